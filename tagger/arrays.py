@@ -1,0 +1,23 @@
+"""Names for the array types that modules hand to each other."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids: TypeAlias = NDArray[np.int32]
+Offsets: TypeAlias = NDArray[np.int64]  # Item i of a ragged list is [offsets[i], offsets[i + 1]).
+Chars: TypeAlias = NDArray[np.uint32]  # Code points, so that an index is an index into the Python string.
+Hashes: TypeAlias = NDArray[np.uint64]
+Flags: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Array: TypeAlias = NDArray[Any]
+
+
+def offsets_of(lengths: Iterable[int] | Array) -> Offsets:
+    """[2, 3] -> [0, 2, 5]."""
+    if isinstance(lengths, np.ndarray):
+        return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    return np.fromiter(accumulate(lengths, initial=0), np.int64)

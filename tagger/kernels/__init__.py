@@ -1,0 +1,1 @@
+"""Compiled loops over arrays. Importing a module of this package imports Numba."""

@@ -1,0 +1,80 @@
+"""The decorators that turn a function over arrays into a cached, GIL-free kernel."""
+
+import contextlib
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+from tagger.errors import log
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels never allocate: callers pass workspaces. So Numba's reference counting can go, and with it much of the
+# compile time and call overhead. Sums are not reordered, so a result does not depend on how a loop was vectorised.
+_OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on its first call from Python, and keep the machine code on disk."""
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError):  # Raised when no folder is writable: compile in each process instead.
+        dispatcher._cache = _KernelCache(function)
+    return cast(Function, dispatcher)
+
+
+def subroutine(function: Function) -> Function:
+    """Compile `function` into the kernels that call it. Python cannot call it."""
+    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+
+
+def inline(function: Function) -> Function:
+    """A subroutine so small, or so hot, that a call would cost more than its body."""
+    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
+
+
+class _KernelCache(FunctionCache):
+    """Numba's cache, but quicker to load from and aware of edits to a callee in another file."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = (self._cache_file._source_stamp, _imported_sources(function))
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        # The base class first imports all that Numba can compile, SciPy's BLAS too: half of our start-up time.
+        with self._guard_against_spurious_io_errors():
+            if (compiled := self._load_overload(signature, target_context)) is not None:
+                return compiled
+        _explain_the_wait()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError):  # A full disk costs the next run time, not this run its result.
+            super().save_overload(signature, compiled)
+
+
+def _imported_sources(function: Callable[..., Any]) -> tuple[tuple[str, int, int], ...]:
+    """Stamps of the kernel files that the function's module draws on, directly or not."""
+    pending, seen = [function.__module__], {__name__}
+    while pending:
+        seen.add(name := pending.pop())
+        members = vars(sys.modules[name]).values()
+        origins = {m.__name__ if isinstance(m, ModuleType) else getattr(m, "__module__", "") for m in members}
+        pending += [origin for origin in origins - seen if str(origin).startswith(f"{__package__}.")]
+    return tuple(_stamp(name) for name in sorted(seen))
+
+
+@cache
+def _stamp(module: str) -> tuple[str, int, int]:
+    status = Path(str(sys.modules[module].__file__)).stat()
+    return module, status.st_mtime_ns, status.st_size
+
+
+@cache
+def _explain_the_wait() -> None:
+    log.warning("Compiling kernels for this processor. This takes some seconds, on first use only.")
