@@ -1,0 +1,103 @@
+"""The ways in which corpora differ in cutting text, and how to read them off a corpus's vocabulary."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from tagger.arrays import Array
+from tagger.text import words
+
+_ENOUGH = 3  # Tokens that must show a convention before it replaces the default.
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """Where tokens are cut. Each comment shows the cut that its field makes when true."""
+
+    split_hyphens: bool = False  # well|-|known
+    split_prefixes: bool = False  # e|-|mail, if hyphens are split
+    split_slashes: bool = True  # and|/|or
+    split_numbers: bool = False  # 3|.|5, and at any other dot inside a word
+    split_negation: bool = True  # do|n't
+    split_clitics: bool = True  # it|'s
+    split_elisions: bool = True  # l'|eau, dit|-il
+    split_abbreviations: bool = False  # Mr|.
+    split_mentions: bool = False  # @|ana, #|launch
+    abbreviations: tuple[str, ...] = ()  # Further ones, without their last dot.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "abbreviations", tuple(self.abbreviations))  # JSON gives a list.
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"abbreviations": list(self.abbreviations)}
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Conventions":
+        return cls(**fields)
+
+    @classmethod
+    def of(cls, vocabulary: Sequence[str], counts: Array) -> "Conventions":
+        """The conventions of a corpus in which vocabulary[i] occurs counts[i] times, as far as it shows them."""
+        seen = _Evidence(vocabulary, counts)
+        hyphenated = seen.containing("-", letters=True)
+        prefixes, elisions = set(words.PREFIXES.split()), set(words.ELISIONS.split())
+        prefixed = sum(count for word, count in hyphenated.items() if word.partition("-")[0] in prefixes)
+        compounds = sum(hyphenated.values()) - prefixed
+        apostrophes = seen.containing("'")
+        clitics = tuple(words.CLITICS.split())
+        negated = sum(count for word, count in apostrophes.items() if word.endswith("n't") and word != "n't")
+        contracted = sum(count for word, count in apostrophes.items() if word.endswith(clitics) and word[0] != "'")
+        elided = sum(count for word, count in apostrophes.items() if word[: word.find("'") + 1] in elisions)
+        dotted = seen.containing(".")
+        decimals = sum(count for word, count in dotted.items() if word[0].isdigit() and word[-1].isdigit())
+        abbreviated = {word[:-1]: count for word, count in dotted.items() if word[-1] == "." and word[:-1].isalpha()}
+        known = ("mr", "mrs", "dr", "prof", "etc", "inc", "vs")
+        mentions = sum(count for word, count in seen.punctuated.items() if word[0] in "@#" and word[1:2].isalpha())
+
+        # A lone hyphen is also a dash, so it must far outnumber compounds.
+        split_hyphens = _splits(seen.count("-") // 4, compounds, cls.split_hyphens)
+        return cls(
+            split_hyphens=split_hyphens,
+            split_prefixes=split_hyphens and _splits(seen.count("anti", "non", "pre"), prefixed, False),
+            split_slashes=_splits(seen.count("/"), sum(seen.containing("/", letters=True).values()), True),
+            split_numbers=_splits(seen.count("0") // 10, decimals, False),  # Decimals leave many lone zeros.
+            split_negation=_splits(seen.count("n't"), negated, True),
+            split_clitics=_splits(seen.count(*clitics), contracted, True),
+            split_elisions=_splits(seen.count(*elisions), elided - seen.count(*elisions), True),
+            split_abbreviations=_splits(seen.count(*known) // 2, sum(abbreviated.values()), False),
+            split_mentions=_splits(seen.count("@", "#") // 20, mentions, False),  # Both have other uses.
+            abbreviations=_new_abbreviations(abbreviated, seen),
+        )
+
+
+class _Evidence:
+    """A vocabulary's counts by lower-case word."""
+
+    def __init__(self, vocabulary: Sequence[str], counts: Array) -> None:
+        self.exact: dict[str, int] = dict(zip(vocabulary, counts.tolist(), strict=True))
+        self.punctuated: dict[str, int] = {}
+        for word in [word for word in vocabulary if word and not word.isalnum()]:
+            folded = word.lower().replace("’", "'")
+            self.punctuated[folded] = self.punctuated.get(folded, 0) + self.exact[word]
+
+    def count(self, *wanted: str) -> int:
+        return sum(
+            self.punctuated.get(word) or sum(self.exact.get(form, 0) for form in {word, word.title(), word.upper()})
+            for word in wanted
+        )
+
+    def containing(self, char: str, *, letters: bool = False) -> dict[str, int]:
+        """The words with this character, and if asked, with only letters beside it."""
+        found = self.punctuated.items()
+        return {word: n for word, n in found if char in word and (not letters or word.replace(char, "").isalpha())}
+
+
+def _splits(apart: int, whole: int, default: bool) -> bool:
+    return apart > whole if max(apart, whole) >= _ENOUGH else default
+
+
+def _new_abbreviations(abbreviated: Mapping[str, int], seen: _Evidence) -> tuple[str, ...]:
+    """Words seen at least twice with a dot, and more often than without."""
+    listed = {*words.TITLES.split(), *words.ABBREVIATIONS.split()}
+    usual = (word for word, count in abbreviated.items() if len(word) > 1 and count > max(1, seen.count(word)))
+    return tuple(sorted(set(usual) - listed))

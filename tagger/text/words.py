@@ -1,0 +1,53 @@
+"""The word lists behind the rules: mostly English and French, with the commonest entries of some other languages.
+
+Words are matched whatever their case and accents.
+"""
+
+# Keep their dot, and never end a sentence.
+TITLES = """
+mr mrs ms messrs dr drs prof rev hon gov sen sens rep reps gen col lt maj capt cmdr sgt cpl pvt adm pres supt mt
+mme mmes mlle mgr sra srta dra dott ing mevr dhr hr doç yrd vs v cf viz e.g i.e z.b bzw vgl проф ул им
+"""
+
+# Keep their dot, and end a sentence only before one of STARTERS. So do initials and words such as U.S.
+ABBREVIATIONS = """
+etc inc corp co cos ltd bros jr sr esq st ste ave blvd rd dept univ assn approx ph.d b.sc m.sc al ft lb lbs oz
+jan feb apr aug sep sept oct nov dec tues thurs fri janv févr juil
+ariz calif colo conn fla ga kan ky md mich minn mo neb nev okla tenn va vt wis wyo
+misc incl esp govt eds resp env usw ggf evtl z blz enz bijv vb uds руб др
+"""
+
+# Abbreviations only when a number follows.
+BEFORE_NUMBERS = "no nos nr art fig figs vol vols p pp ch chap sec eq ref tel ext ca c mar jun jul op para pág abs стр"
+
+# With a capital, these nearly always start a sentence.
+STARTERS = """
+the a an this that these those there here he she it we they you i his her its our their my your
+but and or so yet however then also meanwhile if when while although though because since after before as
+in on at for with by from to what who why how where which some many most all both each no not now please thanks
+is are was were does did
+il elle ils elles nous vous je ce cette ces les mais dans un une
+der die das er sie es wir ich ein eine het een los las bu bir ama
+"""
+
+# A line that ends in one of these goes on.
+CONNECTIVES = (
+    "the a an of and or but to in at by for from with as than is are was were their its le la les de du et"
+)
+
+NEGATIONS = "n't"
+CLITICS = "'s 'm 'd 're 've 'll"
+ELISIONS = """
+l' d' j' m' n' s' t' c' qu' jusqu' lorsqu' puisqu' quoiqu' dell' all' dall' nell' sull' un' quest' quell'
+"""
+
+# French pronouns after their verb: dit-il, a-t-elle.
+INVERSIONS = "-je -tu -il -elle -nous -vous -ils -elles -t -ce -moi"
+
+# Keep their hyphen even where hyphens are split.
+PREFIXES = "e anti bi co counter de ex inter intra mid mis multi neo non post pre pro re semi sub tri un vice"
+
+EMOTICONS = """
+:) :)) :))) :-) :-)) :( :(( :-( ;) ;-) :d :-d ;d :p :-p ;p :o :-o :/ :-/ :| :-| :* :-* :'( :') :] =) =( =d =p =]
+<3 </3 ^^ ^_^ ^.^ -_- >_< >.<
+"""
