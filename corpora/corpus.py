@@ -1,31 +1,35 @@
 """A corpus as columns: ids into vocabularies, with sentence and document offsets."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import count, pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias, overload
 
 import numpy as np
 
-from tagger.arrays import Ids, Offsets
+from tagger.arrays import Array, Ids, Offsets, offsets_of
+from tagger.corpora import schemes
+from tagger.corpora.column import Column
+from tagger.corpora.labelling import settle_labels
+from tagger.corpora.pairs import Sample, gather, listed
+from tagger.corpora.spans import Spans
+from tagger.corpora.tasks import SPAN_TASKS, infer_task
+from tagger.errors import TaggerError
+
+__all__ = ["Column", "Corpus", "Origins"]
+
+Selection: TypeAlias = slice | Sequence[int] | Array  # A slice, indices, or one flag per item.
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
-    """One string per token, stored as an id into the distinct strings, which are in order of first appearance."""
+class Origins(NamedTuple):
+    """The file and line of each token."""
 
-    vocabulary: Sequence[str]
-    ids: Ids
+    files: Column
+    lines: Ids
 
     @classmethod
-    def of(cls, values: Sequence[str]) -> "Column":
-        index = dict(zip(dict.fromkeys(values), count()))
-        return cls(list(index), np.fromiter(map(index.__getitem__, values), np.int32, len(values)))
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def tolist(self) -> list[str]:
-        return np.array(self.vocabulary, dtype=object)[self.ids].tolist()
+    def of(cls, file: str, lines: Array) -> "Origins":
+        return cls(Column([file], np.zeros(len(lines), np.int32)), lines.astype(np.int32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +42,154 @@ class Corpus:
     document_offsets: Offsets  # Into sentences. Without document marks, each sentence is a document.
     columns: Mapping[str, Column] = field(default_factory=dict)  # Further inputs, such as "pos".
     task: str | None = None  # "ner" or "chunk" for span labels, "pos" for plain tags, None without labels.
+    scheme: str | None = None  # The scheme that the span labels came in.
+    origins: Origins | None = None
+
+    @classmethod
+    def of(cls, samples: Iterable[Sample], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
+        """From (tokens, labels) pairs in any scheme. A further column, such as `pos=`, is one list per sentence."""
+        words, labels, inputs, offsets = gather(samples, columns)
+        return cls(words, labels, offsets, np.arange(len(offsets)), inputs).settled(task)
+
+    @classmethod
+    def from_documents(
+        cls,
+        documents: Iterable[Iterable[Sample]],
+        *,
+        task: str | None = None,
+        **columns: Iterable[Iterable[Sequence[str]]],
+    ) -> "Corpus":
+        """As `of`, with the pairs and the further columns grouped by document."""
+        groups = [listed(document, "a document") for document in listed(documents, "the documents")]
+        flat = {name: [sentence for group in column for sentence in group] for name, column in columns.items()}
+        corpus = cls.of((sample for group in groups for sample in group), task=task, **flat)
+        return replace(corpus, document_offsets=offsets_of(len(group) for group in groups if group))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Corpus"]) -> "Corpus":
+        """One corpus after another. A further column is kept if all of them have it."""
+        first = parts[0]
+        if len(parts) == 1:
+            return first
+        for part in parts:
+            if (part.task == "pos", part.labels is None) != (first.task == "pos", first.labels is None) or (
+                part.task != first.task and len(part.spans()) and len(first.spans())
+            ):
+                raise TaggerError(
+                    f"{part.place(0)} has {part.task or 'no'} labels, but {first.place(0)} has {first.task or 'no'} "
+                    "labels. Use data of one kind, or choose the labels with --task or --columns."
+                )
+        labels = [part.labels for part in parts if part.labels is not None]
+        origins = [part.origins for part in parts if part.origins is not None]
+        shared = [name for name in first.columns if all(name in part.columns for part in parts)]
+        return cls(
+            Column.concatenate([part.words for part in parts]),
+            Column.concatenate(labels) if labels else None,
+            offsets_of(np.concatenate([np.diff(part.sentence_offsets) for part in parts])),
+            offsets_of(np.concatenate([np.diff(part.document_offsets) for part in parts])),
+            {name: Column.concatenate([part.columns[name] for part in parts]) for name in shared},
+            "chunk" if any(part.task == "chunk" for part in parts) else first.task,
+            first.scheme,
+            Origins(Column.concatenate([o.files for o in origins]), np.concatenate([o.lines for o in origins]))
+            if len(origins) == len(parts)
+            else None,
+        )
+
+    def __add__(self, other: "Corpus") -> "Corpus":
+        return Corpus.concatenate([self, other])
 
     def __len__(self) -> int:
         return len(self.sentence_offsets) - 1
 
+    def __iter__(self) -> Iterator[tuple[list[str], list[str] | None]]:
+        labels = [None] * len(self) if self.labels is None else self.by_sentence(self.labels)
+        return zip(self.by_sentence(self.words), labels, strict=True)
+
+    @overload
+    def __getitem__(self, which: int) -> tuple[list[str], list[str] | None]: ...
+    @overload
+    def __getitem__(self, which: Selection) -> "Corpus": ...
+    def __getitem__(self, which: int | Selection) -> "tuple[list[str], list[str] | None] | Corpus":
+        return next(iter(self.select([which]))) if isinstance(which, int | np.integer) else self.select(which)
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {self.summary()}>"
+
+    def summary(self) -> str:
+        facts = [f"{len(self):,} sentences", f"{len(self.words):,} tokens"]
+        if self.has_documents:
+            facts.append(f"{self.document_count:,} documents")
+        facts.append(f"task {self.task}" if self.labels is not None else "no labels")
+        if self.scheme:
+            facts.append(f"scheme {self.scheme}")
+        return ", ".join(facts + [f"input column {name}" for name in self.columns])
+
+    @property
+    def document_count(self) -> int:
+        return len(self.document_offsets) - 1
+
+    @property
+    def has_documents(self) -> bool:
+        """Whether any sentence shares its document with another."""
+        return self.document_count < len(self)
+
     def by_sentence(self, column: Column) -> list[list[str]]:
         values = column.tolist()
         return [values[start:end] for start, end in pairwise(self.sentence_offsets.tolist())]
+
+    def place(self, token: int) -> str:
+        """Where a token came from, for a message: "train.conll:12", or "sentence 3, token 2"."""
+        if self.origins is not None:
+            return f"{self.origins.files[token]}:{self.origins.lines[token]}"
+        sentence = int(np.searchsorted(self.sentence_offsets, token, side="right"))
+        return f"sentence {sentence}, token {token - self.sentence_offsets[sentence - 1] + 1}"
+
+    def spans(self) -> Spans:
+        """The labelled spans; none for plain tags."""
+        if self.labels is None or self.task not in SPAN_TASKS:
+            return Spans.of([])
+        return schemes.decode(self.labels, self.sentence_offsets).spans
+
+    def select(self, sentences: Selection) -> "Corpus":
+        """These sentences, in this order. Neighbours that come from one document stay one document."""
+        chosen = indices(sentences, len(self))
+        documents = np.searchsorted(self.document_offsets, chosen, side="right")
+        opens = np.diff(documents, prepend=-1) != 0
+        opens[1:] |= chosen[1:] == chosen[:-1]
+        return self._take(chosen, np.append(np.flatnonzero(opens), len(chosen)))
+
+    def select_documents(self, documents: Selection) -> "Corpus":
+        chosen = indices(documents, self.document_count)
+        sizes = np.diff(self.document_offsets)[chosen]
+        return self._take(schemes.ranges(self.document_offsets[chosen], sizes), offsets_of(sizes))
+
+    def _take(self, sentences: Array, document_offsets: Offsets) -> "Corpus":
+        lengths = self.sentence_offsets[sentences + 1] - self.sentence_offsets[sentences]
+        tokens = schemes.ranges(self.sentence_offsets[sentences], lengths)
+        return replace(
+            self,
+            words=self.words.take(tokens),
+            labels=None if self.labels is None else self.labels.take(tokens),
+            sentence_offsets=offsets_of(lengths),
+            document_offsets=document_offsets,
+            columns={name: column.take(tokens) for name, column in self.columns.items()},
+            origins=self.origins and Origins(self.origins.files.take(tokens), self.origins.lines[tokens]),
+        )
+
+    def with_labels(self, labels: Column, task: str | None = None) -> "Corpus":
+        """The same tokens with other labels, which are IOB2 or plain tags and are stored as given."""
+        if len(labels) != len(self.words):
+            raise TaggerError(f"{len(labels):,} labels for {len(self.words):,} tokens. Give one label per token.")
+        task = task or self.task or infer_task(labels)
+        return replace(self, labels=labels, task=task, scheme="IOB2" if task in SPAN_TASKS else None)
+
+    def settled(self, task: str | None = None, *, strict: bool = False, scheme: str | None = None) -> "Corpus":
+        """With labels as a user gave them checked and turned into IOB2, and with their task and scheme found."""
+        if self.labels is None:
+            return self
+        labels, task, scheme = settle_labels(self.labels, self.sentence_offsets, self.place, task, strict, scheme)
+        return replace(self, labels=labels, task=task, scheme=scheme)
+
+
+def indices(which: Selection, size: int) -> Array:
+    return np.arange(size)[which if isinstance(which, slice | np.ndarray) else list(which)]

@@ -1,0 +1,147 @@
+"""CoNLL columns: one token a line, and a blank line after each sentence."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from tagger.arrays import Array
+from tagger.corpora.checks import NOT_A_FIELD, refuse
+from tagger.corpora.column import Column
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.grid import Grid
+from tagger.corpora.layout import LABEL_NAMES, WORD_NAMES, Layout
+from tagger.corpora.registry import Format, Options
+from tagger.corpora.rows import Piece, Rows, gather, newdoc_lines, whole_documents
+from tagger.corpora.source import Block, Source
+from tagger.errors import TaggerError, log
+
+DOCSTART = "-DOCSTART-"
+METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
+HEADINGS = LABEL_NAMES | {"ner", "ner_tag", "ner_tags", "ne", "entity", "pos", "upos", "chunk", "bio", "iob"}
+
+
+class Table:
+    """Finds the rows of one file, block by block."""
+
+    def __init__(self, source: Source) -> None:
+        lines = [line for line in source.sample() if not line.startswith((b"# ", DOCSTART.encode()))]
+        self.has_tabs = 2 * sum(b"\t" in line for line in lines) >= len(lines) > 0
+        spaced_alike = len(lines) >= 10 and all(b" " in line for line in lines)  # Columns parted in both ways.
+        self.tabs_only = self.has_tabs and not spaced_alike
+        self.width = 0
+
+    def scan(self, block: Block) -> tuple[Grid, Array, Rows, Array]:
+        """The block's grid, its token lines, its rows, and its other lines that have a field in every column."""
+        grid = Grid(block, tabs_only=self.tabs_only)
+        is_row = grid.widths > 0
+        hashed, maybe_docstart = grid.lines_opening(b"#", DOCSTART[:8].encode())
+        starts = np.array([n for n in np.flatnonzero(maybe_docstart) if grid.line(n).split()[0] == DOCSTART], int)
+        newdocs = newdoc_lines(grid)
+        is_row[starts] = is_row[newdocs] = False
+        if not self.width and is_row.any():
+            self.width = usual(grid.widths[is_row & ~hashed] if (is_row & ~hashed).any() else grid.widths[is_row])
+        for number in np.flatnonzero(hashed & is_row):
+            is_row[number] = not self.is_comment(grid.line(number), grid.widths[number])
+        header = self.header(grid, np.flatnonzero(is_row)[:5]) if block.first_line == 1 else []
+        is_row[: sum(header) + len(header)] = False
+
+        lines = np.flatnonzero(is_row)
+        for number in lines[grid.widths[lines] != self.width]:
+            remedy = "Part all columns by tabs" if self.tabs_only else "If a token has a space, part columns by tabs"
+            raise TaggerError(
+                f"{block.place(number)}: {grid.line(number)!r:.80} has {grid.widths[number]} columns, but other rows "
+                f"have {self.width}. {remedy}; fill every column; or name another --format."
+            )
+        rows = Rows.of(block, lines, np.flatnonzero(grid.widths == 0), np.append(starts, newdocs))
+        return grid, lines, rows, np.array([*header, *starts[grid.widths[starts] == self.width]], int)
+
+    def is_comment(self, line: str, width: int) -> bool:
+        """A lone `#word` is a row that lacks its label, and `# key = value` is no row however many fields it has."""
+        return bool(METADATA.match(line)) or (width != self.width and (" " in line or not line.strip("#")))
+
+    def header(self, grid: Grid, lines: Array) -> list[int]:
+        """The line of column names, if only a title comes before it."""
+        for number in lines:
+            names = set(grid.line(number).lower().split())
+            if grid.widths[number] == self.width:
+                return [number] if names & WORD_NAMES and names & HEADINGS and not names & {"nn", "nns"} else []
+        return []
+
+
+def usual(widths: Array) -> int:
+    """The most common width; of two as common, the earlier."""
+    return int(widths[np.bincount(widths)[widths].argmax()])
+
+
+def columns_at(grid: Grid, lines: Array, positions: range) -> list[Column]:
+    return [grid.column(grid.firsts[lines] + at) for at in positions]
+
+
+def read(source: Source, options: Options) -> tuple[Corpus, str]:
+    table = Table(source)
+    scans = map(table.scan, source.blocks())
+    rows, columns = gather(
+        source, ((rows, columns_at(grid, lines, range(table.width))) for grid, lines, rows, _ in scans)
+    )
+    if options.columns is not None:
+        layout = Layout.parse(options.columns, table.width, source.name)
+    else:
+        check_not_delimited(columns, source.name)
+        layout = Layout.guess(columns, source.name, options.task)
+    return corpus_of(rows, dict(zip(layout.names, columns, strict=True))), f"columns {layout}"
+
+
+def corpus_of(rows: Rows, named: dict[str, Column]) -> Corpus:
+    inputs = {name: column for name, column in named.items() if name not in ("word", "label", "_")}
+    return rows.corpus(named["word"], named.get("label"), inputs)
+
+
+def check_not_delimited(columns: list[Column], file: str) -> None:
+    if len(columns) == 1 and columns[0].mostly(re.compile(r".[,;|]\D").search):
+        raise TaggerError(f"{file}: the columns seem parted by commas, semicolons or bars. Save the file with tabs.")
+
+
+def stream(source: Source, options: Options) -> Iterator[Piece]:
+    table, layout = Table(source), None
+    for grid, lines, rows, fillers in map(table.scan, whole_documents(source)):
+        if layout is None and len(lines):
+            if options.columns is not None:
+                layout = Layout.parse(options.columns, table.width, source.name)
+            else:
+                columns = columns_at(grid, lines[:20_000], range(table.width))
+                check_not_delimited(columns, source.name)
+                layout = Layout.guess(columns, source.name, None, labelled=False)
+            log.info(f"{source.name}: conll, columns {layout}")
+        names = enumerate(layout.names if layout else ["word"])
+        named = {name: grid.column(grid.firsts[lines] + at) for at, name in names if name not in ("_", "label")}
+        separator = "\t" if table.has_tabs or table.width == 1 else " "
+        yield Piece(corpus_of(rows, named), partial(with_last_column, grid, lines, fillers, separator))
+
+
+def with_last_column(grid: Grid, lines: Array, fillers: Array, separator: str, predictions: Column) -> bytes:
+    """Lines such as -DOCSTART- get an O, so that all rows stay equally wide."""
+    if separator == " " and any(" " in label for label in predictions.vocabulary):
+        raise TaggerError(f"{grid.block.file}: a label has a space in it, so part the file's columns by tabs.")
+    texts = [separator + label for label in (*predictions.vocabulary, "O")]
+    slots = np.searchsorted(lines, fillers)
+    lines, ids = np.insert(lines, slots, fillers), np.insert(predictions.ids, slots, len(texts) - 1)
+    ends = grid.ends[grid.firsts[lines] + grid.widths[lines] - 1]
+    return grid.spliced(ends, ends, Column(texts, ids))
+
+
+def write(corpus: Corpus) -> Iterator[str]:
+    columns = [corpus.words, *corpus.columns.values(), *([] if corpus.labels is None else [corpus.labels])]
+    for column in columns:
+        refuse(corpus, column, NOT_A_FIELD + "| " * (len(columns) == 1), "conll")
+    refuse(corpus, corpus.words, rf"\A({DOCSTART}(\s|\Z)|# newdoc|{METADATA.pattern})", "conll")
+    rows = list(map("\t".join, zip(*(column.tolist() for column in columns), strict=True)))
+    mark = "\t".join([DOCSTART] + ["O"] * (len(columns) - 1)) + "\n\n"
+    openers = set(corpus.document_offsets.tolist() if corpus.has_documents else [])
+    for number, (start, end) in enumerate(pairwise(corpus.sentence_offsets.tolist())):
+        yield mark * (number in openers) + "\n".join(rows[start:end]) + "\n\n"
+
+
+FORMAT = Format("conll", lambda source: 1, read, write, stream, options=["columns"])

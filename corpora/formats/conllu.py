@@ -1,0 +1,134 @@
+"""CoNLL-U: ten fields a word. Tags are in UPOS or XPOS; span labels are in MISC, as NER=B-PER or Chunk=B-NP."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from tagger.arrays import Array
+from tagger.corpora.checks import NOT_A_FIELD, refuse
+from tagger.corpora.column import Column
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.grid import Grid
+from tagger.corpora.registry import Format, Options
+from tagger.corpora.rows import Piece, Rows, gather, newdoc_lines, whole_documents
+from tagger.corpora.source import Block, Source
+from tagger.corpora.tasks import SPAN_TASKS, UPOS, infer_task
+from tagger.errors import TaggerError
+
+WIDTH = 10
+FORM, MISC = 1, 9
+TAG_FIELDS = {"upos": 3, "xpos": 4}
+MISC_KEYS = {"ner": "NER=", "chunk": "Chunk="}
+ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
+
+
+def likeness(source: Source) -> int:
+    fields = next((line for line in source.sample() if not line.startswith(b"#")), b"").split(b"\t")
+    return 3 * (
+        source.name.lower().endswith(".conllu") or (len(fields) == WIDTH and fields[0] in (b"1", b"1-2", b"1-3"))
+    )
+
+
+def scan(block: Block) -> tuple[Grid, Array, Rows]:
+    """The block's grid, the first field of each word, and the rows."""
+    grid = Grid(block, tabs_only=True)
+    lines = np.flatnonzero((grid.widths > 0) & ~grid.lines_opening(b"#")[0])
+    for number in lines[grid.widths[lines] != WIDTH]:
+        raise TaggerError(
+            f"{block.place(number)}: this row has {grid.widths[number]} columns, but CoNLL-U has {WIDTH}, parted by "
+            "tabs. Write _ in an empty one, or read other columns with --format conll."
+        )
+    ids = grid.column(grid.firsts[lines])
+    if (bad := ids.first(lambda value: not ROW_ID.fullmatch(value))) is not None:
+        raise TaggerError(
+            f"{block.place(lines[bad])}: {ids[bad]!r:.80} is not an ID such as 3, 3-4 or 8.1. Correct it."
+        )
+    is_word = ids.where(str.isdigit)
+    first_words = lines[ids.where("1".__eq__)]  # These part sentences even where the blank line was lost.
+    breaks = np.append(np.flatnonzero(grid.widths == 0), first_words)
+    return grid, grid.firsts[lines[is_word]], Rows.of(block, lines[is_word], breaks, newdoc_lines(grid))
+
+
+def tag_field(label: str) -> int:
+    if label.lower() not in TAG_FIELDS:
+        raise TaggerError(f"unknown --label {label!r}. Choose upos or xpos.")
+    return TAG_FIELDS[label.lower()]
+
+
+def is_filled(column: Column) -> bool:
+    return any(value != "_" for value in column.vocabulary)
+
+
+def misc_value(key: str, misc: str) -> str:
+    return next((item.removeprefix(key) for item in misc.split("|") if item.startswith(key)), "_")
+
+
+def read(source: Source, options: Options) -> tuple[Corpus, str]:
+    fields = (FORM, *TAG_FIELDS.values(), MISC)
+    parts = ((rows, [grid.column(firsts + at) for at in fields]) for grid, firsts, rows in map(scan, source.blocks()))
+    rows, (words, upos, xpos, misc) = gather(source, parts)
+    tags = {"UPOS": upos, "XPOS": xpos}
+    spans = {key: misc.map(partial(misc_value, key)) for task, key in MISC_KEYS.items() if options.task in (task, None)}
+    if options.label is not None:
+        tag_field(options.label)
+        choices = {options.label.upper(): tags[options.label.upper()]}
+    else:
+        choices = spans if options.task in SPAN_TASKS else tags | spans
+    name = next((name for name, column in choices.items() if is_filled(column)), None)
+    if name is None:
+        if options.task or options.label:
+            raise TaggerError(f"{source.name}: no word has {' or '.join(choices)}. Choose another --task or --label.")
+        return rows.corpus(words, None, {}), "no labels"
+    inputs = {"pos": column for column in tags.values() if is_filled(column) and name in spans}
+    corpus = rows.corpus(words, choices[name], inputs)
+    if (gap := choices[name].first("_".__eq__)) is not None:
+        raise TaggerError(f"{corpus.place(gap)}: {words[gap]!r} has no {name}. Fill it in, or choose another --label.")
+    return corpus, f"labels from {name}"
+
+
+def stream(source: Source, options: Options) -> Iterator[Piece]:
+    fields = [tag_field(options.label)] if options.label else TAG_FIELDS.values()
+    for grid, firsts, rows in map(scan, whole_documents(source)):
+        tags = (grid.column(firsts + at) for at in fields if options.task != "pos")
+        corpus = rows.corpus(grid.column(firsts + FORM), None, {"pos": column for column in tags if is_filled(column)})
+        yield Piece(corpus, partial(with_predictions, grid, firsts, options))
+
+
+def with_predictions(grid: Grid, firsts: Array, options: Options, predictions: Column) -> bytes:
+    task = options.task or infer_task(predictions)
+    if task == "pos":
+        fields = firsts + (tag_field(options.label) if options.label else field_for(predictions))
+        return grid.spliced(grid.starts[fields], grid.ends[fields], predictions)
+    fields, key = firsts + MISC, MISC_KEYS[task]
+    others = grid.column(fields).map(
+        lambda misc: "".join(f"{item}|" for item in misc.split("|") if item != "_" and not item.startswith(key)) + key
+    )
+    size = len(predictions.vocabulary)
+    pairs, ids = np.unique(others.ids.astype(np.int64) * size + predictions.ids, return_inverse=True)
+    texts = [others.vocabulary[pair // size] + predictions.vocabulary[pair % size] for pair in pairs.tolist()]
+    return grid.spliced(grid.starts[fields], grid.ends[fields], Column(texts, ids.astype(np.int32)))
+
+
+def field_for(tags: Column) -> int:
+    return TAG_FIELDS["upos" if 2 * len(UPOS.intersection(tags.vocabulary)) > len(tags.vocabulary) else "xpos"]
+
+
+def write(corpus: Corpus) -> Iterator[str]:
+    refuse(corpus, corpus.words, NOT_A_FIELD, "conllu")
+    fields = {FORM: corpus.words}
+    if (tags := corpus.labels if corpus.task == "pos" else corpus.columns.get("pos")) is not None:
+        refuse(corpus, tags, NOT_A_FIELD + r"|\A_\Z", "conllu")
+        fields[field_for(tags)] = tags
+    if corpus.labels is not None and corpus.task in MISC_KEYS:
+        refuse(corpus, corpus.labels, NOT_A_FIELD + r"|\|", "conllu")
+        fields[MISC] = corpus.labels.map(MISC_KEYS[corpus.task].__add__)
+    row = "\t".join(["{}", *("{}" if at in fields else "_" for at in range(1, WIDTH))]) + "\n"
+    openers = set(corpus.document_offsets.tolist() if corpus.has_documents else [])
+    for number, values in enumerate(zip(*map(corpus.by_sentence, fields.values()), strict=True)):
+        rows = "".join(map(row.format, range(1, len(values[0]) + 1), *values))
+        yield "# newdoc\n" * (number in openers) + rows + "\n"
+
+
+FORMAT = Format("conllu", likeness, read, write, stream, options=["label"])

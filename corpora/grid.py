@@ -1,0 +1,93 @@
+"""A block of text cut into lines and fields with NumPy, with no Python object per field."""
+
+import numpy as np
+
+from tagger.arrays import Array, Flags, Offsets
+from tagger.corpora.column import Column, renumber
+from tagger.corpora.source import Block
+
+TAB, NEWLINE, SPACE = b"\t\n "
+KEY_BYTES = 8
+KEY_MASKS = np.array([(1 << 8 * size) - 1 for size in range(KEY_BYTES + 1)], np.uint64)
+
+
+class Grid:
+    """Field f is `data[starts[f]:ends[f]]`; line n has `widths[n]` fields, from field `firsts[n]` on.
+
+    Runs of tabs part fields, and so do runs of spaces unless `tabs_only`. No field is empty or has a space at its edge.
+    """
+
+    def __init__(self, block: Block, *, tabs_only: bool) -> None:
+        self.block = block
+        padded = block.data + bytes(KEY_BYTES)
+        self.bytes = data = np.frombuffer(padded, np.uint8)[:-KEY_BYTES]
+        self._eight_bytes_at: Array = np.ndarray(len(data), "<u8", padded, strides=(1,))
+
+        parts = (data == TAB) | (data == NEWLINE)
+        if not tabs_only:
+            parts |= data == SPACE
+        ends = np.flatnonzero(parts)
+        starts = np.concatenate([[0], ends[:-1] + 1])
+        line_closers = np.flatnonzero(data.take(ends) == NEWLINE)
+        self.line_ends = ends[line_closers]
+        if tabs_only and ((data.take(starts) == SPACE).any() or (data.take(ends - 1) == SPACE).any()):
+            solid = np.concatenate([[-1], np.flatnonzero(data != SPACE)])
+            starts, ends = solid[np.searchsorted(solid, starts)], solid[np.searchsorted(solid, ends) - 1] + 1
+        filled = ends > starts
+        self.starts: Offsets = starts[filled]
+        self.ends: Offsets = ends[filled]
+        fields_so_far = np.cumsum(filled)[line_closers]
+        self.widths: Offsets = np.diff(fields_so_far, prepend=0)
+        self.firsts: Offsets = fields_so_far - self.widths
+
+    def line(self, number: int) -> str:
+        start = self.line_ends[number - 1] + 1 if number else 0
+        return self.block.data[start : self.line_ends[number]].strip().decode()
+
+    def lines_opening(self, *prefixes: bytes) -> list[Flags]:
+        """For each prefix of up to 8 bytes, which lines open with it."""
+        filled = self.widths > 0
+        openings = np.zeros(len(filled), np.uint64)
+        openings[filled] = self._eight_bytes_at[self.starts[self.firsts[filled]]]
+        return [openings & KEY_MASKS[len(prefix)] == int.from_bytes(prefix, "little") for prefix in prefixes]
+
+    def column(self, fields: Array) -> Column:
+        """The text of these fields.
+
+        Text has no zero byte, so a short field's own bytes are an exact key. A longer one is numbered through
+        a dictionary, and its key opens with a zero byte.
+        """
+        starts, ends = self.starts[fields], self.ends[fields]
+        lengths = ends - starts
+        keys = self._eight_bytes_at[starts] & KEY_MASKS.take(lengths, mode="clip")
+        long = np.flatnonzero(lengths > KEY_BYTES)
+        keys[long] = Column.of(self._texts(starts[long], ends[long])).ids.astype(np.uint64) << np.uint64(8)
+        distinct, ids = np.unique(keys, return_inverse=True)
+        firsts, ids = renumber(ids, len(distinct))
+        return Column(self._texts(starts[firsts], ends[firsts]), ids)
+
+    def _texts(self, starts: Array, ends: Array) -> list[str]:
+        sizes = ends - starts + 1
+        closers = np.cumsum(sizes)
+        text = self.bytes.take(np.repeat(starts + sizes - closers, sizes) + np.arange(sizes.sum()))
+        text[closers - 1] = NEWLINE
+        return text.tobytes().decode().split("\n")[:-1]
+
+    def spliced(self, starts: Array, ends: Array, texts: Column) -> bytes:
+        """The block with each `data[start:end]` replaced by a text. The ranges are in order."""
+        encoded = np.array([text.encode() for text in texts.vocabulary], dtype="S")
+        letters = encoded.take(texts.ids).view(np.uint8)
+        kept_sizes = np.append(starts, len(self.bytes)) - np.append(0, ends)
+        kept = self.bytes if np.array_equal(starts, ends) else self.bytes[alternate(kept_sizes, ends - starts)]
+        is_old = alternate(kept_sizes, np.strings.str_len(encoded).take(texts.ids))
+        result = np.empty(len(is_old), np.uint8)
+        result[is_old] = kept
+        result[~is_old] = letters[letters != 0]
+        return result.tobytes()
+
+
+def alternate(true_runs: Array, false_runs: Array) -> Flags:
+    """Runs of True and False in turn, opening and closing with True."""
+    sizes = np.empty(len(true_runs) + len(false_runs), np.int64)
+    sizes[0::2], sizes[1::2] = true_runs, false_runs
+    return np.repeat(np.arange(len(sizes)) & 1 == 0, sizes)

@@ -1,0 +1,105 @@
+"""Which column of a file holds the words, the labels and further inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tagger.corpora.column import Column
+from tagger.corpora.tasks import PENN, UPOS, holds_spans, infer_task, span_types
+from tagger.errors import TaggerError
+
+KNOWN_TAGS = UPOS | PENN
+WORD_NAMES = frozenset(["word", "words", "token", "tokens", "form"])
+LABEL_NAMES = frozenset(["label", "labels", "tag", "tags"])
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: Sequence[str]  # Per column: "word", "label", "_" or the name of an input.
+
+    @classmethod
+    def parse(cls, columns: str | Sequence[str], width: int, file: str) -> "Layout":
+        given = [name.strip() for name in (columns.split(",") if isinstance(columns, str) else columns)]
+        names = ["word" if name in WORD_NAMES else "label" if name in LABEL_NAMES else name for name in given]
+        named = [name for name in names if name != "_"]
+        if "word" not in named or "" in named or len(set(named)) < len(named):
+            raise TaggerError(f"--columns {','.join(given)} must name `word`, and no name twice: try word,pos,_,label.")
+        if len(names) != width:
+            raise TaggerError(
+                f"{file}: the rows have {width} columns, but --columns {','.join(given)} names {len(names)}. "
+                "Name each one, with _ for those to skip."
+            )
+        return cls(names)
+
+    @classmethod
+    def guess(cls, columns: Sequence[Column], file: str, task: str | None, *, labelled: bool = True) -> "Layout":
+        names = ["_"] * len(columns)
+        word = word_position(columns)
+        names[word] = "word"
+        others = {at: column for at, column in enumerate(columns) if at != word and not holds_numbers(column)}
+        if labelled and (len(columns) > 1 or task):
+            label = label_position(columns, word, task, file)
+            names[label] = "label"
+            others = {} if infer_task(columns[label]) == "pos" else others
+        tags = [at for at, column in others.items() if holds_tags(column, columns[word])]
+        if tags:
+            names[tags[0]] = "pos"
+        return cls(names)
+
+    def __str__(self) -> str:
+        return ",".join(self.names)
+
+
+def holds_numbers(column: Column) -> bool:
+    return all(value.isdigit() for value in column.vocabulary)
+
+
+def holds_tags(column: Column, words: Column) -> bool:
+    """Whether a column looks like part-of-speech tags: well-known ones, capitals, or few names for many words."""
+    if holds_spans(column) or not column.mostly(lambda value: value[0].isalpha()):
+        return False
+    return 4 * len(column.vocabulary) <= len(words.vocabulary) or column.mostly(str.isupper)
+
+
+def word_position(columns: Sequence[Column]) -> int:
+    """The first column that plainly holds neither a count nor labels."""
+    most_distinct = max(len(column.vocabulary) for column in columns)
+
+    def holds_labels(column: Column) -> bool:
+        if len(column.vocabulary) > 500:
+            return False
+        few = most_distinct > max(100, 10 * len(column.vocabulary))
+        return few or column.mostly(KNOWN_TAGS.__contains__) or holds_spans(column)
+
+    texts = [at for at, column in enumerate(columns) if not holds_numbers(column)]
+    return next((at for at in texts if not holds_labels(columns[at])), texts[0] if len(texts) > 1 else 0)
+
+
+def label_position(columns: Sequence[Column], word: int, task: str | None, file: str) -> int:
+    """The last column if it fits the task, or else the only one that does."""
+    last = len(columns) - 1
+    others = [at for at in range(len(columns)) if at != word]
+    spans = [at for at in others if holds_spans(columns[at])]
+    tags = [at for at in others if holds_tags(columns[at], columns[word])]
+    plain = [at for at in others if at not in spans and not holds_numbers(columns[at])]
+    chunks = [at for at in spans if infer_task(columns[at]) == "chunk"]
+    untyped = [at for at in spans if not span_types(columns[at])]
+    lone = plain if len(plain) == 1 or not spans else []  # Tags of any spelling, where nothing else could be meant.
+    choices = {
+        None: [[at for at in spans + tags if at == last], spans, tags, lone],
+        "ner": [[at for at in spans if at not in chunks], spans],
+        "chunk": [chunks, untyped],
+        "pos": [tags, lone],
+    }[task]
+    fitting = next((choice for choice in choices if choice), [])
+    if last in fitting or len(fitting) == 1:
+        return fitting[-1]
+
+    example = ["word" if at == word else "_" for at in range(len(columns))]
+    if not others:
+        raise TaggerError(f"{file}: the file has one column, so no labels. Put a label after each word.")
+    example[(fitting or others)[-1]] = "label"
+    which = f"columns {' and '.join(str(at + 1) for at in fitting)} could each hold" if fitting else "no column holds"
+    raise TaggerError(
+        f"{file}: {which} {f'{task} labels' if task else 'the labels'} (the first row is "
+        f"{' '.join(column[0] for column in columns)!r:.100}). Name the columns, as in --columns {','.join(example)}."
+    )

@@ -1,0 +1,61 @@
+"""Checks sentences given as Python values, and gathers them into columns."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from tagger.arrays import Offsets, offsets_of
+from tagger.corpora.column import Column
+from tagger.errors import TaggerError
+
+Sample: TypeAlias = tuple[Sequence[str], Sequence[str] | None]
+
+
+def listed(values: Any, what: str) -> list[Any]:
+    if isinstance(values, list):
+        return values
+    if isinstance(values, str | bytes | Mapping | set) or not isinstance(values, Iterable):
+        kind = "string" if isinstance(values, str) else type(values).__name__
+        raise TaggerError(f"{what} must be a list, not the {kind} {values!r:.60}")
+    return list(values)
+
+
+def gather(
+    samples: Iterable[Sample], inputs: Mapping[str, Iterable[Sequence[str]]]
+) -> tuple[Column, Column | None, dict[str, Column], Offsets]:
+    """Words, labels, further columns and sentence offsets."""
+    sentences, labels = [], []
+    for number, sample in enumerate(listed(samples, "the data, as (tokens, labels) pairs,"), 1):
+        pair = listed(sample, f"sentence {number}, as a (tokens, labels) pair,")
+        if len(pair) != 2:
+            raise TaggerError(f"sentence {number} must be a (tokens, labels) pair, but has {len(pair)} items")
+        sentences.append(listed(pair[0], f"sentence {number}: the tokens"))
+        labels.append(pair[1])
+        if not sentences[-1]:
+            raise TaggerError(f"sentence {number} has no tokens. Leave it out.")
+    if not sentences:
+        raise TaggerError("the data has no sentences. Give (tokens, labels) pairs; a generator can be read only once.")
+    lengths = [len(sentence) for sentence in sentences]
+    return (
+        flatten(sentences, lengths, "tokens"),
+        None if all(item is None for item in labels) else flatten(labels, lengths, "labels"),
+        {name: flatten(listed(values, f"{name}="), lengths, f"{name} values") for name, values in inputs.items()},
+        offsets_of(lengths),
+    )
+
+
+def flatten(sentences: list[Any], lengths: list[int], what: str) -> Column:
+    if len(sentences) != len(lengths):
+        raise TaggerError(f"{len(sentences)} lists of {what} for {len(lengths)} sentences. Give one list per sentence.")
+    flat: list[str] = []
+    for number, (sentence, length) in enumerate(zip(sentences, lengths, strict=True), 1):
+        values = listed(sentence, f"sentence {number}: the {what}")
+        if len(values) != length:
+            raise TaggerError(f"sentence {number} has {length} tokens but {len(values)} {what}. Give one per token.")
+        try:
+            "".join(values)  # The quickest check that all are strings.
+        except TypeError:
+            bad = next(value for value in values if not isinstance(value, str))
+            raise TaggerError(f"sentence {number}: the {what} must be strings, but one is {bad!r:.60}") from None
+        flat += values
+    column = Column.of(flat)
+    return Column(list(map(str, column.vocabulary)), column.ids)  # NumPy's strings become plain ones.

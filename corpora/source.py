@@ -1,0 +1,91 @@
+"""A file or stream as blocks of UTF-8 with LF line ends, so that memory does not grow with the file."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import IO, NamedTuple, TypeAlias
+
+from tagger.errors import TaggerError
+
+Location: TypeAlias = str | os.PathLike[str] | IO[bytes]
+
+CHUNK_BYTES = 1 << 20
+NOT_TEXT = {b"PK\x03\x04": "a model or another zip file", b"\x1f\x8b": "a gzip file"}
+
+
+class Block(NamedTuple):
+    """Whole lines of a file."""
+
+    file: str
+    first_line: int
+    data: bytes
+
+    def place(self, line: int) -> str:
+        return f"{self.file}:{self.first_line + line}"
+
+
+class Source:
+    """Can be read once. `head`, its first chunk, is there to tell the format by."""
+
+    def __init__(self, location: Location, encoding: str = "utf-8") -> None:
+        is_path = isinstance(location, str | os.PathLike)
+        self.name = str(location if is_path else getattr(location, "name", "<stream>"))
+        self._chunks = self._decode(location, encoding)
+        self.head = next(self._chunks, b"").removeprefix(codecs.BOM_UTF8)
+
+    def sample(self) -> list[bytes]:
+        """The first lines that are not blank, trimmed."""
+        return [line.strip() for line in self.head[: 1 << 16].split(b"\n") if line.strip()]
+
+    def blocks(self, cut: Callable[[bytes], int] = lambda chunk: chunk.rfind(b"\n") + 1) -> Iterator[Block]:
+        """`cut` gives the last place in a chunk where a block may end, or 0. The last chunk is never cut."""
+        line, held, chunk = 1, list[bytes](), self.head
+        for following in chain(self._chunks, [None]):
+            end = len(chunk) if following is None else cut(chunk)
+            if end or following is None:
+                data, held = b"".join([*held, chunk[:end]]), []
+                if data:
+                    yield Block(self.name, line, data if data.endswith(b"\n") else data + b"\n")
+                line += data.count(b"\n")
+            held.append(chunk[end:])
+            chunk = following or b""
+
+    def _decode(self, location: Location, encoding: str) -> Iterator[bytes]:
+        try:
+            "".encode(encoding)
+            decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+        except LookupError:
+            raise TaggerError(f"unknown encoding {encoding!r}. Give --encoding a name such as latin-1.") from None
+        remedy = "Name the file's encoding with --encoding, such as latin-1, cp1252 or utf-16."
+        line = 1
+        for number, raw in enumerate(chain(self._read(location), [b""])):
+            for magic, kind in NOT_TEXT.items():
+                if number == 0 and raw.startswith(magic):
+                    raise TaggerError(f"{self.name}: this is {kind}, but data in a text file was expected.")
+            try:
+                chunk = decoder.decode(raw, final=not raw).encode()
+            except UnicodeError as error:
+                if isinstance(error, UnicodeDecodeError):
+                    line += len(re.findall("\r\n?|\n", error.object[: error.start].decode(encoding, "ignore")))
+                raise TaggerError(f"{self.name}:{line}: this line is not {encoding} text. {remedy}") from None
+            if (nul := chunk.find(0)) >= 0:
+                line += chunk.count(b"\n", 0, nul)
+                raise TaggerError(f"{self.name}:{line}: a zero byte, so this is not {encoding} text. {remedy}")
+            line += chunk.count(b"\n")
+            if chunk:
+                yield chunk
+
+    def _read(self, location: Location) -> Iterator[bytes]:
+        try:
+            with (
+                Path(location).open("rb") if isinstance(location, str | os.PathLike) else nullcontext(location) as file
+            ):
+                while raw := file.read(CHUNK_BYTES):
+                    yield raw
+        except OSError as error:
+            raise TaggerError(f"{self.name}: cannot read: {error.strerror or error}. Give a data file.") from None

@@ -1,0 +1,53 @@
+"""Labelled stretches of tokens: one at a time for users, and as arrays for bulk work."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tagger.arrays import Array, Ids, Offsets
+from tagger.corpora.column import Column
+from tagger.errors import TaggerError
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The tokens `[start:end]`. The label is a type such as "PER", or "" for bare B and I labels."""
+
+    start: int
+    end: int
+    label: str
+    confidence: float | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.start < self.end:
+            raise TaggerError(f"a span needs 0 <= start < end, but has start={self.start} and end={self.end}")
+
+
+@dataclass(frozen=True, eq=False)
+class Spans:
+    """Spans in order and without overlap. Positions count the tokens of the whole corpus."""
+
+    starts: Offsets
+    ends: Offsets
+    type_ids: Ids
+    types: Sequence[str]
+
+    @classmethod
+    def of(cls, spans: Iterable[Span]) -> "Spans":
+        ordered = sorted(spans, key=lambda span: span.start)
+        starts = np.array([span.start for span in ordered], np.int64)
+        ends = np.array([span.end for span in ordered], np.int64)
+        for at in np.flatnonzero(starts[1:] < ends[:-1]):
+            raise TaggerError(f"{ordered[at]} overlaps {ordered[at + 1]}. A token has one label: drop one of them.")
+        types = Column.of([span.label for span in ordered])
+        return cls(starts, ends, types.ids, types.vocabulary)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __iter__(self) -> Iterator[Span]:
+        return map(Span, self.starts.tolist(), self.ends.tolist(), Column(self.types, self.type_ids).tolist())
+
+    def take(self, which: Array) -> "Spans":
+        return Spans(self.starts[which], self.ends[which], self.type_ids[which], self.types)
