@@ -53,8 +53,9 @@ ELISION = 1 << 6
 PREFIX = 1 << 7
 INVERTED = 1 << 8
 EMOTICON = 1 << 9
+NEEDS_CAPITAL = 1 << 10  # Is an abbreviation only as "Mass.", not as "mass.".
 
-DOT, HYPHEN, APOSTROPHE, SLASH, COLON, AT, AMPERSAND, ELLIPSIS = map(ord, ".-'/:@&…")
+DOT, HYPHEN, APOSTROPHE, SLASH, COLON, AT, AMPERSAND, ELLIPSIS, DEGREE = map(ord, ".-'/:@&…°")
 LF, CR, BLANK, TAB, BOM, JOINER = map(ord, "\n\r \t\ufeff\u200d")
 
 
@@ -95,8 +96,8 @@ def roles_of(chars: Chars, traits: Traits, lexicon: Lexicon, start: int, end: in
 def abbreviation_role(chars: Chars, traits: Traits, lexicon: Lexicon, start: int, dot: int) -> int:
     """TITLE or ABBREVIATION if the word from `start` owns the dot after it, else 0."""
     roles = roles_of(chars, traits, lexicon, start, dot)
-    if roles & TITLE:
-        return TITLE
+    if roles & NEEDS_CAPITAL and not at(chars, traits, start) & UPPER:
+        return 0
     after = at(chars, traits, dot + 1)
     if roles & BEFORE_NUMBER and (after | at(chars, traits, dot + 2)) & DIGIT:
         return TITLE
@@ -104,6 +105,8 @@ def abbreviation_role(chars: Chars, traits: Traits, lexicon: Lexicon, start: int
     while last > start and at(chars, traits, last) & MARK:
         last -= 1
     letter, before = at(chars, traits, last), at(chars, traits, last - 1) >> FOLDED
-    is_initial = letter & UPPER if last == start or before == HYPHEN else 0  # J. and J.-P.
+    if roles & TITLE:
+        return ABBREVIATION if letter & UPPER else TITLE  # MS and V are other things too.
+    is_initial = letter & UPPER if last == start else 0
     is_dotted = letter & LETTER if before == DOT else 0  # U.S. and e.g.
     return ABBREVIATION if roles & ABBREVIATION | is_initial | is_dotted else 0

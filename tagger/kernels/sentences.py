@@ -51,10 +51,14 @@ def _stop_of(chars: Chars, traits: Traits, lexicon: Lexicon, opening: int, word:
     first, last = at(chars, traits, start), at(chars, traits, end - 1)
     if last & FIRM:
         return ALWAYS
+    if start == opening and not first & ALPHANUMERIC:  # ...and so on
+        return NEVER
     if last >> FOLDED == ELLIPSIS or (first >> FOLDED == last >> FOLDED == DOT and end - start > 1):
         return BEFORE_CAPITAL
+    # A writer who began this sentence in lower case will begin the next so too.
+    is_casual = at(chars, traits, opening) & LOWER
     if last >> FOLDED != DOT:
-        return BEFORE_SPACE
+        return BEFORE_SPACE if is_casual else BEFORE_CAPITAL
     if end - start > 1 and first & ALPHANUMERIC:
         word = start
     elif not at(chars, traits, start - 1) & WORD:
@@ -68,9 +72,7 @@ def _stop_of(chars: Chars, traits: Traits, lexicon: Lexicon, opening: int, word:
         position += 1
     if word == opening and letters < 4 and at(chars, traits, word) & DIGIT:  # The number of a list item.
         return NEVER
-    # A writer who began this sentence in lower case will begin the next so too.
-    is_sure = letters > LONGEST_UNLISTED_ABBREVIATION or at(chars, traits, opening) & LOWER
-    return BEFORE_SPACE if is_sure else BEFORE_CAPITAL
+    return BEFORE_SPACE if is_casual or letters > LONGEST_UNLISTED_ABBREVIATION else BEFORE_CAPITAL
 
 
 @subroutine
@@ -131,22 +133,24 @@ def split_sentences(
         start, end, following = starts[token], ends[token], token + 1
         last = at(chars, traits, end - 1)
         if last & STOP:
-            stop = _stop_of(chars, traits, lexicon, starts[first], starts[max(token - 1, first)], start, end)
+            stop = _stop_of(chars, traits, lexicon, starts[first], starts[token - (token > first)], start, end)
         ends_line = following == line_ends[line]
         is_over = following - first == longest or (ends_line and endings[line] == LAST)
         if not is_over and (stop or ends_line):
             next_start, next_end = starts[following], ends[following]
             if ends_line:
-                leads_on = last & PAUSE or (last & LOWER and roles_of(chars, traits, lexicon, start, end) & CONNECTIVE)
+                leads_on = last & PAUSE or (
+                    last & (LOWER | MARK) and roles_of(chars, traits, lexicon, start, end) & CONNECTIVE
+                )
                 if at(chars, traits, next_start) & BULLET and at(chars, traits, next_end) & SPACE:
                     is_over = True
                 elif endings[line] == BROKEN:
-                    is_over = stop != NEVER and (not leads_on or last >> FOLDED == COLON)
-                elif not stop and not leads_on and next_end - next_start > 1:
+                    is_over = (stop != NEVER or token == first) and (not leads_on or last >> FOLDED == COLON)
+                elif not stop and not leads_on and not at(chars, traits, next_end - 1) & (UPPER | MARK):
                     stop = BEFORE_STARTER  # A headline that happens to fill its line.
             if stop and not is_over:
                 if _trails(chars, traits, lexicon, next_start, next_end):
-                    if stop == BEFORE_SPACE:  # "Why?" she asked.
+                    if stop == BEFORE_SPACE and at(chars, traits, next_start) & (CLOSER | QUOTE):  # "Why?" she asked.
                         stop = BEFORE_CAPITAL
                 else:
                     is_over = _opens(chars, traits, lexicon, stop, next_start, next_end)

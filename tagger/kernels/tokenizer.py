@@ -16,6 +16,7 @@ from tagger.kernels.characters import (
     CLITIC,
     COLON,
     CR,
+    DEGREE,
     DIGIT,
     DOT,
     ELISION,
@@ -105,8 +106,9 @@ def _hyphen_joins(chars: Chars, traits: Traits, lexicon: Lexicon, split: bool, s
         return not roles_of(chars, traits, lexicon, hyphen, end) & INVERTED
     if at(chars, traits, start) & at(chars, traits, hyphen + 1) & DIGIT:
         # Dates and telephone numbers stay whole; ranges do not.
-        has_three_parts = at(chars, traits, end) >> FOLDED == HYPHEN or word_end(chars, traits, start) < hyphen
-        return has_three_parts or (hyphen - start == 3 and end - hyphen == 5)
+        is_third_part = HYPHEN in (at(chars, traits, hyphen - 2) >> FOLDED, at(chars, traits, hyphen - 3) >> FOLDED)
+        ends_telephone = end - hyphen == 5 and hyphen - start in (3, 7)
+        return is_third_part or ends_telephone or at(chars, traits, end) >> FOLDED == HYPHEN
     return roles_of(chars, traits, lexicon, start, hyphen) & PREFIX != 0
 
 
@@ -126,8 +128,8 @@ def _compound_end(chars: Chars, traits: Traits, lexicon: Lexicon, splits: Splits
             return end
         following = word_end(chars, traits, end + 1)
         if link == APOSTROPHE:
-            if base > start and roles_of(chars, traits, lexicon, base, following) & CLITIC:  # do|n't
-                return base
+            if roles_of(chars, traits, lexicon, base, following) & CLITIC:  # do|n't
+                return base if base > start else following
             if roles_of(chars, traits, lexicon, end, following) & CLITIC:  # it|'s
                 return end
             if roles_of(chars, traits, lexicon, start, end + 1) & ELISION:  # l'|eau
@@ -176,11 +178,13 @@ def _symbol_end(chars: Chars, traits: Traits, lexicon: Lexicon, splits: Splits, 
             if not at(chars, traits, end) & WORD and roles_of(chars, traits, lexicon, start, end) & EMOTICON:
                 return end
             end -= 1
-    if after & ALPHANUMERIC and (char & SIGIL or symbol in (APOSTROPHE, HYPHEN, DOT)):
+    if after & ALPHANUMERIC and (char & SIGIL or symbol in (APOSTROPHE, HYPHEN, DOT, DEGREE)):
         end = word_end(chars, traits, start + 1)
-        if char & SIGIL and after & LETTER and not splits.mentions:
+        if after & LETTER and (symbol == DEGREE or (char & SIGIL and not splits.mentions)):
             return end
-        if symbol == DOT and before & SPACE and after & DIGIT and not splits.numbers:  # .45
+        if (
+            symbol == DOT and (before & SPACE or before >> FOLDED == OPENING) and after & DIGIT and not splits.numbers
+        ):  # .45
             return end
         is_quoted = not before & WORD and at(chars, traits, end) >> FOLDED == APOSTROPHE  # 'd'
         if not is_quoted and roles_of(chars, traits, lexicon, start, end) & (CLITIC | INVERTED):

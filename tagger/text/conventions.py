@@ -50,12 +50,12 @@ class Conventions:
         elided = sum(count for word, count in apostrophes.items() if word[: word.find("'") + 1] in elisions)
         dotted = seen.containing(".")
         decimals = sum(count for word, count in dotted.items() if word[0].isdigit() and word[-1].isdigit())
-        abbreviated = {word[:-1]: count for word, count in dotted.items() if word[-1] == "." and word[:-1].isalpha()}
+        abbreviated = sum(count for word, count in dotted.items() if word[-1] == "." and word[:-1].isalpha())
         known = ("mr", "mrs", "dr", "prof", "etc", "inc", "vs")
         mentions = sum(count for word, count in seen.punctuated.items() if word[0] in "@#" and word[1:2].isalpha())
 
         # A lone hyphen is also a dash, so it must far outnumber compounds.
-        split_hyphens = _splits(seen.count("-") // 4, compounds, cls.split_hyphens)
+        split_hyphens = _splits(seen.count("-") // 15, compounds, cls.split_hyphens)
         return cls(
             split_hyphens=split_hyphens,
             split_prefixes=split_hyphens and _splits(seen.count("anti", "non", "pre"), prefixed, False),
@@ -64,9 +64,9 @@ class Conventions:
             split_negation=_splits(seen.count("n't"), negated, True),
             split_clitics=_splits(seen.count(*clitics), contracted, True),
             split_elisions=_splits(seen.count(*elisions), elided - seen.count(*elisions), True),
-            split_abbreviations=_splits(seen.count(*known) // 2, sum(abbreviated.values()), False),
+            split_abbreviations=_splits(seen.count(*known) // 2, abbreviated, False),
             split_mentions=_splits(seen.count("@", "#") // 20, mentions, False),  # Both have other uses.
-            abbreviations=_new_abbreviations(abbreviated, seen),
+            abbreviations=_new_abbreviations(seen.exact),
         )
 
 
@@ -96,8 +96,9 @@ def _splits(apart: int, whole: int, default: bool) -> bool:
     return apart > whole if max(apart, whole) >= _ENOUGH else default
 
 
-def _new_abbreviations(abbreviated: Mapping[str, int], seen: _Evidence) -> tuple[str, ...]:
-    """Words seen at least twice with a dot, and more often than without."""
-    listed = {*words.TITLES.split(), *words.ABBREVIATIONS.split()}
-    usual = (word for word, count in abbreviated.items() if len(word) > 1 and count > max(1, seen.count(word)))
-    return tuple(sorted(set(usual) - listed))
+def _new_abbreviations(counts: Mapping[str, int]) -> tuple[str, ...]:
+    """Short words seen at least twice with a dot, and more often than without."""
+    listed = f"{words.TITLES} {words.ABBREVIATIONS} {words.BEFORE_NUMBERS}".lower().split()
+    dotted = (word[:-1] for word in counts if word[-1:] == "." and 2 < len(word) <= 6 and word[:-1].isalpha())
+    usual = (word for word in dotted if counts[f"{word}."] > max(1, counts.get(word, 0)))
+    return tuple(sorted(word for word in usual if word.lower() not in listed and not word.isupper()))

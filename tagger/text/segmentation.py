@@ -26,14 +26,16 @@ def segment(text: str, conventions: Conventions = _USUAL, *, by_line: bool = Fal
     from tagger.text.tables import lexicon_for, traits_for
 
     chars = code_points(text)
-    tables = chars, traits_for(text, chars), lexicon_for(conventions)
+    beyond_ascii = np.empty(0, np.int64) if text.isascii() else np.flatnonzero(chars > 127)
+    traits = traits_for(chars[beyond_ascii])
+    tables = chars, traits, lexicon_for(conventions)
     splits = Splits(*(getattr(conventions, f"split_{name}") for name in Splits._fields))
     words, lines = _scan(chars, partial(tokenize, *tables, splits))
 
     has_tokens = lines[1:] > lines[:-1]
     line_ends = lines[1:][has_tokens]
     document_ends = lines[1:] if by_line else lines[1:][has_tokens & np.append(~has_tokens[1:], True)]
-    endings = line_endings(words, tables[1], line_ends, document_ends)
+    endings = line_endings(words, traits, beyond_ascii, line_ends, document_ends)
 
     ends = np.empty(words.size, np.int64)
     size = split_sentences(*tables, words.starts, words.ends, line_ends, endings, LONGEST_SENTENCE, ends)

@@ -20,6 +20,7 @@ _BY_CATEGORY = {
 _BY_RANGE = (
     (0x00AD, 0x00AD, c.MARK),  # Soft hyphen.
     (0x05F3, 0x05F4, c.LETTER),  # Hebrew geresh.
+    (0x1160, 0x11FF, c.MARK),  # The rest of a decomposed Hangul syllable.
     (0x180E, 0x180E, c.MARK),  # Mongolian vowel separator.
     (0x200C, 0x200D, c.MARK),  # Joiners.
     (0x2060, 0x2060, c.MARK),
@@ -70,12 +71,10 @@ _TRAITS = np.zeros(0x110000, np.int64)
 _TRAITS[:128] = [_classify(point) for point in range(128)]
 
 
-def traits_for(text: str, chars: Chars) -> c.Traits:
-    """The table of traits, complete for this text."""
-    if not text.isascii():
-        beyond_ascii = chars[chars > 127]
-        for point in np.flatnonzero(np.bincount(beyond_ascii[_TRAITS[beyond_ascii] == 0])).tolist():
-            _TRAITS[point] = _classify(point)
+def traits_for(chars: Chars) -> c.Traits:
+    """The table of traits, complete for ASCII and these characters."""
+    for point in np.flatnonzero(np.bincount(chars[_TRAITS[chars] == 0])).tolist():
+        _TRAITS[point] = _classify(point)
     return _TRAITS
 
 
@@ -95,7 +94,9 @@ def lexicon_for(conventions: Conventions) -> c.Lexicon:
         (words.INVERSIONS * conventions.split_elisions, c.INVERTED),
         (words.PREFIXES * (not conventions.split_prefixes), c.PREFIX),
     )
-    entries = [(_key(word), role) for listed, role in lists for word in listed.split()]
+    entries = [
+        (_key(word), role | c.NEEDS_CAPITAL * word[0].isupper()) for listed, role in lists for word in listed.split()
+    ]
     slots = [0] * (4 << len(entries).bit_length())
     for key, role in entries:
         slot = key % len(slots)

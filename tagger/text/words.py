@@ -1,19 +1,19 @@
 """The word lists behind the rules: mostly English and French, with the commonest entries of some other languages.
 
-Words are matched whatever their case and accents.
+Words are matched whatever their case and accents, except that an abbreviation written with a capital needs one.
 """
 
 # Keep their dot, and never end a sentence.
 TITLES = """
-mr mrs ms messrs dr drs prof rev hon gov sen sens rep reps gen col lt maj capt cmdr sgt cpl pvt adm pres supt mt
-mme mmes mlle mgr sra srta dra dott ing mevr dhr hr doç yrd vs v cf viz e.g i.e z.b bzw vgl проф ул им
+mr mrs Ms Messrs dr drs Prof Rev Hon Gov Sen Sens Rep Reps Gen Col Lt Maj Capt Cmdr Sgt Cpl Pvt Adm Pres Supt Mt
+Mme Mmes Mlle Mgr Sra Srta Dra Dott Ing mevr dhr Doç Yrd vs v cf viz e.g i.e z.b bzw vgl проф ул
 """
 
 # Keep their dot, and end a sentence only before one of STARTERS. So do initials and words such as U.S.
 ABBREVIATIONS = """
-etc inc corp co cos ltd bros jr sr esq st ste ave blvd rd dept univ assn approx ph.d b.sc m.sc al ft lb lbs oz
-jan feb apr aug sep sept oct nov dec tues thurs fri janv févr juil
-ariz calif colo conn fla ga kan ky md mich minn mo neb nev okla tenn va vt wis wyo
+etc inc corp Co Cos ltd bros jr sr esq St Ste Ave blvd Rd dept univ assn approx ph.d b.sc m.sc al ft lb lbs oz
+Jan feb apr aug Sep Sept oct nov Dec Tues Thurs Fri janv févr juil
+Ariz Calif Colo Conn Fla Ga Ill Ind Kan Ky Md Mass Mich Minn Mo Neb Nev Okla Pa Tenn Va Vt Wis Wyo
 misc incl esp govt eds resp env usw ggf evtl z blz enz bijv vb uds руб др
 """
 
@@ -31,9 +31,7 @@ der die das er sie es wir ich ein eine het een los las bu bir ama
 """
 
 # A line that ends in one of these goes on.
-CONNECTIVES = (
-    "the a an of and or but to in at by for from with as than is are was were their its le la les de du et"
-)
+CONNECTIVES = "the a an of and or but to in at by for from with as than is are was were their its le la les de du et"
 
 NEGATIONS = "n't"
 CLITICS = "'s 'm 'd 're 've 'll"

@@ -1,0 +1,55 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from tagger.text import Conventions, segment
+
+
+def conventions_of(tokens):
+    counts = Counter(tokens)
+    return Conventions.of(list(counts), np.array(list(counts.values()), np.int64))
+
+
+def test_no_evidence_gives_the_defaults():
+    assert conventions_of([]) == conventions_of(["", "plain", "words"]) == Conventions()
+
+
+@pytest.mark.parametrize("name", [name for name in vars(Conventions()) if name.startswith("split")])
+@pytest.mark.parametrize("value", [False, True])
+def test_a_corpus_shows_how_it_was_cut(name, value):
+    text = "Mr. Lee's well-known anti-war talk isn't 0.5 and/or l'eau, @ana. " * 100
+    used = Conventions(**{"split_hyphens": name == "split_prefixes", name: value})
+    assert conventions_of(segment(text, used).words.tolist()) == used
+
+
+def test_abbreviations_are_words_that_usually_have_a_dot():
+    assert conventions_of(["Bhd.", "Bhd.", "end.", "end.", "end", "end", "once."]).abbreviations == ("Bhd",)
+
+
+def test_json_round_trip():
+    conventions = Conventions(split_hyphens=True, abbreviations=("Bhd",))
+    assert Conventions.from_json(json.loads(json.dumps(conventions.to_json()))) == conventions
+
+
+def test_import_leaves_numba_alone():
+    code = "import sys; from tagger.text import Conventions; sys.exit('numba' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("corpus", "expected"),
+    [
+        ("conll2003/eng.train", "well-known do n't 0.5"),
+        ("conll2002/esp.train", "well-known do n't 0.5"),
+        ("bc5cdr/train.tsv", "well - known do n't 0 . 5"),
+        ("wnut17/wnut17train.conll", "well-known don't 0.5"),
+    ],
+)
+def test_real_corpora(data, corpus, expected):
+    rows = map(str.split, (data / corpus).read_text("latin-1").split("\n"))
+    conventions = conventions_of(row[0] for row in rows if row)
+    assert segment("well-known don't 0.5", conventions).words.tolist() == expected.split()
