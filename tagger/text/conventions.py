@@ -47,7 +47,8 @@ class Conventions:
         clitics = tuple(words.CLITICS.split())
         negated = sum(count for word, count in apostrophes.items() if word.endswith("n't") and word != "n't")
         contracted = sum(count for word, count in apostrophes.items() if word.endswith(clitics) and word[0] != "'")
-        elided = sum(count for word, count in apostrophes.items() if word[: word.find("'") + 1] in elisions)
+        unsplit = (word for word in apostrophes if not word.endswith(("'", "n't", *clitics)))
+        elided = sum(apostrophes[word] for word in unsplit if word[: word.find("'") + 1] in elisions)
         dotted = seen.containing(".")
         decimals = sum(count for word, count in dotted.items() if word[0].isdigit() and word[-1].isdigit())
         abbreviated = sum(count for word, count in dotted.items() if word[-1] == "." and word[:-1].isalpha())
@@ -63,7 +64,7 @@ class Conventions:
             split_numbers=_splits(seen.count("0") // 10, decimals, False),  # Decimals leave many lone zeros.
             split_negation=_splits(seen.count("n't"), negated, True),
             split_clitics=_splits(seen.count(*clitics), contracted, True),
-            split_elisions=_splits(seen.count(*elisions), elided - seen.count(*elisions), True),
+            split_elisions=_splits(seen.count(*elisions), elided, True),
             split_abbreviations=_splits(seen.count(*known) // 2, abbreviated, False),
             split_mentions=_splits(seen.count("@", "#") // 20, mentions, False),  # Both have other uses.
             abbreviations=_new_abbreviations(seen.exact),
