@@ -3,7 +3,9 @@
 Time is linear: a rule either takes what it has read, or looks a bounded distance ahead.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from tagger.arrays import Chars, Offsets
 from tagger.kernels.characters import (
@@ -201,7 +203,8 @@ def tokenize(
     chars: Chars, traits: Traits, lexicon: Lexicon, splits: Splits, starts: Offsets, ends: Offsets, lines: Offsets
 ) -> tuple[int, int]:
     """Fill in the tokens' offsets, and the number of tokens before each line break. Return how many of each."""
-    position = size = breaks = 0
+    position: Any = np.int64(0)  # A literal would have each subroutine compiled twice.
+    size = breaks = 0
     while position < len(chars):
         char = at(chars, traits, position)
         if char & ALPHANUMERIC:

@@ -36,7 +36,8 @@ def line_endings(
     is_full = widths + 1 + _of_next_line(first_word_right - left) > FULL * margins
     # Headlines, one under another, fill their lines too. But none is closed, and all start with a capital.
     near_closed = _largest_nearby(is_closed, documents)
-    is_prose = near_closed | _largest_nearby(first_char & (UPPER | DIGIT) == 0, documents)
+    paragraph_is_closed = is_closed[np.searchsorted(line_ends, document_ends[documents])]
+    is_prose = near_closed | paragraph_is_closed | _largest_nearby(first_char & (UPPER | DIGIT) == 0, documents)
     is_wrapped = is_full & is_prose & (margins >= NARROWEST_MARGIN) & (margins <= WIDEST_MARGIN)
     is_chat = is_lower & (widths < NARROWEST_MARGIN) & ~(is_full & near_closed)
     runs_on = ~is_closed & _of_next_line(is_lower) & ~is_chat
