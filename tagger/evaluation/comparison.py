@@ -1,0 +1,68 @@
+"""Scores of one corpus or file against another, once it is sure that they hold the same tokens."""
+
+import unicodedata
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tagger.corpora import Column, Corpus, read
+from tagger.corpora.source import Location
+from tagger.corpora.tasks import SPAN_TASKS
+from tagger.errors import TaggerError
+from tagger.evaluation.labels import same_strings, score_labels
+from tagger.evaluation.scores import Scores
+
+_REMEDY = "Both must hold the same tokens in the same sentences."
+
+
+def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
+    """Compare two labellings of the same tokens.
+
+    `strict` gives no span to a stray I-. Reading a file repairs those, so score files strictly with `score_files`.
+    """
+    if gold.labels is None or predicted.labels is None:
+        side = "gold" if gold.labels is None else "predicted"
+        raise TaggerError(f"the {side} data has no labels to score. If it has a label column, name it with --columns.")
+    _check_tokens(gold, predicted)
+    _check_sentences(gold, predicted)
+    spans = gold.task in SPAN_TASKS
+    if spans != (predicted.task in SPAN_TASKS):
+        raise TaggerError(
+            f"the gold data has {gold.task} labels, but the prediction has {predicted.task} labels. "
+            "Choose labels of one kind with --task or --columns."
+        )
+    return score_labels(gold.labels, predicted.labels, gold.sentence_offsets, spans=spans, strict=strict)
+
+
+def score_files(gold: Location, predicted: Location, *, strict: bool = False, **options: Any) -> Scores:
+    """Read both files with `read`'s options, and score them. The gold file settles the task."""
+    expected = read(gold, **options)
+    # In IOB1 and IO a span rightly opens with I-, so what is stray depends on the gold file's scheme.
+    options |= {"task": expected.task, "scheme": expected.scheme if strict else None}
+    return score(expected, read(predicted, strict=strict, **options), strict=strict)
+
+
+def _check_tokens(gold: Corpus, predicted: Corpus) -> None:
+    shared = min(len(gold.words), len(predicted.words))
+    composed = (corpus.words.map(partial(unicodedata.normalize, "NFC")) for corpus in (gold, predicted))
+    same = same_strings(*(Column(words.vocabulary, words.ids[:shared]) for words in composed))
+    if not same.all():
+        token = int(same.argmin())
+        raise TaggerError(
+            f"{predicted.place(token)}: the prediction has the token {predicted.words[token]!r} where the gold data "
+            f"has {gold.words[token]!r} ({gold.place(token)}). {_REMEDY}"
+        )
+    for longer, other in ((gold, "prediction"), (predicted, "gold data")):
+        if len(longer.words) > shared:
+            raise TaggerError(f"{longer.place(shared)}: the {other} ends before {longer.words[shared]!r}. {_REMEDY}")
+
+
+def _check_sentences(gold: Corpus, predicted: Corpus) -> None:
+    if len(breaks := np.setxor1d(gold.sentence_offsets, predicted.sentence_offsets)):
+        token = int(breaks[0])
+        side = "gold data" if token in gold.sentence_offsets else "prediction"
+        raise TaggerError(
+            f"{predicted.place(token)}: only the {side} starts a sentence at {gold.words[token]!r} "
+            f"(gold: {gold.place(token)}). {_REMEDY}"
+        )

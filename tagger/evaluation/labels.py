@@ -1,0 +1,52 @@
+"""Scores of one label column against another, with no Python work per token."""
+
+import numpy as np
+
+from tagger.arrays import Array, Flags, Offsets
+from tagger.corpora import Column, Spans, schemes
+from tagger.errors import TaggerError
+from tagger.evaluation.scores import Counts, Mode, Scores
+
+
+def score_labels(
+    gold: Column, predicted: Column, sentence_offsets: Offsets, *, spans: bool, strict: bool = False
+) -> Scores:
+    """Compare the spans that the labels mark, or with `spans=False` whole tags. The vocabularies may differ."""
+    if len(gold) != len(predicted):
+        raise TaggerError(f"{len(predicted):,} predicted labels for {len(gold):,} gold ones. Give one label per token.")
+    agree = same_strings(gold, predicted)
+    if not spans:
+        return _tally(gold, predicted, np.flatnonzero(agree), agree, "tokens")
+
+    expected, found = (_spans(labels, sentence_offsets, strict) for labels in (gold, predicted))
+    # Spans do not overlap, so a start identifies a span.
+    _, in_gold, in_found = np.intersect1d(expected.starts, found.starts, assume_unique=True, return_indices=True)
+    left, right = expected.take(in_gold), found.take(in_found)
+    correct = in_gold[(left.ends == right.ends) & same_strings(_types(left), _types(right))]
+    return _tally(_types(expected), _types(found), correct, agree, "strict" if strict else "conlleval")
+
+
+def same_strings(first: Column, second: Column) -> Flags:
+    """Where two columns of one length agree."""
+    both = Column.concatenate([first, second]).ids
+    return np.equal(both[: len(first)], both[len(first) :])
+
+
+def _spans(labels: Column, sentence_offsets: Offsets, strict: bool) -> Spans:
+    spans, _, well_formed = schemes.decode(labels, sentence_offsets, prefer="IOB2")
+    return spans.take(well_formed) if strict else spans
+
+
+def _types(spans: Spans) -> Column:
+    return Column(spans.types, spans.type_ids)
+
+
+def _tally(gold: Column, predicted: Column, correct: Array, agree: Flags, mode: Mode) -> Scores:
+    """`gold` and `predicted` hold the type of each span or tag, and `correct` indexes the gold ones found."""
+    counts = [_count(column) for column in (gold, predicted, Column(gold.vocabulary, gold.ids[correct]))]
+    labels = {name: Counts(*(count.get(name, 0) for count in counts)) for name in sorted(counts[0] | counts[1])}
+    return Scores(len(gold), len(predicted), len(correct), labels, len(agree), int(agree.sum()), mode)
+
+
+def _count(column: Column) -> dict[str, int]:
+    return {column.vocabulary[number]: count for number, count in enumerate(np.bincount(column.ids).tolist()) if count}

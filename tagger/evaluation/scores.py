@@ -1,0 +1,83 @@
+"""The result of a comparison: counts, and the fractions that follow from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+Mode: TypeAlias = Literal["conlleval", "strict", "tokens"]
+
+_MODES: dict[Mode, str] = {
+    "conlleval": "Spans, by conlleval's rule: a stray I- opens a span.",
+    "strict": "Spans, strict: a stray I- opens no span.",
+    "tokens": "Tags, scored per token.",
+}
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Spans, or tokens for plain tags. A fraction with nothing to divide by is 0, as in conlleval."""
+
+    gold: int
+    predicted: int
+    correct: int
+
+    @property
+    def precision(self) -> float:
+        return _fraction(self.correct, self.predicted)
+
+    @property
+    def recall(self) -> float:
+        return _fraction(self.correct, self.gold)
+
+    @property
+    def f1(self) -> float:
+        return _fraction(2 * self.correct, self.gold + self.predicted)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("precision", "recall", "f1", "gold", "predicted", "correct")}
+
+
+@dataclass(frozen=True)
+class Scores(Counts):
+    """The counts over all types, and those of each type in `labels`."""
+
+    labels: Mapping[str, Counts]
+    tokens: int
+    correct_tokens: int
+    mode: Mode
+
+    @property
+    def accuracy(self) -> float:
+        return _fraction(self.correct_tokens, self.tokens)
+
+    @property
+    def headline(self) -> float:
+        """The figure to compare models by: F1 for spans, accuracy for plain tags."""
+        return self.accuracy if self.mode == "tokens" else self.f1
+
+    def as_dict(self) -> dict[str, Any]:
+        labels = {label: counts.as_dict() for label, counts in self.labels.items()}
+        return super().as_dict() | {
+            "accuracy": self.accuracy,
+            "tokens": self.tokens,
+            "mode": self.mode,
+            "labels": labels,
+        }
+
+    def __str__(self) -> str:
+        rows = [["", "precision", "recall", "F1", "gold", "predicted", "correct"]]
+        rows += [_cells(label or "(untyped)", counts) for label, counts in self.labels.items()]
+        rows.append(_cells("overall", self))
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]
+        accuracy = f"Accuracy {self.accuracy:.2%} of {self.tokens:,} tokens."
+        return "\n".join([*lines, "", f"{accuracy} {_MODES[self.mode]}"])
+
+
+def _cells(name: str, counts: Counts) -> list[str]:
+    percentages = (f"{100 * value:.2f}" for value in (counts.precision, counts.recall, counts.f1))
+    return [name, *percentages, *(f"{value:,}" for value in (counts.gold, counts.predicted, counts.correct))]
+
+
+def _fraction(part: int, whole: int) -> float:
+    return part / whole if whole else 0.0
