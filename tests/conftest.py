@@ -9,20 +9,31 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def missing(what):
-    if os.environ.get("TAGGER_NO_SKIPS"):
-        pytest.fail(what)
-    pytest.skip(what)
+def fail_if_skipped(report):
+    """With TAGGER_NO_SKIPS set, as in CI, a skipped test or module is a failure."""
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("TAGGER_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"{report.longrepr[2]} (and TAGGER_NO_SKIPS is set)"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_skipped((yield))
 
 
 @pytest.fixture(scope="session")
 def data():
     folder = os.environ.get("TAGGER_DATA")
     if not folder or not Path(folder).is_dir():
-        missing("needs the real corpora: set TAGGER_DATA to their folder")
+        pytest.skip("needs the real corpora: set TAGGER_DATA to their folder")
     return Path(folder).resolve()
 
 
 @pytest.fixture(scope="session")
 def opennlp():
-    return shutil.which("opennlp") or missing("needs Apache OpenNLP: put `opennlp` on the PATH")
+    return shutil.which("opennlp") or pytest.skip("needs Apache OpenNLP: put `opennlp` on the PATH")
