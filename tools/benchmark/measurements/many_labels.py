@@ -1,0 +1,42 @@
+"""Training with hundreds of labels: a treebank's UPOS and FEATS columns, joined."""
+
+from collections.abc import Iterator
+
+from tagger.corpora import Corpus, write
+from tools.benchmark import ours
+from tools.benchmark.bench import Bench, Figures, kept_on_disk, measurement
+from tools.benchmark.peers import recipe
+from tools.benchmark.rows import Row, times, under
+
+TREEBANKS = {"French": "ud-fr-sequoia/fr_sequoia-ud-train.conllu", "Turkish": "ud-tr-imst/tr_imst-ud-train.conllu"}
+
+
+@measurement
+def many_labels(bench: Bench) -> Iterator[Row]:
+    """`tagger train` on joined UPOS and FEATS labels, whole process."""
+    for language in TREEBANKS:
+        samples, data = _samples(bench, language), bench.scratch / "joined.conll"
+        write(Corpus.of(samples, task="pos"), data)
+        usage = ours.train_command(data, bench.scratch / "joined.model", "--task", "pos")
+        work = f"Train on {language}, {len({label for _, labels in samples for label in labels})} labels"
+        note = "the recipe's time is scaled from its quickest iteration on a part that has every label"
+        yield Row(work, usage.seconds, "s", "recipe", scaled_recipe(bench, language)["seconds"], times(15), note)
+        yield Row(f"{work}, peak memory", usage.megabytes, "MB", target=under(2000))
+
+
+@kept_on_disk
+def scaled_recipe(bench: Bench, language: str) -> Figures:
+    """A full run could take hours, so time the sentences where a label first appears, and scale by tokens."""
+    samples = _samples(bench, language)
+    first_use = {label: number for number in reversed(range(len(samples))) for label in samples[number][1]}
+    corpus = Corpus.of(samples, task="pos")
+    part = corpus[sorted(set(first_use.values()))]
+    iteration = recipe.train(bench, part, iterations=2)["iteration"]
+    return {"seconds": iteration * recipe.ITERATIONS * len(corpus.words) / len(part.words)}
+
+
+def _samples(bench: Bench, language: str) -> list[tuple[list[str], list[str]]]:
+    blocks = (bench.data / TREEBANKS[language]).read_text(encoding="utf-8").strip().split("\n\n")
+    tables = ([line.split("\t") for line in block.split("\n")] for block in blocks)
+    words = ([row for row in rows if row[0].isdigit()] for rows in tables)
+    return [([row[1] for row in rows], [f"{row[3]}|{row[5]}" for row in rows]) for rows in words]

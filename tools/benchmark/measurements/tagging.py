@@ -1,0 +1,60 @@
+"""Tagging speed and memory, with the default CoNLL-2003 model on text that it has not seen."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import tagger
+from tools.benchmark import ours, unlabelled
+from tools.benchmark.bench import Bench, measurement
+from tools.benchmark.peers import opennlp, recipe
+from tools.benchmark.rows import Row, times, under
+from tools.benchmark.timing import timed
+
+MILLION = 1_000_000
+SPEED = "M tokens/s"
+
+
+def bulk_speed(bench: Bench, **options: Any) -> float:
+    """The best of three calls to `tag_many`, each on a newly loaded model, which has met none of the words."""
+
+    def once() -> float:
+        model, sentences = tagger.load(ours.default_model(bench)), unlabelled.sentences(bench, MILLION)
+        seconds, _ = timed(lambda: model.tag_many(sentences, **options))
+        return sum(map(len, sentences)) / seconds / MILLION
+
+    return max(once() for _ in range(3))
+
+
+@measurement
+def tag_many(bench: Bench) -> Iterator[Row]:
+    """`tag_many` on a million tokens, strings in and out."""
+    theirs = recipe.tagging(bench, MILLION)["speed"]
+    yield Row("`tag_many`", bulk_speed(bench), SPEED, "recipe", theirs, times(15))
+    yield Row("`tag_many`, one thread", bulk_speed(bench, threads=1), SPEED, "recipe", theirs)
+
+
+@measurement
+def tag_one(bench: Bench) -> Iterator[Row]:
+    """`tag` on the same million tokens, one sentence a call."""
+    model, sentences = tagger.load(ours.default_model(bench)), unlabelled.sentences(bench, MILLION)
+    model.tag(["Kernels", "load", "now"])
+    seconds, _ = timed(lambda: [model.tag(words) for words in sentences])
+    speed = sum(map(len, sentences)) / seconds / MILLION
+    yield Row("`tag`, one sentence a call", speed, SPEED, "recipe", recipe.tagging(bench, MILLION)["speed"], times(3))
+
+
+@measurement
+def tag_stream(bench: Bench) -> Iterator[Row]:
+    """`tagger tag` on all of the unlabelled text, whole process: its time, and whether its memory stays flat."""
+    theirs = opennlp.tagging(bench)["seconds"]
+    options = ["--format", "tokens", "--to", "opennlp"]
+    whole = ours.tag_command(bench, unlabelled.tokens_file(bench), *options)
+    yield Row("Tag tokenised text", whole.seconds, "s", "OpenNLP GIS", theirs, times(15))
+
+    raw = ours.tag_command(bench, unlabelled.raw_file(bench), "--format", "lines", "--to", "opennlp")
+    yield Row("Tag raw text", raw.seconds, "s", "OpenNLP GIS", theirs, times(15), "OpenNLP is given tokens")
+
+    part = ours.tag_command(bench, unlabelled.tokens_file(bench, MILLION), *options)
+    note = f"{whole.megabytes:.0f} MB against {part.megabytes:.0f} MB"
+    growth = whole.megabytes / part.megabytes
+    yield Row("Peak memory, all the text over its first million tokens", growth, "times", target=under(1.2), note=note)

@@ -1,0 +1,32 @@
+"""Figures of CRFsuite on our own features, which tell the engine's share from the features'.
+
+They are kept on disk like any peer's, so pass --fresh after a change to the default features.
+"""
+
+from typing import Any
+
+import tagger
+from tools.benchmark.bench import Bench, Figures, kept_on_disk
+from tools.benchmark.datasets import splits
+from tools.benchmark.timing import timed
+
+SAME_OBJECTIVE: dict[str, Any] = {"iterations": 10, "l1": 0.0, "l2": 1.0, "threads": 1}
+
+
+@kept_on_disk
+def trained(bench: Bench) -> Figures:
+    """Seconds of training on CoNLL-2003 with the backend's defaults, and the percentage F1 on the test split."""
+    train, test = splits(bench, "conll2003")
+    seconds, model = timed(lambda: tagger.train(train, algorithm="crfsuite"))
+    return {"seconds": seconds, "score": 100 * model.evaluate(test).f1}
+
+
+@kept_on_disk
+def few_iterations(bench: Bench) -> Figures:
+    return per_iteration(bench, algorithm="crfsuite", **SAME_OBJECTIVE)
+
+
+def per_iteration(bench: Bench, **options: Any) -> Figures:
+    """Seconds of learning per iteration on CoNLL-2003, and the objective reached, for their learner or ours."""
+    record = tagger.train(splits(bench, "conll2003")[0], **options).record
+    return {"seconds": record["seconds"]["learning"] / record["iterations"], "objective": record["objective"]}
