@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import IO, Any
 
@@ -17,6 +18,7 @@ from tagger.corpora.tasks import SPAN_TASKS, check_task
 from tagger.errors import TaggerError, log
 from tagger.files import atomic_write
 
+BOM = "\ufeff"
 LONG_SENTENCE = 200
 
 
@@ -62,12 +64,12 @@ def is_location(value: object) -> bool:
 
 def choose_format(source: Source, name: str | None, options: Options) -> Format:
     check_task(options.task)
-    if name is None and options.columns is not None:
-        name = "conll"
     chosen = format_of(source) if name is None else format_named(name)
     for option in ("columns", "label"):
         if getattr(options, option) is not None and option not in chosen.options:
-            raise TaggerError(f"{source.name}: --{option} does not apply to the {chosen.name} format. Leave it out.")
+            raise TaggerError(
+                f"{source.name}: --{option} does not apply to {chosen.name}. Drop it, or name another --format."
+            )
     return chosen
 
 
@@ -97,11 +99,11 @@ def write(
         if not chosen.has_schemes:
             raise TaggerError(f"the {format} format has no label scheme. Leave out {scheme}.")
         corpus = replace(corpus, labels=labels_in(corpus, scheme))
-    if isinstance(target, str | os.PathLike):
-        with atomic_write(target) as stream:
-            stream.writelines(chosen.write(corpus))
-    else:
-        target.writelines(chosen.write(corpus))
+    texts = chosen.write(corpus)
+    first = next(texts, "")
+    with atomic_write(target) if isinstance(target, str | os.PathLike) else nullcontext(target) as stream:
+        stream.write(BOM + first if first.startswith(BOM) else first)  # Reading drops one, which must not be a token's.
+        stream.writelines(texts)
 
 
 def labels_in(corpus: Corpus, scheme: str) -> Column:

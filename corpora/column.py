@@ -6,7 +6,7 @@ from itertools import chain, count
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Ids, offsets_of
+from tagger.arrays import Array, Flags, Ids, Offsets, offsets_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Column:
             return columns[0]
         merged = cls.of(list(chain.from_iterable(column.vocabulary for column in columns)))
         bases = offsets_of(len(column.vocabulary) for column in columns)
-        ids = [merged.ids[base:][column.ids] for base, column in zip(bases, columns, strict=False)]
+        ids = [merged.ids[base:].take(column.ids) for base, column in zip(bases, columns, strict=False)]
         return cls(merged.vocabulary, np.concatenate(ids))
 
     def __len__(self) -> int:
@@ -55,14 +55,21 @@ class Column:
 
     def where(self, test: Callable[[str], object]) -> Flags:
         """Which tokens pass a test, which runs once per distinct string."""
-        return np.array([bool(test(value)) for value in self.vocabulary], dtype=bool)[self.ids]
+        return np.array([bool(test(value)) for value in self.vocabulary], dtype=bool).take(self.ids)
 
     def first(self, test: Callable[[str], object]) -> int | None:
         """The first token that passes a test."""
-        return int(self.where(test).argmax()) if any(map(test, self.vocabulary)) and self.where(test).any() else None
+        passes = self.where(test)
+        return int(passes.argmax()) if passes.any() else None
 
     def mostly(self, test: Callable[[str], object]) -> bool:
         return 2 * int(np.count_nonzero(self.where(test))) > len(self)
+
+
+def ranges(starts: Offsets, lengths: Offsets) -> Offsets:
+    """([5, 9], [2, 3]) -> [5, 6, 9, 10, 11]."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
 def renumber(ids: Array, size: int) -> tuple[Array, Ids]:
@@ -72,4 +79,4 @@ def renumber(ids: Array, size: int) -> tuple[Array, Ids]:
     firsts = np.sort(first_seen[first_seen < len(ids)])
     new = np.zeros(size, np.int32)
     new[ids[firsts]] = np.arange(len(firsts))
-    return firsts, new[ids]
+    return firsts, new.take(ids)

@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.arrays import Array, Ids, Offsets, offsets_of
 from tagger.corpora import schemes
-from tagger.corpora.column import Column
+from tagger.corpora.column import Column, ranges
 from tagger.corpora.labelling import settle_labels
 from tagger.corpora.pairs import Sample, gather, listed
 from tagger.corpora.spans import Spans
@@ -161,11 +161,11 @@ class Corpus:
     def select_documents(self, documents: Selection) -> "Corpus":
         chosen = indices(documents, self.document_count)
         sizes = np.diff(self.document_offsets)[chosen]
-        return self._take(schemes.ranges(self.document_offsets[chosen], sizes), offsets_of(sizes))
+        return self._take(ranges(self.document_offsets[chosen], sizes), offsets_of(sizes))
 
     def _take(self, sentences: Array, document_offsets: Offsets) -> "Corpus":
         lengths = self.sentence_offsets[sentences + 1] - self.sentence_offsets[sentences]
-        tokens = schemes.ranges(self.sentence_offsets[sentences], lengths)
+        tokens = ranges(self.sentence_offsets[sentences], lengths)
         return replace(
             self,
             words=self.words.take(tokens),

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Offsets
-from tagger.corpora.column import Column, renumber
+from tagger.arrays import Array, Flags, Ids, Offsets, offsets_of
+from tagger.corpora.column import Column, ranges, renumber
 from tagger.corpora.source import Block
 
 TAB, NEWLINE, SPACE = b"\t\n "
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 KEY_BYTES = 8
 KEY_MASKS = np.array([(1 << 8 * size) - 1 for size in range(KEY_BYTES + 1)], np.uint64)
 
@@ -36,7 +37,7 @@ class Grid:
         filled = ends > starts
         self.starts: Offsets = starts[filled]
         self.ends: Offsets = ends[filled]
-        fields_so_far = np.cumsum(filled)[line_closers]
+        fields_so_far = line_closers + 1 - np.searchsorted(np.flatnonzero(~filled), line_closers, side="right")
         self.widths: Offsets = np.diff(fields_so_far, prepend=0)
         self.firsts: Offsets = fields_so_far - self.widths
 
@@ -62,28 +63,39 @@ class Grid:
         keys = self._eight_bytes_at[starts] & KEY_MASKS.take(lengths, mode="clip")
         long = np.flatnonzero(lengths > KEY_BYTES)
         keys[long] = Column.of(self._texts(starts[long], ends[long])).ids.astype(np.uint64) << np.uint64(8)
-        distinct, ids = np.unique(keys, return_inverse=True)
-        firsts, ids = renumber(ids, len(distinct))
+        firsts, ids = number_keys(keys)
         return Column(self._texts(starts[firsts], ends[firsts]), ids)
 
     def _texts(self, starts: Array, ends: Array) -> list[str]:
         sizes = ends - starts + 1
-        closers = np.cumsum(sizes)
-        text = self.bytes.take(np.repeat(starts + sizes - closers, sizes) + np.arange(sizes.sum()))
-        text[closers - 1] = NEWLINE
+        text = self.bytes.take(ranges(starts, sizes))
+        text[np.cumsum(sizes) - 1] = NEWLINE
         return text.tobytes().decode().split("\n")[:-1]
 
     def spliced(self, starts: Array, ends: Array, texts: Column) -> bytes:
         """The block with each `data[start:end]` replaced by a text. The ranges are in order."""
-        encoded = np.array([text.encode() for text in texts.vocabulary], dtype="S")
-        letters = encoded.take(texts.ids).view(np.uint8)
+        encoded = [text.encode() for text in texts.vocabulary]
+        offsets = offsets_of(map(len, encoded))
+        sizes = np.diff(offsets).take(texts.ids)
         kept_sizes = np.append(starts, len(self.bytes)) - np.append(0, ends)
         kept = self.bytes if np.array_equal(starts, ends) else self.bytes[alternate(kept_sizes, ends - starts)]
-        is_old = alternate(kept_sizes, np.strings.str_len(encoded).take(texts.ids))
+        is_old = alternate(kept_sizes, sizes)
         result = np.empty(len(is_old), np.uint8)
         result[is_old] = kept
-        result[~is_old] = letters[letters != 0]
+        result[~is_old] = np.frombuffer(b"".join(encoded), np.uint8).take(ranges(offsets.take(texts.ids), sizes))
         return result.tobytes()
+
+
+def number_keys(keys: Array) -> tuple[Array, Ids]:
+    """As `renumber`, for any 64-bit keys. One pass through a hash table leaves only the keys that collide to sort."""
+    bits = min(len(keys).bit_length() + 1, 16)
+    slots = ((keys * HASH_MULTIPLIER) >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(1 << bits, np.uint64)
+    table[slots] = keys
+    evicted = np.flatnonzero(table.take(slots) != keys)
+    distinct, ranks = np.unique(keys[evicted], return_inverse=True)
+    slots[evicted] = len(table) + ranks
+    return renumber(slots, len(table) + len(distinct))
 
 
 def alternate(true_runs: Array, false_runs: Array) -> Flags:

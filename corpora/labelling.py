@@ -8,7 +8,7 @@ from tagger.arrays import Offsets
 from tagger.corpora import schemes
 from tagger.corpora.column import Column
 from tagger.corpora.spans import Spans
-from tagger.corpora.tasks import check_task, infer_task
+from tagger.corpora.tasks import check_task, holds_bare_types, infer_task
 from tagger.errors import TaggerError, log
 
 
@@ -27,6 +27,8 @@ def settle_labels(
     task = task or infer_task(labels)
     if task == "pos":
         return labels, task, None
+    if holds_bare_types(labels):
+        labels, prefer = labels.map(lambda label: label if label == "O" else f"I-{label}"), "IO"
     check_spellings(labels, place)
     spans, scheme, well_formed = schemes.decode(labels, sentence_offsets, prefer or ("IOB2" if strict else None), place)
     if len(faulty := spans.starts[~well_formed]):

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from tagger.arrays import Offsets
 from tagger.corpora.column import Column
-from tagger.corpora.tasks import PENN, UPOS, holds_spans, infer_task, span_types
+from tagger.corpora.tasks import PENN, UPOS, holds_bare_types, holds_spans, infer_task, span_types
 from tagger.errors import TaggerError
 
 KNOWN_TAGS = UPOS | PENN
@@ -31,9 +34,10 @@ class Layout:
         return cls(names)
 
     @classmethod
-    def guess(cls, columns: Sequence[Column], file: str, task: str | None, *, labelled: bool = True) -> "Layout":
+    def guess(
+        cls, columns: Sequence[Column], word: int, file: str, task: str | None, *, labelled: bool = True
+    ) -> "Layout":
         names = ["_"] * len(columns)
-        word = word_position(columns)
         names[word] = "word"
         others = {at: column for at, column in enumerate(columns) if at != word and not holds_numbers(column)}
         if labelled and (len(columns) > 1 or task):
@@ -57,11 +61,16 @@ def holds_tags(column: Column, words: Column) -> bool:
     """Whether a column looks like part-of-speech tags: well-known ones, capitals, or few names for many words."""
     if holds_spans(column) or not column.mostly(lambda value: value[0].isalpha()):
         return False
-    return 4 * len(column.vocabulary) <= len(words.vocabulary) or column.mostly(str.isupper)
+    return 4 * len(column.vocabulary) <= len(words.vocabulary) or column.mostly(lambda value: value[0].isupper())
 
 
-def word_position(columns: Sequence[Column]) -> int:
-    """The first column that plainly holds neither a count nor labels."""
+def holds_sentence_ids(column: Column, sentence_offsets: Offsets) -> bool:
+    changes = np.flatnonzero(column.ids[1:] != column.ids[:-1]) + 1
+    return len(changes) < len(sentence_offsets) <= len(column) and bool(np.isin(changes, sentence_offsets).all())
+
+
+def word_position(columns: Sequence[Column], sentence_offsets: Offsets) -> int:
+    """The first column that plainly holds neither ids nor labels."""
     most_distinct = max(len(column.vocabulary) for column in columns)
 
     def holds_labels(column: Column) -> bool:
@@ -71,7 +80,10 @@ def word_position(columns: Sequence[Column]) -> int:
         return few or column.mostly(KNOWN_TAGS.__contains__) or holds_spans(column)
 
     texts = [at for at, column in enumerate(columns) if not holds_numbers(column)]
-    return next((at for at in texts if not holds_labels(columns[at])), texts[0] if len(texts) > 1 else 0)
+    words = [at for at in texts if not holds_labels(columns[at])]
+    if len(columns) > 2:
+        words.sort(key=lambda at: holds_sentence_ids(columns[at], sentence_offsets) or at == len(columns) - 1)
+    return words[0] if words else texts[0] if len(texts) > 1 else 0
 
 
 def label_position(columns: Sequence[Column], word: int, task: str | None, file: str) -> int:
@@ -85,8 +97,8 @@ def label_position(columns: Sequence[Column], word: int, task: str | None, file:
     untyped = [at for at in spans if not span_types(columns[at])]
     lone = plain if len(plain) == 1 or not spans else []  # Tags of any spelling, where nothing else could be meant.
     choices = {
-        None: [[at for at in spans + tags if at == last], spans, tags, lone],
-        "ner": [[at for at in spans if at not in chunks], spans],
+        None: [[last] if last in tags and columns[last].mostly(KNOWN_TAGS.__contains__) else [], spans, tags, lone],
+        "ner": [[at for at in spans if at not in chunks], spans, [at for at in plain if holds_bare_types(columns[at])]],
         "chunk": [chunks, untyped],
         "pos": [tags, lone],
     }[task]

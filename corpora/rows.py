@@ -36,8 +36,11 @@ class Rows(NamedTuple):
         files, *lines = zip(*parts, strict=True)
         return cls(files[0], *map(np.concatenate, lines))
 
+    def sentence_offsets(self) -> Offsets:
+        return cuts(self.tokens, np.append(self.breaks, self.marks))
+
     def corpus(self, words: Column, labels: Column | None, columns: Mapping[str, Column]) -> Corpus:
-        sentences = cuts(self.tokens, np.append(self.breaks, self.marks))
+        sentences = self.sentence_offsets()
         documents = cuts(self.tokens[sentences[:-1]], self.marks) if len(self.marks) else np.arange(len(sentences))
         return Corpus(words, labels, sentences, documents, columns, origins=Origins.of(self.file, self.tokens))
 
@@ -65,13 +68,16 @@ def gather(source: Source, parts: Iterable[tuple[Rows, list[Column]]]) -> tuple[
 
 def whole_documents(source: Source) -> Iterator[Block]:
     """Blocks that end before a document mark or, as long as there has been none, after a sentence."""
-    marked = source.head.startswith((b"-DOCSTART-", b"# newdoc"))
+    marked, tail = False, b"\n"
 
     def cut(chunk: bytes) -> int:
-        nonlocal marked
-        mark = LAST_MARK.match(chunk) if b"-DOCSTART-" in chunk or b"# newdoc" in chunk else None
-        marked = marked or mark is not None
-        found = mark if marked else LAST_BLANK_LINE.match(chunk)
+        nonlocal marked, tail
+        if not marked:
+            seen, tail = tail + chunk, (tail + chunk)[-len(b"\n-DOCSTART-") :]  # A mark may straddle two chunks.
+            if b"\n-DOCSTART-" in seen or b"\n# newdoc" in seen:
+                marked = True
+                return 0  # What comes before the first mark is a document only in a block that has the mark.
+        found = (LAST_MARK if marked else LAST_BLANK_LINE).match(chunk)
         return found.end() if found else 0
 
     return source.blocks(cut)

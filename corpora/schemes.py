@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.arrays import Flags, Offsets, offsets_of
-from tagger.corpora.column import Column
+from tagger.corpora.column import Column, ranges
 from tagger.corpora.spans import Span, Spans
 from tagger.errors import TaggerError
 
@@ -100,12 +100,6 @@ def touching(spans: Spans, sentence_offsets: Offsets) -> Offsets:
     """The spans that directly follow one of their own type in their sentence."""
     follows = (spans.starts[1:] == spans.ends[:-1]) & (spans.type_ids[1:] == spans.type_ids[:-1])
     return np.flatnonzero(follows & ~np.isin(spans.starts[1:], sentence_offsets)) + 1
-
-
-def ranges(starts: Offsets, lengths: Offsets) -> Offsets:
-    """([5, 9], [2, 3]) -> [5, 6, 9, 10, 11]."""
-    offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
 def spans_of(labels: Sequence[str], *, strict: bool = False, scheme: str = "IOB2") -> list[Span]:

@@ -10,12 +10,19 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple, TypeAlias
 
+import numpy as np
+
 from tagger.errors import TaggerError
 
 Location: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 CHUNK_BYTES = 1 << 20
+SAMPLE_LINES = 500
 NOT_TEXT = {b"PK\x03\x04": "a model or another zip file", b"\x1f\x8b": "a gzip file"}
+
+
+def count_lines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # Several times as fast as bytes.count.
 
 
 class Block(NamedTuple):
@@ -40,7 +47,7 @@ class Source:
 
     def sample(self) -> list[bytes]:
         """The first lines that are not blank, trimmed."""
-        return [line.strip() for line in self.head[: 1 << 16].split(b"\n") if line.strip()]
+        return [line.strip() for line in self.head.split(b"\n", SAMPLE_LINES)[:SAMPLE_LINES] if line.strip()]
 
     def blocks(self, cut: Callable[[bytes], int] = lambda chunk: chunk.rfind(b"\n") + 1) -> Iterator[Block]:
         """`cut` gives the last place in a chunk where a block may end, or 0. The last chunk is never cut."""
@@ -51,7 +58,7 @@ class Source:
                 data, held = b"".join([*held, chunk[:end]]), []
                 if data:
                     yield Block(self.name, line, data if data.endswith(b"\n") else data + b"\n")
-                line += data.count(b"\n")
+                line += count_lines(data)
             held.append(chunk[end:])
             chunk = following or b""
 
@@ -74,9 +81,9 @@ class Source:
                     line += len(re.findall("\r\n?|\n", error.object[: error.start].decode(encoding, "ignore")))
                 raise TaggerError(f"{self.name}:{line}: this line is not {encoding} text. {remedy}") from None
             if (nul := chunk.find(0)) >= 0:
-                line += chunk.count(b"\n", 0, nul)
+                line += count_lines(chunk[:nul])
                 raise TaggerError(f"{self.name}:{line}: a zero byte, so this is not {encoding} text. {remedy}")
-            line += chunk.count(b"\n")
+            line += count_lines(chunk)
             if chunk:
                 yield chunk
 

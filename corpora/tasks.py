@@ -1,9 +1,12 @@
 """What a column of labels is for, judged by the labels alone."""
 
+import re
+
 from tagger.corpora.column import Column
 from tagger.corpora.schemes import SPAN_LABEL
 from tagger.errors import TaggerError
 
+MISSPELLED = re.compile(r"[BI][_:.].+|.+[-_][BI]")  # Such as B_PER and PER-B.
 TASKS = ("ner", "chunk", "pos")
 SPAN_TASKS = ("ner", "chunk")
 PHRASES = frozenset("ADJP ADVP CONJP INTJ LST NP PP PRT SBAR UCP VP".split())  # noqa: SIM905
@@ -26,9 +29,14 @@ def span_types(labels: Column) -> set[str]:
 def holds_spans(labels: Column) -> bool:
     """A majority is enough, so that a mistyped label is an error and does not turn the rest into plain tags."""
     names = set(labels.vocabulary)
-    if span_types(labels):
-        return labels.mostly(SPAN_LABEL.fullmatch)
+    if span_types(labels) or any(map(MISSPELLED.fullmatch, names)):
+        return labels.mostly(lambda label: SPAN_LABEL.fullmatch(label) or MISSPELLED.fullmatch(label))
     return names <= set("BIO") or ("B" in names and names <= set("BIMELSUO"))
+
+
+def holds_bare_types(labels: Column) -> bool:
+    """Labels such as PERSON and O. They are plain tags, unless the user asks for spans."""
+    return "O" in labels.vocabulary and not span_types(labels) and not holds_spans(labels)
 
 
 def infer_task(labels: Column) -> str:

@@ -12,7 +12,7 @@ from tagger.corpora.checks import NOT_A_FIELD, refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
-from tagger.corpora.layout import LABEL_NAMES, WORD_NAMES, Layout
+from tagger.corpora.layout import LABEL_NAMES, WORD_NAMES, Layout, word_position
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.rows import Piece, Rows, gather, newdoc_lines, whole_documents
 from tagger.corpora.source import Block, Source
@@ -20,6 +20,7 @@ from tagger.errors import TaggerError, log
 
 DOCSTART = "-DOCSTART-"
 METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
+DELIMITED = re.compile(r".[,;|]\D")
 HEADINGS = LABEL_NAMES | {"ner", "ner_tag", "ner_tags", "ne", "entity", "pos", "upos", "chunk", "bio", "iob"}
 
 
@@ -28,25 +29,29 @@ class Table:
 
     def __init__(self, source: Source) -> None:
         lines = [line for line in source.sample() if not line.startswith((b"# ", DOCSTART.encode()))]
+        lines = lines or source.sample()
         self.has_tabs = 2 * sum(b"\t" in line for line in lines) >= len(lines) > 0
         spaced_alike = len(lines) >= 10 and all(b" " in line for line in lines)  # Columns parted in both ways.
         self.tabs_only = self.has_tabs and not spaced_alike
         self.width = 0
+        self.headings: list[str] = []
 
     def scan(self, block: Block) -> tuple[Grid, Array, Rows, Array]:
         """The block's grid, its token lines, its rows, and its other lines that have a field in every column."""
         grid = Grid(block, tabs_only=self.tabs_only)
         is_row = grid.widths > 0
         hashed, maybe_docstart = grid.lines_opening(b"#", DOCSTART[:8].encode())
-        starts = np.array([n for n in np.flatnonzero(maybe_docstart) if grid.line(n).split()[0] == DOCSTART], int)
+        starts = np.flatnonzero(maybe_docstart)
+        starts = starts[grid.column(grid.firsts[starts]).where(lambda field: field.split()[0] == DOCSTART)]
         newdocs = newdoc_lines(grid)
         is_row[starts] = is_row[newdocs] = False
         if not self.width and is_row.any():
             self.width = usual(grid.widths[is_row & ~hashed] if (is_row & ~hashed).any() else grid.widths[is_row])
-        for number in np.flatnonzero(hashed & is_row):
+        for number in np.flatnonzero(hashed & is_row).tolist():
             is_row[number] = not self.is_comment(grid.line(number), grid.widths[number])
         header = self.header(grid, np.flatnonzero(is_row)[:5]) if block.first_line == 1 else []
-        is_row[: sum(header) + len(header)] = False
+        if header:
+            is_row[: header[0] + 1] = False
 
         lines = np.flatnonzero(is_row)
         for number in lines[grid.widths[lines] != self.width]:
@@ -65,10 +70,24 @@ class Table:
     def header(self, grid: Grid, lines: Array) -> list[int]:
         """The line of column names, if only a title comes before it."""
         for number in lines:
-            names = set(grid.line(number).lower().split())
             if grid.widths[number] == self.width:
-                return [number] if names & WORD_NAMES and names & HEADINGS and not names & {"nn", "nns"} else []
+                names = [name.lower() for name in grid.column(grid.firsts[number] + np.arange(self.width)).tolist()]
+                self.headings = names if is_header(names) else []
+                return [number] if self.headings else []
         return []
+
+    def layout(self, columns: list[Column], rows: Rows, options: Options, *, labelled: bool) -> Layout:
+        if options.columns is not None:
+            return Layout.parse(options.columns, self.width, rows.file)
+        if self.width == 1 and columns[0].mostly(DELIMITED.search):
+            raise TaggerError(f"{rows.file}: the columns seem parted by commas, semicolons or bars. Save it with tabs.")
+        named = [at for at, name in enumerate(self.headings) if name in WORD_NAMES]
+        word = named[0] if named else word_position(columns, rows.sentence_offsets())
+        return Layout.guess(columns, word, rows.file, options.task, labelled=labelled)
+
+
+def is_header(names: list[str]) -> bool:
+    return not WORD_NAMES.isdisjoint(names) and not HEADINGS.isdisjoint(names)
 
 
 def usual(widths: Array) -> int:
@@ -86,11 +105,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     rows, columns = gather(
         source, ((rows, columns_at(grid, lines, range(table.width))) for grid, lines, rows, _ in scans)
     )
-    if options.columns is not None:
-        layout = Layout.parse(options.columns, table.width, source.name)
-    else:
-        check_not_delimited(columns, source.name)
-        layout = Layout.guess(columns, source.name, options.task)
+    layout = table.layout(columns, rows, options, labelled=True)
     return corpus_of(rows, dict(zip(layout.names, columns, strict=True))), f"columns {layout}"
 
 
@@ -99,21 +114,11 @@ def corpus_of(rows: Rows, named: dict[str, Column]) -> Corpus:
     return rows.corpus(named["word"], named.get("label"), inputs)
 
 
-def check_not_delimited(columns: list[Column], file: str) -> None:
-    if len(columns) == 1 and columns[0].mostly(re.compile(r".[,;|]\D").search):
-        raise TaggerError(f"{file}: the columns seem parted by commas, semicolons or bars. Save the file with tabs.")
-
-
 def stream(source: Source, options: Options) -> Iterator[Piece]:
     table, layout = Table(source), None
     for grid, lines, rows, fillers in map(table.scan, whole_documents(source)):
         if layout is None and len(lines):
-            if options.columns is not None:
-                layout = Layout.parse(options.columns, table.width, source.name)
-            else:
-                columns = columns_at(grid, lines[:20_000], range(table.width))
-                check_not_delimited(columns, source.name)
-                layout = Layout.guess(columns, source.name, None, labelled=False)
+            layout = table.layout(columns_at(grid, lines, range(table.width)), rows, options, labelled=False)
             log.info(f"{source.name}: conll, columns {layout}")
         names = enumerate(layout.names if layout else ["word"])
         named = {name: grid.column(grid.firsts[lines] + at) for at, name in names if name not in ("_", "label")}
@@ -137,6 +142,9 @@ def write(corpus: Corpus) -> Iterator[str]:
     for column in columns:
         refuse(corpus, column, NOT_A_FIELD + "| " * (len(columns) == 1), "conll")
     refuse(corpus, corpus.words, rf"\A({DOCSTART}(\s|\Z)|# newdoc|{METADATA.pattern})", "conll")
+    looks_like_header = is_header([column[0].lower() for column in columns if len(column)])
+    if corpus.labels is not None and (looks_like_header or word_position(columns, corpus.sentence_offsets)):
+        yield "\t".join(["word", *corpus.columns, "label"]) + "\n"  # Without it, a reader would take the wrong words.
     rows = list(map("\t".join, zip(*(column.tolist() for column in columns), strict=True)))
     mark = "\t".join([DOCSTART] + ["O"] * (len(columns) - 1)) + "\n\n"
     openers = set(corpus.document_offsets.tolist() if corpus.has_documents else [])

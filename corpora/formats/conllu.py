@@ -1,7 +1,7 @@
 """CoNLL-U: ten fields a word. Tags are in UPOS or XPOS; span labels are in MISC, as NER=B-PER or Chunk=B-NP."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -27,7 +27,7 @@ ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
 def likeness(source: Source) -> int:
     fields = next((line for line in source.sample() if not line.startswith(b"#")), b"").split(b"\t")
     return 3 * (
-        source.name.lower().endswith(".conllu") or (len(fields) == WIDTH and fields[0] in (b"1", b"1-2", b"1-3"))
+        source.name.lower().endswith(".conllu") or (len(fields) == WIDTH and fields[0].partition(b"-")[0] == b"1")
     )
 
 
@@ -61,6 +61,12 @@ def is_filled(column: Column) -> bool:
     return any(value != "_" for value in column.vocabulary)
 
 
+def pos_input(tags: Iterable[Column]) -> dict[str, Column]:
+    """The last that is filled: XPOS before UPOS, as chunkers mostly learn from treebank tags."""
+    filled = [column for column in tags if is_filled(column)]
+    return {"pos": filled[-1]} if filled else {}
+
+
 def misc_value(key: str, misc: str) -> str:
     return next((item.removeprefix(key) for item in misc.split("|") if item.startswith(key)), "_")
 
@@ -81,7 +87,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         if options.task or options.label:
             raise TaggerError(f"{source.name}: no word has {' or '.join(choices)}. Choose another --task or --label.")
         return rows.corpus(words, None, {}), "no labels"
-    inputs = {"pos": column for column in tags.values() if is_filled(column) and name in spans}
+    inputs = pos_input(tags.values()) if name in spans else {}
     corpus = rows.corpus(words, choices[name], inputs)
     if (gap := choices[name].first("_".__eq__)) is not None:
         raise TaggerError(f"{corpus.place(gap)}: {words[gap]!r} has no {name}. Fill it in, or choose another --label.")
@@ -92,7 +98,7 @@ def stream(source: Source, options: Options) -> Iterator[Piece]:
     fields = [tag_field(options.label)] if options.label else TAG_FIELDS.values()
     for grid, firsts, rows in map(scan, whole_documents(source)):
         tags = (grid.column(firsts + at) for at in fields if options.task != "pos")
-        corpus = rows.corpus(grid.column(firsts + FORM), None, {"pos": column for column in tags if is_filled(column)})
+        corpus = rows.corpus(grid.column(firsts + FORM), None, pos_input(tags))
         yield Piece(corpus, partial(with_predictions, grid, firsts, options))
 
 

@@ -1,0 +1,76 @@
+"""OpenNLP's name format: a sentence a line, spans as `<START:type> ... <END>`, a blank line between documents."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tagger.arrays import Flags, offsets_of
+from tagger.corpora import schemes
+from tagger.corpora.checks import NOT_A_WORD, refuse
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.lines import lines_of, sentence_per_line
+from tagger.corpora.registry import Format, Options
+from tagger.corpora.source import Source
+from tagger.corpora.spans import Spans
+from tagger.errors import TaggerError
+
+START = re.compile(r"<START(:[^:>\s]+)?>")
+END = "<END>"
+MARKUP = re.compile(r"<START[:>]|<END>|\A<START\Z|\A<start:\w+>\Z")
+
+
+def likeness(source: Source) -> int:
+    has_start = b"<" in source.head and re.search(rb"<START(:|> [^<\n]+ <END>)", source.head) is not None
+    return 2 * has_start
+
+
+def read(source: Source, options: Options) -> tuple[Corpus, str]:
+    if options.task == "pos":
+        raise TaggerError(f"{source.name}: the opennlp format holds spans, not tags. Tags need the word_tag format.")
+    rows, items = sentence_per_line(source)
+    marked = rows.corpus(items, None, {})
+    opens, closes = items.where(START.fullmatch), items.where(END.__eq__)
+    check_marks(marked, opens, closes)
+
+    is_word = ~(opens | closes)
+    words_before = offsets_of(is_word)
+    types = items.take(np.flatnonzero(opens)).map(lambda mark: mark[len("<START:") : -1])
+    spans = Spans(words_before[:-1][opens], words_before[:-1][closes], types.ids, types.vocabulary)
+    corpus = rows._replace(tokens=rows.tokens[is_word]).corpus(items.take(np.flatnonzero(is_word)), None, {})
+    return replace(corpus, labels=schemes.encode(spans, corpus.sentence_offsets)), ""
+
+
+def check_marks(marked: Corpus, opens: Flags, closes: Flags) -> None:
+    items = marked.words
+    depth = np.cumsum(opens.astype(np.int32) - closes)
+    ends_line = np.zeros(len(items), bool)
+    ends_line[marked.sentence_offsets[1:] - 1] = True
+    faults = {
+        "is not a mark. Write <START:type> and <END> with a space on each side": items.where(MARKUP.search)
+        & ~(opens | closes),
+        "opens a span inside another. Close the first with <END>": depth > 1,
+        "closes no span. Add a <START:type>, or remove it": depth < 0,
+        "ends the line inside a span. Add the missing <END>": ends_line & (depth > 0),
+        "opens an empty span. Remove it": opens & np.append(closes[1:], False),
+    }
+    if found := [(int(flags.argmax()), cause) for cause, flags in faults.items() if flags.any()]:
+        item, cause = min(found, key=lambda fault: fault[0])
+        raise TaggerError(f"{marked.place(item)}: {items[item]!r:.80} {cause}.")
+
+
+def write(corpus: Corpus) -> Iterator[str]:
+    if corpus.task == "pos":
+        raise TaggerError("the opennlp format holds spans, not tags. Choose word_tag, conll or conllu.")
+    refuse(corpus, corpus.words, f"{NOT_A_WORD}|{MARKUP.pattern}", "opennlp")
+    if corpus.labels is not None:
+        refuse(corpus, corpus.labels, r"[:>\s]", "opennlp")
+    items = corpus.words.tolist()
+    for span in corpus.spans():
+        items[span.start] = f"<START{':' * bool(span.label)}{span.label}> {items[span.start]}"
+        items[span.end - 1] += f" {END}"
+    yield from lines_of(corpus, items)
+
+
+FORMAT = Format("opennlp", likeness, read, write, has_schemes=False)

@@ -1,0 +1,38 @@
+"""OpenNLP's part-of-speech format: a sentence a line, each token as `word_TAG`."""
+
+from collections.abc import Iterator
+
+from tagger.corpora.checks import NOT_A_WORD, refuse
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.lines import lines_of, sentence_per_line
+from tagger.corpora.registry import Format, Options
+from tagger.corpora.source import Source
+from tagger.corpora.tasks import holds_spans
+from tagger.errors import TaggerError
+
+
+def likeness(source: Source) -> int:
+    items = b" ".join(source.sample())[: 1 << 14].split()
+    return 2 * (3 * sum(b"_" in item[1:-1] for item in items) >= 2 * len(items) > 0)
+
+
+def read(source: Source, options: Options) -> tuple[Corpus, str]:
+    rows, items = sentence_per_line(source)
+    tags = items.map(lambda item: item.rpartition("_")[2])
+    corpus = rows.corpus(items.map(lambda item: item.rpartition("_")[0]), tags, {})
+    if (bad := items.first(lambda item: not all(item.rpartition("_")))) is not None:
+        raise TaggerError(f"{corpus.place(bad)}: {items[bad]!r:.80} is not word_TAG. Give each word a _ and a tag.")
+    if options.task == "pos" and len(tags.vocabulary) > 1 and holds_spans(tags):
+        raise TaggerError(f"{source.name}: the file holds span labels, not pos labels. Choose another --task.")
+    return corpus, ""
+
+
+def write(corpus: Corpus) -> Iterator[str]:
+    if corpus.labels is None:
+        raise TaggerError("the word_tag format needs labels, and this corpus has none. Choose conll or conllu.")
+    refuse(corpus, corpus.words, NOT_A_WORD, "word_tag")
+    refuse(corpus, corpus.labels, NOT_A_WORD + "|_", "word_tag")
+    yield from lines_of(corpus, list(map("{}_{}".format, corpus.words.tolist(), corpus.labels.tolist())))
+
+
+FORMAT = Format("word_tag", likeness, read, write)

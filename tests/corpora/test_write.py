@@ -1,0 +1,65 @@
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tagger.corpora import Corpus, read, write
+from tagger.errors import TaggerError
+from tagger.files import atomic_write
+
+FORMATS = ["conll", "conllu", "opennlp", "word_tag"]
+ODD = ["#", "# a", "# a = b", "-DOCSTART-", "<END>", "a_b", "_", "1", "O", "B-X", "NN", "word", "\ufeffa", "a b", ""]
+TOKENS = st.sampled_from(ODD) | st.text("abé#_\xa0\x85", min_size=1, max_size=12)
+LABELS = st.sampled_from(["O", "B-X", "I-X", "B-a-b"])
+SENTENCES = st.lists(st.tuples(TOKENS, LABELS), min_size=1, max_size=3).map(lambda pairs: [*zip(*pairs, strict=True)])
+DOCUMENTS = [[(["Ana", "Li", "Bo"], ["B-PER", "I-PER", "B-PER"]), (["left"], ["O"])], [(["Rome"], ["B-LOC"])]]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@settings(max_examples=150)
+@given(samples=st.lists(SENTENCES, min_size=1, max_size=3))
+def test_what_is_written_reads_back(format, samples):
+    corpus, stream = Corpus.of(samples), io.StringIO()
+    try:
+        write(corpus, stream, format)
+    except TaggerError:
+        assert not stream.getvalue()
+        assert set(corpus.words.vocabulary) & set(ODD)
+    else:
+        assert list(read(io.BytesIO(stream.getvalue().encode()), format=format)) == list(corpus)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_documents_survive_and_the_format_is_recognised(tmp_path, format):
+    corpus = Corpus.from_documents(DOCUMENTS)
+    write(corpus, tmp_path / "out", format)
+    again = read(tmp_path / "out")
+    assert (list(again), again.document_offsets.tolist()) == (list(corpus), [0, 2, 3])
+
+
+def test_words_that_look_like_ids_or_headings_read_back(tmp_path):
+    for corpus in (Corpus.of([(["1"], ["O"])], pos=[["num"]]), Corpus.of([(["word"], ["POS"])])):
+        write(corpus, tmp_path / "out")
+        assert list(read(tmp_path / "out")) == list(corpus)
+
+
+def test_schemes(tmp_path):
+    corpus, path = Corpus.of(DOCUMENTS[0]), tmp_path / "out"
+    write(corpus, path, scheme="bilou")
+    with pytest.raises(TaggerError, match="token 3: IO would join"):
+        write(corpus, path, scheme="IO")
+    assert path.read_text() == "Ana\tB-PER\nLi\tL-PER\nBo\tU-PER\n\nleft\tO\n\n"
+
+
+def test_an_interrupted_write_leaves_the_old_file_alone(file):
+    path = file("old")
+    with pytest.raises(KeyboardInterrupt), atomic_write(path, "wb") as stream:
+        stream.write(b"new")
+        raise KeyboardInterrupt
+    assert (path.read_text(), list(path.parent.iterdir())) == ("old", [path])
+
+
+def test_an_unwritable_path(tmp_path):
+    with pytest.raises(TaggerError, match="cannot write"), atomic_write(tmp_path / "none" / "out"):
+        pass
