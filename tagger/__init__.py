@@ -1,1 +1,53 @@
-"""Sequence tagging."""
+"""Fast NER, chunk and POS tagging. Start with `read`, `train` and `load`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tagger.annotation import Annotation
+    from tagger.corpora import Corpus, Span, read, write
+    from tagger.errors import TaggerError
+    from tagger.evaluation import Scores, score
+    from tagger.model import Model
+    from tagger.storage import load
+    from tagger.training import features_of, train
+
+__version__ = "0.1.0"
+__all__ = [
+    "Annotation",
+    "Corpus",
+    "Model",
+    "Scores",
+    "Span",
+    "TaggerError",
+    "features_of",
+    "load",
+    "read",
+    "score",
+    "train",
+    "write",
+]
+
+# Each name loads on first use, so that a command which needs no kernel does not wait for Numba.
+_HOMES = {
+    "annotation": ["Annotation"],
+    "corpora": ["Corpus", "Span", "read", "write"],
+    "errors": ["TaggerError"],
+    "evaluation": ["Scores", "score"],
+    "model": ["Model"],
+    "storage": ["load"],
+    "training": ["features_of", "train"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return globals().setdefault(name, getattr(import_module(f"tagger.{module}"), name))
+    if name == "features" or name in _HOMES:
+        return import_module(f"tagger.{name}")
+    raise AttributeError(f"module 'tagger' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

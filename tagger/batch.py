@@ -1,10 +1,19 @@
 """What a model tags in one go: whole documents, with no Python object per token."""
 
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from tagger.arrays import Offsets
-from tagger.strings import Strings
+from tagger.corpora import Column, Corpus
+from tagger.errors import TaggerError
+from tagger.kernels.strings import split_at_nuls
+from tagger.strings import Strings, code_points, text_of
+
+_FIRST_COMBINING_MARK = 0x300
 
 
 class Batch(NamedTuple):
@@ -12,3 +21,69 @@ class Batch(NamedTuple):
     sentence_offsets: Offsets  # Into tokens.
     document_offsets: Offsets  # Into sentences.
     columns: Mapping[str, Strings]  # Further inputs, such as "pos".
+
+    @classmethod
+    def of(cls, corpus: Corpus, inputs: tuple[str, ...] = ()) -> "Batch":
+        """With those of the corpus's further columns that `inputs` names."""
+        columns = {name: strings_of(corpus.columns[name]) for name in inputs if name in corpus.columns}
+        return cls(strings_of(corpus.words), corpus.sentence_offsets, corpus.document_offsets, columns)
+
+    @classmethod
+    def of_lists(
+        cls,
+        sentences: Sequence[Sequence[str]],
+        offsets: Offsets,
+        documents: Offsets,
+        columns: Mapping[str, Sequence[Sequence[str]]],
+    ) -> "Batch":
+        inputs = {name: _joined(column, offsets[-1]) for name, column in columns.items()} if columns else {}
+        return cls(_joined(sentences, offsets[-1]), offsets, documents, inputs)
+
+    def composed(self) -> "Batch":
+        """With accents in Unicode's composed form, so that both ways to type a word give the same features."""
+        chars = self.words.chars
+        if chars.max(initial=0) < _FIRST_COMBINING_MARK or unicodedata.is_normalized("NFC", text_of(chars)):
+            return self
+        return self._replace(words=Strings.of([unicodedata.normalize("NFC", word) for word in self.words.tolist()]))
+
+    def with_context_cut(self, limit: int) -> "Batch":
+        """A document ends early, before the sentence that would take it past `limit` tokens."""
+        sentences, documents = self.sentence_offsets, self.document_offsets
+        cuts = [
+            documents[d] + group_offsets(sentences[documents[d] : documents[d + 1] + 1], limit)
+            for d in np.flatnonzero(np.diff(sentences[documents]) > limit)
+        ]
+        return self._replace(document_offsets=np.unique(np.concatenate([documents, *cuts]))) if cuts else self
+
+    def split(self, size: int) -> Iterator["Batch"]:
+        """Into runs of whole documents, of up to `size` tokens where documents allow."""
+        for first, end in pairwise(group_offsets(self.sentence_offsets[self.document_offsets], size).tolist()):
+            documents = self.document_offsets[first : end + 1]
+            sentences = self.sentence_offsets[documents[0] : documents[-1] + 1]
+            tokens = slice(sentences[0], sentences[-1])
+            columns = {name: column.take(tokens) for name, column in self.columns.items()}
+            yield Batch(self.words.take(tokens), sentences - sentences[0], documents - documents[0], columns)
+
+
+def _joined(sentences: Sequence[Sequence[str]], count: int) -> Strings:
+    """`Strings.of` all the tokens, but without asking each for its length, which would take most of the time."""
+    tokens = sentences[0] if len(sentences) == 1 else list(chain.from_iterable(sentences))
+    try:
+        strings = Strings(code_points("\0".join(tokens)), np.empty(count, np.int64), np.empty(count, np.int64))
+    except TypeError:
+        odd = next(token for token in tokens if not isinstance(token, str))
+        raise TaggerError(f"a token must be a string, not {odd!r}. For several sentences use tag_many.") from None
+    return strings if count and split_at_nuls(*strings) else Strings.of(tokens)
+
+
+def strings_of(column: Column) -> Strings:
+    return Strings.of(column.vocabulary).take(column.ids)
+
+
+def group_offsets(offsets: Offsets, size: int) -> Offsets:
+    """Group the items that `offsets` bounds, each group as long as `size` allows and of one item at least."""
+    groups = [0]
+    while groups[-1] < len(offsets) - 1:
+        fitting = int(np.searchsorted(offsets, offsets[groups[-1]] + size, side="right")) - 1
+        groups.append(max(fitting, groups[-1] + 1))
+    return np.array(groups, np.int64)

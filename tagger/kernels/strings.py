@@ -1,7 +1,22 @@
 """Loops over many strings that share one array of code points."""
 
+import numpy as np
+
 from tagger.arrays import Chars, Offsets
 from tagger.kernels.jit import kernel
+
+
+@kernel
+def split_at_nuls(chars: Chars, starts: Offsets, ends: Offsets) -> bool:
+    """Write the bounds of the pieces between NULs, and return whether there are just as many as expected."""
+    count, last = np.uint64(0), np.uint64(len(ends) - 1)
+    for position in range(len(chars)):
+        ends[min(count, last)] = position
+        count += np.uint64(chars[position] == 0)
+    starts[0], ends[last] = 0, len(chars)
+    for i in range(1, len(starts)):
+        starts[i] = ends[i - 1] + 1
+    return bool(count == last)
 
 
 @kernel

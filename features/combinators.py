@@ -1,0 +1,96 @@
+"""Generators made of other generators."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, product
+
+from tagger.errors import TaggerError
+from tagger.features.registry import check_range, generator
+from tagger.features.templates import Generator, Slot, Template
+
+MAX_WINDOW = 64
+MAX_TEMPLATES = 5000
+
+
+def templates_of(child: Generator) -> list[Template]:
+    if not hasattr(child, "templates"):
+        raise TaggerError(f'expected a feature generator, such as {{ generator = "token" }} in a file, not {child!r}')
+    templates = list(islice(child.templates(), MAX_TEMPLATES + 1))
+    if len(templates) > MAX_TEMPLATES or any(len(template.parts) > 4 * MAX_WINDOW for template in templates):
+        raise TaggerError(
+            f"the feature set is too large: the limit is {MAX_TEMPLATES:,} templates of {MAX_WINDOW} parts"
+        )
+    return templates
+
+
+@generator("features")
+class Features:
+    """The features of each generator in turn."""
+
+    of: tuple[Generator, ...]
+
+    def __init__(self, *of: Generator) -> None:
+        object.__setattr__(self, "of", of)
+
+    def templates(self) -> Iterator[Template]:
+        for child in self.of:
+            yield from templates_of(child)
+
+
+@generator("cached")
+class Cached(Features):
+    """OpenNLP's name for a group whose generators run once per position. Here every generator does."""
+
+    def __init__(self, *of: Generator) -> None:
+        super().__init__(*of)
+
+
+@generator("conjunction")
+class Conjunction(Features):
+    """One feature for each way to take one feature from every generator: p1w=in|sh=Xx."""
+
+    def __init__(self, *of: Generator) -> None:
+        super().__init__(*of)
+
+    def templates(self) -> Iterator[Template]:
+        for choice in product(*map(templates_of, self.of)):
+            yield Template(*[part for template in choice for part in ("|", *template.parts)][1:])
+
+
+@generator("window")
+class Window:
+    """A generator's features here, then at each token before (p1, p2, ...), then after (n1, ...), within the sentence."""
+
+    of: Generator
+    before: int = 2
+    after: int = 2
+
+    def templates(self) -> Iterator[Template]:
+        check_range(self, "before", 0, MAX_WINDOW)
+        check_range(self, "after", 0, MAX_WINDOW)
+        inner = templates_of(self.of)
+        yield from inner
+        for offset in (*range(-1, -self.before - 1, -1), *range(1, self.after + 1)):
+            for template in inner:
+                yield _moved(template.anchored(), offset)
+
+
+@generator("at")
+class At:
+    """A generator's features at one other token: p1sh=Xx. Off the sentence, a value is <s> or </s>."""
+
+    of: Generator
+    offset: int
+
+    def templates(self) -> Iterator[Template]:
+        check_range(self, "offset", -MAX_WINDOW, MAX_WINDOW)
+        for template in templates_of(self.of):
+            yield _moved(template.with_slots(_padded), self.offset) if self.offset else template
+
+
+def _moved(template: Template, offset: int) -> Template:
+    return Template(f"p{-offset}" if offset < 0 else f"n{offset}", *template.shifted(offset).parts)
+
+
+def _padded(slot: Slot) -> Slot:
+    return replace(slot, before="<s>", after="</s>") if slot.before is slot.after is slot.link is None else slot

@@ -1,0 +1,84 @@
+"""Lowers a generator that is written as a plain function, of a word or of a position, to a template."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from tagger.errors import TaggerError
+from tagger.features.templates import Attribute, Derived, Template
+
+_TERMINATOR = "\0"
+
+
+def as_class(function: Callable[..., Any]) -> type:
+    members = {key: getattr(function, key) for key in ("__module__", "__qualname__", "__doc__")}
+    return type(function.__name__, (), {"features": staticmethod(function), **members})
+
+
+def templates_from_method(cls: type, name: str) -> Callable[[Any], Iterator[Template]]:
+    if not hasattr(cls, "features"):
+        raise TaggerError(f"the generator {name!r} needs a method `features` or `templates`")
+
+    def templates(self: Any) -> Iterator[Template]:
+        parameters = inspect.signature(self.features).parameters.values()
+        required = [parameter.name for parameter in parameters if parameter.default is parameter.empty]
+        if len(required) == 1:
+            attribute = Attribute(self.features)
+        else:
+            attribute = listed_by(_EachPosition(self.features), *required[2:])
+        yield Template(f"{name}=", attribute.at(0))
+
+    return templates
+
+
+def values_of(result: Any) -> Sequence[str]:
+    """What a function returned, as strings. None and False stand for no value."""
+    if isinstance(result, str):
+        return (result,)
+    if result is None or result is False:
+        return ()
+    if isinstance(result, set | frozenset):  # Their order changes from run to run, and the model would with it.
+        return sorted(map(str, result))
+    return list(map(str, result)) if isinstance(result, Iterable) else (str(result),)
+
+
+@contextmanager
+def blaming_the_generator() -> Iterator[None]:
+    """Around calls to a user's function: a failure there is reported with the user's file and line."""
+    try:
+        yield
+    except TaggerError:
+        raise
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        raise TaggerError(f"{frame.filename}:{frame.lineno}: a feature generator failed: {error!r}") from error
+
+
+def listed_by(function: Callable[..., Iterable[Any]], *inputs: str) -> Attribute:
+    """The attribute whose values `function(tokens, *input columns)` gives, for each token of a sentence in turn."""
+    return Attribute(_unpack, Derived(_Packed(function), inputs))
+
+
+@dataclass(frozen=True)
+class _EachPosition:
+    function: Callable[..., Any]
+
+    def __call__(self, tokens: list[str], *inputs: list[str]) -> list[Any]:
+        return [self.function(tokens, index, *inputs) for index in range(len(tokens))]
+
+
+@dataclass(frozen=True)
+class _Packed:
+    """A column holds one string per token, so a token's values travel as one."""
+
+    function: Callable[..., Iterable[Any]]
+
+    def __call__(self, *columns: list[str]) -> list[str]:
+        return [_TERMINATOR.join([*values_of(result), ""]) for result in self.function(*columns)]
+
+
+def _unpack(packed: str) -> list[str]:
+    return packed.split(_TERMINATOR)[:-1]

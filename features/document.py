@@ -1,0 +1,41 @@
+"""Generators that look at the other sentences of a document. They use no labels."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tagger.errors import TaggerError
+from tagger.features.characters import CAPITALISED
+from tagger.features.combinators import templates_of
+from tagger.features.registry import generator
+from tagger.features.templates import OUTCOME, RAW, Generator, Link, Slot, Template
+
+_MENTIONS = {
+    "previous": Link("previous", CAPITALISED, CAPITALISED),
+    "next": Link("next", CAPITALISED, CAPITALISED),
+    "first": Link("first", CAPITALISED, CAPITALISED, mid_sentence=True),
+    "lowercase": Link("first", CAPITALISED, RAW),
+}
+
+
+@generator("mention")
+class Mention:
+    """For a capitalised word, a generator's features where another sentence has the same word: next:p1w=mr.
+
+    `which` is its previous or next capitalised mention, the first such that does not open a sentence, or the first
+    in lower case.
+    """
+
+    of: Generator
+    which: str = "previous"
+
+    def templates(self) -> Iterator[Template]:
+        if self.which not in list(_MENTIONS):
+            raise TaggerError(f"Mention: which must be one of {', '.join(_MENTIONS)}, not {self.which!r}")
+        for template in templates_of(self.of):
+            located = template if template.slots else template.anchored()
+            yield Template(f"{self.which}:", *located.with_slots(self._linked).parts)
+
+    def _linked(self, slot: Slot) -> Slot:
+        if slot.link or slot.attribute.column == OUTCOME:
+            raise TaggerError("Mention cannot hold another Mention, or a generator that reads labels")
+        return replace(slot, offset=0, link=_MENTIONS[self.which], link_offset=slot.offset)

@@ -1,0 +1,41 @@
+"""Generators that look at labels already given."""
+
+from collections.abc import Iterator
+
+from tagger.features.combinators import MAX_WINDOW
+from tagger.features.registry import check_range, generator
+from tagger.features.templates import OUTCOME, RAW, Attribute, Link, Slot, Template
+from tagger.features.words import CLASS
+
+LABEL = Attribute(column=OUTCOME)
+
+
+@generator("previous-outcome")
+class PreviousOutcome:
+    """The label `back` tokens earlier: o1=B-PER. A CRF cannot use it; its transitions do that job."""
+
+    back: int = 1
+
+    def templates(self) -> Iterator[Template]:
+        check_range(self, "back", 1, MAX_WINDOW)
+        yield Template(f"o{self.back}=", LABEL.at(-self.back, before="<s>"))
+
+
+@generator("outcome-history")
+class OutcomeHistory:
+    """The two labels before this token, as OpenNLP's name finder sees them: po=, pow=, powf=, ppo=. Not for a CRF."""
+
+    def templates(self) -> Iterator[Template]:
+        previous = LABEL.at(-1, before="other")
+        yield Template("po=", previous)
+        yield Template("pow=", previous, ",", RAW.at(0))
+        yield Template("powf=", previous, ",", CLASS.at(0))
+        yield Template("ppo=", LABEL.at(-2, before="other"))
+
+
+@generator("previous-map")
+class PreviousMap:
+    """The label that this very word last got in an earlier sentence of the document: pd=B-PER, else pd=null."""
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("pd=", Slot(LABEL, 0, link=Link("previous", RAW, RAW), unlinked="null"))

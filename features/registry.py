@@ -1,0 +1,130 @@
+"""The `generator` decorator, and generators to and from plain data, which is how files hold them."""
+
+import dataclasses
+import inspect
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast, dataclass_transform
+
+from tagger.errors import TaggerError
+from tagger.features.custom import as_class, templates_from_method
+from tagger.features.templates import Generator
+
+ENTRY_POINT_GROUP = "tagger.features"
+MAX_NESTING = 32
+
+Declared = TypeVar("Declared")
+_classes: dict[str, type] = {}
+
+
+@dataclass_transform(frozen_default=True)
+def generator(name: str) -> Callable[[Declared], Declared]:
+    """Make a generator of a class or function, and register it under the name that files will know it by.
+
+    A function takes `(word)` or `(tokens, index)` and returns a value, several, or None. A class becomes a frozen
+    dataclass; it defines such a function as its `features` method, or else `templates`.
+    """
+    if not isinstance(name, str):
+        raise TaggerError('a generator needs a name: write @generator("name")')
+
+    def register(declared: Any) -> Any:
+        cls: Any = declared if inspect.isclass(declared) else as_class(declared)
+        if name in _classes and is_built_in(_classes[name]):
+            raise TaggerError(f"the generator name {name!r} is built in: choose another")
+        if not hasattr(cls, "templates"):
+            cls.templates = templates_from_method(cls, name)
+        cls.generator_name = name
+        _classes[name] = dataclasses.dataclass(frozen=True)(cls)
+        return _classes[name]
+
+    return register
+
+
+def is_built_in(cls: type) -> bool:
+    return cls.__module__.startswith("tagger.")
+
+
+def is_generator(value: object) -> bool:
+    return "generator_name" in vars(type(value))
+
+
+def describe(value: Any, depth: int = 0) -> Any:
+    """A generator, or one of its settings, as JSON data."""
+    _check_nesting(depth)
+    if inspect.isclass(value) and "generator_name" in vars(value):
+        value = value()
+    if is_generator(value):
+        settings = {f.name: describe(getattr(value, f.name), depth + 1) for f in dataclasses.fields(value)}
+        return {"generator": value.generator_name, **settings}
+    if isinstance(value, tuple | list):
+        return [describe(item, depth) for item in value]
+    if isinstance(value, set | frozenset):
+        return {"set": [describe(item, depth + 1) for item in sorted(value)]}
+    if isinstance(value, Mapping):
+        return {"keys": describe(list(value), depth + 1), "values": describe(list(value.values()), depth + 1)}
+    if value is None or isinstance(value, str | int | float):
+        return value
+    raise TaggerError(
+        f'a model cannot hold {value!r}: decorate a generator with @generator("name"), '
+        "and keep its settings to text, numbers, generators and collections of them"
+    )
+
+
+def build(description: Any) -> Generator:
+    """The inverse of `describe`. Equal generators come back as one object, so that the engine runs them once."""
+    built: dict[str, Any] = {}
+
+    def value_of(data: Any, depth: int) -> Any:
+        _check_nesting(depth)
+        if isinstance(data, list):
+            return tuple(value_of(item, depth + isinstance(item, list)) for item in data)
+        if not isinstance(data, dict):
+            return data
+        settings = {key: value_of(item, depth + 1) for key, item in data.items()}
+        if settings.keys() == {"set"}:
+            return frozenset(settings["set"])
+        if settings.keys() == {"keys", "values"}:
+            return dict(zip(settings["keys"], settings["values"], strict=True))
+        return built.setdefault(json.dumps(data, default=str), _construct(settings))
+
+    return cast(Generator, value_of(description, 0))
+
+
+def _construct(settings: dict[str, Any]) -> Any:
+    if not isinstance(name := settings.pop("generator", None), str):
+        raise TaggerError(f"a table with the keys {', '.join(settings)} does not say which `generator` it is")
+    cls = _class_named(name)
+    parameters = inspect.signature(cls).parameters.values()
+    spread = [settings.pop(p.name, ()) for p in parameters if p.kind is p.VAR_POSITIONAL]
+    try:
+        return cls(*(spread[0] if spread else ()), **settings)
+    except TypeError as error:
+        accepted = ", ".join(p.name for p in parameters) or "no settings"
+        raise TaggerError(f"the generator {name!r} takes {accepted}: {error}") from error
+
+
+def _class_named(name: str) -> type:
+    if name not in _classes:
+        from importlib.metadata import entry_points
+
+        for entry_point in entry_points(group=ENTRY_POINT_GROUP):
+            entry_point.load()
+    if name not in _classes:
+        raise TaggerError(
+            f"unknown feature generator {name!r}. If it is yours, import its module first or pass --plugin FILE.py. "
+            f"Known: {', '.join(sorted(_classes))}"
+        )
+    return _classes[name]
+
+
+def _check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise TaggerError(f"generators are nested more than {MAX_NESTING} deep, which is the limit")
+
+
+def check_range(owner: object, setting: str, low: int, high: int) -> None:
+    value = getattr(owner, setting)
+    if not isinstance(value, int) or not low <= value <= high:
+        raise TaggerError(
+            f"{type(owner).__name__}: {setting} must be a whole number from {low} to {high}, not {value!r}"
+        )

@@ -1,0 +1,40 @@
+"""Generators that look at the token's place in its sentence."""
+
+from collections.abc import Iterator
+
+from tagger.features.registry import generator
+from tagger.features.templates import ABSENT, RAW, Template
+from tagger.features.words import CLASS
+
+
+@generator("outcome-prior")
+class OutcomePrior:
+    """One feature that every token has, through which a model learns how common each label is: def."""
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("def")
+
+
+@generator("sentence")
+class Sentence:
+    """Marks the first token and the last: S=begin, S=end."""
+
+    begin: bool = True
+    end: bool = True
+
+    def templates(self) -> Iterator[Template]:
+        if self.begin:
+            yield Template("S=", ABSENT.at(-1, before="begin"))
+        if self.end:
+            yield Template("S=", ABSENT.at(1, after="end"))
+
+
+@generator("bigram")
+class Bigram:
+    """The word and its class, each paired with both neighbours': pw,w=Pierre,Vinken, pwc,wc=ic,ic, w,nw=..."""
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("pw,w=", RAW.at(-1), ",", RAW.at(0))
+        yield Template("pwc,wc=", CLASS.at(-1), ",", CLASS.at(0))
+        yield Template("w,nw=", RAW.at(0), ",", RAW.at(1))
+        yield Template("wc,nc=", CLASS.at(0), ",", CLASS.at(1))

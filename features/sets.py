@@ -1,0 +1,104 @@
+"""The named feature sets, and feature sets from what a user gives: a name, a file or generators."""
+
+import tomllib
+from collections.abc import Callable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+from tagger.corpora import Corpus
+from tagger.errors import TaggerError
+from tagger.features.combinators import At, Cached, Conjunction, Features, Window, templates_of
+from tagger.features.document import Mention
+from tagger.features.outcomes import OutcomeHistory, PreviousMap
+from tagger.features.registry import build, describe
+from tagger.features.sentence import Bigram, OutcomePrior, Sentence
+from tagger.features.templates import Generator
+from tagger.features.words import InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
+
+FeatureSpec: TypeAlias = str | PathLike[str] | Generator | Sequence["FeatureSpec"]
+
+
+def _joined(*parts: tuple[Generator, int]) -> Generator:
+    return Conjunction(*(At(child, offset) for child, offset in parts))
+
+
+def _run(child: Generator, *offsets: int) -> Generator:
+    return _joined(*((child, offset) for offset in offsets))
+
+
+def _words() -> list[Generator]:
+    word, shape, ending = Normal(), Shape(), Suffix(3, 3, normal=True)
+    return [
+        OutcomePrior(),
+        Token(lowercase=False),
+        Shape(collapse=False),
+        Suffix(5, normal=True),
+        Prefix(4, normal=True),
+        *(At(child, offset) for child in (word, shape) for offset in range(-2, 3)),
+        *(At(ending, offset) for offset in (-1, 1)),
+        *(_run(child, offset, offset + 1) for child in (word, shape) for offset in (-1, 0)),
+        _run(shape, -1, 0, 1),
+        *(_joined((word, offset), (shape, 0)) for offset in (-1, 1)),
+    ]
+
+
+def _mentions() -> list[Generator]:
+    surroundings = Features(At(Normal(), -1), At(Normal(), 1), _run(Shape(), -1, 0, 1))
+    return [*(Mention(surroundings, which) for which in ("previous", "next", "first")), Mention(Shape(), "lowercase")]
+
+
+def _tags() -> list[Generator]:
+    tag = InputColumn("pos")
+    return [
+        *(At(tag, offset) for offset in range(-2, 3)),
+        *(_run(tag, offset, offset + 1) for offset in range(-2, 2)),
+        *(_run(tag, offset, offset + 1, offset + 2) for offset in range(-2, 1)),
+        *(_joined((Normal(), 0), (tag, offset)) for offset in (-1, 0, 1)),
+    ]
+
+
+def _ner(corpus: Corpus) -> Generator:
+    return Features(*_words(), *(_mentions() if corpus.has_documents else ()))
+
+
+def _chunk(corpus: Corpus) -> Generator:
+    return Features(*_words(), *(_tags() if "pos" in corpus.columns else ()))
+
+
+def _pos(corpus: Corpus) -> Generator:
+    return Features(*_words())
+
+
+def _opennlp(corpus: Corpus) -> Generator:
+    cached = Cached(Window(Token()), Window(TokenClass()), OutcomePrior(), PreviousMap(), Bigram(), Sentence(end=False))
+    return Features(cached, OutcomeHistory())
+
+
+NAMED_SETS: dict[str, Callable[[Corpus], Generator]] = {"ner": _ner, "chunk": _chunk, "pos": _pos, "opennlp": _opennlp}
+
+
+def feature_set(spec: FeatureSpec, corpus: Corpus) -> Generator:
+    """The generator that `spec` stands for. A named set fits itself to the columns and documents that `corpus` has."""
+    if isinstance(spec, str) and spec in NAMED_SETS:
+        return NAMED_SETS[spec](corpus)
+    if isinstance(spec, str | PathLike):
+        return _read_toml(Path(spec), corpus)
+    if isinstance(spec, Sequence):
+        return build(describe(Features(*(feature_set(part, corpus) for part in spec))))
+    return build(describe(spec))  # What cannot be saved fails now, not after training.
+
+
+def _read_toml(path: Path, corpus: Corpus) -> Generator:
+    if not path.is_file():
+        raise TaggerError(f"features {str(path)!r}: no such file, and not one of the sets {', '.join(NAMED_SETS)}")
+    try:
+        document = tomllib.loads(path.read_text("utf-8-sig"))
+        if document.keys() != {"features"} or not isinstance(entries := document["features"], list):
+            raise TaggerError("expected one key, `features`, with a list of generators and names of sets")
+        named = [describe(NAMED_SETS[entry](corpus)) if entry in list(NAMED_SETS) else entry for entry in entries]
+        features = build({"generator": "features", "of": named})
+        templates_of(features)
+    except (ValueError, RecursionError) as error:
+        raise TaggerError(f"{path}: {error}") from error
+    return features

@@ -1,0 +1,112 @@
+"""What a generator lowers itself to: templates, each joining literal text with attributes of nearby tokens."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol, TypeAlias
+
+from tagger.errors import TaggerError
+
+WORD = "word"
+OUTCOME = "outcome"
+
+Values: TypeAlias = str | Iterable[str] | None  # One value, several, or none.
+CharacterMap: TypeAlias = Callable[[str], str | None]
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """A function of a word that is simple enough to run in compiled code. The default is the word itself."""
+
+    rewrite: CharacterMap | None = None  # Replaces each character by one other.
+    first: int | None = None  # Keep this many characters from the start; a shorter word has no value.
+    last: int | None = None  # Likewise from the end.
+    collapse: bool = False  # Keep one character of each run.
+    initial: CharacterMap | None = None  # The word has no value if this maps its first character to None.
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A column computed for a whole sentence: `function(tokens, *inputs)` gives one string per token."""
+
+    function: Callable[..., Iterable[str]]
+    inputs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A function of one column's string. The engine calls it once per distinct string, so it must be pure."""
+
+    function: Spelling | Callable[[str], Values] = Spelling()
+    column: str | Derived = WORD
+
+    def at(self, offset: int, before: str | None = None, after: str | None = None) -> "Slot":
+        return Slot(self, offset, before, after)
+
+
+@dataclass(frozen=True)
+class Link:
+    """Leads from a token to one in another sentence of its document whose `match` equals this token's `key`."""
+
+    direction: Literal["previous", "next", "first"]
+    key: Attribute
+    match: Attribute
+    mid_sentence: bool = False  # Pass over tokens that open a sentence.
+
+
+@dataclass(frozen=True)
+class Slot:
+    """An attribute read `offset` tokens away; or from there through `link`, and `link_offset` tokens further."""
+
+    attribute: Attribute
+    offset: int
+    before: str | None = None  # The value off the sentence's start. None: the template gives no feature.
+    after: str | None = None  # The same off its end.
+    link: Link | None = None
+    link_offset: int = 0
+    unlinked: str | None = None  # The same where the link leads nowhere.
+
+    @property
+    def is_history(self) -> bool:
+        """Whether this reads an outcome of the sentence being decoded."""
+        return self.attribute.column == OUTCOME and self.link is None
+
+
+@dataclass(frozen=True, init=False)
+class Template:
+    """Gives a token one feature string for each choice of its slots' values: none if a slot has none."""
+
+    parts: tuple[str | Slot, ...]
+
+    def __init__(self, *parts: str | Slot) -> None:
+        object.__setattr__(self, "parts", parts)
+        if any(slot.is_history and slot.offset >= 0 for slot in self.slots):
+            raise TaggerError("outcome history can only look back: a window may not move it onto this or a later token")
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [part for part in self.parts if isinstance(part, Slot)]
+
+    def with_slots(self, change: Callable[[Slot], Slot]) -> "Template":
+        return Template(*(change(part) if isinstance(part, Slot) else part for part in self.parts))
+
+    def shifted(self, distance: int) -> "Template":
+        return self.with_slots(lambda slot: replace(slot, offset=slot.offset + distance))
+
+    def anchored(self) -> "Template":
+        """The same template, but one that gives nothing once it is shifted off the sentence."""
+        if any(slot.offset == 0 and slot.link is slot.before is slot.after is None for slot in self.slots):
+            return self
+        return Template(*self.parts, PRESENT.at(0))
+
+
+class Generator(Protocol):
+    def templates(self) -> Iterator[Template]: ...
+
+
+def _nothing(character: str) -> None:
+    return None
+
+
+RAW = Attribute()
+PRESENT = Attribute(Spelling(first=0))  # Empty text for any token: it only asks that the token exist.
+ABSENT = Attribute(Spelling(initial=_nothing))  # No value for any token: only a slot's edge values show.

@@ -1,0 +1,113 @@
+"""Generators that look at the current token alone."""
+
+from collections.abc import Iterator
+
+from tagger.errors import TaggerError
+from tagger.features.characters import LOWER, NORMAL, kind, lower, normal
+from tagger.features.registry import check_range, generator
+from tagger.features.templates import OUTCOME, RAW, Attribute, Spelling, Template
+from tagger.features.token_class import token_class
+
+MAX_AFFIX = 64
+CLASS = Attribute(token_class)
+
+
+@generator("token")
+class Token:
+    """The word, in lower case unless told otherwise: w=pierre."""
+
+    lowercase: bool = True
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("w=", (LOWER if self.lowercase else RAW).at(0))
+
+
+@generator("normal")
+class Normal:
+    """The word in lower case, with every digit as 0: n=b-00."""
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("n=", NORMAL.at(0))
+
+
+@generator("token-class")
+class TokenClass:
+    """OpenNLP's class of the word, alone and with the word: wc=ic, w&c=pierre,ic."""
+
+    with_word: bool = True
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("wc=", CLASS.at(0))
+        if self.with_word:
+            yield Template("w&c=", LOWER.at(0), ",", CLASS.at(0))
+
+
+@generator("shape")
+class Shape:
+    """The kinds of the word's characters: sh=Xx-d for Apollo-11, or shape=Xxxxxx-dd with runs kept."""
+
+    collapse: bool = True
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("sh=" if self.collapse else "shape=", Attribute(Spelling(kind, collapse=self.collapse)).at(0))
+
+
+@generator("prefix")
+class Prefix:
+    """The word's first `shortest` to `length` characters: pre=K, pre=Ki, pre=Kin. `normal` spells them as Normal."""
+
+    length: int = 4
+    shortest: int = 1
+    normal: bool = False
+
+    def templates(self) -> Iterator[Template]:
+        for size in _sizes(self):
+            yield Template("pre=", Attribute(Spelling(normal if self.normal else None, first=size)).at(0))
+
+
+@generator("suffix")
+class Suffix:
+    """The word's last `shortest` to `length` characters: suf=g, suf=ng, suf=ing. `normal` spells them as Normal."""
+
+    length: int = 4
+    shortest: int = 1
+    normal: bool = False
+
+    def templates(self) -> Iterator[Template]:
+        for size in _sizes(self):
+            yield Template("suf=", Attribute(Spelling(normal if self.normal else None, last=size)).at(0))
+
+
+@generator("character-ngrams")
+class CharacterNgrams:
+    """Each distinct run of `shortest` to `length` characters, in lower case: ng=ki, ng=in, ng=kin."""
+
+    shortest: int = 2
+    length: int = 5
+
+    def templates(self) -> Iterator[Template]:
+        _sizes(self)
+        yield Template("ng=", Attribute(self.ngrams).at(0))
+
+    def ngrams(self, word: str) -> list[str]:
+        word = word.lower() if word.isascii() else "".join(map(lower, word))
+        sizes = range(self.shortest, self.length + 1)
+        return list(dict.fromkeys([word[i : i + size] for size in sizes for i in range(len(word) - size + 1)]))
+
+
+@generator("column")
+class InputColumn:
+    """The token's value in a further input column: pos=NNP."""
+
+    name: str = "pos"
+
+    def templates(self) -> Iterator[Template]:
+        if not isinstance(self.name, str) or self.name in (OUTCOME, "label"):
+            raise TaggerError(f"{self.name!r} cannot be the name of an input column")
+        yield Template(f"{self.name}=", Attribute(column=self.name).at(0))
+
+
+def _sizes(affix: Prefix | Suffix | CharacterNgrams) -> range:
+    check_range(affix, "length", 1, MAX_AFFIX)
+    check_range(affix, "shortest", 1, affix.length)
+    return range(affix.shortest, affix.length + 1)

@@ -1,0 +1,49 @@
+"""The container of a model file: a zip of a JSON manifest and NumPy arrays. Nothing in it is code."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Array
+from tagger.errors import TaggerError
+from tagger.files import atomic_write
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+def write_archive(path: str | PathLike[str], manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
+    """The same content gives the same bytes: entries carry no date."""
+    with atomic_write(path, "wb") as stream, zipfile.ZipFile(stream, "w") as archive:
+        text = json.dumps({"format": FORMAT, **manifest}, indent=1)
+        archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
+        for name, array in arrays.items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as entry:
+                np.lib.format.write_array(entry, array, allow_pickle=False)
+
+
+def read_archive(path: str | PathLike[str]) -> tuple[dict[str, Any], dict[str, Array]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            if manifest["format"] > FORMAT:
+                raise TaggerError(
+                    f"{path}: this model has format {manifest['format']}, from a newer release. Upgrade tagger."
+                )
+            names = [name for name in archive.namelist() if name.endswith(".npy")]
+            return manifest, {
+                name[:-4]: np.lib.format.read_array(archive.open(name), allow_pickle=False) for name in names
+            }
+    except TaggerError:
+        raise
+    except OSError as error:
+        raise TaggerError(f"{path}: cannot read the model: {error.strerror or error}") from error
+    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
+        raise TaggerError(
+            f"{path}: not a model file, or a damaged one ({error}). `tagger train` makes models."
+        ) from error

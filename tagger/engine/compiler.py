@@ -1,0 +1,145 @@
+"""Compiles a feature set's templates into the arrays that kernels run."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from tagger.features.combinators import templates_of
+from tagger.features.templates import (
+    OUTCOME,
+    WORD,
+    Attribute,
+    CharacterMap,
+    Derived,
+    Generator,
+    Link,
+    Slot,
+    Spelling,
+    Template,
+)
+from tagger.kernels import program as layout
+from tagger.kernels.program import ADAPTIVE, DOCUMENT, FOLDED, HISTORY, LOCAL, NONE, NOTHING, Program
+
+_DIRECTIONS = {"previous": layout.PREVIOUS, "next": layout.NEXT, "first": layout.FIRST}
+_CODE_POINTS = 0x110000
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+class Numbering(dict[Item, int], Generic[Item]):
+    """Numbers things in the order in which they are first asked for."""
+
+    def __init__(self, *first: Item) -> None:
+        super().__init__({item: number for number, item in enumerate(first)})
+
+    def __missing__(self, item: Item) -> int:
+        self[item] = len(self)
+        return self[item]
+
+
+class CompiledFeatures:
+    def __init__(self, features: Generator) -> None:
+        self.columns = Numbering[str | Derived](WORD, OUTCOME)
+        self.attributes = Numbering[Attribute]()
+        self.constants = Numbering[str]()  # The lexicon's first values.
+        self.edges = Numbering[tuple[int, int] | None](None)  # Its first entries: a column, and the constant it has.
+        self._links = Numbering[Link]()
+        self._maps = Numbering[CharacterMap | None](None)
+
+        templates = [template if template.slots else template.anchored() for template in templates_of(features)]
+        self.program = self._compile(templates)
+        self.stages = int(np.bitwise_or.reduce(self.program.templates["stage"], initial=0))
+        self.folds = int(self.program.sites["fold"].max(initial=NONE)) + 1
+        self.spellings = np.array(list(self._spellings()), layout.SPELLING)
+        self.maps = np.zeros((_CODE_POINTS, len(self._maps)), np.uint32)  # Untouched pages cost nothing.
+        self.learn_characters(range(128))
+        names = (
+            name for column in self.columns for name in (column.inputs if isinstance(column, Derived) else [column])
+        )
+        self.inputs = tuple(dict.fromkeys(name for name in names if name not in (WORD, OUTCOME)))
+
+    def learn_characters(self, code_points: Iterable[int]) -> None:
+        functions = [function for function in self._maps if function is not None]
+        for code_point in code_points:
+            mapped = [function(chr(code_point)) for function in functions]
+            self.maps[code_point, 1:] = [ord(character) + 1 if character else 0 for character in mapped]
+            self.maps[code_point, 0] = (
+                code_point + 1
+            )  # Last, since other threads take it to mean that the row is ready.
+
+    def _compile(self, templates: list[Template]) -> Program:
+        alone = Counter(site for template in templates if (site := _only_site(template)))
+        sites = Numbering(*(site for site, count in alone.items() if count > 1))  # A lone template gains nothing.
+        folded = list(sites)
+        site_stages = Counter[int]()
+        template_rows, slot_rows = [], []
+        for template in templates:
+            stage = FOLDED if _only_site(template) in folded else _stage(template)
+            head, *tails = _literals(template)
+            template_rows.append((self.constants[head], len(slot_rows), len(slot_rows) + len(tails), stage))
+            for slot, tail in zip(template.slots, tails, strict=True):
+                site_stages[sites[_site(slot)]] |= stage
+                slot_rows.append((sites[_site(slot)], self._attribute(slot.attribute), self.constants[tail]))
+        site_rows = []
+        for site, number in sites.items():
+            fold = [other.attribute for other in folded[:number]].count(site.attribute) if site in folded else NONE
+            site_rows.append((*self._locate(site), site_stages[number], fold))
+        link_rows = [
+            (_DIRECTIONS[link.direction], self._attribute(link.key), self._attribute(link.match), link.mid_sentence)
+            for link in self._links
+        ]
+        return Program(
+            np.array(template_rows, layout.TEMPLATE),
+            np.array(slot_rows, layout.SLOT),
+            np.array(site_rows, layout.SITE),
+            np.array(link_rows, layout.LINK),
+        )
+
+    def _attribute(self, attribute: Attribute) -> int:
+        self.columns[attribute.column]
+        return self.attributes[attribute]
+
+    def _locate(self, site: Slot) -> tuple[int, ...]:
+        column = self.columns[site.attribute.column]
+        edges = (site.before, site.after, site.unlinked)
+        entries = [NOTHING if text is None else self.edges[column, self.constants[text]] for text in edges]
+        return column, site.offset, self._links[site.link] if site.link else NONE, site.link_offset, *entries
+
+    def _spellings(self) -> Iterable[tuple[int, ...]]:
+        for attribute, number in self.attributes.items():
+            if isinstance(spelling := attribute.function, Spelling):
+                first, last = (NONE if size is None else size for size in (spelling.first, spelling.last))
+                maps = self._maps[spelling.rewrite], self._maps[spelling.initial]
+                yield number, self.columns[attribute.column], *maps, first, last, spelling.collapse
+
+
+def _site(slot: Slot) -> Slot:
+    """Where a slot reads, without what it reads there."""
+    return replace(slot, attribute=Attribute(column=slot.attribute.column))
+
+
+def _only_site(template: Template) -> Slot | None:
+    sites = set(map(_site, template.slots))
+    return sites.pop() if len(sites) == 1 and _stage(template) == LOCAL and not template.slots[0].link else None
+
+
+def _stage(template: Template) -> int:
+    if any(slot.is_history for slot in template.slots):
+        return HISTORY
+    if any(slot.attribute.column == OUTCOME for slot in template.slots):
+        return ADAPTIVE
+    return DOCUMENT if any(slot.link and slot.unlinked is None for slot in template.slots) else LOCAL
+
+
+def _literals(template: Template) -> list[str]:
+    """The text before the first slot, then that after each."""
+    literals = [""]
+    for part in template.parts:
+        if isinstance(part, str):
+            literals[-1] += part
+        else:
+            literals.append("")
+    return literals

@@ -1,0 +1,113 @@
+"""From a batch of text to each token's outcome."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from tagger.arrays import Floats, Ids
+from tagger.batch import Batch
+from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.labels import LabelSet
+from tagger.engine.weights import Weights, chain_of, transition_matrix
+from tagger.engine.workspace import Workspace
+from tagger.kernels.beam import STEP, Beam, decode_beam
+from tagger.kernels.program import ADAPTIVE, OUTCOMES
+from tagger.kernels.scoring import score_adaptive, score_tokens
+from tagger.kernels.vectors import padded, zeros
+from tagger.kernels.viterbi import decode_chain
+
+_LEXICON_BYTES = 160 << 20  # Per thread. A full lexicon is dropped, so memory stays flat on any stream.
+_BATCH_TOKENS = 1 << 14
+
+
+class Decoder:
+    """Safe to call from many threads: each call borrows a `Lane`. No result depends on what a lane has seen."""
+
+    def __init__(
+        self, compiled: CompiledFeatures, labels: LabelSet, weights: Weights, beam: int, flatten: bool
+    ) -> None:
+        self.compiled, self.labels, self.weights, self.beam, self.flatten = compiled, labels, weights, beam, flatten
+        self.table = weights.table()
+        self.width = padded(len(labels))
+        bytes_per_word = compiled.folds * self.width * weights.values.itemsize + 48 * len(compiled.attributes) + 64
+        self.words = _LEXICON_BYTES // bytes_per_word
+        self.batch_tokens = min(_BATCH_TOKENS, self.words // 4)
+        self._idle: list[Lane] = []  # Appending and popping are atomic, so no lock is left held across a fork.
+
+    def decode(self, batch: Batch) -> Ids:
+        lane = self.borrow(len(batch.words.starts))
+        outcomes = lane.decode(batch)
+        self.give_back(lane)
+        return outcomes
+
+    def borrow(self, tokens: int) -> "Lane":
+        """Give it back only after success: a lane that was interrupted may hold half-made entries."""
+        try:
+            if (lane := self._idle.pop()).workspace.fits(tokens):
+                return lane
+        except IndexError:
+            pass
+        return Lane(self, max(self.batch_tokens, tokens + tokens // 2))
+
+    def give_back(self, lane: "Lane") -> None:
+        self._idle.append(lane)
+
+
+class Lane:
+    """All that one thread changes as it decodes."""
+
+    def __init__(self, decoder: Decoder, tokens: int) -> None:
+        compiled, labels, weights, dtype = (
+            decoder.compiled,
+            decoder.labels,
+            decoder.weights,
+            decoder.weights.values.dtype,
+        )
+        self.workspace = Workspace(compiled, labels.outcomes, tokens, min(decoder.words, 1 << 17))
+        self._program, self._table, self._prior = compiled.program, decoder.table, weights.prior
+        self._is_adaptive = compiled.stages & ADAPTIVE
+        self._folded = zeros(len(self.workspace.lexicon.entries.sources) * compiled.folds, decoder.width, dtype)
+        self._scores = zeros(tokens, decoder.width, dtype)
+        self.chain = chain_of(transition_matrix(labels.legal, dtype, weights.transitions))
+        self.probabilities = np.zeros(tokens)  # Of each outcome that the beam last chose.
+        self._beam = None
+        if size := decoder.beam:
+            kept, queue = np.zeros((tokens + 1, size), STEP), np.zeros(size * len(labels), STEP)
+            scratch = (kept, queue, zeros(size, decoder.width, dtype), np.zeros(size, dtype))
+            self._beam = Beam(labels.legal, self.workspace.outcome_entries, decoder.flatten, *scratch)
+
+    def score(self, batch: Batch) -> Floats:
+        """[tokens or more, W]: the sums of all weights whose features read no outcome."""
+        workspace = self.workspace
+        workspace.load(batch)
+        score_tokens(
+            self._program,
+            workspace.lexicon.entries,
+            self._table,
+            workspace.layout,
+            workspace.scratch,
+            self._folded,
+            batch.sentence_offsets,
+            batch.document_offsets,
+            self._scores,
+        )
+        if self._prior is not None:
+            self._scores[: batch.words.size, : len(self._prior)] += self._prior
+        return self._scores
+
+    def decode(self, batch: Batch) -> Ids:
+        scores, sentences = self.score(batch), batch.sentence_offsets
+        outcomes = np.empty(len(batch.words.starts), np.int32)
+        if self._beam is None and not self._is_adaptive:
+            decode_chain(self.chain, scores, sentences, outcomes)
+            return outcomes
+        workspace = self.workspace
+        text = (self._program, workspace.lexicon.entries, self._table, workspace.layout, workspace.scratch)
+        if self._beam is not None:
+            decode_beam(*text, self._beam, scores, sentences, outcomes, self.probabilities)
+            return outcomes
+        for number, (start, end) in enumerate(pairwise(sentences.tolist())):
+            score_adaptive(*text, start, end, scores)
+            decode_chain(self.chain, scores, sentences[number : number + 2], outcomes)
+            workspace.layout.entries[OUTCOMES, start:end] = workspace.outcome_entries[outcomes[start:end]]
+        return outcomes

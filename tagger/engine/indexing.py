@@ -1,0 +1,81 @@
+"""From a labelled batch to the rows of feature ids that learners take."""
+
+import numpy as np
+
+from tagger.arrays import Array, Ids
+from tagger.batch import Batch
+from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.labels import LabelSet
+from tagger.engine.lexicon import with_room
+from tagger.engine.workspace import Workspace
+from tagger.kernels.events import Events
+from tagger.kernels.hashing import new_table
+from tagger.kernels.indexing import FEATURE, Rows, index_tokens, rehash, renumber, spell_features
+from tagger.kernels.program import BLOCK, DOCUMENT, NONE, OUTCOMES, PLACE
+from tagger.strings import Strings
+
+
+class FeatureIndex:
+    """Numbers every feature of the batch. A token's row is in the order that the generators declare."""
+
+    def __init__(self, compiled: CompiledFeatures, batch: Batch, labels: LabelSet, gold: Ids) -> None:
+        self._program = compiled.program
+        self._workspace = Workspace(compiled, labels.outcomes, len(gold))
+        self._workspace.load(batch)
+        self._workspace.layout.entries[OUTCOMES, : len(gold)] = self._workspace.outcome_entries[gold]
+        self._features, rows = self._index(batch)
+        ids = rows.ids[: rows.offsets[-1]]
+        self.events = Events(rows.offsets, ids, np.empty(0, np.float32), gold, batch.sentence_offsets)
+
+    def _index(self, batch: Batch) -> tuple[Array, Rows]:
+        workspace, tokens, templates = self._workspace, batch.words.size, len(self._program.templates)
+        features = np.zeros(max(2 * tokens, BLOCK), FEATURE)
+        table = new_table(PLACE, len(features))
+        ids, pending = np.empty(tokens * templates, np.uint32), np.empty((BLOCK * templates, 2), np.uint32)
+        rows = Rows(np.zeros(tokens + 1, np.int64), ids, pending)
+        text = (
+            workspace.lexicon.entries,
+            workspace.layout,
+            workspace.scratch,
+            batch.sentence_offsets,
+            batch.document_offsets,
+        )
+        done = known = 0
+        while True:
+            done, known, size, block_size = index_tokens(self._program, *text, table, features, rows, done, known)
+            if done == tokens:
+                return features[:known], rows
+            rows = Rows(
+                rows.offsets, with_room(rows.ids, rows.offsets[done] + block_size), with_room(rows.pending, block_size)
+            )
+            if known + size > len(features):
+                features, old = with_room(features, known + size), table
+                rehash(old, table := new_table(PLACE, len(features)))
+
+    def __len__(self) -> int:
+        return len(self._features)
+
+    @property
+    def counts(self) -> Array:
+        return self._features["count"]
+
+    @property
+    def needs_documents(self) -> Array:
+        """Whether each feature is one that a lone sentence never has."""
+        return (self._program.templates["stage"] == DOCUMENT)[self._features["template"]]
+
+    def keep(self, chosen: Array) -> None:
+        """Drop all features but these, and number them in this order."""
+        new_ids = np.full(len(self), NONE, np.int32)
+        new_ids[chosen] = np.arange(len(chosen))
+        renumber(self.events.offsets, self.events.features, new_ids)
+        self.events = self.events._replace(features=self.events.features[: self.events.offsets[-1]])
+        self._features = self._features.take(chosen)
+
+    def names(self, which: Array) -> Strings:
+        features, offsets = self._features.take(which), np.zeros(len(which) + 1, np.int64)
+        text = (self._program, self._workspace.lexicon.entries, self._workspace.layout, features, offsets)
+        spell_features(*text, chars := np.empty(32 * len(which), np.uint32))
+        if offsets[-1] > len(chars):
+            spell_features(*text, chars := np.empty(offsets[-1], np.uint32))
+        return Strings(chars[: offsets[-1]], offsets[:-1], offsets[1:])

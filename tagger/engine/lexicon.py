@@ -1,0 +1,99 @@
+"""The distinct strings met so far, each with its attributes computed once."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Array, offsets_of
+from tagger.engine.compiler import CompiledFeatures
+from tagger.features.custom import blaming_the_generator, values_of
+from tagger.features.templates import Spelling
+from tagger.kernels.hashing import new_table
+from tagger.kernels.lexicon import append_values, intern
+from tagger.kernels.program import PLACE, SIZES, VALUE, Entries
+from tagger.strings import Strings
+
+
+class Lexicon:
+    """Holds up to `capacity` entries; its owner starts a new one before that is reached."""
+
+    def __init__(self, compiled: CompiledFeatures, capacity: int) -> None:
+        self._compiled = compiled
+        self._table = new_table(PLACE, capacity)
+        self._functions: list[list[tuple[int, Callable[[str], Any]]]] = [[] for _ in compiled.columns]
+        for attribute, number in compiled.attributes.items():
+            if not isinstance(attribute.function, Spelling):
+                self._functions[compiled.columns[attribute.column]].append((number, attribute.function))
+        self.most_values = np.ones(len(compiled.attributes), np.int64)  # That any entry has for each attribute.
+        self.has_lists = False
+        values = min(capacity, 1 << 17) * len(compiled.attributes)
+        self.entries = Entries(
+            np.zeros(1, SIZES),
+            np.zeros((capacity, 2), np.uint32),
+            np.zeros((capacity, len(compiled.attributes), 2), np.uint32),
+            np.zeros(values, VALUE),
+            np.zeros(4 * values, np.uint32),
+        )
+        self._sizes = self.entries.sizes.view(np.int64).data  # Quicker to read from Python than the record.
+        self._append_values(list(compiled.constants))
+        for edge, entry in compiled.edges.items():
+            if edge:
+                column, constant = edge
+                self.entries.sources[entry], self.entries.cells[entry] = column, (constant, constant + 1)
+        self.entries.sizes["entries"] = len(compiled.edges)
+
+    @property
+    def room(self) -> int:
+        return len(self.entries.sources) - self._sizes[0]
+
+    def add(self, column: int, strings: Strings, out: Array) -> None:
+        """Write each string's entry to out[column]."""
+        compiled, known, done = self._compiled, self._sizes[0], 0
+        chars, starts, ends = strings
+        while (
+            done := intern(self.entries, self._table, compiled.spellings, compiled.maps, column, *strings, out, done)
+        ) < len(starts):
+            blocker = chars[starts[done] : ends[done]]
+            compiled.learn_characters(set(blocker[compiled.maps[blocker, 0] == 0].tolist()))
+            self._reserve(len(compiled.spellings), len(compiled.spellings) * len(blocker))
+        if self._functions[column] and self._sizes[0] > known:
+            self._compute(column, strings, slice(known, self._sizes[0]))
+
+    def _compute(self, column: int, strings: Strings, new: slice) -> None:
+        """The attributes that are Python functions."""
+        words = strings.take(self.entries.sources[new, 1]).tolist()
+        for number, function in self._functions[column]:
+            with blaming_the_generator():
+                results = list(map(function, words))
+                lists = None if set(map(type, results)) == {str} else list(map(values_of, results))
+            if lists is None:
+                offsets = np.arange(len(results) + 1)
+            else:
+                results, offsets = list(chain.from_iterable(lists)), offsets_of(map(len, lists))
+                self.most_values[number] = max(self.most_values[number], *map(len, lists))
+                self.has_lists = True
+            offsets += self._append_values(results)
+            self.entries.cells[new, number, 0], self.entries.cells[new, number, 1] = offsets[:-1], offsets[1:]
+
+    def _append_values(self, texts: Sequence[str]) -> int:
+        strings, first = Strings.of(texts), self._sizes[1]
+        self._reserve(len(texts) + 1, len(strings.chars))
+        append_values(self.entries, self._compiled.maps, *strings)
+        return first
+
+    def _reserve(self, values: int, chars: int) -> None:
+        self.entries = self.entries._replace(
+            values=with_room(self.entries.values, self._sizes[1] + values),
+            chars=with_room(self.entries.chars, self._sizes[2] + chars),
+        )
+
+
+def with_room(array: Array, size: int) -> Array:
+    """The array, or if it is shorter than `size`, a copy with room to spare."""
+    if size <= len(array):
+        return array
+    grown = np.zeros((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
+    grown[: len(array)] = array
+    return grown

@@ -1,0 +1,66 @@
+"""A linear model's weights: sparse rows keyed by feature string, whichever learner or tool made them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tagger.arrays import Array, Flags, Floats, Offsets
+from tagger.kernels.hashing import keys_of, new_table
+from tagger.kernels.pruning import keep_above
+from tagger.kernels.scoring import ROW, Table, fill_table
+from tagger.kernels.vectors import LANES, padded, zeros
+from tagger.kernels.viterbi import Chain
+from tagger.strings import Strings
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """Feature f has the weight values[k] for the outcome outcomes[k], for k from offsets[f] to offsets[f + 1]."""
+
+    names: Strings
+    offsets: Offsets
+    outcomes: Array  # uint16, ascending within a feature.
+    values: Floats  # Scores are summed in this float width.
+    transitions: Floats | None = None  # [L, L]
+    prior: Floats | None = None  # [L]: where each token's scores start.
+
+    @classmethod
+    def from_dense(cls, dense: Floats, names: Callable[[Array], Strings], threshold: float = 0.0) -> "Weights":
+        """Keep the weights that are larger in size than `threshold`. `names` spells the features that have any."""
+        offsets = np.zeros(len(dense) + 1, np.int64)
+        for _ in range(2):  # The first pass only counts.
+            outcomes, values = np.empty(offsets[-1], np.uint16), np.empty(offsets[-1], dense.dtype)
+            keep_above(dense, float(threshold), offsets, outcomes, values)
+        kept = np.flatnonzero(np.diff(offsets))
+        return cls(names(kept), np.append(offsets[kept], offsets[-1]), outcomes, values)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def table(self) -> Table:
+        keys = np.empty(len(self), np.uint64)
+        keys_of(*self.names, keys)
+        most = len(self) + np.count_nonzero(np.diff(self.outcomes // LANES))
+        table = Table(new_table(ROW, len(self)), np.zeros(most, np.uint32), zeros(most, LANES, self.values.dtype))
+        fill_table(keys, self.offsets, self.outcomes, self.values, table)
+        return table
+
+
+def transition_matrix(legal: Flags, dtype: np.typing.DTypeLike, transitions: Floats | None = None) -> Floats:
+    """In the layout of `Chain.outgoing`: padded, and -inf where a transition is not legal."""
+    count = legal.shape[1]
+    matrix = zeros(count + 2, padded(count), dtype)
+    matrix[:count, :count] = 0 if transitions is None else transitions
+    matrix[:, :count][~legal] = matrix[:, count:] = -np.inf
+    return matrix
+
+
+def chain_of(outgoing: Floats) -> Chain:
+    count, width = len(outgoing) - 2, outgoing.shape[1]
+    incoming, slack = zeros(count, width, outgoing.dtype), zeros(count + 1, width, outgoing.dtype)
+    incoming[:, :count], incoming[:, count:] = outgoing[:count, :count].T, -np.inf
+    slack[:, 0], slack[:, count:] = np.nan, -np.inf
+    is_legal = np.isfinite(outgoing[:count])
+    reach = np.stack([is_legal.argmax(1) // LANES * LANES, width - is_legal[:, ::-1].argmax(1)], axis=1)
+    return Chain(outgoing, incoming, reach, slack)

@@ -1,0 +1,87 @@
+"""One thread's working memory: a lexicon that lasts from batch to batch, and the arrays that hold a batch."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from tagger.batch import Batch
+from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.lexicon import Lexicon
+from tagger.errors import TaggerError
+from tagger.features.custom import blaming_the_generator
+from tagger.features.templates import WORD, Derived
+from tagger.kernels.hashing import new_table
+from tagger.kernels.program import BLOCK, OUTCOMES, PLACE, WORDS, Layout, Scratch
+from tagger.strings import Strings
+
+MAX_FEATURES_PER_TEMPLATE = 1 << 18  # For one token.
+
+
+class Workspace:
+    """Takes batches of up to `tokens` tokens, as long as `fits` says so. It remembers about `words` distinct words."""
+
+    def __init__(self, compiled: CompiledFeatures, outcomes: Sequence[str], tokens: int, words: int = 0) -> None:
+        self._compiled, self._tokens = compiled, tokens
+        self._further = list(compiled.columns.items())[OUTCOMES + 1 :]
+        self._text_columns = len(compiled.columns) - 1
+        self.lexicon = Lexicon(compiled, len(compiled.edges) + len(outcomes) + tokens * self._text_columns + words)
+        links = len(compiled.program.links)
+        self.layout = Layout(
+            np.zeros((len(compiled.columns), max(tokens, len(outcomes))), np.uint32),
+            np.zeros((tokens, 2), np.int32),
+            np.zeros((links, tokens), np.int32),
+            new_table(PLACE, tokens if links else 0),
+        )
+        self.scratch = self._new_scratch(1)
+        self.lexicon.add(OUTCOMES, Strings.of(outcomes), self.layout.entries)
+        self.outcome_entries = self.layout.entries[OUTCOMES, : len(outcomes)].copy()
+
+    def fits(self, tokens: int) -> bool:
+        return tokens <= self._tokens and tokens * self._text_columns <= self.lexicon.room
+
+    def load(self, batch: Batch) -> None:
+        """Give each token of the batch its entry in every column."""
+        self.lexicon.add(WORDS, batch.words, self.layout.entries)
+        for column, number in self._further:
+            strings = _derive(column, batch) if isinstance(column, Derived) else _input(column, batch)
+            self.lexicon.add(number, strings, self.layout.entries)
+        if self.lexicon.has_lists:
+            self._fit_scratch()
+
+    def _fit_scratch(self) -> None:
+        program = self._compiled.program
+        choices = self.lexicon.most_values[program.slots["attribute"]].astype(float)
+        most = np.multiply.reduceat(choices, program.templates["first_slot"]).max()
+        if most > MAX_FEATURES_PER_TEMPLATE:
+            raise TaggerError(f"a generator gives one token over {MAX_FEATURES_PER_TEMPLATE:,} features, the limit")
+        if most * BLOCK >= self.scratch.items.shape[1]:
+            self.scratch = self._new_scratch(int(most))
+
+    def _new_scratch(self, features_per_item: int) -> Scratch:
+        shape = (2, features_per_item * BLOCK + 1)
+        sites = np.zeros((len(self._compiled.program.sites), BLOCK), np.uint32)
+        return Scratch(sites, np.zeros(shape, np.uint32), np.zeros(shape, np.uint64))
+
+
+def _input(name: str, batch: Batch) -> Strings:
+    if name == WORD:
+        return batch.words
+    if name not in batch.columns:
+        raise TaggerError(
+            f"the features need the input column {name!r} beside the words. In Python pass {name}=...; "
+            f"for a file, name it with --columns word,{name}; or run a model that predicts it first"
+        )
+    return batch.columns[name]
+
+
+def _derive(column: Derived, batch: Batch) -> Strings:
+    inputs = [_input(name, batch).tolist() for name in (WORD, *column.inputs)]
+    values: list[str] = []
+    with blaming_the_generator():
+        for start, end in pairwise(batch.sentence_offsets.tolist()):
+            if start < end:
+                values += column.function(*(strings[start:end] for strings in inputs))
+            if len(values) != end:
+                raise TaggerError(f"{column.function} must give one result for each token of the sentence")
+    return Strings.of(values)

@@ -1,0 +1,43 @@
+"""What every learner takes: a sparse row of feature ids per token, in sequences."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Array, Floats, Ids, Offsets
+from tagger.kernels.jit import inline, kernel
+from tagger.kernels.vectors import LANES, load, prefetch, splat, store
+
+AHEAD = 32  # How many rows ahead to ask the memory for.
+
+
+class Events(NamedTuple):
+    offsets: Offsets  # [tokens + 1], into features.
+    features: Array  # uint32
+    values: Floats  # One per feature, or empty if all are 1.
+    labels: Ids  # [tokens]
+    sequences: Offsets  # Into tokens. A learner that sees tokens one by one gets sequences of one.
+
+
+@inline
+def value_at(values: Floats, k: int) -> np.float32:
+    return values[np.uint64(k)] if len(values) else np.float32(1)
+
+
+@inline
+def sum_rows(weights: Floats, features: Array, values: Floats, start: int, end: int, out: Floats, row: int) -> None:
+    """out[row] = sum of weights[features[k]] values[k] for k from start to end."""
+    for column in range(0, out.shape[1], LANES):
+        total = splat(out, 0)
+        for k in range(start, end):
+            prefetch(weights, features[np.uint64(min(k + AHEAD, len(features) - 1))], column)
+            total += load(weights, features[np.uint64(k)], column) * value_at(values, k)
+        store(out, row, column, total)
+
+
+@kernel
+def count_labels(events: Events, counts: Floats) -> None:
+    """counts[f, y] += the values of feature f on tokens labelled y."""
+    for token in range(len(events.labels)):
+        for k in range(events.offsets[token], events.offsets[token + 1]):
+            counts[events.features[k], events.labels[token]] += value_at(events.values, k)

@@ -1,0 +1,44 @@
+"""The negative log-likelihood of a chain model, and its gradient."""
+
+import numpy as np
+
+from tagger.arrays import Floats, Ids
+from tagger.kernels.events import AHEAD, Events, sum_rows, value_at
+from tagger.kernels.jit import kernel, subroutine
+from tagger.kernels.posteriors import EXACT, Lattice, posteriors
+from tagger.kernels.vectors import LANES, load, prefetch, store
+
+
+@subroutine
+def residuals(transitions: Floats, lattice: Lattice, gold: Ids, floor: float) -> float:
+    """Return log Z minus the gold score. Leave its derivatives, expected minus gold counts, in marginals and pairs."""
+    loss = posteriors(transitions, lattice, len(gold), floor)
+    for t in range(len(gold)):
+        loss -= lattice.scores[t, gold[t]]
+        lattice.marginals[t, gold[t]] -= 1
+        if t:
+            loss -= transitions[gold[t - 1], gold[t]]
+            lattice.pairs[gold[t - 1], gold[t]] -= 1
+            lattice.touched[gold[t - 1]] = True
+    return loss
+
+
+@kernel
+def add_gradient(
+    events: Events, first: int, end: int, weights: Floats, transitions: Floats, lattice: Lattice, gradient: Floats
+) -> float:
+    """Over sequences first to end. The transitions' gradient goes to lattice.pairs."""
+    offsets, features, values, loss = events.offsets, events.features, events.values, 0.0
+    for sequence in range(first, end):
+        start, stop = events.sequences[sequence], events.sequences[sequence + 1]
+        for token in range(start, stop):
+            sum_rows(weights, features, values, offsets[token], offsets[token + 1], lattice.scores, token - start)
+        loss += residuals(transitions, lattice, events.labels[start:stop], np.float64(EXACT))
+        for token in range(start, stop):
+            for column in range(0, gradient.shape[1], LANES):
+                residual = load(lattice.marginals, token - start, column)
+                for k in range(offsets[token], offsets[token + 1]):
+                    prefetch(gradient, features[np.uint64(min(k + AHEAD, len(features) - 1))], column)
+                    feature = features[np.uint64(k)]
+                    store(gradient, feature, column, load(gradient, feature, column) + residual * value_at(values, k))
+    return loss

@@ -1,0 +1,91 @@
+"""Gives each distinct string an entry, and spells and hashes its attributes."""
+
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Array, Chars, Offsets
+from tagger.kernels.hashing import BASE, EMPTY, ONE, extended, find, hash_of, key_of
+from tagger.kernels.jit import inline, kernel
+from tagger.kernels.program import NONE, Entries
+
+
+@kernel
+def intern(
+    lexicon: Entries,
+    table: Array,
+    spellings: Array,
+    maps: Array,
+    column: int,
+    chars: Chars,
+    starts: Offsets,
+    ends: Offsets,
+    out: Array,
+    done: int,
+) -> int:
+    """Write the entry of each string from `done` on to out[column].
+
+    maps[c, m] is one more than what map m makes of character c, or 0 for None; map 0 changes nothing. Returns how
+    many strings are done, which falls short if a new one lacks room or has a character that `maps` lacks.
+    """
+    sizes = lexicon.sizes[0]
+    for i in range(done, len(starts)):
+        start, end = starts[i], ends[i]
+        key = key_of(hash_of(chars, start, end) * BASE + np.uint64(column))
+        place = table[find(table, key)]
+        if place.key == EMPTY:
+            if sizes.values + len(spellings) > len(lexicon.values):
+                return i
+            if sizes.chars + len(spellings) * (end - start) > len(lexicon.chars):
+                return i
+            for position in range(start, end):
+                if maps[chars[position], 0] == 0:
+                    return i
+            place.key, place.id = key, sizes.entries
+            lexicon.sources[place.id, 0], lexicon.sources[place.id, 1] = column, i
+            sizes.entries += 1
+            for spelling in spellings:
+                if spelling.column == column:
+                    _spell(lexicon, place.id, spelling, maps, chars, start, end)
+        out[column, i] = place.id
+    return len(starts)
+
+
+@inline
+def _spell(lexicon: Entries, entry: int, spelling: Any, maps: Array, chars: Chars, start: int, end: int) -> None:
+    if max(spelling.first, spelling.last) > end - start:
+        return
+    if spelling.initial and (start == end or maps[chars[start], spelling.initial] == 0):
+        return
+    if spelling.first != NONE:
+        end = start + spelling.first
+    if spelling.last != NONE:
+        start = end - spelling.last
+    value = _append(lexicon, maps, spelling.rewrite, spelling.collapse, chars, start, end)
+    lexicon.cells[entry, spelling.attribute, 0] = value
+    lexicon.cells[entry, spelling.attribute, 1] = value + 1
+
+
+@inline
+def _append(lexicon: Entries, maps: Array, rewrite: int, collapse: bool, chars: Chars, start: int, end: int) -> Any:
+    sizes = lexicon.sizes[0]
+    size, hashed, power, previous = np.uint64(sizes.chars), EMPTY, ONE, NONE
+    for position in range(np.uint64(start), np.uint64(end)):
+        char = np.int64(chars[position])
+        if rewrite:
+            char = max(np.int64(maps[char, rewrite]) - 1, 0)
+        if not collapse or char != previous:
+            lexicon.chars[size] = previous = char
+            size, hashed, power = size + ONE, extended(hashed, char), power * BASE
+    value = lexicon.values[sizes.values]
+    value.hash, value.power, value.start, value.end = hashed, power, sizes.chars, size
+    sizes.values += 1
+    sizes.chars = size
+    return sizes.values - 1
+
+
+@kernel
+def append_values(lexicon: Entries, maps: Array, chars: Chars, starts: Offsets, ends: Offsets) -> None:
+    """Add values that were computed in Python. The caller has made room."""
+    for i in range(len(starts)):
+        _append(lexicon, maps, np.uint32(0), np.bool_(False), chars, starts[i], ends[i])

@@ -1,0 +1,25 @@
+"""Penalised maximum likelihood by L-BFGS. The objective and the weight set are CRFsuite's."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from tagger.learners.likelihood import Likelihood
+from tagger.learners.owlqn import minimise
+from tagger.learners.problem import Iteration, Problem, Settings
+
+ITERATIONS, L1, L2 = 100, 0.1, 0.1
+
+
+def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+    likelihood = Likelihood(problem, np.flatnonzero(problem.observed() != 0), settings.threads)
+    iterations, l1, l2 = with_defaults(settings)
+    for point, objective in islice(minimise(likelihood, likelihood.size, problem.dtype, l1, l2), iterations):
+        yield Iteration(iterations, objective, partial(likelihood.solution, point))
+
+
+def with_defaults(settings: Settings) -> tuple[int, float, float]:
+    l1, l2 = (L1 if settings.l1 is None else settings.l1), (L2 if settings.l2 is None else settings.l2)
+    return settings.iterations or ITERATIONS, float(l1), float(l2)

@@ -1,0 +1,87 @@
+"""What every learner is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Flags, Floats
+from tagger.kernels.events import Events, count_labels
+from tagger.kernels.vectors import padded, zeros
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """F features, L labels, rows padded to W."""
+
+    events: Events
+    feature_count: int
+    legal: Flags  # [L + 2, L], as in `LabelSet.legal`.
+    first_context: int | None = None  # Features from this id on are ones that a lone sentence never has.
+    outside: int | None = None  # The label of tokens outside all spans.
+    is_chain: bool = True
+    dtype: Any = np.float32
+
+    @property
+    def label_count(self) -> int:
+        return int(self.legal.shape[1])
+
+    @property
+    def width(self) -> int:
+        return padded(self.label_count)
+
+    @property
+    def longest(self) -> int:
+        return int(np.diff(self.events.sequences).max())
+
+    def token_by_token(self) -> "Problem":
+        """The same tokens as sequences of one. A chain model of those is a maximum-entropy classifier."""
+        events = self.events._replace(sequences=np.arange(len(self.events.labels) + 1))
+        return replace(self, events=events, legal=np.ones_like(self.legal), is_chain=False)
+
+    def new_table(self) -> Floats:
+        return zeros(self.feature_count, self.width, self.dtype)
+
+    def observed(self) -> Floats:
+        """[F, W]: how often each feature occurs with each label."""
+        count_labels(self.events, counts := self.new_table())
+        return counts
+
+    def margins(self, margin: float, miss: float = 0.0) -> Floats:
+        """[L, W]: by how much each gold label must beat each other label; `miss` more if the other is outside."""
+        costs, count = zeros(self.label_count, self.width, self.dtype), self.label_count
+        costs[:, :count] = margin
+        if self.outside is not None:
+            costs[:, self.outside] += miss
+        np.fill_diagonal(costs, 0)
+        return costs
+
+
+class Settings(NamedTuple):
+    """What a user may choose. None leaves it to the learner."""
+
+    iterations: int | None = None
+    l1: float | None = None
+    l2: float | None = None
+    seed: int = 0
+    threads: int = 1
+
+
+class Solution(NamedTuple):
+    weights: Floats  # [F, W]
+    transitions: Floats | None = None  # [L, L]
+    prior: Floats | None = None  # [L]
+    negligible: float = 0.0  # Weights no larger than this may be dropped, and the rest rounded to half precision.
+
+
+class Iteration(NamedTuple):
+    planned: int  # The most iterations that there will be.
+    loss: float | None
+    solution: Callable[[], Solution]  # Good until the learner is resumed.
+
+
+def legal_part(transitions: Floats, problem: Problem) -> Floats | None:
+    """A learner's padded transition matrix as a model keeps it."""
+    square = transitions[: problem.label_count, : problem.label_count]
+    return np.where(problem.legal[: problem.label_count], square, 0) if problem.is_chain else None

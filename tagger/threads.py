@@ -1,0 +1,24 @@
+"""Running GIL-free kernels side by side. Numba's own `parallel=True` is not safe under every mix of threads and forks."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MOST_DEFAULT_THREADS = 4  # Each costs memory, and beyond this they mostly wait for Python's lock or for memory.
+
+
+def default_threads() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(usable, MOST_DEFAULT_THREADS)
+
+
+def map_in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int | None) -> list[Result]:
+    """The pool lasts only as long as the call, so a later fork finds no thread missing."""
+    if len(jobs) <= 1 or (threads := threads or default_threads()) <= 1:
+        return list(map(work, jobs))
+    with ThreadPoolExecutor(min(threads, len(jobs))) as pool:
+        return list(pool.map(work, jobs))

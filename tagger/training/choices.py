@@ -1,0 +1,69 @@
+"""Settles which learner a user's options ask for."""
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import NamedTuple
+
+from tagger.errors import TaggerError
+from tagger.learners.problem import Iteration, Problem, Settings
+
+
+class Learner(NamedTuple):
+    algorithm: str
+    optimizer: str | None
+    module: str
+    options: tuple[str, ...]  # Those of `Settings` that it heeds, beside seed and threads.
+    chain: bool  # Whether it can learn transitions,
+    history: bool  # and whether it can instead take tokens one by one, with earlier labels as features.
+
+    @property
+    def learn(self) -> Callable[[Problem, Settings], Iterator[Iteration]]:
+        learn: Callable[[Problem, Settings], Iterator[Iteration]] = import_module(
+            f"tagger.learners.{self.module}"
+        ).learn
+        return learn
+
+
+_PENALISED = ("iterations", "l1", "l2")
+LEARNERS = (  # The first that fits is the default.
+    Learner("crf", "adagrad", "adagrad", _PENALISED, chain=True, history=False),
+    Learner("crf", "lbfgs", "lbfgs", _PENALISED, chain=True, history=False),
+    Learner("maxent", "adagrad", "adagrad", _PENALISED, chain=False, history=True),
+    Learner("maxent", "lbfgs", "lbfgs", _PENALISED, chain=False, history=True),
+    Learner("maxent", "gis", "gis", ("iterations",), chain=False, history=True),
+    Learner("perceptron", None, "perceptron", ("iterations",), chain=True, history=True),
+    Learner("naive-bayes", None, "naive_bayes", (), chain=False, history=True),
+    Learner("crfsuite", "lbfgs", "crfsuite", _PENALISED, chain=True, history=False),
+)
+
+
+def choose_learner(algorithm: str | None, optimizer: str | None, has_history: bool, settings: Settings) -> Learner:
+    fitting = [learner for learner in LEARNERS if algorithm in (None, learner.algorithm)]
+    if not fitting:
+        raise TaggerError(
+            f"unknown algorithm {algorithm!r}. Choose from {_listed(each.algorithm for each in LEARNERS)}."
+        )
+    if not (matching := [learner for learner in fitting if optimizer in (None, learner.optimizer)]):
+        choices = _listed(learner.optimizer for learner in fitting)
+        remedy = f"Choose from {choices}." if choices else "It has none to choose."
+        raise TaggerError(f"{optimizer!r} is not an optimizer for {algorithm or 'any algorithm'}. {remedy}")
+    if not (able := [learner for learner in matching if learner.history or not has_history]):
+        raise TaggerError(
+            f"{algorithm} cannot use outcome history: a chain scores all label sequences at once, and its transitions "
+            "do that job. Leave out the generators that read earlier labels, or use --algorithm maxent or perceptron."
+        )
+    for option in _PENALISED:
+        if getattr(settings, option) is not None and option not in able[0].options:
+            raise TaggerError(f"{able[0].optimizer or able[0].algorithm} has no use for --{option}. Leave it out.")
+    return able[0]
+
+
+def check_number(name: str, value: object, low: float, high: float, whole: bool = True) -> None:
+    from numbers import Integral, Real
+
+    if value is not None and not (isinstance(value, Integral if whole else Real) and low <= value <= high):  # type: ignore[operator]
+        raise TaggerError(f"{name} must be a {'whole ' * whole}number from {low:,} to {high:,}, not {value!r}")
+
+
+def _listed(names: Iterator[str | None]) -> str:
+    return ", ".join(dict.fromkeys(filter(None, names)))
