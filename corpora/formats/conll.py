@@ -20,7 +20,8 @@ from tagger.errors import TaggerError, log
 
 DOCSTART = "-DOCSTART-"
 METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
-DELIMITED = re.compile(r".[,;|]\D")
+DELIMITED_ROW = re.compile(rb"[^ ]+[,;][^ 0-9]*[A-Za-z][^ ]*")
+QUOTED_ROW = re.compile(rb'"[^\t]+"(\t+"[^\t]+")+')  # A spreadsheet can be set to quote every field.
 HEADINGS = LABEL_NAMES | {"ner", "ner_tag", "ner_tags", "ne", "entity", "pos", "upos", "chunk", "bio", "iob"}
 
 
@@ -33,6 +34,9 @@ class Table:
         self.has_tabs = 2 * sum(b"\t" in line for line in lines) >= len(lines) > 0
         spaced_alike = len(lines) >= 10 and all(b" " in line for line in lines)  # Columns parted in both ways.
         self.tabs_only = self.has_tabs and not spaced_alike
+        self.is_quoted = len(lines) > 1 and all(map(QUOTED_ROW.fullmatch, lines))
+        if not self.has_tabs and 2 * sum(bool(DELIMITED_ROW.fullmatch(line)) for line in lines) > len(lines):
+            raise TaggerError(f"{source.name}: the columns seem parted by commas or semicolons. Save it with tabs.")
         self.width = 0
         self.headings: list[str] = []
 
@@ -40,9 +44,9 @@ class Table:
         """The block's grid, its token lines, its rows, and its other lines that have a field in every column."""
         grid = Grid(block, tabs_only=self.tabs_only)
         is_row = grid.widths > 0
-        hashed, maybe_docstart = grid.lines_opening(b"#", DOCSTART[:8].encode())
+        hashed, maybe_docstart = grid.lines_opening(b"#", ('"' * self.is_quoted + DOCSTART)[:8].encode())
         starts = np.flatnonzero(maybe_docstart)
-        starts = starts[grid.column(grid.firsts[starts]).where(lambda field: field.split()[0] == DOCSTART)]
+        starts = starts[self.column(grid, grid.firsts[starts]).where(lambda field: field.partition(" ")[0] == DOCSTART)]
         newdocs = newdoc_lines(grid)
         is_row[starts] = is_row[newdocs] = False
         if not self.width and is_row.any():
@@ -71,19 +75,29 @@ class Table:
         """The line of column names, if only a title comes before it."""
         for number in lines:
             if grid.widths[number] == self.width:
-                names = [name.lower() for name in grid.column(grid.firsts[number] + np.arange(self.width)).tolist()]
+                names = [
+                    name.lower() for name in self.column(grid, grid.firsts[number] + np.arange(self.width)).tolist()
+                ]
                 self.headings = names if is_header(names) else []
                 return [number] if self.headings else []
         return []
 
+    def column(self, grid: Grid, fields: Array) -> Column:
+        return grid.column(fields).map(unquote) if self.is_quoted else grid.column(fields)
+
+    def columns(self, grid: Grid, lines: Array) -> list[Column]:
+        return [self.column(grid, grid.firsts[lines] + at) for at in range(self.width)]
+
     def layout(self, columns: list[Column], rows: Rows, options: Options, *, labelled: bool) -> Layout:
         if options.columns is not None:
             return Layout.parse(options.columns, self.width, rows.file)
-        if self.width == 1 and columns[0].mostly(DELIMITED.search):
-            raise TaggerError(f"{rows.file}: the columns seem parted by commas, semicolons or bars. Save it with tabs.")
         named = [at for at, name in enumerate(self.headings) if name in WORD_NAMES]
         word = named[0] if named else word_position(columns, rows.sentence_offsets())
         return Layout.guess(columns, word, rows.file, options.task, labelled=labelled)
+
+
+def unquote(field: str) -> str:
+    return field[1:-1].replace('""', '"') if len(field) > 2 and field[0] == field[-1] == '"' else field
 
 
 def is_header(names: list[str]) -> bool:
@@ -95,16 +109,10 @@ def usual(widths: Array) -> int:
     return int(widths[np.bincount(widths)[widths].argmax()])
 
 
-def columns_at(grid: Grid, lines: Array, positions: range) -> list[Column]:
-    return [grid.column(grid.firsts[lines] + at) for at in positions]
-
-
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     table = Table(source)
     scans = map(table.scan, source.blocks())
-    rows, columns = gather(
-        source, ((rows, columns_at(grid, lines, range(table.width))) for grid, lines, rows, _ in scans)
-    )
+    rows, columns = gather(source, ((rows, table.columns(grid, lines)) for grid, lines, rows, _ in scans))
     layout = table.layout(columns, rows, options, labelled=True)
     return corpus_of(rows, dict(zip(layout.names, columns, strict=True))), f"columns {layout}"
 
@@ -118,10 +126,10 @@ def stream(source: Source, options: Options) -> Iterator[Piece]:
     table, layout = Table(source), None
     for grid, lines, rows, fillers in map(table.scan, whole_documents(source)):
         if layout is None and len(lines):
-            layout = table.layout(columns_at(grid, lines, range(table.width)), rows, options, labelled=False)
+            layout = table.layout(table.columns(grid, lines), rows, options, labelled=False)
             log.info(f"{source.name}: conll, columns {layout}")
         names = enumerate(layout.names if layout else ["word"])
-        named = {name: grid.column(grid.firsts[lines] + at) for at, name in names if name not in ("_", "label")}
+        named = {name: table.column(grid, grid.firsts[lines] + at) for at, name in names if name not in ("_", "label")}
         separator = "\t" if table.has_tabs or table.width == 1 else " "
         yield Piece(corpus_of(rows, named), partial(with_last_column, grid, lines, fillers, separator))
 
@@ -142,6 +150,8 @@ def write(corpus: Corpus) -> Iterator[str]:
     for column in columns:
         refuse(corpus, column, NOT_A_FIELD + "| " * (len(columns) == 1), "conll")
     refuse(corpus, corpus.words, rf"\A({DOCSTART}(\s|\Z)|# newdoc|{METADATA.pattern})", "conll")
+    if corpus.labels is not None:
+        refuse(corpus, corpus.labels, r'\A".+"\Z', "conll")
     looks_like_header = is_header([column[0].lower() for column in columns if len(column)])
     if corpus.labels is not None and (looks_like_header or word_position(columns, corpus.sentence_offsets)):
         yield "\t".join(["word", *corpus.columns, "label"]) + "\n"  # Without it, a reader would take the wrong words.

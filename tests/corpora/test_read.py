@@ -44,6 +44,12 @@ def test_odd_tokens(file, token, separator):
     assert read(file(f"a{separator}O\n\n{token}{separator}B-x\n"))[1] == ([token], ["B-x"])
 
 
+def test_a_file_with_every_field_quoted(file):
+    assert list(read(file('"word"\t"tag"\n"-DOCSTART-"\t"O"\n"Ana"\t"B-PER"\n""""\t"O"\n'))) == [
+        (["Ana", '"'], ["B-PER", "O"])
+    ]
+
+
 def test_spaces_in_tokens_and_comments(file):
     assert list(read(file("# a comment\n500 000\tNUM\nans\tNOUN\n"))) == [(["500 000", "ans"], ["NUM", "NOUN"])]
     assert read(file("# id = 1\n" + FOUR + "# # O O\n")).words.tolist() == ["EU", "rejects", "#"]
@@ -135,6 +141,7 @@ def test_other_encodings(file, encoding, any_chunk_size):
         (CLEAN + "Kim 0\n", {}, ":7: '0' is not a span label"),
         ("Ana B-X B-Y -\n", {}, "columns 2 and 3 .*--columns word,_,label,_"),
         ("Ana,B-X\nleft,O\n", {}, "commas"),
+        ("Ana;B-X\n500 000;O\nleft;O\n", {}, "semicolons"),
         (CLEAN, {"task": "pos"}, "no column holds pos labels"),
         (CLEAN, {"task": "chunk"}, "no column holds chunk labels"),
         (CLEAN, {"columns": "word,pos,label"}, "2 columns, but"),
