@@ -47,7 +47,8 @@ def trained(
 
 def warm_up(corpus: Corpus, **options: Any) -> None:
     """Load or compile the kernels that training with these options needs."""
-    tagger.train(corpus, **options | {"iterations": 1})
+    options["iterations"] = 1
+    tagger.train(corpus, **options)
 
 
 def train_command(data: Path, model: Path, *options: object, env: Mapping[str, str] | None = None) -> Usage:
