@@ -27,6 +27,11 @@ def few_iterations(bench: Bench) -> Figures:
 
 
 def per_iteration(bench: Bench, **options: Any) -> Figures:
-    """Seconds of learning per iteration on CoNLL-2003, and the objective reached, for their learner or ours."""
-    record = tagger.train(splits(bench, "conll2003")[0], **options).record
-    return {"seconds": record["seconds"]["learning"] / record["iterations"], "objective": record["objective"]}
+    """Seconds per iteration on CoNLL-2003, and the objective reached, for their learner or ours.
+
+    A one-iteration run is subtracted, so that setting up and handing over the data count on neither side.
+    """
+    corpus, iterations = splits(bench, "conll2003")[0], options.pop("iterations")
+    short, long = (tagger.train(corpus, iterations=count, **options).record for count in (1, iterations))
+    seconds = (long["seconds"]["learning"] - short["seconds"]["learning"]) / (iterations - 1)
+    return {"seconds": seconds, "objective": long["objective"]}
