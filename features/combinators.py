@@ -53,13 +53,15 @@ class Conjunction(Features):
         super().__init__(*of)
 
     def templates(self) -> Iterator[Template]:
+        if not self.of:
+            raise TaggerError("Conjunction needs at least one generator to join")
         for choice in product(*map(templates_of, self.of)):
             yield Template(*[part for template in choice for part in ("|", *template.parts)][1:])
 
 
 @generator("window")
 class Window:
-    """A generator's features here, then at each token before (p1, p2, ...), then after (n1, ...), within the sentence."""
+    """A generator's features here, then at each token before (p1, p2, ...) and after (n1, ...) in the sentence."""
 
     of: Generator
     before: int = 2
@@ -93,4 +95,4 @@ def _moved(template: Template, offset: int) -> Template:
 
 
 def _padded(slot: Slot) -> Slot:
-    return replace(slot, before="<s>", after="</s>") if slot.before is slot.after is slot.link is None else slot
+    return replace(slot, before="<s>", after="</s>") if slot.is_plain else slot

@@ -5,12 +5,17 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from tagger import errors
 from tagger.errors import TaggerError
 from tagger.features.templates import Attribute, Derived, Template
 
-_TERMINATOR = "\0"
+_TERMINATOR, _ESCAPE = "\0", "\1"
+_ESCAPED = {ord(_TERMINATOR): _ESCAPE + "0", ord(_ESCAPE): _ESCAPE + "1"}
 
 
 def as_class(function: Callable[..., Any]) -> type:
@@ -38,11 +43,9 @@ def values_of(result: Any) -> Sequence[str]:
     """What a function returned, as strings. None and False stand for no value."""
     if isinstance(result, str):
         return (result,)
-    if result is None or result is False:
-        return ()
-    if isinstance(result, set | frozenset):  # Their order changes from run to run, and the model would with it.
-        return sorted(map(str, result))
-    return list(map(str, result)) if isinstance(result, Iterable) else (str(result),)
+    items = result if isinstance(result, Iterable) else (result,)
+    values = [str(item) for item in items if item is not None and item is not False and item is not np.False_]
+    return sorted(values) if isinstance(result, set | frozenset) else values  # A set's order changes from run to run.
 
 
 @contextmanager
@@ -53,8 +56,13 @@ def blaming_the_generator() -> Iterator[None]:
     except TaggerError:
         raise
     except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
+        frames = traceback.extract_tb(error.__traceback__)
+        frame = next((frame for frame in frames if not _is_ours(frame.filename)), frames[-1])
         raise TaggerError(f"{frame.filename}:{frame.lineno}: a feature generator failed: {error!r}") from error
+
+
+def _is_ours(file: str) -> bool:
+    return any(Path(file).is_relative_to(folder) for folder in (Path(__file__).parent, Path(errors.__file__).parent))
 
 
 def listed_by(function: Callable[..., Iterable[Any]], *inputs: str) -> Attribute:
@@ -77,8 +85,18 @@ class _Packed:
     function: Callable[..., Iterable[Any]]
 
     def __call__(self, *columns: list[str]) -> list[str]:
-        return [_TERMINATOR.join([*values_of(result), ""]) for result in self.function(*columns)]
+        return [_pack(values_of(result)) for result in self.function(*columns)]
+
+
+def _pack(values: Sequence[str]) -> str:
+    packed = _TERMINATOR.join([*values, ""])
+    if _ESCAPE in packed or packed.count(_TERMINATOR) != len(values):
+        return "".join(value.translate(_ESCAPED) + _TERMINATOR for value in values)
+    return packed
 
 
 def _unpack(packed: str) -> list[str]:
-    return packed.split(_TERMINATOR)[:-1]
+    values = packed.split(_TERMINATOR)[:-1]
+    if _ESCAPE in packed:
+        return [value.replace(_ESCAPE + "0", _TERMINATOR).replace(_ESCAPE + "1", _ESCAPE) for value in values]
+    return values

@@ -41,7 +41,7 @@ def generator(name: str) -> Callable[[Declared], Declared]:
 
 
 def is_built_in(cls: type) -> bool:
-    return cls.__module__.startswith("tagger.")
+    return str(cls.__module__).startswith("tagger.")  # None for a function that `exec` made.
 
 
 def is_generator(value: object) -> bool:
@@ -70,6 +70,23 @@ def describe(value: Any, depth: int = 0) -> Any:
     )
 
 
+def check_names(value: Any, depth: int = 0) -> None:
+    """`build` goes by name, so it would swap a generator for a later one of the same name."""
+    _check_nesting(depth)
+    cls = value if inspect.isclass(value) else type(value)
+    if name := vars(cls).get("generator_name"):
+        if _classes.get(name) is not cls:
+            raise TaggerError(
+                f"the name {name!r} has since been given to another generator. "
+                "Give each its own name, or build the feature set again from the newer one."
+            )
+        for field in dataclasses.fields(value) if cls is not value else ():
+            check_names(getattr(value, field.name), depth + 1)
+    elif isinstance(value, tuple | list):
+        for item in value:
+            check_names(item, depth)
+
+
 def build(description: Any) -> Generator:
     """The inverse of `describe`. Equal generators come back as one object, so that the engine runs them once."""
     built: dict[str, Any] = {}
@@ -95,6 +112,9 @@ def _construct(settings: dict[str, Any]) -> Any:
         raise TaggerError(f"a table with the keys {', '.join(settings)} does not say which `generator` it is")
     cls = _class_named(name)
     parameters = inspect.signature(cls).parameters.values()
+    for p in parameters:
+        if p.annotation is bool and not isinstance(value := settings.get(p.name, False), bool):
+            raise TaggerError(f"the generator {name!r}: {p.name} must be true or false, not {value!r}")
     spread = [settings.pop(p.name, ()) for p in parameters if p.kind is p.VAR_POSITIONAL]
     try:
         return cls(*(spread[0] if spread else ()), **settings)
@@ -124,7 +144,7 @@ def _check_nesting(depth: int) -> None:
 
 def check_range(owner: object, setting: str, low: int, high: int) -> None:
     value = getattr(owner, setting)
-    if not isinstance(value, int) or not low <= value <= high:
+    if type(value) is not int or not low <= value <= high:
         raise TaggerError(
             f"{type(owner).__name__}: {setting} must be a whole number from {low} to {high}, not {value!r}"
         )

@@ -11,7 +11,7 @@ from tagger.errors import TaggerError
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window, templates_of
 from tagger.features.document import Mention
 from tagger.features.outcomes import OutcomeHistory, PreviousMap
-from tagger.features.registry import build, describe
+from tagger.features.registry import build, check_names, describe
 from tagger.features.sentence import Bigram, OutcomePrior, Sentence
 from tagger.features.templates import Generator
 from tagger.features.words import InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
@@ -84,9 +84,15 @@ def feature_set(spec: FeatureSpec, corpus: Corpus) -> Generator:
         return NAMED_SETS[spec](corpus)
     if isinstance(spec, str | PathLike):
         return _read_toml(Path(spec), corpus)
-    if isinstance(spec, Sequence):
-        return build(describe(Features(*(feature_set(part, corpus) for part in spec))))
-    return build(describe(spec))  # What cannot be saved fails now, not after training.
+    given = Features(*(feature_set(part, corpus) for part in spec)) if isinstance(spec, Sequence) else spec
+    check_names(given)
+    return _built(describe(given))  # What cannot be saved fails now, not after training.
+
+
+def _built(description: object) -> Generator:
+    if not templates_of(features := build(description)):
+        raise TaggerError("the feature set gives no features. Add a generator, or the name of a set.")
+    return features
 
 
 def _read_toml(path: Path, corpus: Corpus) -> Generator:
@@ -97,8 +103,6 @@ def _read_toml(path: Path, corpus: Corpus) -> Generator:
         if document.keys() != {"features"} or not isinstance(entries := document["features"], list):
             raise TaggerError("expected one key, `features`, with a list of generators and names of sets")
         named = [describe(NAMED_SETS[entry](corpus)) if entry in list(NAMED_SETS) else entry for entry in entries]
-        features = build({"generator": "features", "of": named})
-        templates_of(features)
-    except (ValueError, RecursionError) as error:
+        return _built({"generator": "features", "of": named})
+    except (OSError, ValueError, RecursionError) as error:
         raise TaggerError(f"{path}: {error}") from error
-    return features

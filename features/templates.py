@@ -66,6 +66,11 @@ class Slot:
     unlinked: str | None = None  # The same where the link leads nowhere.
 
     @property
+    def is_plain(self) -> bool:
+        """Whether this reads a token of its own sentence, and has no value off it."""
+        return self.link is None and self.before is None and self.after is None
+
+    @property
     def is_history(self) -> bool:
         """Whether this reads an outcome of the sentence being decoded."""
         return self.attribute.column == OUTCOME and self.link is None
@@ -94,7 +99,7 @@ class Template:
 
     def anchored(self) -> "Template":
         """The same template, but one that gives nothing once it is shifted off the sentence."""
-        if any(slot.offset == 0 and slot.link is slot.before is slot.after is None for slot in self.slots):
+        if any(slot.offset == 0 and slot.is_plain for slot in self.slots):
             return self
         return Template(*self.parts, PRESENT.at(0))
 
