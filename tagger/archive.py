@@ -4,6 +4,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
+from io import BytesIO
 from os import PathLike
 from typing import Any
 
@@ -20,7 +21,7 @@ MANIFEST = "manifest.json"
 def write_archive(path: str | PathLike[str], manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
     """The same content gives the same bytes: entries carry no date."""
     with atomic_write(path, "wb") as stream, zipfile.ZipFile(stream, "w") as archive:
-        text = json.dumps({"format": FORMAT, **manifest}, indent=1)
+        text = json.dumps({"format": FORMAT, **manifest, "arrays": list(arrays)}, indent=1)
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as entry:
@@ -35,15 +36,18 @@ def read_archive(path: str | PathLike[str]) -> tuple[dict[str, Any], dict[str, A
                 raise TaggerError(
                     f"{path}: this model has format {manifest['format']}, from a newer release. Upgrade tagger."
                 )
-            names = [name for name in archive.namelist() if name.endswith(".npy")]
-            return manifest, {
-                name[:-4]: np.lib.format.read_array(archive.open(name), allow_pickle=False) for name in names
-            }
+            # The zip's own list of entries has no checksum, so it could lose an array unnoticed.
+            return manifest, {name: _array(archive.read(f"{name}.npy")) for name in manifest.pop("arrays")}
     except TaggerError:
         raise
     except OSError as error:
         raise TaggerError(f"{path}: cannot read the model: {error.strerror or error}") from error
-    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise TaggerError(
             f"{path}: not a model file, or a damaged one ({error}). `tagger train` makes models."
         ) from error
+
+
+def _array(entry: bytes) -> Array:
+    """From a whole entry, so that its checksum has passed before its header is believed."""
+    return np.lib.format.read_array(BytesIO(entry), allow_pickle=False)

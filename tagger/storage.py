@@ -9,6 +9,7 @@ from tagger.engine.packing import pack, unpack
 from tagger.engine.printing import fingerprints
 from tagger.errors import TaggerError
 from tagger.features.registry import build, describe
+from tagger.kernels.program import BLOCK, HISTORY
 from tagger.model import Model
 from tagger.text import Conventions
 
@@ -32,7 +33,7 @@ def load(path: str | PathLike[str]) -> Model:
     try:
         model = _model_of(manifest, arrays)
         _check_generators(model)
-        _ = model.decoder  # Whatever is wrong with its features shows now.
+        _check_decoder(model)
     except TaggerError as error:
         raise TaggerError(f"{path}: {error}") from error
     except (KeyError, TypeError, ValueError) as error:
@@ -52,6 +53,15 @@ def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
         manifest["record"],
         manifest["probe"],
     )
+
+
+def _check_decoder(model: Model) -> None:
+    """Whatever is wrong with its labels, features or beam shows now. Kernels check no bounds."""
+    if not len(model.label_set.parts):
+        raise ValueError("it has no labels")
+    narrowest = 1 if model.decoder.compiled.stages & HISTORY else 0
+    if not isinstance(model.beam, int) or not narrowest <= model.beam <= BLOCK:
+        raise ValueError(f"its beam is {model.beam!r}")
 
 
 def _check_generators(model: Model) -> None:
