@@ -1,0 +1,102 @@
+"""Learners on small random problems, against finite differences, plain implementations and peers."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+from sklearn.naive_bayes import MultinomialNB
+
+from tagger.engine.labels import LabelSet
+from tagger.kernels.events import Events
+from tagger.learners import adagrad, gis, naive_bayes
+from tagger.learners.likelihood import Likelihood
+from tagger.learners.problem import Problem, Settings
+
+FEATURES, PER_TOKEN = 12, 3
+LABELS = LabelSet(("B-X", "I-X", "E-X", "S-X", "O"), "bioes")
+PHRASES = [[4], [3], [0, 2], [0, 1, 2]]
+
+
+def random_problem(sentences=20, valued=False, dtype=np.float64):
+    random = np.random.default_rng(0)
+    gold = [[y for i in random.integers(4, size=random.integers(1, 4)) for y in PHRASES[i]] for _ in range(sentences)]
+    labels = np.concatenate(gold).astype(np.int32)
+    ids = ((labels[:, None] * 2 + random.integers(6, size=(len(labels), PER_TOKEN))) % FEATURES).astype(np.uint32)
+    values = random.uniform(0.1, 2, ids.size * valued).astype(np.float32)
+    sequences = np.cumsum([0, *map(len, gold)])
+    events = Events(np.arange(len(labels) + 1) * PER_TOKEN, ids.ravel(), values, labels, sequences)
+    return Problem(events, FEATURES, LABELS.legal, dtype=dtype)
+
+
+def design_matrix(events):
+    matrix = np.zeros((len(events.labels), FEATURES))
+    tokens = np.arange(len(events.features)) // PER_TOKEN
+    np.add.at(matrix, (tokens, events.features), events.values if len(events.values) else 1)
+    return matrix
+
+
+def learned(learner, problem, **settings):
+    *_, last = learner.learn(problem, Settings(**settings))
+    solution = last.solution()
+    return solution._replace(weights=solution.weights[:, : len(LABELS)])
+
+
+def likelihood_of(problem, threads=1):
+    cells = (np.arange(FEATURES)[:, None] * problem.width + np.arange(len(LABELS))).ravel()
+    likelihood = Likelihood(problem, cells, threads)
+    return likelihood, np.random.default_rng(1).normal(size=likelihood.size)
+
+
+@pytest.mark.parametrize("valued", [False, True])
+@pytest.mark.parametrize("is_chain", [False, True])
+def test_gradients_are_finite_differences(is_chain, valued):
+    problem = random_problem(valued=valued)
+    problem = problem if is_chain else problem.token_by_token()
+    likelihood, point = likelihood_of(problem)
+    loss, gradient = likelihood(point)
+    steps = np.eye(len(point)) * 1e-5
+    differences = [(likelihood(point + step)[0] - likelihood(point - step)[0]) / 2e-5 for step in steps]
+    np.testing.assert_allclose(gradient, differences, atol=1e-6)
+    single_loss, single_gradient = likelihood_of(replace(problem, dtype=np.float32))[0](point)
+    np.testing.assert_allclose([single_loss, *single_gradient], [loss, *gradient], rtol=1e-4, atol=1e-4)
+
+
+def test_threads_share_one_likelihood():
+    problem = random_problem(sentences=5000)
+    (alone, point), (shared, _) = likelihood_of(problem), likelihood_of(problem, threads=3)
+    np.testing.assert_allclose(np.hstack(shared(point)), np.hstack(alone(point)), rtol=1e-9)
+
+
+def test_gis_is_plain_gis():
+    problem = random_problem().token_by_token()
+    matrix = design_matrix(problem.events)
+    observed = matrix.T @ np.eye(len(LABELS))[problem.events.labels]
+    weights, seen = np.zeros_like(observed), observed > 0
+    for _ in range(10):
+        expected = matrix.T @ softmax(matrix @ weights, axis=1)
+        weights[seen] += np.log(observed[seen] / expected[seen]) / PER_TOKEN
+    np.testing.assert_allclose(learned(gis, problem, iterations=10).weights, weights, atol=1e-9)
+
+
+@pytest.mark.parametrize("valued", [False, True])
+def test_naive_bayes_is_scikit_learns(valued):
+    problem = random_problem(valued=valued, dtype=np.float32).token_by_token()
+    peer = MultinomialNB(alpha=naive_bayes.SMOOTHING).fit(design_matrix(problem.events), problem.events.labels)
+    solution = learned(naive_bayes, problem)
+    np.testing.assert_allclose(solution.weights, peer.feature_log_prob_.T, atol=1e-5)
+    np.testing.assert_allclose(solution.prior, peer.class_log_prior_, atol=1e-5)
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_adagrads_penalties_shrink_the_weights(penalty):
+    problem = random_problem(100, dtype=np.float32)
+    sizes = [np.abs(learned(adagrad, problem, **{penalty: size}).weights).sum() for size in (0, 10, 100)]
+    assert all(smaller < 0.9 * larger for larger, smaller in pairwise(sizes))
+
+
+def test_adagrads_l1_gives_zeros_and_its_l2_does_not():
+    problem = random_problem(100, dtype=np.float32)
+    with_l1, with_l2 = (learned(adagrad, problem, **{name: 1000}).weights for name in ("l1", "l2"))
+    assert np.count_nonzero(with_l1) < with_l1.size / 2 < np.count_nonzero(with_l2)
