@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar, cast, dataclass_transform
 
 from tagger.errors import TaggerError
@@ -70,21 +70,28 @@ def describe(value: Any, depth: int = 0) -> Any:
     )
 
 
-def check_names(value: Any, depth: int = 0) -> None:
-    """`build` goes by name, so it would swap a generator for a later one of the same name."""
+def generators_in(value: Any, depth: int = 0) -> Iterator[Any]:
+    """Every generator in a tree of them, each before those that it holds."""
     _check_nesting(depth)
-    cls = value if inspect.isclass(value) else type(value)
-    if name := vars(cls).get("generator_name"):
-        if _classes.get(name) is not cls:
-            raise TaggerError(
-                f"the name {name!r} has since been given to another generator. "
-                "Give each its own name, or build the feature set again from the newer one."
-            )
-        for field in dataclasses.fields(value) if cls is not value else ():
-            check_names(getattr(value, field.name), depth + 1)
+    if inspect.isclass(value) and "generator_name" in vars(value):
+        value = value()
+    if is_generator(value):
+        yield value
+        for field in dataclasses.fields(value):
+            yield from generators_in(getattr(value, field.name), depth + 1)
     elif isinstance(value, tuple | list):
         for item in value:
-            check_names(item, depth)
+            yield from generators_in(item, depth)
+
+
+def check_names(features: Any) -> None:
+    """`build` goes by name, so it would swap a generator for a later one of the same name."""
+    for each in generators_in(features):
+        if _classes.get(each.generator_name) is not type(each):
+            raise TaggerError(
+                f"the name {each.generator_name!r} has since been given to another generator. "
+                "Give each its own name, or build the feature set again from the newer one."
+            )
 
 
 def build(description: Any) -> Generator:

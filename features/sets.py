@@ -10,7 +10,7 @@ from tagger.corpora import Corpus
 from tagger.errors import TaggerError
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window, templates_of
 from tagger.features.document import Mention
-from tagger.features.outcomes import OutcomeHistory, PreviousMap
+from tagger.features.outcomes import OutcomeHistory, PreviousMap, PreviousOutcome
 from tagger.features.registry import build, check_names, describe
 from tagger.features.sentence import Bigram, OutcomePrior, Sentence
 from tagger.features.templates import Generator
@@ -37,10 +37,23 @@ def _words() -> list[Generator]:
         Prefix(4, normal=True),
         *(At(child, offset) for child in (word, shape) for offset in range(-2, 3)),
         *(At(ending, offset) for offset in (-1, 1)),
-        *(_run(child, offset, offset + 1) for child in (word, shape) for offset in (-1, 0)),
+        *(_run(word, offset, offset + 1) for offset in range(-2, 2)),
+        _run(word, -1, 1),
+        *(_run(shape, offset, offset + 1) for offset in (-1, 0)),
         _run(shape, -1, 0, 1),
         *(_joined((word, offset), (shape, 0)) for offset in (-1, 1)),
+        *(_joined((word, 0), (shape, offset)) for offset in (-1, 1)),
     ]
+
+
+def _affixes() -> list[Generator]:
+    neighbours = (Suffix(2, 2, normal=True), Prefix(4, 4, normal=True))
+    return [Prefix(6, 5, normal=True), *(At(child, offset) for child in neighbours for offset in (-1, 1))]
+
+
+def _history() -> list[Generator]:
+    last = PreviousOutcome()
+    return [last, *(Conjunction(last, other) for other in (PreviousOutcome(2), Normal(), Shape()))]
 
 
 def _mentions() -> list[Generator]:
@@ -58,33 +71,43 @@ def _tags() -> list[Generator]:
     ]
 
 
-def _ner(corpus: Corpus) -> Generator:
-    return Features(*_words(), *(_mentions() if corpus.has_documents else ()))
+def _ner(corpus: Corpus, history: list[Generator]) -> Generator:
+    return Features(*_words(), *(_mentions() if corpus.has_documents else ()), *history)
 
 
-def _chunk(corpus: Corpus) -> Generator:
-    return Features(*_words(), *(_tags() if "pos" in corpus.columns else ()))
+def _chunk(corpus: Corpus, history: list[Generator]) -> Generator:
+    return Features(*_words(), *(_tags() if "pos" in corpus.columns else ()), *history)
 
 
-def _pos(corpus: Corpus) -> Generator:
-    return Features(*_words())
+def _pos(corpus: Corpus, history: list[Generator]) -> Generator:
+    return Features(*_words(), *_affixes(), *history)
 
 
-def _opennlp(corpus: Corpus) -> Generator:
+def _opennlp(corpus: Corpus, history: list[Generator]) -> Generator:
     cached = Cached(Window(Token()), Window(TokenClass()), OutcomePrior(), PreviousMap(), Bigram(), Sentence(end=False))
     return Features(cached, OutcomeHistory())
 
 
-NAMED_SETS: dict[str, Callable[[Corpus], Generator]] = {"ner": _ner, "chunk": _chunk, "pos": _pos, "opennlp": _opennlp}
+NAMED_SETS = {"ner": _ner, "chunk": _chunk, "pos": _pos, "opennlp": _opennlp}
 
 
-def feature_set(spec: FeatureSpec, corpus: Corpus) -> Generator:
-    """The generator that `spec` stands for. A named set fits itself to the columns and documents that `corpus` has."""
+def feature_set(spec: FeatureSpec, corpus: Corpus, with_history: bool = False) -> Generator:
+    """The generator that `spec` stands for.
+
+    A named set fits itself to the corpus's columns and documents. `with_history`, for a learner that has no
+    transitions, it also looks at earlier labels.
+    """
+
+    def named(name: str) -> Generator:
+        return NAMED_SETS[name](corpus, _history() if with_history else [])
+
     if isinstance(spec, str) and spec in NAMED_SETS:
-        return NAMED_SETS[spec](corpus)
+        return named(spec)
     if isinstance(spec, str | PathLike):
-        return _read_toml(Path(spec), corpus)
-    given = Features(*(feature_set(part, corpus) for part in spec)) if isinstance(spec, Sequence) else spec
+        return _read_toml(Path(spec), named)
+    given = (
+        Features(*(feature_set(part, corpus, with_history) for part in spec)) if isinstance(spec, Sequence) else spec
+    )
     check_names(given)
     return _built(describe(given))  # What cannot be saved fails now, not after training.
 
@@ -95,14 +118,14 @@ def _built(description: object) -> Generator:
     return features
 
 
-def _read_toml(path: Path, corpus: Corpus) -> Generator:
+def _read_toml(path: Path, named: Callable[[str], Generator]) -> Generator:
     if not path.is_file():
         raise TaggerError(f"features {str(path)!r}: no such file, and not one of the sets {', '.join(NAMED_SETS)}")
     try:
         document = tomllib.loads(path.read_text("utf-8-sig"))
         if document.keys() != {"features"} or not isinstance(entries := document["features"], list):
             raise TaggerError("expected one key, `features`, with a list of generators and names of sets")
-        named = [describe(NAMED_SETS[entry](corpus)) if entry in list(NAMED_SETS) else entry for entry in entries]
-        return _built({"generator": "features", "of": named})
+        parts = [describe(named(entry)) if entry in list(NAMED_SETS) else entry for entry in entries]
+        return _built({"generator": "features", "of": parts})
     except (OSError, ValueError, RecursionError) as error:
         raise TaggerError(f"{path}: {error}") from error

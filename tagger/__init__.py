@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from tagger.errors import TaggerError
     from tagger.evaluation import Scores, score
     from tagger.model import Model
+    from tagger.pipeline import Pipeline
     from tagger.storage import load
     from tagger.training import features_of, train
 
@@ -17,6 +18,7 @@ __all__ = [
     "Annotation",
     "Corpus",
     "Model",
+    "Pipeline",
     "Scores",
     "Span",
     "TaggerError",
@@ -35,6 +37,7 @@ _HOMES = {
     "errors": ["TaggerError"],
     "evaluation": ["Scores", "score"],
     "model": ["Model"],
+    "pipeline": ["Pipeline"],
     "storage": ["load"],
     "training": ["features_of", "train"],
 }

@@ -41,10 +41,8 @@ class Batch(NamedTuple):
 
     def composed(self) -> "Batch":
         """With accents in Unicode's composed form, so that both ways to type a word give the same features."""
-        chars = self.words.chars
-        if chars.max(initial=0) < _FIRST_COMBINING_MARK or unicodedata.is_normalized("NFC", text_of(chars)):
-            return self
-        return self._replace(words=Strings.of([unicodedata.normalize("NFC", word) for word in self.words.tolist()]))
+        columns = {name: _composed(column) for name, column in self.columns.items()}
+        return Batch(_composed(self.words), self.sentence_offsets, self.document_offsets, columns)
 
     def with_context_cut(self, limit: int) -> "Batch":
         """A document ends early, before the sentence that would take it past `limit` tokens."""
@@ -63,6 +61,12 @@ class Batch(NamedTuple):
             tokens = slice(sentences[0], sentences[-1])
             columns = {name: column.take(tokens) for name, column in self.columns.items()}
             yield Batch(self.words.take(tokens), sentences - sentences[0], documents - documents[0], columns)
+
+
+def _composed(strings: Strings) -> Strings:
+    if strings.chars.max(initial=0) < _FIRST_COMBINING_MARK or unicodedata.is_normalized("NFC", text_of(strings.chars)):
+        return strings
+    return Strings.of([unicodedata.normalize("NFC", string) for string in strings.tolist()])
 
 
 def _joined(sentences: Sequence[Sequence[str]], count: int) -> Strings:

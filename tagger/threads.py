@@ -18,7 +18,8 @@ def default_threads() -> int:
 
 def map_in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int | None) -> list[Result]:
     """The pool lasts only as long as the call, so a later fork finds no thread missing."""
-    if len(jobs) <= 1 or (threads := threads or default_threads()) <= 1:
+    workers = min(threads or default_threads(), len(jobs)) if len(jobs) > 1 else 1
+    if workers <= 1:
         return list(map(work, jobs))
-    with ThreadPoolExecutor(min(threads, len(jobs))) as pool:
+    with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(work, jobs))

@@ -75,7 +75,8 @@ class CompiledFeatures:
         sites = Numbering(*(site for site, count in alone.items() if count > 1))  # A lone template gains nothing.
         folded = list(sites)
         site_stages = Counter[int]()
-        template_rows, slot_rows = [], []
+        template_rows = []
+        slot_rows: list[tuple[int, int, int]] = []
         for template in templates:
             stage = FOLDED if _only_site(template) in folded else _stage(template)
             head, *tails = _literals(template)

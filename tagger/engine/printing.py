@@ -1,8 +1,7 @@
 """Each token's feature strings, for people to read and for noticing that a generator has changed."""
 
-import dataclasses
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +13,7 @@ from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
 from tagger.errors import TaggerError
-from tagger.features.registry import is_built_in, is_generator
+from tagger.features.registry import generators_in, is_built_in
 from tagger.features.templates import WORD, Generator
 from tagger.strings import Strings
 
@@ -30,15 +29,8 @@ def fingerprints(features: Generator, probe: Mapping[str, Sequence[str]]) -> lis
     return [(generator.generator_name, _digest(generator, probe)) for generator in users_generators(features)]
 
 
-def users_generators(value: Any) -> Iterator[Any]:
-    if is_generator(value) and not is_built_in(type(value)):
-        yield value
-    elif is_generator(value):
-        for field in dataclasses.fields(value):
-            yield from users_generators(getattr(value, field.name))
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from users_generators(item)
+def users_generators(features: Generator) -> list[Any]:
+    return [each for each in generators_in(features) if not is_built_in(type(each))]
 
 
 def _digest(generator: Generator, probe: Mapping[str, Sequence[str]]) -> str:

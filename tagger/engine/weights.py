@@ -41,16 +41,18 @@ class Weights:
     def table(self) -> Table:
         keys = np.empty(len(self), np.uint64)
         keys_of(*self.names, keys)
-        most = len(self) + np.count_nonzero(np.diff(self.outcomes // LANES))
+        most = len(self) + int(np.count_nonzero(np.diff(self.outcomes // LANES)))
         table = Table(new_table(ROW, len(self)), np.zeros(most, np.uint32), zeros(most, LANES, self.values.dtype))
         fill_table(keys, self.offsets, self.outcomes, self.values, table)
         return table
 
 
-def transition_matrix(legal: Flags, dtype: np.typing.DTypeLike, transitions: Floats | None = None) -> Floats:
+def transition_matrix(
+    legal: Flags, dtype: np.typing.DTypeLike, transitions: Floats | None = None, width: int = 0
+) -> Floats:
     """In the layout of `Chain.outgoing`: padded, and -inf where a transition is not legal."""
     count = legal.shape[1]
-    matrix = zeros(count + 2, padded(count), dtype)
+    matrix = zeros(count + 2, width or padded(count), dtype)
     matrix[:count, :count] = 0 if transitions is None else transitions
     matrix[:, :count][~legal] = matrix[:, count:] = -np.inf
     return matrix

@@ -4,20 +4,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Offsets
+from tagger.arrays import Array, Floats
+from tagger.kernels.dropout import Dropout, Visit, drop_features
 from tagger.kernels.events import Events, sum_rows, value_at
 from tagger.kernels.gradient import residuals
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.posteriors import Lattice, refresh_factor
+from tagger.kernels.ties import gather, spread
 from tagger.kernels.vectors import LANES, load, maximum, minimum, prefetch, splat, sqrt, store
 
 
 class Schedule(NamedTuple):
     rate: float
     damping: float  # Added to each sum of squares: the first steps are then not all the same size.
-    dropout: float
-    context_dropout: float  # The share of visits on which a sequence loses all its features from `first_context` on.
-    first_context: int
     settled: float  # A token whose gold label lacks less probability than this is not learned from.
     floor: float
     l1: float
@@ -33,35 +32,39 @@ class State(NamedTuple):
     transitions: Floats  # [L + 2, W]
     transition_squares: Floats
     costs: Floats  # [L, W]: added, for each gold label, to the scores, so that it must win by a margin.
-
-
-class Visit(NamedTuple):
-    """The features of one sequence that dropout spared."""
-
-    offsets: Offsets
-    features: Array
-    values: Floats
+    ties: Array
 
 
 @kernel
 def adagrad_epoch(
-    events: Events, order: Array, seed: np.uint64, schedule: Schedule, state: State, lattice: Lattice, visit: Visit
+    events: Events,
+    order: Array,
+    seed: np.uint64,
+    schedule: Schedule,
+    dropout: Dropout,
+    state: State,
+    lattice: Lattice,
+    visit: Visit,
 ) -> float:
     """Visit the sequences in `order`, and return the summed loss."""
     scores, width, loss = lattice.scores, lattice.scores.shape[1], 0.0
-    boost = 1 / (1 - schedule.dropout)  # So that the expected score is the full one.
+    boost = 1 / (1 - dropout.feature)  # So that the expected score is the full one.
     for sequence in order:
         start, end = events.sequences[sequence], events.sequences[sequence + 1]
         gold = events.labels[start:end]
-        seed = _drop_features(events, start, end, seed, schedule, visit)
+        seed = drop_features(events, start, end, seed, dropout, visit)
         features = visit.features[: visit.offsets[end - start]]
         for t in range(len(gold)):
             sum_rows(state.weights, features, visit.values, visit.offsets[t], visit.offsets[t + 1], scores, t)
+        for t in range(len(gold)):
+            spread(state.ties, scores, t, len(state.costs))
+        for t in range(len(gold)):
             for column in range(0, width, LANES):
                 store(scores, t, column, load(scores, t, column) * boost + load(state.costs, gold[t], column))
         loss += residuals(state.transitions, lattice, gold, schedule.floor)
         for t in range(len(gold)):
             if -lattice.marginals[t, gold[t]] >= schedule.settled:
+                gather(state.ties, lattice.marginals, t)
                 for k in range(visit.offsets[t], visit.offsets[t + 1]):
                     for column in range(0, width, LANES):
                         prefetch(state.squares, features[k], column)
@@ -75,28 +78,6 @@ def adagrad_epoch(
                         _step(state.weights, state.squares, feature, column, gradient, share, schedule)
         _step_transitions(state, lattice, schedule)
     return loss
-
-
-@inline
-def _drop_features(events: Events, start: int, end: int, seed: Any, schedule: Schedule, visit: Visit) -> Any:
-    seed = _advance(seed)
-    limit = schedule.first_context if seed < schedule.context_dropout * 2.0**64 else 1 << 32
-    size, threshold = np.uint64(0), np.uint64(schedule.dropout * 2.0**64)
-    for token in range(start, end):
-        for k in range(np.uint64(events.offsets[token]), np.uint64(events.offsets[token + 1])):
-            seed = _advance(seed)
-            visit.features[size] = events.features[k]
-            if len(events.values):
-                visit.values[size] = events.values[k]
-            size += np.uint64((seed >= threshold) & (events.features[k] < limit))
-        visit.offsets[token - start + 1] = size
-    return seed
-
-
-@inline
-def _advance(seed: Any) -> Any:
-    """A linear congruential generator. Only its high bits, which are sound, decide anything."""
-    return seed * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
 
 
 @inline

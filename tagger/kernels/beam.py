@@ -49,11 +49,11 @@ def decode_beam(
     for s in range(len(sentences) - 1):
         start, end = sentences[s], sentences[s + 1]
         score_adaptive(program, lexicon, table, layout, scratch, start, end, scores)
-        root, alive = beam.kept[0, 0], np.int64(1)
+        root, alive = beam.kept[0, 0], 1
         root.score, root.label = 0, len(beam.legal) + START
         for t in range(end - start):
             _score_hypotheses(program, lexicon, table, layout, scratch, beam, scores, start, t, alive)
-            queued = np.int64(0)
+            queued = 0
             for hypothesis in range(alive):
                 queued = _extend(beam, t, hypothesis, start + t == end - 1, queued)
             alive = min(queued, len(beam.scores))
@@ -94,7 +94,7 @@ def _score_hypotheses(
     for hypothesis in range(alive):
         for column in range(0, scores.shape[1], LANES):
             store(beam.scores, hypothesis, column, load(scores, start + t, column))
-    add_stages(program, lexicon, table, scratch, np.int64(HISTORY), alive, beam.scores, np.int64(0))
+    add_stages(program, lexicon, table, scratch, HISTORY, alive, beam.scores, 0)
 
 
 @subroutine

@@ -1,18 +1,22 @@
 """The negative log-likelihood of a chain model, and its gradient."""
 
+import math
+
 import numpy as np
 
 from tagger.arrays import Floats, Ids
 from tagger.kernels.events import AHEAD, Events, sum_rows, value_at
-from tagger.kernels.jit import kernel, subroutine
+from tagger.kernels.jit import inline, kernel
 from tagger.kernels.posteriors import EXACT, Lattice, posteriors
-from tagger.kernels.vectors import LANES, load, prefetch, store
+from tagger.kernels.rows import row_max
+from tagger.kernels.vectors import LANES, exp, lane_sum, load, prefetch, splat, store
+from tagger.kernels.viterbi import END, START
 
 
-@subroutine
+@inline
 def residuals(transitions: Floats, lattice: Lattice, gold: Ids, floor: float) -> float:
     """Return log Z minus the gold score. Leave its derivatives, expected minus gold counts, in marginals and pairs."""
-    loss = posteriors(transitions, lattice, len(gold), floor)
+    loss = posteriors(transitions, lattice, len(gold), floor) if len(gold) > 1 else _softmax(transitions, lattice)
     for t in range(len(gold)):
         loss -= lattice.scores[t, gold[t]]
         lattice.marginals[t, gold[t]] -= 1
@@ -21,6 +25,22 @@ def residuals(transitions: Floats, lattice: Lattice, gold: Ids, floor: float) ->
             lattice.pairs[gold[t - 1], gold[t]] -= 1
             lattice.touched[gold[t - 1]] = True
     return loss
+
+
+@inline
+def _softmax(transitions: Floats, lattice: Lattice) -> float:
+    """`posteriors` for one token, which is all that a maximum-entropy learner ever asks for."""
+    marginals, edges = lattice.marginals, len(transitions)
+    for column in range(0, marginals.shape[1], LANES):
+        legal = load(transitions, edges + START, column) + load(transitions, edges + END, column)
+        store(marginals, 0, column, load(lattice.scores, 0, column) + legal)
+    top, total = row_max(marginals, 0), splat(marginals, 0)
+    for column in range(0, marginals.shape[1], LANES):
+        store(marginals, 0, column, exp(load(marginals, 0, column) - top))
+        total += load(marginals, 0, column)
+    for column in range(0, marginals.shape[1], LANES):
+        store(marginals, 0, column, load(marginals, 0, column) / lane_sum(total))
+    return float(np.float64(top) + math.log(lane_sum(total)))
 
 
 @kernel
@@ -33,7 +53,7 @@ def add_gradient(
         start, stop = events.sequences[sequence], events.sequences[sequence + 1]
         for token in range(start, stop):
             sum_rows(weights, features, values, offsets[token], offsets[token + 1], lattice.scores, token - start)
-        loss += residuals(transitions, lattice, events.labels[start:stop], np.float64(EXACT))
+        loss += residuals(transitions, lattice, events.labels[start:stop], EXACT)
         for token in range(start, stop):
             for column in range(0, gradient.shape[1], LANES):
                 residual = load(lattice.marginals, token - start, column)

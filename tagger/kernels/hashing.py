@@ -43,6 +43,15 @@ def key_of(value: Any) -> Any:
 
 
 @inline
+def identity_of(chars: Chars, start: Any, end: Any, salt: int) -> Any:
+    """A key that need not compose, and so has none of the regular collisions of `hash_of` on long strings."""
+    value = np.uint64(salt) * _SCRAMBLE
+    for position in range(start, end):
+        value = extended(value ^ (value >> _HALF), chars[np.uint64(position)])
+    return key_of(value)
+
+
+@inline
 def home(size: int, key: Any) -> Any:
     return (key >> _HALF) & np.uint64(size - 1)
 

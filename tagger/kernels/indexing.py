@@ -43,8 +43,8 @@ def index_tokens(
     if done == 0:
         lay_out(program, lexicon, layout, sentences, documents)
     for first in range(done, sentences[-1], BLOCK):
-        count, pending = min(BLOCK, sentences[-1] - first), np.int64(0)
-        fill_sites(program, layout, scratch, np.int64(NONE), first, count)
+        count, pending = min(BLOCK, sentences[-1] - first), 0
+        fill_sites(program, layout, scratch, NONE, first, count)
         for template in range(len(program.templates)):
             size = run_template(program, lexicon, scratch, template, count)
             if known + size > len(features) or pending + size > min(

@@ -22,20 +22,30 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call from Python, and keep the machine code on disk."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # Raised when no folder is writable: compile in each process instead.
+    dispatcher = _dispatcher(function)
+    try:
         dispatcher._cache = _KernelCache(function)
+    except RuntimeError:
+        _explain_the_lack_of_a_cache()
     return cast(Function, dispatcher)
 
 
 def subroutine(function: Function) -> Function:
     """Compile `function` into the kernels that call it. Python cannot call it."""
-    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+    return cast(Function, _dispatcher(function, no_cpython_wrapper=True))
 
 
 def inline(function: Function) -> Function:
     """A subroutine so small, or so hot, that a call would cost more than its body."""
-    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
+    return cast(Function, _dispatcher(function, no_cpython_wrapper=True, forceinline=True))
+
+
+def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
+    dispatcher = numba.njit(**_OPTIONS, **options)(function)
+    template_for = dispatcher.get_call_template
+    # Left alone, Numba compiles a callee once more for each integer literal that it is passed.
+    dispatcher.get_call_template = lambda kinds, named: template_for(tuple(map(numba.types.unliteral, kinds)), named)
+    return dispatcher
 
 
 class _KernelCache(FunctionCache):
@@ -78,3 +88,10 @@ def _stamp(module: str) -> tuple[str, int, int]:
 @cache
 def _explain_the_wait() -> None:
     log.warning("Compiling kernels for this processor. This takes some seconds, on first use only.")
+
+
+@cache
+def _explain_the_lack_of_a_cache() -> None:
+    log.warning(
+        "No folder is writable, so each run compiles its kernels. Set NUMBA_CACHE_DIR to one to skip that wait."
+    )

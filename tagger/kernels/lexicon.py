@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tagger.arrays import Array, Chars, Offsets
-from tagger.kernels.hashing import BASE, EMPTY, ONE, extended, find, hash_of, key_of
+from tagger.kernels.hashing import BASE, EMPTY, ONE, extended, find, identity_of
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.program import NONE, Entries
 
@@ -31,7 +31,7 @@ def intern(
     sizes = lexicon.sizes[0]
     for i in range(done, len(starts)):
         start, end = starts[i], ends[i]
-        key = key_of(hash_of(chars, start, end) * BASE + np.uint64(column))
+        key = identity_of(chars, start, end, column)
         place = table[find(table, key)]
         if place.key == EMPTY:
             if sizes.values + len(spellings) > len(lexicon.values):
@@ -88,4 +88,4 @@ def _append(lexicon: Entries, maps: Array, rewrite: int, collapse: bool, chars: 
 def append_values(lexicon: Entries, maps: Array, chars: Chars, starts: Offsets, ends: Offsets) -> None:
     """Add values that were computed in Python. The caller has made room."""
     for i in range(len(starts)):
-        _append(lexicon, maps, np.uint32(0), np.bool_(False), chars, starts[i], ends[i])
+        _append(lexicon, maps, 0, False, chars, starts[i], ends[i])

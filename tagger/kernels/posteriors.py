@@ -112,7 +112,7 @@ def _forward(lattice: Lattice, length: int, floor: float) -> float:
         for column in range(0, width, LANES):
             store(arriving, t, column, load(arriving, t, column) * gain)
             store(forward, t, column, load(forward, t, column) * gain)
-            kept = lanes_above(load(forward, t, column), floor) & ((1 << min(LANES, count - column)) - 1)
+            kept = lanes_above(load(forward, t, column), floor) & ((1 << min(max(count - column, 0), LANES)) - 1)
             while kept:
                 active[t, np.uint64(size)], size, kept = column + lowest_bit(kept), size + 1, kept & (kept - 1)
         active[t, count] = size

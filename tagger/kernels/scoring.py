@@ -84,7 +84,7 @@ def add_stages(
     for template in range(len(program.templates)):
         if program.templates[template].stage & stages:
             size = run_template(program, lexicon, scratch, template, count)
-            add_features(table, scratch, size, out, first, np.int64(1))
+            add_features(table, scratch, size, out, first, 1)
 
 
 @kernel
@@ -152,5 +152,5 @@ def score_adaptive(
     """Add, for one sentence, the features that read the outcomes of earlier sentences."""
     for first in range(start, end, BLOCK):
         count = min(BLOCK, end - first)
-        fill_sites(program, layout, scratch, np.int64(ADAPTIVE), first, count)
-        add_stages(program, lexicon, table, scratch, np.int64(ADAPTIVE), count, scores, first)
+        fill_sites(program, layout, scratch, ADAPTIVE, first, count)
+        add_stages(program, lexicon, table, scratch, ADAPTIVE, count, scores, first)

@@ -1,68 +1,85 @@
-"""AdaGrad, sentence by sentence: the default. Dropout and a margin regularise it, so it needs no tuning."""
+"""AdaGrad, sentence by sentence: the default. Dropout and a margin regularise it, so it needs no tuning.
 
+The constants were chosen once, on the development splits of nine corpora.
+"""
+
+import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
+from tagger.arrays import Array
 from tagger.engine.weights import transition_matrix
-from tagger.kernels.adagrad import Schedule, State, Visit, adagrad_epoch
+from tagger.kernels.adagrad import Schedule, State, adagrad_epoch
+from tagger.kernels.dropout import Dropout, Visit
 from tagger.kernels.posteriors import new_lattice, refresh_factors
+from tagger.kernels.ties import TIE, TYPE_SHARE, untie
 from tagger.kernels.vectors import zeros
 from tagger.learners.problem import Iteration, Problem, Settings, Solution, legal_part
 
-K = dict(
-    rate=0.2,
-    damping=0.1,
-    dropout=0.5,
-    cd=0.2,
-    settled=0.005,
-    floor=1e-6,
-    margin=3,
-    miss=0,
-    epochs=20,
-    neg=0.02,
-    avg=0,
-    decay=0,
-)
+_RATE = 0.22  # At the start. It falls evenly to nothing, which does what averaging the weights would.
+_DAMPING = 0.1
+_MARGIN, _MISS = 3.0, 2.0
+_FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.3, 0.2, 0.4
+_FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
+_SETTLED, _FLOOR = 0.02, 1e-5
+_NEGLIGIBLE = 0.1
+_EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 10, 40, 200_000
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
-    events, count, width = problem.events, problem.label_count, problem.width
-    l1, l2 = settings.l1 or 0.0, settings.l2 or 0.0
-    first_context = problem.feature_count if problem.first_context is None else problem.first_context
-    schedule = Schedule(K["rate"], K["damping"], K["dropout"], K["cd"], first_context, K["settled"], K["floor"], l1, l2)
-    transitions = transition_matrix(problem.legal, problem.dtype)
-    shares = 1 / np.bincount(events.features, minlength=problem.feature_count).clip(1) if l1 or l2 else np.empty(0)
-    state = State(
-        problem.new_table(),
-        problem.new_table(),
-        shares,
-        transitions,
-        zeros(count, width, problem.dtype),
-        problem.margins(K["margin"], K["miss"]),
-    )
-    lattice = new_lattice(problem.longest, count, width, problem.dtype)
+    ties, count = _ties(problem), problem.label_count
+    problem = problem.widened(int(ties["closes"].max(initial=0)) + 1)
+    events, l1, l2 = problem.events, float(settings.l1 or 0), float(settings.l2 or 0)
+    transitions = transition_matrix(problem.legal, problem.dtype, width=problem.width)
+    shares = 1 / problem.counts.clip(1) if l1 or l2 else np.empty(0)
+    transition_squares, costs = zeros(count, problem.width, problem.dtype), problem.margins(_MARGIN, _MISS)
+    state = State(problem.new_table(), problem.new_table(), shares, transitions, transition_squares, costs, ties)
+    lattice = new_lattice(problem.longest, count, problem.width, problem.dtype)
     refresh_factors(transitions, lattice.factors)
-    most = np.diff(events.offsets[events.sequences]).max() + 1
-    visit = Visit(
-        np.zeros(problem.longest + 1, np.int64),
-        np.zeros(most, np.uint32),
-        np.zeros(most if len(events.values) else 0, np.float32),
-    )
-    random = np.random.default_rng(settings.seed)
-    epochs = settings.iterations or K["epochs"]
-    mean = problem.new_table()
-    n = 0
+    dropout, visit = _dropout(problem), _new_visit(problem)
+
+    def solution(is_last: bool) -> Solution:
+        weights = state.weights if is_last else state.weights.copy()
+        untie(ties, weights, count)
+        return Solution(weights, legal_part(transitions, problem), negligible=_NEGLIGIBLE)
+
+    rate = _RATE / (3 + float(TYPE_SHARE) if len(ties) else 1)  # A tied score moves by all four of its weights.
+    random, epochs = np.random.default_rng(settings.seed), settings.iterations or _epochs(len(events.labels))
     for epoch in range(epochs):
-        order = random.permutation(len(events.sequences) - 1)
-        seed = random.integers(1 << 63, dtype=np.uint64)
-        sch = schedule._replace(rate=K["rate"] * (1 - K["decay"] * epoch / epochs))
-        loss = adagrad_epoch(events, order, seed, sch, state, lattice, visit)
-        if epoch >= epochs - K["avg"]:
-            mean += state.weights
-            n += 1
-        yield Iteration(
-            epochs,
-            loss,
-            lambda: Solution(mean / n if n else state.weights, legal_part(transitions, problem), None, K["neg"]),
-        )
+        order, seed = random.permutation(len(events.sequences) - 1), random.integers(1 << 63, dtype=np.uint64)
+        schedule = Schedule(rate * (1 - epoch / epochs), _DAMPING, _SETTLED, _FLOOR, l1, l2)
+        loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, visit)
+        yield Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
+
+
+def _epochs(tokens: int) -> int:
+    """More for a small corpus, which also costs less to go through."""
+    return min(max(_EPOCHS, round(_EPOCHS * math.sqrt(_AMPLE_TOKENS / tokens))), _MOST_EPOCHS)
+
+
+def _ties(problem: Problem) -> Array:
+    """Span labels share a column with their type, one by whether they open a span, and one by whether they close it."""
+    spans = [(label, role, kind) for label, (role, kind) in enumerate(problem.parts) if role != "O"]
+    kinds = {kind: problem.label_count + i for i, kind in enumerate(dict.fromkeys(kind for _, _, kind in spans))}
+    first = problem.label_count + len(kinds)
+    rows = [(label, kinds[kind], first + (role in "BS"), first + 2 + (role in "ES")) for label, role, kind in spans]
+    return np.array(rows, TIE)
+
+
+def _dropout(problem: Problem) -> Dropout:
+    first_context = problem.feature_count - problem.context_features
+    seen = np.zeros(len(problem.events.labels), np.uint16) if problem.word_counts is None else problem.word_counts
+    more_frequent = first_context - np.cumsum(
+        np.bincount(problem.counts[:first_context].clip(max=0xFFFF), minlength=1 << 16)
+    )
+    chances = (_WORD_DROPOUT * _FAMILIAR / (_FAMILIAR + seen.astype(np.float32))) * (seen > 0)
+    return Dropout(_FEATURE_DROPOUT, _CONTEXT_DROPOUT, first_context, chances, more_frequent.astype(np.uint32)[seen])
+
+
+def _new_visit(problem: Problem) -> Visit:
+    events = problem.events
+    most = np.diff(events.offsets[events.sequences]).max() + 1
+    values = np.zeros(most if len(events.values) else 0, np.float32)
+    return Visit(np.zeros(problem.longest + 1, np.int64), np.zeros(most, np.uint32), values)

@@ -1,12 +1,12 @@
 """What every learner is given, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Flags, Floats
+from tagger.arrays import Array, Flags, Floats
 from tagger.kernels.events import Events, count_labels
 from tagger.kernels.vectors import padded, zeros
 
@@ -18,8 +18,13 @@ class Problem:
     events: Events
     feature_count: int
     legal: Flags  # [L + 2, L], as in `LabelSet.legal`.
-    first_context: int | None = None  # Features from this id on are ones that a lone sentence never has.
-    outside: int | None = None  # The label of tokens outside all spans.
+    # What follows is for learners that can use it. Features are numbered from the most frequent down, and the
+    # `context_features`, which a lone sentence never has, come after all others.
+    context_features: int = 0
+    parts: Sequence[tuple[str, str]] = ()  # For span labels, as in `LabelSet.parts`.
+    word_counts: Array | None = None  # [tokens]: how often each token's word occurs, up to 65,535.
+    feature_counts: Array | None = None
+    columns: int = 0  # That a row needs, if more than the labels.
     is_chain: bool = True
     dtype: Any = np.float32
 
@@ -29,7 +34,13 @@ class Problem:
 
     @property
     def width(self) -> int:
-        return padded(self.label_count)
+        return padded(max(self.label_count, self.columns))
+
+    @property
+    def counts(self) -> Array:
+        """[F]: how often each feature occurs."""
+        known = self.feature_counts
+        return np.bincount(self.events.features, minlength=self.feature_count) if known is None else known
 
     @property
     def longest(self) -> int:
@@ -39,6 +50,9 @@ class Problem:
         """The same tokens as sequences of one. A chain model of those is a maximum-entropy classifier."""
         events = self.events._replace(sequences=np.arange(len(self.events.labels) + 1))
         return replace(self, events=events, legal=np.ones_like(self.legal), is_chain=False)
+
+    def widened(self, columns: int) -> "Problem":
+        return replace(self, columns=columns)
 
     def new_table(self) -> Floats:
         return zeros(self.feature_count, self.width, self.dtype)
@@ -52,8 +66,7 @@ class Problem:
         """[L, W]: by how much each gold label must beat each other label; `miss` more if the other is outside."""
         costs, count = zeros(self.label_count, self.width, self.dtype), self.label_count
         costs[:, :count] = margin
-        if self.outside is not None:
-            costs[:, self.outside] += miss
+        costs[:, [label for label, (role, _) in enumerate(self.parts) if role == "O"]] += miss
         np.fill_diagonal(costs, 0)
         return costs
 
@@ -78,7 +91,7 @@ class Solution(NamedTuple):
 class Iteration(NamedTuple):
     planned: int  # The most iterations that there will be.
     loss: float | None
-    solution: Callable[[], Solution]  # Good until the learner is resumed.
+    solution: Callable[[], Solution]  # To be called at most once, before the learner is resumed.
 
 
 def legal_part(transitions: Floats, problem: Problem) -> Floats | None:

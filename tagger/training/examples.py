@@ -15,6 +15,8 @@ from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.printing import fingerprints, users_generators
 from tagger.errors import TaggerError, log
+from tagger.features import OutcomeHistory
+from tagger.features.registry import generators_in
 from tagger.features.sets import FeatureSpec, feature_set
 from tagger.features.templates import WORD, Generator
 from tagger.kernels.program import ADAPTIVE, DOCUMENT, HISTORY
@@ -24,6 +26,7 @@ from tagger.model import CONTEXT_TOKENS
 
 MAX_OUTCOMES = 4096
 _MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
+_AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of over half a million tokens has more.
 _PROBE_WORDS = 48
 
 
@@ -35,7 +38,9 @@ class Examples:
     outcomes: Ids
 
     @classmethod
-    def of(cls, corpus: Corpus, features: FeatureSpec | None, scheme: str | None) -> "Examples":
+    def of(
+        cls, corpus: Corpus, features: FeatureSpec | None, scheme: str | None, with_history: bool = False
+    ) -> "Examples":
         if corpus.labels is None or corpus.task is None:
             raise TaggerError(
                 f"{corpus.place(0)}: the data has no labels. If it has a label column, name it with --columns."
@@ -44,13 +49,16 @@ class Examples:
             raise TaggerError(
                 f"the inner scheme is for span labels, and one of {', '.join(SPAN_SCHEMES)}; not {scheme!r}"
             )
-        default = TAGS if corpus.task not in SPAN_TASKS else "opennlp" if features == "opennlp" else "bioes"
+        generators = feature_set(corpus.task if features is None else features, corpus, with_history)
+        # OpenNLP's history generator spells the labels before a sentence as OpenNLP does, so the rest must match.
+        spans = "opennlp" if any(isinstance(each, OutcomeHistory) for each in generators_in(generators)) else "bioes"
+        default = spans if corpus.task in SPAN_TASKS else TAGS
         if len(corpus.labels.vocabulary) > MAX_OUTCOMES:
             raise _too_many_labels(corpus, corpus.labels)
         labels, outcomes = LabelSet.encode(corpus.labels, scheme or default)
         if len(labels) > MAX_OUTCOMES:
             raise _too_many_labels(corpus, corpus.labels)
-        return cls(corpus, feature_set(corpus.task if features is None else features, corpus), labels, outcomes)
+        return cls(corpus, generators, labels, outcomes)
 
     @cached_property
     def compiled(self) -> CompiledFeatures:
@@ -64,13 +72,14 @@ class Examples:
     def batch(self) -> Batch:
         return Batch.of(self.corpus, self.compiled.inputs).composed().with_context_cut(CONTEXT_TOKENS)
 
-    def index(self, cutoff: int) -> tuple[FeatureIndex, Problem]:
+    def index(self, cutoff: int | None) -> tuple[FeatureIndex, Problem]:
         """Keeps the features seen `cutoff` times or more; of those, the most frequent that fit in memory."""
         if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents:
             log.warning("The data marks no documents, so generators such as PreviousMap have nothing to learn from.")
         index = FeatureIndex(self.compiled, self.batch, self.labels, self.outcomes)
-        chosen = _by_falling_count(index.counts)[: np.count_nonzero(index.counts >= cutoff)]
-        if len(chosen) > (most := _MOST_WEIGHTS // padded(len(self.labels))):
+        chosen = _by_falling_count(index.counts)[: np.count_nonzero(index.counts >= (cutoff or 1))]
+        most = min(_MOST_WEIGHTS // padded(len(self.labels)), _AMPLE_FEATURES if cutoff is None else len(chosen))
+        if len(chosen) > most:
             log.info(f"Keeping the {most:,} most frequent of {len(chosen):,} features, to bound memory.")
             chosen = chosen[:most]
         if not len(chosen):
@@ -79,13 +88,20 @@ class Examples:
             )
         is_context = index.needs_documents[chosen]
         index.keep(np.concatenate([chosen[~is_context], chosen[is_context]]))
-        roles = [role for role, _ in self.labels.parts]
-        first_context, outside = int(np.count_nonzero(~is_context)), roles.index("O") if "O" in roles else None
-        return index, Problem(index.events, len(index), self.labels.legal, first_context, outside)
+        words = self.corpus.words.ids
+        return index, Problem(
+            index.events,
+            len(index),
+            self.labels.legal,
+            context_features=int(np.count_nonzero(is_context)),
+            parts=() if self.labels.scheme == TAGS else self.labels.parts,
+            word_counts=np.bincount(words).clip(max=0xFFFF).astype(np.uint16)[words],
+            feature_counts=index.counts,
+        )
 
     def probe(self) -> dict[str, Any]:
         """For a user's own generators: a made-up sentence of common words, and digests of what they give on it."""
-        if not any(users_generators(self.features)):
+        if not users_generators(self.features):
             return {}
         columns = {WORD: self.corpus.words} | {name: self.corpus.columns[name] for name in self.compiled.inputs}
         sentence = {name: _common_values(column) for name, column in columns.items()}

@@ -13,7 +13,6 @@ from tagger.engine.printing import feature_strings
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores
-from tagger.features import Conjunction, Features, Normal, PreviousOutcome, Shape
 from tagger.features.sets import FeatureSpec
 from tagger.kernels.program import BLOCK
 from tagger.learners.problem import Settings, Solution
@@ -62,7 +61,7 @@ def train(
     """
     for name, value, high in (("iterations", iterations, 10**6), ("beam", beam, BLOCK), ("threads", threads, 1024)):
         check_number(name, value, 1, high)
-    for name, value in (("cutoff", cutoff), ("seed", seed)):
+    for name, value in (("cutoff", cutoff), ("seed", -1 if seed is None else seed)):
         check_number(name, value, 0, 2**63 - 1)
     for name, penalty in (("l1", l1), ("l2", l2)):
         check_number(name, penalty, 0, 10**6, whole=False)
@@ -70,18 +69,16 @@ def train(
     corpus = _as_corpus(data, task, columns)
     held_out = None if dev is None else _as_corpus(dev, corpus.task, {})
     settings = Settings(iterations, l1, l2, seed, threads or default_threads())
-    examples = Examples.of(corpus, features, inner_scheme)
+    examples = Examples.of(
+        corpus, features, inner_scheme, not choose_learner(algorithm, optimizer, False, settings).chain
+    )
     learner = choose_learner(algorithm, optimizer, examples.has_history, settings)
     is_chain = learner.chain and not examples.has_history
     if is_chain and beam:
         raise TaggerError(
             f"this {learner.algorithm} model is decoded exactly, and has no use for --beam. Leave it out."
         )
-    if not is_chain and features in (None, "ner", "chunk", "pos"):
-        last = PreviousOutcome()
-        history = (last, Conjunction(PreviousOutcome(2), last), Conjunction(last, Normal()), Conjunction(last, Shape()))
-        examples = replace(examples, features=Features(examples.features, *history))
-    index, problem = examples.index(cutoff or 1)
+    index, problem = examples.index(cutoff)
     conventions = Conventions.of(corpus.words.vocabulary, np.bincount(corpus.words.ids))
     indexed = perf_counter()
 
