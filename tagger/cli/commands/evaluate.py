@@ -1,0 +1,34 @@
+from typing import Annotated
+
+from typer import Argument
+
+from tagger.cli import options
+from tagger.cli.streams import located, print_scores
+
+
+def command(
+    model: Annotated[str, Argument(metavar="MODEL", help="A model file.")],
+    data: options.Data,
+    json: options.Json = False,
+    format: options.Format = None,
+    encoding: options.Encoding = "utf-8",
+    columns: options.Columns = None,
+    label: options.Label = None,
+    plugins: options.Plugins = None,
+    threads: options.Threads = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Tag labelled data, and score the result.
+
+    The task and the label column follow from the model.
+
+    \b
+    Example:
+      tagger evaluate ner.model test.conll --json
+    """
+    from tagger import Corpus, load
+    from tagger.streaming.columns import read_for
+
+    loaded = load(model)
+    parts = [read_for(loaded, located(name), format, encoding, columns, label) for name in data]
+    print_scores(loaded.evaluate(Corpus.concatenate(parts), threads=threads), json)

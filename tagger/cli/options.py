@@ -1,0 +1,40 @@
+"""The options that commands share. A command that takes `quiet` or `plugins` finds them already applied."""
+
+from typing import Annotated, TypeAlias
+
+from typer import Argument, Option
+
+Data: TypeAlias = Annotated[list[str], Argument(metavar="DATA...", help="Labelled files; - is standard input.")]
+Output: TypeAlias = Annotated[
+    str, Option("--output", "-o", metavar="FILE", show_default=False, help="Write here, not to standard output.")
+]
+Format: TypeAlias = Annotated[
+    str | None, Option("--format", metavar="NAME", help="The input's format. By default it follows from the file.")
+]
+Encoding: TypeAlias = Annotated[str, Option("--encoding", metavar="NAME", help="The input's encoding.")]
+Columns: TypeAlias = Annotated[
+    str | None, Option("--columns", metavar="NAMES", help="What each column holds, such as word,pos,_,label.")
+]
+Label: TypeAlias = Annotated[str | None, Option("--label", metavar="upos|xpos", help="The CoNLL-U field of the tags.")]
+Task: TypeAlias = Annotated[
+    str | None, Option("--task", metavar="ner|chunk|pos", help="Which labels to take. By default, the last column's.")
+]
+Features: TypeAlias = Annotated[
+    str | None, Option("--features", metavar="NAME|FILE", help="ner, chunk, pos, opennlp, or a TOML file.")
+]
+InnerScheme: TypeAlias = Annotated[
+    str | None,
+    Option("--inner-scheme", metavar="NAME", help="The outcomes for spans: bioes, iob2, opennlp or opennlp-bilou."),
+]
+Scheme: TypeAlias = Annotated[
+    str | None,
+    Option("--scheme", metavar="NAME", help="Write spans in IOB2 (default), IOB1, IO, BIOES, BILOU or BMES."),
+]
+Json: TypeAlias = Annotated[bool, Option("--json", help="Print one JSON object, not a table.")]
+Plugins: TypeAlias = Annotated[
+    list[str] | None, Option("--plugin", metavar="FILE.py", help="Run this file first, for its feature generators.")
+]
+Threads: TypeAlias = Annotated[
+    int | None, Option("--threads", metavar="N", min=1, max=1024, help="By default one per core, up to 4.")
+]
+Quiet: TypeAlias = Annotated[bool, Option("--quiet", "-q", help="Show only notices and errors on standard error.")]

@@ -1,0 +1,69 @@
+"""Several models over the same tokens, each seeing what those before it found."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+
+from tagger.annotation import Annotation
+from tagger.batch import Batch, strings_of
+from tagger.corpora import Column
+from tagger.errors import TaggerError
+from tagger.model import Model, Tokens
+from tagger.storage import load
+from tagger.text import Conventions, segment
+
+
+class Pipeline:
+    """Runs models, or model files, in order. Every call gives one result per model.
+
+    A model's labels become the input column named after its task: a POS model's tags are a later model's `pos`.
+    """
+
+    def __init__(self, models: Iterable[Model | str | PathLike[str]]) -> None:
+        given = [models] if isinstance(models, Model | str | PathLike) else models
+        self.models: Sequence[Model] = tuple(model if isinstance(model, Model) else load(model) for model in given)
+        if not self.models:
+            raise TaggerError("a pipeline needs at least one model")
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The columns that a model needs, and that no model before it predicts."""
+        needed: list[str] = []
+        for model in reversed(self.models):
+            needed = [*model.inputs, *(name for name in needed if name != model.task)]
+        return tuple(dict.fromkeys(needed))
+
+    @property
+    def conventions(self) -> Conventions:
+        """Raw text is cut once, as the first model's training data was."""
+        return self.models[0].conventions
+
+    def tag(self, tokens: Tokens, **columns: Tokens) -> list[list[str]]:
+        """For each model, one label per token."""
+        results = []
+        for model in self.models:
+            columns[model.task] = labels = model.tag(tokens, scheme=None, **columns)
+            results.append(labels)
+        return results
+
+    def annotate(self, text: str, *, threads: int | None = None) -> list[Annotation]:
+        """Cut raw text into sentences and tokens, and tag it with each model."""
+        if not isinstance(text, str):
+            raise TaggerError(f"annotate takes raw text, not {type(text).__name__}. For tokens use `tag`.")
+        batch = segment(text, self.conventions)
+        (_, starts, ends), sentences = batch.words, batch.sentence_offsets
+        return [
+            Annotation(text, starts, ends, sentences, labels, model.spans_in(labels, sentences))
+            for model, labels in zip(self.models, self.label(batch, threads=threads), strict=True)
+        ]
+
+    def label(self, batch: Batch, *, threads: int | None = None) -> list[Column]:
+        """For each model, IOB2 labels or tags for a batch of any size."""
+        results = []
+        for number, model in enumerate(self.models, 1):
+            results.append(model.label(batch, threads=threads))
+            if any(model.task in later.inputs for later in self.models[number:]):
+                batch = batch._replace(columns={**batch.columns, model.task: strings_of(results[-1])})
+        return results
+
+    def __repr__(self) -> str:
+        return f"<Pipeline: {', '.join(model.task for model in self.models)}>"

@@ -1,0 +1,95 @@
+"""Raw or tokenised text as passages. Where they are cut never depends on how the input arrived."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.batch import Batch, group_offsets
+from tagger.model import CONTEXT_TOKENS
+from tagger.streaming.passage import Passage
+from tagger.text import Conventions, segment, split_tokens
+
+TEXT_FORMATS = ("text", "lines", "tokens")
+WINDOW = 1 << 20  # Characters. A longer document is taken in parts.
+
+# Each matches up to the end of the last whole document.
+_LAST_LINE = re.compile(r".*\n", re.DOTALL)
+_LAST_PARAGRAPH = re.compile(r"(?:.*\n)?(?:[^\S\n]|\ufeff)*\n", re.DOTALL)
+_LAST_GROUP_OF_LINES = re.compile(r"(?:.*\n)?[ \t\ufeff]*\n", re.DOTALL)
+_VISIBLE = re.compile(r"[^\s\ufeff]")
+
+
+class Part(NamedTuple):
+    """Whole documents, or the head of a long one."""
+
+    text: str
+    start: int
+    line: int
+    follows_document: bool
+    head: Batch | None  # Only the head of a long document has been cut into tokens already.
+
+
+@dataclass(frozen=True)
+class TextReader:
+    name: str
+    format: str
+    documents: bool
+    conventions: Conventions
+    window: int = WINDOW
+
+    def passages(self, chunks: Iterable[str]) -> Iterator[Callable[[], Passage]]:
+        """Each passage as soon as the chunks hold it, and as a job, so that other threads can cut it into tokens."""
+        held, start, line, has_tokens, is_inside = "", 0, 1, False, False
+        for chunk in chain(chunks, [None]):
+            held += chunk or ""
+            while held and (taken := self._take(held, is_last=chunk is None)):
+                text, head = taken
+                yield partial(self._passage, Part(text, start, line, has_tokens and not is_inside, head))
+                held, start, line = held[len(text) :], start + len(text), line + text.count("\n")
+                has_tokens, is_inside = has_tokens or bool(_VISIBLE.search(text)), head is not None
+
+    def _take(self, held: str, is_last: bool) -> tuple[str, Batch | None] | None:
+        ending = _LAST_PARAGRAPH if self.format == "text" else _LAST_GROUP_OF_LINES if self.documents else _LAST_LINE
+        if whole := ending.match(held, 0, self.window):
+            return whole[0], None
+        if len(held) > self.window:
+            return self._head(held[: self.window])
+        return (held, None) if is_last else None
+
+    def _split(self, text: str) -> Batch:
+        if self.format == "tokens":
+            return split_tokens(text, documents=self.documents)
+        return segment(text, self.conventions, by_line=self.format == "lines")
+
+    def _head(self, text: str) -> tuple[str, Batch]:
+        """Cut where the model cuts context anyway, well before the window's edge; failing that, before the last
+        sentence or token, which may go on."""
+        words, sentences, _, _ = self._split(text)
+        context_cuts = sentences[group_offsets(sentences, CONTEXT_TOKENS)[1:-1]]
+        choices = chain(context_cuts[-2:], sentences[1:-1][-1:], range(words.size)[-1:])
+        size = next((token for token in choices if words.starts[token]), words.size)
+        sentences = np.append(sentences[sentences < max(size, 1)], size)
+        head = Batch(words.take(slice(size)), sentences, np.array([0, len(sentences) - 1]), {})
+        return text[: words.starts[size]] if size < words.size else text, head
+
+    def _passage(self, part: Part) -> Passage:
+        batch = part.head or self._split(part.text)
+        sentences, is_head = batch.sentence_offsets, part.head is not None
+        documents = sentences[batch.document_offsets]
+
+        def place(token: int) -> str:
+            line = part.line + part.text.count("\n", 0, batch.words.starts[token])
+            return f"{self.name}:{line}"
+
+        passage = partial(Passage, batch, place, text=part.text, start=part.start)
+        if self.format == "text":
+            openers = np.unique(documents)[int(not part.follows_document) : -1]
+            return passage(records=np.unique(sentences), breaks=openers)
+        records = documents if self.format == "lines" else sentences
+        is_open = is_head and part.text.count("\n") < len(records) - 1
+        return passage(records=records, is_open=is_open, by_line=True)

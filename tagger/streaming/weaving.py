@@ -1,0 +1,54 @@
+"""Output as words with glue between them, so that no Python object is made per token."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from tagger.arrays import Array, offsets_of
+from tagger.corpora import Column
+from tagger.kernels.weaving import weave_utf8
+from tagger.strings import Strings
+
+_LONGEST_CHARACTER = 4  # In UTF-8.
+
+
+def gaps(size: int, usual: str, line_ends: Array, last: str = "") -> Column:
+    """What parts `size` words, with a gap before the first and after the last: a line end for each time that a gap
+    is in `line_ends`, or else `usual`."""
+    places, counts = np.unique(line_ends, return_counts=True)
+    distinct, ranks = np.unique(counts, return_inverse=True)
+    ids = np.zeros(size + 1, np.int32)
+    ids[-1], ids[0] = 2, 1
+    ids[places] = 3 + ranks
+    return Column([usual, "", last, *("\n" * count for count in distinct.tolist())], ids)
+
+
+def repeated(text: str, size: int) -> Column:
+    return Column([text], np.zeros(size, np.int32))
+
+
+def weave(
+    words: Strings,
+    between: Column,
+    before: Sequence[Column] = (),
+    after: Sequence[Column] = (),
+    escapes: Mapping[int, str] | None = None,
+) -> bytes:
+    """Each word with its values of `before` and `after`, in the gaps `between`. `escapes` respells ASCII in words."""
+    escapes = escapes or {}
+    texts = ["", *escapes.values()]
+    escape_ids = np.zeros(128, np.int32)
+    escape_ids[list(escapes)] = np.arange(1, len(texts))
+    room = int(words.ends.sum() - words.starts.sum()) * max(_LONGEST_CHARACTER, *map(len, texts))
+
+    layers = [*((c, slice(1, None)) for c in after), (between, slice(None)), *((c, slice(-1)) for c in before)]
+    glue = np.zeros((len(layers), words.size + 1), np.int32)
+    for row, (column, where) in zip(glue, layers, strict=True):
+        np.add(column.ids, len(texts), out=row[where])
+        texts += column.vocabulary
+    pieces = [text.encode() for text in texts]
+    offsets = offsets_of(map(len, pieces))
+
+    out = np.empty(room + np.diff(offsets).take(glue).sum(), np.uint8)  # What is never written takes no memory.
+    table = np.frombuffer(b"".join(pieces), np.uint8)
+    return out[: weave_utf8(*words, table, offsets, glue, escape_ids, out)].tobytes()
