@@ -6,8 +6,9 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from io import FileIO
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, cast
 
 from tagger.errors import TaggerError
 from tagger.files import atomic_write
@@ -23,7 +24,7 @@ def located(name: str) -> str | IO[bytes]:
         return name
     # Not sys.stdin itself: Python aborts on exit if a thread is still waiting to read from that.
     stream = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
-    stream.raw.name = "<stdin>"
+    cast(FileIO, stream.raw).name = "<stdin>"
     return stream
 
 

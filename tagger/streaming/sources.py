@@ -10,6 +10,8 @@ from statistics import median, mode
 from typing import IO, cast
 
 from tagger.corpora import Column
+from tagger.corpora.formats.conll import is_header
+from tagger.corpora.layout import KNOWN_TAGS
 from tagger.corpora.registry import format_of
 from tagger.corpora.source import CHUNK_BYTES, Location, Source
 from tagger.corpora.tasks import holds_spans
@@ -68,8 +70,13 @@ def _has_columns(source: Source) -> bool:
     if all(b"\t" in row and b" " not in row for row in rows):
         return True
     fields = [row.decode(errors="ignore").split() for row in rows]
-    return any(_holds_labels(Column.of(column)) for column in zip(*fields, strict=False))
+    columns = [Column.of(column) for column in zip(*fields, strict=False)]
+    shouts = all(column.mostly(str.isupper) for column in columns)  # Headlines in capitals are not tags.
+    return is_header([name.lower() for name in fields[0]]) or any(_holds_labels(c, shouts) for c in columns)
 
 
-def _holds_labels(column: Column) -> bool:
-    return holds_spans(column) or column.mostly(str.isupper) or 1 < len(column.vocabulary) <= len(column) // 8
+def _holds_labels(column: Column, shouts: bool) -> bool:
+    if len(column.vocabulary) == 1:
+        return column[0] == "O"
+    is_tag = KNOWN_TAGS.__contains__ if shouts else str.isupper
+    return holds_spans(column) or column.mostly(is_tag) or len(column.vocabulary) <= len(column) // 8

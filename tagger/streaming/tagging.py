@@ -50,8 +50,10 @@ def tag_stream(
     if format is None and not isinstance(source, str | PathLike):
         format = "text"
     file = LiveSource(source, encoding, at_once=format in TEXT_FORMATS)
-    if format is None and (format := guess_format(file)) == "text":
-        log.info(f"{file.name}: raw text. If it is not, name its --format.")
+    if format is None:
+        format = guess_format(file)
+        if format == "text":
+            log.info(f"{file.name}: raw text. If it is not, name its --format.")
 
     tagging = _Tagging(pipeline, file, format, Options(columns, label), to, scheme)
     jobs = tagging.of_text(documents) if format in TEXT_FORMATS else tagging.of_corpus()

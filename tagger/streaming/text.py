@@ -72,8 +72,8 @@ class TextReader:
         words, sentences, _, _ = self._split(text)
         context_cuts = sentences[group_offsets(sentences, CONTEXT_TOKENS)[1:-1]]
         choices = chain(context_cuts[-2:], sentences[1:-1][-1:], range(words.size)[-1:])
-        size = next((token for token in choices if words.starts[token]), words.size)
-        sentences = np.append(sentences[sentences < max(size, 1)], size)
+        size = next((token for token in choices if token < words.size and words.starts[token]), words.size)
+        sentences = np.concatenate([[0], sentences[(sentences > 0) & (sentences < size)], [size]])
         head = Batch(words.take(slice(size)), sentences, np.array([0, len(sentences) - 1]), {})
         return text[: words.starts[size]] if size < words.size else text, head
 

@@ -1,0 +1,121 @@
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tagger
+from tagger import TaggerError
+from tagger.corpora import labels_of
+
+TEXT = 'Marta Okafor flew to "Lisbon" \\ é€😀. She met\nDaniel Reyes.\n\n\nThe World Bank said no.\n'
+WORDS = st.text(st.characters(exclude_categories=["Cs"], exclude_characters=" \t\r\n\0\ufeff"), min_size=1)
+CONLLU = "# text = x\n" + "".join(f"{n}\t{w}" + "\t_" * 8 + "\n" for n, w in enumerate(["The", "dog", "barks"], 1))
+
+
+@pytest.mark.parametrize("to", ["conll", "opennlp", "word_tag"])
+def test_output_reads_back_as_what_annotate_gives(ner, tagged, to):
+    corpus = tagger.read(io.BytesIO(tagged([ner], TEXT, to=to).encode()), format=to)
+    sentences = ner.annotate(TEXT).sentences
+    assert list(corpus) == [([t.text for t in s.tokens], [t.label for t in s.tokens]) for s in sentences]
+    assert len(corpus.spans()) >= 3
+
+
+@pytest.mark.parametrize("format", ["text", "lines", "tokens"])
+def test_jsonl_offsets_index_the_input(ner, tagged, format):
+    records = list(map(json.loads, tagged([ner], TEXT, format=format, to="jsonl").splitlines()))
+    for record in records:
+        assert TEXT[record["start"] :].startswith(record["text"])
+        assert [record["text"][s["start"] : s["end"]] for s in record["spans"]] == [s["text"] for s in record["spans"]]
+        assert [s["label"] for s in record["spans"]] == [label[2:] for label in record["labels"] if label[0] == "B"]
+    assert records[0]["spans"][0] == {"start": 0, "end": 12, "label": "PER", "text": "Marta Okafor"}
+    assert format == "text" or [record["text"] for record in records] == TEXT.splitlines()
+
+
+@given(sentences=st.lists(st.lists(WORDS, max_size=5), max_size=4))
+def test_jsonl_holds_any_token(ner, tagged, sentences):
+    text = "".join(" ".join(tokens) + "\n" for tokens in sentences)
+    records = list(map(json.loads, tagged([ner], text, format="tokens", to="jsonl").split("\n")[:-1]))
+    assert [record["tokens"] for record in records] == sentences
+    assert [record["labels"] for record in records] == ner.tag_many(sentences)
+
+
+def test_a_scheme_is_written_in_columns(ner, tagged):
+    tokens = ["Marta", "Okafor", "flew", "to", "Lisbon", "."]
+    output = tagged([ner], " ".join(tokens), format="tokens", scheme="BILOU")
+    assert output.split()[1::2] == labels_of(ner.spans(tokens), len(tokens), "BILOU")
+    assert "L-PER" in output
+
+
+def test_tags_feed_a_later_model(pos, chunker, tagged):
+    assert tagged([pos, chunker], "The dog barks") == "The\tDET\tB-NP\ndog\tNOUN\tI-NP\nbarks\tVERB\tB-VP\n\n"
+    pipeline, expected = tagger.Pipeline([pos, chunker]), [["DET", "NOUN", "VERB"], ["B-NP", "I-NP", "B-VP"]]
+    assert pipeline.tag(["The", "dog", "barks"]) == expected
+    assert [found.labels.tolist() for found in pipeline.annotate("The dog barks")] == expected
+    assert (pipeline.inputs, tagger.Pipeline([chunker, pos]).inputs) == ((), ("pos",))
+
+
+def test_a_column_file_comes_back_whole(pos, chunker, tagged):
+    text = "-DOCSTART- x\n\n# note = kept\nThe a\ndog b\nbarks c\n"
+    expected = "-DOCSTART- x O O\n\n# note = kept\nThe a DET B-NP\ndog b NOUN I-NP\nbarks c VERB B-VP\n"
+    assert tagged([pos, chunker], text, columns="word,_") == expected
+
+
+def test_conllu_gets_each_prediction_in_its_field(pos, chunker, tagged):
+    lines = tagged([pos, chunker], CONLLU, format="conllu").splitlines()
+    assert lines[:2] == ["# text = x", "1\tThe\t_\tDET\t_\t_\t_\t_\t_\tChunk=B-NP"]
+
+
+def test_columns_as_jsonl(chunker, tagged):
+    record = json.loads(tagged([chunker], "The DET\ndog NOUN\nbarks VERB\n", format="conll", to="jsonl"))
+    assert record["text"] == "The dog barks"
+    assert [(span["start"], span["end"]) for span in record["spans"]] == [(0, 7), (8, 13)]
+
+
+@pytest.mark.parametrize("to", [None, "jsonl", "opennlp"])
+@pytest.mark.parametrize("format", ["text", "lines", "tokens", "conll", "conllu"])
+def test_no_input_gives_no_output(ner, tagged, format, to):
+    assert tagged([ner], "", format=format, to=to) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "format"),
+    [
+        ("Ana B-PER\nleft O\n", "conll"),
+        ("Ana\tNNP\nleft\tVBD\n", "conll"),
+        ("token label\nAna B-PER\n", "conll"),
+        ("Ana\nleft\n\nGo\n", "conll"),
+        (CONLLU, "conllu"),
+        ("Ana <START:x> left <END>\n", "opennlp"),
+        ("Ana lives here.\nTom works there.\n", "text"),
+        ("I like Paris.\nI like Rome.\n", "text"),
+        ("OIL PRICES FALL.\nGOLD PRICES RISE.\n", "text"),
+        ("1\tAna lives here.\n2\tTom works there.\n", "text"),
+        ("我住在北京。他不在。\n今天天气很好。\n", "text"),
+        ("Hello.", "text"),
+    ],
+)
+def test_a_files_format_follows_from_the_file(ner, tagged, tmp_path, text, format):
+    (tmp_path / "input").write_text(text, encoding="utf-8")
+    assert tagged([ner], tmp_path / "input") == tagged([ner], text, format=format)
+
+
+@pytest.mark.parametrize(
+    ("models", "text", "options", "message"),
+    [
+        (["chunker"], "a", {}, "needs the input column 'pos'"),
+        (["pos"], "a", {"to": "opennlp"}, "holds spans"),
+        (["pos"], "a", {"scheme": "BILOU"}, "scheme for spans"),
+        (["ner", "ner"], "a", {"to": "opennlp"}, "one model"),
+        (["ner"], "a", {"to": "xml"}, "Choose --to from"),
+        (["ner"], "a", {"format": "xml"}, "text, lines, tokens"),
+        (["ner"], "a", {"format": "lines", "documents": True}, "--documents"),
+        (["ner"], "a\nb <END>\n", {"format": "tokens"}, ":2: the token '<END>'"),
+        (["ner"], "New York\tO\n", {"format": "conll", "to": "opennlp"}, ":1: 'New York'"),
+        (["ner"], "a\n\0", {}, ":2: a zero byte"),
+    ],
+)
+def test_mistakes_are_named(request, tagged, models, text, options, message):
+    with pytest.raises(TaggerError, match=message):
+        tagged(map(request.getfixturevalue, models), text, **options)
