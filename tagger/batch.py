@@ -36,8 +36,8 @@ class Batch(NamedTuple):
         documents: Offsets,
         columns: Mapping[str, Sequence[Sequence[str]]],
     ) -> "Batch":
-        inputs = {name: _joined(column, offsets[-1]) for name, column in columns.items()} if columns else {}
-        return cls(_joined(sentences, offsets[-1]), offsets, documents, inputs)
+        inputs = {name: _joined(column, int(offsets[-1])) for name, column in columns.items()} if columns else {}
+        return cls(_joined(sentences, int(offsets[-1])), offsets, documents, inputs)
 
     def composed(self) -> "Batch":
         """With accents in Unicode's composed form, so that both ways to type a word give the same features."""
@@ -70,14 +70,17 @@ def _composed(strings: Strings) -> Strings:
 
 
 def _joined(sentences: Sequence[Sequence[str]], count: int) -> Strings:
-    """`Strings.of` all the tokens, but without asking each for its length, which would take most of the time."""
+    """All the tokens, composed, but without asking each for its length, which would take most of the time."""
     tokens = sentences[0] if len(sentences) == 1 else list(chain.from_iterable(sentences))
     try:
-        strings = Strings(code_points("\0".join(tokens)), np.empty(count, np.int64), np.empty(count, np.int64))
+        text = unicodedata.normalize("NFC", "\0".join(tokens))
     except TypeError:
         odd = next(token for token in tokens if not isinstance(token, str))
         raise TaggerError(f"a token must be a string, not {odd!r}. For several sentences use tag_many.") from None
-    return strings if count and split_at_nuls(*strings) else Strings.of(tokens)
+    chars, starts, ends = code_points(text), np.empty(count, np.int64), np.empty(count, np.int64)
+    return (
+        Strings(chars, starts, ends) if count and split_at_nuls(chars, starts, ends) else _composed(Strings.of(tokens))
+    )
 
 
 def strings_of(column: Column) -> Strings:

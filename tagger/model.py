@@ -1,6 +1,8 @@
 """A trained tagger: immutable, thread-safe and picklable."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain, pairwise
@@ -48,7 +50,7 @@ class Model:
             lists = {name: [column] for name, column in columns.items()}
             return self._tag_lists([tokens], False, scheme, 1, lists)[0]
         batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), _ONE_DOCUMENT, {})
-        labels: list[str] = self.label_set.public.take(self.decoder.decode(batch.composed())).tolist()
+        labels: list[str] = self.label_set.public.take(self.decoder.decode(batch)).tolist()
         return labels
 
     def tag_many(
@@ -162,11 +164,12 @@ class Model:
             bounds = offsets[first : end + 1] - offsets[first]
             inputs = {name: column[first:end] for name, column in columns.items()}
             batch = Batch.of_lists(sentences[first:end], bounds, documents[part[0] : part[1] + 1] - first, inputs)
-            labels = self._spelled(decoder.decode(batch.composed()), bounds, scheme)
+            labels = self._spelled(decoder.decode(batch), bounds, scheme)
             return [labels[start:stop] for start, stop in pairwise(bounds.tolist())]
 
         parts = list(pairwise(group_offsets(offsets[documents], decoder.batch_tokens).tolist()))
-        return list(chain.from_iterable(map_in_threads(tag_part, parts, threads)))
+        with _collector_paused():
+            return list(chain.from_iterable(map_in_threads(tag_part, parts, threads)))
 
     def _spelled(self, outcomes: Ids, sentence_offsets: Offsets, scheme: str | None) -> list[str]:
         if scheme is None:
@@ -176,6 +179,18 @@ class Model:
             raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
         spans = self.spans_in(self.label_set.column(outcomes), sentence_offsets)
         return schemes.encode(spans, sentence_offsets, scheme).tolist()
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Lists of labels hold no cycles, but making many sets off full collections, which take longer than tagging."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _checked(

@@ -1,4 +1,4 @@
-"""Running GIL-free kernels side by side. Numba's own `parallel=True` is not safe under every mix of threads and forks."""
+"""Runs GIL-free kernels side by side. Numba's `parallel=True` is not safe under every mix of threads and forks."""
 
 import os
 from collections.abc import Callable, Sequence

@@ -73,21 +73,21 @@ class CompiledFeatures:
     def _compile(self, templates: list[Template]) -> Program:
         alone = Counter(site for template in templates if (site := _only_site(template)))
         sites = Numbering(*(site for site, count in alone.items() if count > 1))  # A lone template gains nothing.
-        folded = list(sites)
+        # Each entry has one folded row for each such site of its column.
+        columns = [site.attribute.column for site in sites]
+        folds = {site: columns[:number].count(columns[number]) for site, number in sites.items()}
         site_stages = Counter[int]()
         template_rows = []
         slot_rows: list[tuple[int, int, int]] = []
         for template in templates:
-            stage = FOLDED if _only_site(template) in folded else _stage(template)
+            only = _only_site(template)
+            stage, fold = (FOLDED, folds[only]) if only in folds else (_stage(template), 0)
             head, *tails = _literals(template)
-            template_rows.append((self.constants[head], len(slot_rows), len(slot_rows) + len(tails), stage))
+            template_rows.append((self.constants[head], len(slot_rows), len(slot_rows) + len(tails), stage, fold))
             for slot, tail in zip(template.slots, tails, strict=True):
                 site_stages[sites[_site(slot)]] |= stage
                 slot_rows.append((sites[_site(slot)], self._attribute(slot.attribute), self.constants[tail]))
-        site_rows = []
-        for site, number in sites.items():
-            fold = [other.attribute for other in folded[:number]].count(site.attribute) if site in folded else NONE
-            site_rows.append((*self._locate(site), site_stages[number], fold))
+        site_rows = [(*self._locate(site), site_stages[n], folds.get(site, NONE)) for site, n in sites.items()]
         link_rows = [
             (_DIRECTIONS[link.direction], self._attribute(link.key), self._attribute(link.match), link.mid_sentence)
             for link in self._links

@@ -11,9 +11,10 @@ from tagger.engine.labels import LabelSet
 from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.engine.workspace import Workspace
 from tagger.kernels.beam import STEP, Beam, decode_beam
-from tagger.kernels.program import ADAPTIVE, OUTCOMES
+from tagger.kernels.program import ADAPTIVE, NONE, OUTCOMES
 from tagger.kernels.scoring import score_adaptive, score_tokens
-from tagger.kernels.vectors import padded, zeros
+from tagger.kernels.table import DENSE_WIDTH
+from tagger.kernels.vectors import LANES, padded, zeros
 from tagger.kernels.viterbi import decode_chain
 
 _LEXICON_BYTES = 160 << 20  # Per thread. A full lexicon is dropped, so memory stays flat on any stream.
@@ -27,9 +28,12 @@ class Decoder:
         self, compiled: CompiledFeatures, labels: LabelSet, weights: Weights, beam: int, flatten: bool
     ) -> None:
         self.compiled, self.labels, self.weights, self.beam, self.flatten = compiled, labels, weights, beam, flatten
-        self.table = weights.table()
         self.width = padded(len(labels))
-        bytes_per_word = compiled.folds * self.width * weights.values.itemsize + 48 * len(compiled.attributes) + 64
+        # Only differences between a token's scores matter. So 17 labels, as BIOES and UPOS have, fit one vector.
+        saves_a_vector = len(labels) % LANES == 1 and LANES < len(labels) <= DENSE_WIDTH and not flatten
+        self.row_width = len(labels) - 1 if saves_a_vector else self.width
+        self.table = weights.table(self.row_width, len(labels) - 1 if saves_a_vector else NONE)
+        bytes_per_word = compiled.folds * self.row_width * weights.values.itemsize + 64 * len(compiled.attributes) + 64
         self.words = _LEXICON_BYTES // bytes_per_word
         self.batch_tokens = min(_BATCH_TOKENS, self.words // 4)
         self._idle: list[Lane] = []  # Appending and popping are atomic, so no lock is left held across a fork.
@@ -66,7 +70,7 @@ class Lane:
         self.workspace = Workspace(compiled, labels.outcomes, tokens, min(decoder.words, 1 << 17))
         self._program, self._table, self._prior = compiled.program, decoder.table, weights.prior
         self._is_adaptive = compiled.stages & ADAPTIVE
-        self._folded = zeros(len(self.workspace.lexicon.entries.sources) * compiled.folds, decoder.width, dtype)
+        self._folded = zeros(len(self.workspace.lexicon.entries.sources) * compiled.folds, decoder.row_width, dtype)
         self._scores = zeros(tokens, decoder.width, dtype)
         self.chain = chain_of(transition_matrix(labels.legal, dtype, weights.transitions))
         self.probabilities = np.zeros(tokens)  # Of each outcome that the beam last chose.

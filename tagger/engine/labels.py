@@ -28,7 +28,7 @@ class LabelSet:
 
     @classmethod
     def encode(cls, labels: Column, scheme: str) -> tuple["LabelSet", Ids]:
-        """The outcomes for a corpus's IOB2 labels or plain tags, and each token's. They keep their order of appearance."""
+        """The outcomes for a corpus's IOB2 labels or plain tags, in order of appearance, and each token's."""
         if scheme == TAGS:
             return cls(tuple(labels.vocabulary)), labels.ids
         spellings = SPAN_SCHEMES[scheme]

@@ -11,8 +11,8 @@ from tagger.engine.compiler import CompiledFeatures
 from tagger.features.custom import blaming_the_generator, values_of
 from tagger.features.templates import Spelling
 from tagger.kernels.hashing import new_table
-from tagger.kernels.lexicon import append_values, intern
-from tagger.kernels.program import PLACE, SIZES, VALUE, Entries
+from tagger.kernels.lexicon import append_values, assign_values, intern
+from tagger.kernels.program import HASHED, PLACE, SIZES, VALUE, Entries
 from tagger.strings import Strings
 
 
@@ -26,13 +26,14 @@ class Lexicon:
         for attribute, number in compiled.attributes.items():
             if not isinstance(attribute.function, Spelling):
                 self._functions[compiled.columns[attribute.column]].append((number, attribute.function))
-        self.most_values = np.ones(len(compiled.attributes), np.int64)  # That any entry has for each attribute.
         self.has_lists = False
         values = min(capacity, 1 << 17) * len(compiled.attributes)
         self.entries = Entries(
             np.zeros(1, SIZES),
             np.zeros((capacity, 2), np.uint32),
             np.zeros((capacity, len(compiled.attributes), 2), np.uint32),
+            np.zeros((len(compiled.attributes), capacity), HASHED),
+            np.ones(len(compiled.attributes), np.int64),
             np.zeros(values, VALUE),
             np.zeros(4 * values, np.uint32),
         )
@@ -42,6 +43,7 @@ class Lexicon:
             if edge:
                 column, constant = edge
                 self.entries.sources[entry], self.entries.cells[entry] = column, (constant, constant + 1)
+                self.entries.firsts[:, entry] = self.entries.values[["hash", "power"]][constant]
         self.entries.sizes["entries"] = len(compiled.edges)
 
     @property
@@ -72,14 +74,13 @@ class Lexicon:
                 offsets = np.arange(len(results) + 1)
             else:
                 results, offsets = list(chain.from_iterable(lists)), offsets_of(map(len, lists))
-                self.most_values[number] = max(self.most_values[number], *map(len, lists))
                 self.has_lists = True
             offsets += self._append_values(results)
-            self.entries.cells[new, number, 0], self.entries.cells[new, number, 1] = offsets[:-1], offsets[1:]
+            assign_values(self.entries, number, new.start, offsets)
 
     def _append_values(self, texts: Sequence[str]) -> int:
         strings, first = Strings.of(texts), self._sizes[1]
-        self._reserve(len(texts) + 1, len(strings.chars))
+        self._reserve(len(texts), len(strings.chars))
         append_values(self.entries, self._compiled.maps, *strings)
         return first
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from tagger.arrays import Array, Flags, Floats, Offsets
 from tagger.kernels.hashing import keys_of, new_table
+from tagger.kernels.program import NONE
 from tagger.kernels.pruning import keep_above
-from tagger.kernels.scoring import ROW, Table, fill_table
+from tagger.kernels.table import BUCKET, DENSE_WIDTH, ROW, Table, fill_table
 from tagger.kernels.vectors import LANES, padded, zeros
 from tagger.kernels.viterbi import Chain
 from tagger.strings import Strings
@@ -38,12 +39,17 @@ class Weights:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def table(self) -> Table:
+    def table(self, width: int, reference: int = NONE) -> Table:
+        """With rows of `width` labels. The weight of a `reference` label is taken off all others, and needs no room."""
         keys = np.empty(len(self), np.uint64)
         keys_of(*self.names, keys)
-        most = len(self) + int(np.count_nonzero(np.diff(self.outcomes // LANES)))
-        table = Table(new_table(ROW, len(self)), np.zeros(most, np.uint32), zeros(most, LANES, self.values.dtype))
-        fill_table(keys, self.offsets, self.outcomes, self.values, table)
+        if width <= DENSE_WIDTH:
+            columns, blocks = np.empty(0, np.uint32), zeros(len(self) + 1, width, self.values.dtype)
+        else:
+            most = len(self) + int(np.count_nonzero(np.diff(self.outcomes // LANES)))
+            columns, blocks = np.zeros(most + 1, np.uint32), zeros(most + 1, LANES, self.values.dtype)
+        table = Table(new_table(ROW, len(self) + BUCKET), columns, blocks)
+        fill_table(keys, self.offsets, self.outcomes, self.values, reference, table)
         return table
 
 

@@ -51,17 +51,18 @@ class Workspace:
 
     def _fit_scratch(self) -> None:
         program = self._compiled.program
-        choices = self.lexicon.most_values[program.slots["attribute"]].astype(float)
+        choices = self.lexicon.entries.most_values[program.slots["attribute"]].astype(float)
         most = np.multiply.reduceat(choices, program.templates["first_slot"]).max()
         if most > MAX_FEATURES_PER_TEMPLATE:
             raise TaggerError(f"a generator gives one token over {MAX_FEATURES_PER_TEMPLATE:,} features, the limit")
-        if most * BLOCK >= self.scratch.items.shape[1]:
+        if (most + 1) * BLOCK > len(self.scratch.items):
             self.scratch = self._new_scratch(int(most))
 
     def _new_scratch(self, features_per_item: int) -> Scratch:
-        shape = (2, features_per_item * BLOCK + 1)
+        size = (features_per_item + 1) * BLOCK  # One template's features, after those that still wait.
         sites = np.zeros((len(self._compiled.program.sites), BLOCK), np.uint32)
-        return Scratch(sites, np.zeros(shape, np.uint32), np.zeros(shape, np.uint64))
+        items, keys, alive = (np.zeros(size, dtype) for dtype in (np.uint32, np.uint64, np.uint32))
+        return Scratch(np.zeros(BLOCK, np.uint32), sites, items, keys, alive)
 
 
 def _input(name: str, batch: Batch) -> Strings:

@@ -12,8 +12,9 @@ from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.kernels.jit import inline, kernel, subroutine
 from tagger.kernels.program import HISTORY, NONE, OUTCOMES, Entries, Layout, Program, Scratch, record
 from tagger.kernels.rows import row_max
-from tagger.kernels.scoring import Table, add_stages, score_adaptive
-from tagger.kernels.sites import entry_at
+from tagger.kernels.scoring import add_stages, score_adaptive
+from tagger.kernels.sites import choose_run, entry_at
+from tagger.kernels.table import Table
 from tagger.kernels.vectors import LANES, exp, lane_sum, load, splat, store
 from tagger.kernels.viterbi import END, START
 
@@ -94,7 +95,7 @@ def _score_hypotheses(
     for hypothesis in range(alive):
         for column in range(0, scores.shape[1], LANES):
             store(beam.scores, hypothesis, column, load(scores, start + t, column))
-    add_stages(program, lexicon, table, scratch, HISTORY, alive, beam.scores, 0)
+    add_stages(program, lexicon, table, scratch, HISTORY, choose_run(scratch, 0, alive), beam.scores)
 
 
 @subroutine

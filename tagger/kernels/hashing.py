@@ -10,6 +10,7 @@ import numpy as np
 
 from tagger.arrays import Array, Chars, Hashes, Offsets
 from tagger.kernels.jit import inline, kernel
+from tagger.kernels.vectors import zeros
 
 BASE = np.uint64(0xD6E8FEB86659FD93)
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
@@ -20,7 +21,8 @@ EMPTY = np.uint64(0)
 
 def new_table(record: np.dtype[Any], capacity: int) -> Array:
     """An empty table of records with a `key` field, at most half full when it holds `capacity` keys."""
-    return np.zeros(1 << (2 * capacity).bit_length(), record)
+    size = 1 << (2 * capacity).bit_length()
+    return zeros(size, record.itemsize, np.uint8).view(record).reshape(size)
 
 
 @inline
@@ -59,7 +61,11 @@ def home(size: int, key: Any) -> Any:
 @inline
 def find(table: Array, key: Any) -> Any:
     """The place of `key`, or the empty place where it belongs."""
-    place = home(len(table), key)
+    return find_from(table, key, home(len(table), key))
+
+
+@inline
+def find_from(table: Array, key: Any, place: Any) -> Any:
     while min(table[place].key ^ key, table[place].key) != EMPTY:  # One branch, so that hit or miss is not guessed.
         place = (place + ONE) & np.uint64(len(table) - 1)
     return place

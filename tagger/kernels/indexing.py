@@ -8,7 +8,7 @@ from tagger.arrays import Array, Chars, Offsets
 from tagger.kernels.hashing import EMPTY, find, home
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.program import BLOCK, NONE, Entries, Layout, Program, Scratch, record
-from tagger.kernels.sites import entry_at, fill_sites, lay_out
+from tagger.kernels.sites import choose_run, entry_at, fill_sites, lay_out
 from tagger.kernels.templates import run_template
 from tagger.kernels.vectors import prefetch
 
@@ -43,8 +43,8 @@ def index_tokens(
     if done == 0:
         lay_out(program, lexicon, layout, sentences, documents)
     for first in range(done, sentences[-1], BLOCK):
-        count, pending = min(BLOCK, sentences[-1] - first), 0
-        fill_sites(program, layout, scratch, NONE, first, count)
+        count, pending = choose_run(scratch, first, sentences[-1]), 0
+        fill_sites(program, layout, scratch, NONE, count)
         for template in range(len(program.templates)):
             size = run_template(program, lexicon, scratch, template, count)
             if known + size > len(features) or pending + size > min(
@@ -52,11 +52,11 @@ def index_tokens(
             ):
                 return first, known, size, pending + size
             for k in range(size):
-                prefetch(table, home(len(table), scratch.hashes[0, k]), 0)
+                prefetch(table, home(len(table), scratch.keys[k]), 0)
             ordinal = 0
             for k in range(size):
-                item, key = scratch.items[0, k], scratch.hashes[0, k]
-                ordinal = ordinal + 1 if k and item == scratch.items[0, k - 1] else 0
+                item, key = scratch.items[k], scratch.keys[k]
+                ordinal = ordinal + 1 if k and item == scratch.items[k - 1] else 0
                 place = table[find(table, key)]
                 if place.key == EMPTY:
                     place.key, place.id = key, known
@@ -65,7 +65,7 @@ def index_tokens(
                     known += 1
                 rows.pending[pending + k, 0], rows.pending[pending + k, 1] = item, place.id
             pending += size
-        _sort_by_token(rows, features, first, count, pending, scratch.hashes[1])
+        _sort_by_token(rows, features, first, count, pending, scratch.keys)
     return sentences[-1], known, 0, 0
 
 

@@ -92,6 +92,4 @@ def _explain_the_wait() -> None:
 
 @cache
 def _explain_the_lack_of_a_cache() -> None:
-    log.warning(
-        "No folder is writable, so each run compiles its kernels. Set NUMBA_CACHE_DIR to one to skip that wait."
-    )
+    log.warning("No folder is writable, so each run compiles its kernels. Set NUMBA_CACHE_DIR to skip that wait.")

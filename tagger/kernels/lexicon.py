@@ -62,8 +62,7 @@ def _spell(lexicon: Entries, entry: int, spelling: Any, maps: Array, chars: Char
     if spelling.last != NONE:
         start = end - spelling.last
     value = _append(lexicon, maps, spelling.rewrite, spelling.collapse, chars, start, end)
-    lexicon.cells[entry, spelling.attribute, 0] = value
-    lexicon.cells[entry, spelling.attribute, 1] = value + 1
+    _assign(lexicon, entry, spelling.attribute, value, value + 1)
 
 
 @inline
@@ -89,3 +88,19 @@ def append_values(lexicon: Entries, maps: Array, chars: Chars, starts: Offsets, 
     """Add values that were computed in Python. The caller has made room."""
     for i in range(len(starts)):
         _append(lexicon, maps, 0, False, chars, starts[i], ends[i])
+
+
+@kernel
+def assign_values(lexicon: Entries, attribute: int, first_entry: int, offsets: Offsets) -> None:
+    """Give the entries from `first_entry` on these ranges of values."""
+    for i in range(len(offsets) - 1):
+        if offsets[i] < offsets[i + 1]:
+            _assign(lexicon, first_entry + i, attribute, offsets[i], offsets[i + 1])
+            lexicon.most_values[attribute] = max(lexicon.most_values[attribute], offsets[i + 1] - offsets[i])
+
+
+@inline
+def _assign(lexicon: Entries, entry: int, attribute: int, start: int, end: int) -> None:
+    lexicon.cells[entry, attribute, 0], lexicon.cells[entry, attribute, 1] = start, end
+    first = lexicon.firsts[attribute, entry]
+    first.hash, first.power = lexicon.values[start].hash, lexicon.values[start].power

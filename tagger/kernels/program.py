@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Chars
+from tagger.arrays import Array, Chars, Hashes
 
 # When a template can run. A site carries the bits of all the templates that read it.
 FOLDED = 1  # It reads one token, so it runs once per distinct word.
@@ -39,8 +39,9 @@ SITE = record(
     fold="i4",
 )
 SLOT = record(site="u4", attribute="u4", tail="u4")
-TEMPLATE = record(head="u4", first_slot="u4", end_slot="u4", stage="u4")
+TEMPLATE = record(head="u4", first_slot="u4", end_slot="u4", stage="u4", fold="u4")
 VALUE = record(hash="u8", power="u8", start="u4", end="u4")
+HASHED = record(hash="u8", power="u8")
 PLACE = record(key="u8", id="u4")
 SIZES = record(entries="i8", values="i8", chars="i8", folded="i8")
 
@@ -60,6 +61,8 @@ class Entries(NamedTuple):
     sizes: Array  # One record: how much of each array is in use.
     sources: Array  # [entries, 2]: the column, and which string of its batch the entry was made for.
     cells: Array  # [entries, attributes, 2]: a range of `values`.
+    firsts: Array  # [attributes, entries]: each range's first value again, close to its like. Power 0 if it has none.
+    most_values: Array  # [attributes]: the longest range, or 1.
     values: Array
     chars: Chars  # The values' text.
 
@@ -76,6 +79,8 @@ class Layout(NamedTuple):
 class Scratch(NamedTuple):
     """Where templates run over a block of items: tokens, lexicon entries or beam hypotheses."""
 
+    subjects: Array  # [BLOCK]: which token, entry or hypothesis each item is.
     sites: Array  # [sites, BLOCK]: the entry that each item has at each site.
-    items: Array  # [2, capacity]: the item that each feature belongs to.
-    hashes: Array  # [2, capacity]
+    items: Array  # [capacity]: the item that each feature belongs to.
+    keys: Hashes
+    alive: Array  # 1 while every slot so far has had a value, else 0.

@@ -7,7 +7,7 @@ import numpy as np
 from tagger.arrays import Offsets
 from tagger.kernels.hashing import EMPTY, find, key_of
 from tagger.kernels.jit import inline, subroutine
-from tagger.kernels.program import FIRST, NEXT, NONE, WORDS, Entries, Layout, Program, Scratch
+from tagger.kernels.program import BLOCK, DOCUMENT, FIRST, NEXT, NONE, WORDS, Entries, Layout, Program, Scratch
 
 
 @subroutine
@@ -56,8 +56,8 @@ def _follow(link: Any, number: int, lexicon: Entries, layout: Layout, sentences:
 
 @inline
 def _key(lexicon: Entries, entry: int, attribute: int) -> Any:
-    first = lexicon.cells[entry, attribute, 0]
-    return key_of(lexicon.values[first].hash) if first < lexicon.cells[entry, attribute, 1] else EMPTY
+    first = lexicon.firsts[attribute, entry]
+    return key_of(first.hash) if first.power != EMPTY else EMPTY
 
 
 @inline
@@ -74,11 +74,38 @@ def entry_at(site: Any, layout: Layout, token: Any) -> Any:
     return site.before if position < start else site.after if position >= end else entry
 
 
+@inline
+def choose_run(scratch: Scratch, first: int, end: int) -> int:
+    """Make first, first + 1, ... the subjects, as far as `end` or a full block. Returns how many they are."""
+    count = min(BLOCK, end - first)
+    for item in range(count):
+        scratch.subjects[item] = first + item
+    return count
+
+
+@inline
+def choose_linked(program: Program, layout: Layout, scratch: Scratch, first: int, count: int) -> int:
+    """Of `count` tokens from `first` on, make subjects of the few for which some link may lead somewhere."""
+    is_linked = scratch.alive
+    for item in range(count):
+        is_linked[item] = 0
+    for site in program.sites:
+        if site.link != NONE and site.stages & DOCUMENT:
+            links, start = layout.links[site.link], first + site.offset
+            for item in range(max(0, -start), min(count, len(links) - start)):
+                is_linked[np.uint64(item)] |= links[np.uint64(start + item)] != NONE
+    chosen = np.uint64(0)
+    for item in range(count):
+        scratch.subjects[chosen] = first + item
+        chosen += np.uint64(is_linked[item])
+    return int(np.int64(chosen))
+
+
 @subroutine
-def fill_sites(program: Program, layout: Layout, scratch: Scratch, stages: int, first: int, count: int) -> None:
-    """Make tokens first to first + count the items, for the templates of these stages."""
+def fill_sites(program: Program, layout: Layout, scratch: Scratch, stages: int, count: int) -> None:
+    """Find, for the tokens that are the subjects, the entries that the templates of these stages read."""
     for number in range(len(program.sites)):
         site = program.sites[number]
         if site.stages & stages:
             for item in range(count):
-                scratch.sites[number, item] = entry_at(site, layout, first + item)
+                scratch.sites[number, item] = entry_at(site, layout, np.int64(scratch.subjects[item]))

@@ -6,7 +6,7 @@ take + - * /, with each other or with a number on the right. Rows of scores are 
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -121,6 +121,23 @@ def prefetch(_: Any, array: Any, row: Any, column: Any) -> Any:
     return types.void(array, row, column), generate
 
 
+@intrinsic
+def value_in_line(_: Any, pairs: Any, first: Any, key: Any) -> Any:
+    """Of the four (key, value) pairs of uint64 from pairs[first] on, the value for `key`, or 0. It never branches."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.VectorType(ir.IntType(64), 8)
+        line = builder.load(
+            builder.bitcast(_address(context, builder, signature, arguments), kind.as_pointer()), align=8
+        )
+        keys, values = (_lanes(builder, line, range(i, 8, 2)) for i in (0, 1))
+        wanted = _lanes(builder, builder.insert_element(line, arguments[2], _INT32(0)), [0] * 4)
+        matches = builder.sext(builder.icmp_unsigned("==", keys, wanted), values.type)
+        return _folded(builder, builder.and_(values, matches), lambda builder, a, b: builder.or_(a, b))
+
+    return types.uint64(pairs, first, types.uint64), generate
+
+
 def _binary(name: Any, emit: Callable[[Any, Any, Any], Any]) -> Any:
     """Teach Numba `name(vector, vector or number)`."""
     type_callable(name)(lambda _: lambda a, b: a if isinstance(a, VectorType) else None)
@@ -140,16 +157,15 @@ def _unary(emit: Callable[[Any, Any], Any], reduces: bool = False) -> Any:
     return intrinsic(define)
 
 
-def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Any:
-    """Folds the lanes in halves: the same order, and so the same sum, on every processor."""
+def _lanes(builder: Any, vector: Any, lanes: Sequence[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_INT32, len(lanes)), list(lanes)))
 
-    def emit(builder: Any, vector: Any) -> Any:
-        while (half := vector.type.count // 2) > 0:
-            masks = [ir.Constant(ir.VectorType(_INT32, half), list(range(i, i + half))) for i in (0, half)]
-            vector = combine(builder, *(builder.shuffle_vector(vector, vector, mask) for mask in masks))
-        return builder.extract_element(vector, _INT32(0))
 
-    return _unary(emit, reduces=True)
+def _folded(builder: Any, vector: Any, combine: Callable[[Any, Any, Any], Any]) -> Any:
+    """Combines the lanes in halves: the same order, and so the same sum, on every processor."""
+    while (half := vector.type.count // 2) > 0:
+        vector = combine(builder, *(_lanes(builder, vector, range(i, i + half)) for i in (0, half)))
+    return builder.extract_element(vector, _INT32(0))
 
 
 def _exp(builder: Any, x: Any) -> Any:
@@ -198,5 +214,5 @@ maximum = _binary(lambda a, b: None, _larger)
 minimum = _binary(lambda a, b: None, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 sqrt = _unary(lambda builder, x: _call(builder, "sqrt", x))
 exp = _unary(_exp)
-lane_sum = _reduction(lambda builder, a, b: builder.fadd(a, b))
-lane_max = _reduction(_larger)
+lane_sum = _unary(lambda builder, x: _folded(builder, x, lambda builder, a, b: builder.fadd(a, b)), reduces=True)
+lane_max = _unary(lambda builder, x: _folded(builder, x, _larger), reduces=True)

@@ -120,6 +120,7 @@ def _common_values(column: Column) -> list[str]:
 
 def _too_many_labels(corpus: Corpus, labels: Column) -> TaggerError:
     return TaggerError(
-        f"{corpus.place(0)}: {len(labels.vocabulary):,} distinct labels, such as {', '.join(labels.vocabulary[:4])}; the limit "
-        f"is {MAX_OUTCOMES:,} tags or {MAX_OUTCOMES // 4 - 1:,} span types. If these are the words, name the columns with --columns."
+        f"{corpus.place(0)}: {len(labels.vocabulary):,} distinct labels, such as {', '.join(labels.vocabulary[:4])}; "
+        f"the limit is {MAX_OUTCOMES:,} tags or {MAX_OUTCOMES // 4 - 1:,} span types. "
+        "If these are the words, name the columns with --columns."
     )
