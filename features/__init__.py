@@ -2,11 +2,11 @@
 
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window
 from tagger.features.document import Mention
-from tagger.features.outcomes import OutcomeHistory, PreviousMap, PreviousOutcome
+from tagger.features.outcomes import EarlierLabel, OutcomeHistory, PreviousMap, PreviousOutcome
 from tagger.features.registry import generator
 from tagger.features.sentence import Bigram, OutcomePrior, Sentence
 from tagger.features.templates import Attribute, Generator, Spelling, Template
-from tagger.features.words import CharacterNgrams, InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
+from tagger.features.words import CharacterNgrams, Infix, InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
 
 __all__ = [
     "At",
@@ -15,8 +15,10 @@ __all__ = [
     "Cached",
     "CharacterNgrams",
     "Conjunction",
+    "EarlierLabel",
     "Features",
     "Generator",
+    "Infix",
     "InputColumn",
     "Mention",
     "Normal",

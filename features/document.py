@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tagger.errors import TaggerError
-from tagger.features.characters import CAPITALISED
+from tagger.features.characters import CAPITALISED, capital
 from tagger.features.combinators import templates_of
 from tagger.features.registry import generator
-from tagger.features.templates import OUTCOME, RAW, Generator, Link, Slot, Template
+from tagger.features.templates import OUTCOME, PRESENT, RAW, Attribute, Generator, Link, Slot, Spelling, Template
 
 _MENTIONS = {
     "previous": Link("previous", CAPITALISED, CAPITALISED),
     "next": Link("next", CAPITALISED, CAPITALISED),
     "first": Link("first", CAPITALISED, CAPITALISED, mid_sentence=True),
     "lowercase": Link("first", CAPITALISED, RAW),
+    "opening": Link("first", Attribute(Spelling(first=0, initial=capital)), PRESENT),
 }
 
 
@@ -22,7 +23,7 @@ class Mention:
     """For a capitalised word, a generator's features where another sentence has the same word: next:p1w=mr.
 
     `which` is its previous or next capitalised mention, the first such that does not open a sentence, or the first
-    in lower case.
+    in lower case. "opening" leads instead to the document's first token, which often names its topic.
     """
 
     of: Generator

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tagger.features.characters import CAPITALISED
 from tagger.features.combinators import MAX_WINDOW
 from tagger.features.registry import check_range, generator
 from tagger.features.templates import OUTCOME, RAW, Attribute, Link, Slot, Template
@@ -31,6 +32,14 @@ class OutcomeHistory:
         yield Template("pow=", previous, ",", RAW.at(0))
         yield Template("powf=", previous, ",", CLASS.at(0))
         yield Template("ppo=", LABEL.at(-2, before="other"))
+
+
+@generator("earlier-label")
+class EarlierLabel:
+    """For a capitalised word, the label of its last capitalised mention in an earlier sentence: label=S-PER."""
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("label=", Slot(LABEL, 0, link=Link("previous", CAPITALISED, CAPITALISED)))
 
 
 @generator("previous-map")

@@ -10,11 +10,11 @@ from tagger.corpora import Corpus
 from tagger.errors import TaggerError
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window, templates_of
 from tagger.features.document import Mention
-from tagger.features.outcomes import OutcomeHistory, PreviousMap, PreviousOutcome
+from tagger.features.outcomes import EarlierLabel, OutcomeHistory, PreviousMap, PreviousOutcome
 from tagger.features.registry import build, check_names, describe
 from tagger.features.sentence import Bigram, OutcomePrior, Sentence
 from tagger.features.templates import Generator
-from tagger.features.words import InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
+from tagger.features.words import Infix, InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
 
 FeatureSpec: TypeAlias = str | PathLike[str] | Generator | Sequence["FeatureSpec"]
 
@@ -34,7 +34,7 @@ def _words() -> list[Generator]:
         Token(lowercase=False),
         Shape(collapse=False),
         Suffix(5, normal=True),
-        Prefix(4, normal=True),
+        Prefix(6, normal=True),
         *(At(child, offset) for child in (word, shape) for offset in range(-2, 3)),
         *(At(ending, offset) for offset in (-1, 1)),
         *(_run(word, offset, offset + 1) for offset in range(-2, 2)),
@@ -48,7 +48,7 @@ def _words() -> list[Generator]:
 
 def _affixes() -> list[Generator]:
     neighbours = (Suffix(2, 2, normal=True), Prefix(4, 4, normal=True))
-    return [Prefix(6, 5, normal=True), *(At(child, offset) for child in neighbours for offset in (-1, 1))]
+    return [At(child, offset) for child in neighbours for offset in (-1, 1)]
 
 
 def _history() -> list[Generator]:
@@ -58,7 +58,12 @@ def _history() -> list[Generator]:
 
 def _mentions() -> list[Generator]:
     surroundings = Features(At(Normal(), -1), At(Normal(), 1), _run(Shape(), -1, 0, 1))
-    return [*(Mention(surroundings, which) for which in ("previous", "next", "first")), Mention(Shape(), "lowercase")]
+    return [
+        *(Mention(surroundings, which) for which in ("previous", "next", "first")),
+        Mention(Shape(), "lowercase"),
+        Conjunction(Mention(Normal(), "opening"), Shape()),
+        EarlierLabel(),
+    ]
 
 
 def _tags() -> list[Generator]:
@@ -72,7 +77,8 @@ def _tags() -> list[Generator]:
 
 
 def _ner(corpus: Corpus, history: list[Generator]) -> Generator:
-    return Features(*_words(), *(_mentions() if corpus.has_documents else ()), *history)
+    further = (Infix(4), At(Normal(), -3), At(Normal(), 3))
+    return Features(*_words(), *further, *(_mentions() if corpus.has_documents else ()), *history)
 
 
 def _chunk(corpus: Corpus, history: list[Generator]) -> Generator:

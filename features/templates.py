@@ -8,6 +8,7 @@ from tagger.errors import TaggerError
 
 WORD = "word"
 OUTCOME = "outcome"
+MOST_WINDOWS = 32
 
 Values: TypeAlias = str | Iterable[str] | None  # One value, several, or none.
 CharacterMap: TypeAlias = Callable[[str], str | None]
@@ -20,6 +21,7 @@ class Spelling:
     rewrite: CharacterMap | None = None  # Replaces each character by one other.
     first: int | None = None  # Keep this many characters from the start; a shorter word has no value.
     last: int | None = None  # Likewise from the end.
+    window: int | None = None  # One value for each run of this many characters, up to MOST_WINDOWS of them.
     collapse: bool = False  # Keep one character of each run.
     initial: CharacterMap | None = None  # The word has no value if this maps its first character to None.
 

@@ -78,6 +78,17 @@ class Suffix:
             yield Template("suf=", Attribute(Spelling(normal if self.normal else None, last=size)).at(0))
 
 
+@generator("infix")
+class Infix:
+    """Each run of `length` characters, spelled as Normal: in=kina, in=inas, in=nase. Quicker than CharacterNgrams."""
+
+    length: int = 4
+
+    def templates(self) -> Iterator[Template]:
+        check_range(self, "length", 1, MAX_AFFIX)
+        yield Template("in=", Attribute(Spelling(normal, window=self.length)).at(0))
+
+
 @generator("character-ngrams")
 class CharacterNgrams:
     """Each distinct run of `shortest` to `length` characters, in lower case: ng=ki, ng=in, ng=kin."""

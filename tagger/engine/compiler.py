@@ -52,6 +52,8 @@ class CompiledFeatures:
         templates = [template if template.slots else template.anchored() for template in templates_of(features)]
         self.program = self._compile(templates)
         self.stages = int(np.bitwise_or.reduce(self.program.templates["stage"], initial=0))
+        self.needs_document = np.array(list(map(_needs_document, templates)))  # Per template.
+        self.adapts_alone = (self.program.templates["stage"][~self.needs_document] == ADAPTIVE).any()
         self.folds = int(self.program.sites["fold"].max(initial=NONE)) + 1
         self.spellings = np.array(list(self._spellings()), layout.SPELLING)
         self.maps = np.zeros((_CODE_POINTS, len(self._maps)), np.uint32)  # Untouched pages cost nothing.
@@ -112,9 +114,9 @@ class CompiledFeatures:
     def _spellings(self) -> Iterable[tuple[int, ...]]:
         for attribute, number in self.attributes.items():
             if isinstance(spelling := attribute.function, Spelling):
-                first, last = (NONE if size is None else size for size in (spelling.first, spelling.last))
+                sizes = (NONE if size is None else size for size in (spelling.first, spelling.last, spelling.window))
                 maps = self._maps[spelling.rewrite], self._maps[spelling.initial]
-                yield number, self.columns[attribute.column], *maps, first, last, spelling.collapse
+                yield number, self.columns[attribute.column], *maps, *sizes, spelling.collapse
 
 
 def _site(slot: Slot) -> Slot:
@@ -132,7 +134,11 @@ def _stage(template: Template) -> int:
         return HISTORY
     if any(slot.attribute.column == OUTCOME for slot in template.slots):
         return ADAPTIVE
-    return DOCUMENT if any(slot.link and slot.unlinked is None for slot in template.slots) else LOCAL
+    return DOCUMENT if _needs_document(template) else LOCAL
+
+
+def _needs_document(template: Template) -> bool:
+    return any(slot.link and slot.unlinked is None for slot in template.slots)
 
 
 def _literals(template: Template) -> list[str]:

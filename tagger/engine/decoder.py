@@ -1,7 +1,5 @@
 """From a batch of text to each token's outcome."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from tagger.arrays import Floats, Ids
@@ -11,8 +9,8 @@ from tagger.engine.labels import LabelSet
 from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.engine.workspace import Workspace
 from tagger.kernels.beam import STEP, Beam, decode_beam
-from tagger.kernels.program import ADAPTIVE, NONE, OUTCOMES
-from tagger.kernels.scoring import score_adaptive, score_tokens
+from tagger.kernels.program import ADAPTIVE, NONE
+from tagger.kernels.scoring import decode_adaptive_chain, score_tokens
 from tagger.kernels.table import DENSE_WIDTH
 from tagger.kernels.vectors import LANES, padded, zeros
 from tagger.kernels.viterbi import decode_chain
@@ -69,7 +67,7 @@ class Lane:
         )
         self.workspace = Workspace(compiled, labels.outcomes, tokens, min(decoder.words, 1 << 17))
         self._program, self._table, self._prior = compiled.program, decoder.table, weights.prior
-        self._is_adaptive = compiled.stages & ADAPTIVE
+        self._adapts, self._adapts_alone = compiled.stages & ADAPTIVE, compiled.adapts_alone
         self._folded = zeros(len(self.workspace.lexicon.entries.sources) * compiled.folds, decoder.row_width, dtype)
         self._scores = zeros(tokens, decoder.width, dtype)
         self.chain = chain_of(transition_matrix(labels.legal, dtype, weights.transitions))
@@ -102,16 +100,14 @@ class Lane:
     def decode(self, batch: Batch) -> Ids:
         scores, sentences = self.score(batch), batch.sentence_offsets
         outcomes = np.empty(len(batch.words.starts), np.int32)
-        if self._beam is None and not self._is_adaptive:
+        is_adaptive = self._adapts if len(batch.document_offsets) < len(sentences) else self._adapts_alone
+        if self._beam is None and not is_adaptive:
             decode_chain(self.chain, scores, sentences, outcomes)
             return outcomes
         workspace = self.workspace
         text = (self._program, workspace.lexicon.entries, self._table, workspace.layout, workspace.scratch)
-        if self._beam is not None:
+        if self._beam is None:
+            decode_adaptive_chain(*text, self.chain, workspace.outcome_entries, scores, sentences, outcomes)
+        else:
             decode_beam(*text, self._beam, scores, sentences, outcomes, self.probabilities)
-            return outcomes
-        for number, (start, end) in enumerate(pairwise(sentences.tolist())):
-            score_adaptive(*text, start, end, scores)
-            decode_chain(self.chain, scores, sentences[number : number + 2], outcomes)
-            workspace.layout.entries[OUTCOMES, start:end] = workspace.outcome_entries[outcomes[start:end]]
         return outcomes

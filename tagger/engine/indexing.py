@@ -11,7 +11,7 @@ from tagger.engine.workspace import Workspace
 from tagger.kernels.events import Events
 from tagger.kernels.hashing import new_table
 from tagger.kernels.indexing import FEATURE, Rows, index_tokens, rehash, renumber, spell_features
-from tagger.kernels.program import BLOCK, DOCUMENT, NONE, OUTCOMES, PLACE
+from tagger.kernels.program import BLOCK, NONE, OUTCOMES, PLACE
 from tagger.strings import Strings
 
 
@@ -19,7 +19,7 @@ class FeatureIndex:
     """Numbers every feature of the batch. A token's row is in the order that the generators declare."""
 
     def __init__(self, compiled: CompiledFeatures, batch: Batch, labels: LabelSet, gold: Ids) -> None:
-        self._program = compiled.program
+        self._program, self._needs_document = compiled.program, compiled.needs_document
         self._workspace = Workspace(compiled, labels.outcomes, len(gold))
         self._workspace.load(batch)
         self._workspace.layout.entries[OUTCOMES, : len(gold)] = self._workspace.outcome_entries[gold]
@@ -62,7 +62,7 @@ class FeatureIndex:
     @property
     def needs_documents(self) -> Array:
         """Whether each feature is one that a lone sentence never has."""
-        return (self._program.templates["stage"] == DOCUMENT)[self._features["template"]]
+        return self._needs_document.take(self._features["template"])
 
     def keep(self, chosen: Array) -> None:
         """Drop all features but these, and number them in this order."""

@@ -9,7 +9,7 @@ import numpy as np
 from tagger.arrays import Array, offsets_of
 from tagger.engine.compiler import CompiledFeatures
 from tagger.features.custom import blaming_the_generator, values_of
-from tagger.features.templates import Spelling
+from tagger.features.templates import MOST_WINDOWS, Spelling
 from tagger.kernels.hashing import new_table
 from tagger.kernels.lexicon import append_values, assign_values, intern
 from tagger.kernels.program import HASHED, PLACE, SIZES, VALUE, Entries
@@ -33,7 +33,7 @@ class Lexicon:
             np.zeros((capacity, 2), np.uint32),
             np.zeros((capacity, len(compiled.attributes), 2), np.uint32),
             np.zeros((len(compiled.attributes), capacity), HASHED),
-            np.ones(len(compiled.attributes), np.int64),
+            np.array([MOST_WINDOWS if getattr(each.function, "window", None) else 1 for each in compiled.attributes]),
             np.zeros(values, VALUE),
             np.zeros(4 * values, np.uint32),
         )
@@ -59,7 +59,8 @@ class Lexicon:
         ) < len(starts):
             blocker = chars[starts[done] : ends[done]]
             compiled.learn_characters(set(blocker[compiled.maps[blocker, 0] == 0].tolist()))
-            self._reserve(len(compiled.spellings), len(compiled.spellings) * len(blocker))
+            most = self.entries.most_values[compiled.spellings["attribute"]].sum()
+            self._reserve(most, most * len(blocker))
         if self._functions[column] and self._sizes[0] > known:
             self._compute(column, strings, slice(known, self._sizes[0]))
 

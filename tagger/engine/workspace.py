@@ -34,6 +34,7 @@ class Workspace:
             new_table(PLACE, tokens if links else 0),
         )
         self.scratch = self._new_scratch(1)
+        self._fit_scratch()
         self.lexicon.add(OUTCOMES, Strings.of(outcomes), self.layout.entries)
         self.outcome_entries = self.layout.entries[OUTCOMES, : len(outcomes)].copy()
 
@@ -61,7 +62,7 @@ class Workspace:
     def _new_scratch(self, features_per_item: int) -> Scratch:
         size = (features_per_item + 1) * BLOCK  # One template's features, after those that still wait.
         sites = np.zeros((len(self._compiled.program.sites), BLOCK), np.uint32)
-        items, keys, alive = (np.zeros(size, dtype) for dtype in (np.uint32, np.uint64, np.uint32))
+        items, keys, alive = np.zeros(size, np.uint32), np.zeros(size, np.uint64), np.zeros(size, np.uint32)
         return Scratch(np.zeros(BLOCK, np.uint32), sites, items, keys, alive)
 
 

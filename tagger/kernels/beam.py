@@ -10,9 +10,9 @@ import numpy as np
 
 from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.kernels.jit import inline, kernel, subroutine
-from tagger.kernels.program import HISTORY, NONE, OUTCOMES, Entries, Layout, Program, Scratch, record
+from tagger.kernels.program import ADAPTIVE, HISTORY, NONE, OUTCOMES, Entries, Layout, Program, Scratch, record
 from tagger.kernels.rows import row_max
-from tagger.kernels.scoring import add_stages, score_adaptive
+from tagger.kernels.scoring import add_linked, add_stages
 from tagger.kernels.sites import choose_run, entry_at
 from tagger.kernels.table import Table
 from tagger.kernels.vectors import LANES, exp, lane_sum, load, splat, store
@@ -49,7 +49,7 @@ def decode_beam(
     """Label each sentence, and give each label's probability after those before it."""
     for s in range(len(sentences) - 1):
         start, end = sentences[s], sentences[s + 1]
-        score_adaptive(program, lexicon, table, layout, scratch, start, end, scores)
+        add_linked(program, lexicon, table, layout, scratch, ADAPTIVE, start, end, scores)
         root, alive = beam.kept[0, 0], 1
         root.score, root.label = 0, len(beam.legal) + START
         for t in range(end - start):

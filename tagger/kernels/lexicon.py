@@ -28,15 +28,17 @@ def intern(
     maps[c, m] is one more than what map m makes of character c, or 0 for None; map 0 changes nothing. Returns how
     many strings are done, which falls short if a new one lacks room or has a character that `maps` lacks.
     """
-    sizes = lexicon.sizes[0]
+    sizes, values_per_word = lexicon.sizes[0], 0
+    for spelling in spellings:
+        values_per_word += lexicon.most_values[spelling.attribute]
     for i in range(done, len(starts)):
         start, end = starts[i], ends[i]
         key = identity_of(chars, start, end, column)
         place = table[find(table, key)]
         if place.key == EMPTY:
-            if sizes.values + len(spellings) > len(lexicon.values):
+            if sizes.values + values_per_word > len(lexicon.values):
                 return i
-            if sizes.chars + len(spellings) * (end - start) > len(lexicon.chars):
+            if sizes.chars + values_per_word * (end - start) > len(lexicon.chars):
                 return i
             for position in range(start, end):
                 if maps[chars[position], 0] == 0:
@@ -53,7 +55,7 @@ def intern(
 
 @inline
 def _spell(lexicon: Entries, entry: int, spelling: Any, maps: Array, chars: Chars, start: int, end: int) -> None:
-    if max(spelling.first, spelling.last) > end - start:
+    if max(spelling.first, spelling.last, spelling.window) > end - start:
         return
     if spelling.initial and (start == end or maps[chars[start], spelling.initial] == 0):
         return
@@ -61,18 +63,18 @@ def _spell(lexicon: Entries, entry: int, spelling: Any, maps: Array, chars: Char
         end = start + spelling.first
     if spelling.last != NONE:
         start = end - spelling.last
-    value = _append(lexicon, maps, spelling.rewrite, spelling.collapse, chars, start, end)
-    _assign(lexicon, entry, spelling.attribute, value, value + 1)
+    first, size = lexicon.sizes[0].values, end - start if spelling.window == NONE else spelling.window
+    for left in range(start, min(end - size + 1, start + lexicon.most_values[spelling.attribute])):
+        _append(lexicon, maps, spelling.rewrite, spelling.collapse, chars, left, left + size)
+    _assign(lexicon, entry, spelling.attribute, first, lexicon.sizes[0].values)
 
 
 @inline
-def _append(lexicon: Entries, maps: Array, rewrite: int, collapse: bool, chars: Chars, start: int, end: int) -> Any:
+def _append(lexicon: Entries, maps: Array, rewrite: int, collapse: bool, chars: Chars, start: int, end: int) -> None:
     sizes = lexicon.sizes[0]
     size, hashed, power, previous = np.uint64(sizes.chars), EMPTY, ONE, NONE
     for position in range(np.uint64(start), np.uint64(end)):
-        char = np.int64(chars[position])
-        if rewrite:
-            char = max(np.int64(maps[char, rewrite]) - 1, 0)
+        char = max(maps[chars[position], rewrite] - 1, 0) if rewrite else chars[position]
         if not collapse or char != previous:
             lexicon.chars[size] = previous = char
             size, hashed, power = size + ONE, extended(hashed, char), power * BASE
@@ -80,7 +82,6 @@ def _append(lexicon: Entries, maps: Array, rewrite: int, collapse: bool, chars: 
     value.hash, value.power, value.start, value.end = hashed, power, sizes.chars, size
     sizes.values += 1
     sizes.chars = size
-    return sizes.values - 1
 
 
 @kernel

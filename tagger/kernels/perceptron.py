@@ -40,7 +40,7 @@ def perceptron_epoch(
             if guess[t] != gold[t]:
                 errors += 1
                 for k in range(offsets[start + t], offsets[start + t + 1]):
-                    feature, change = np.int64(events.features[k]), step * value_at(events.values, k)
+                    feature, change = np.int64(events.features[k]), float(step * value_at(events.values, k))
                     _add(state.weights, state.lags, feature, gold[t], change, visits)
                     _add(state.weights, state.lags, feature, guess[t], -change, visits)
             if t and (guess[t] != gold[t] or guess[t - 1] != gold[t - 1]):

@@ -25,7 +25,9 @@ def record(**fields: str) -> np.dtype[np.void]:
 
 
 # Indices are unsigned wherever they can be: Numba then drops its test for negative ones.
-SPELLING = record(attribute="u4", column="u4", rewrite="u4", initial="u4", first="i4", last="i4", collapse="?")
+SPELLING = record(
+    attribute="u4", column="u4", rewrite="u4", initial="u4", first="i4", last="i4", window="i4", collapse="?"
+)
 LINK = record(direction="u4", key="u4", match="u4", mid_sentence="?")
 SITE = record(
     column="u4",

@@ -1,6 +1,6 @@
 """Sums each token's feature weights: scores[t, y] = sum of weight[f, y] over the features f of token t."""
 
-from tagger.arrays import Floats, Offsets
+from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.kernels.jit import inline, kernel, subroutine
 from tagger.kernels.program import (
     ADAPTIVE,
@@ -10,6 +10,7 @@ from tagger.kernels.program import (
     LOCAL,
     NONE,
     NOTHING,
+    OUTCOMES,
     Entries,
     Layout,
     Program,
@@ -19,6 +20,7 @@ from tagger.kernels.sites import choose_linked, choose_run, fill_sites, lay_out
 from tagger.kernels.table import Table, add_features
 from tagger.kernels.templates import run_template
 from tagger.kernels.vectors import LANES, load, splat, store
+from tagger.kernels.viterbi import Chain, viterbi
 
 
 @subroutine
@@ -72,9 +74,7 @@ def score_tokens(
                 store(scores, first + item, column, total)
         add_stages(program, lexicon, table, scratch, LOCAL, count, scores)
         if len(documents) < len(sentences):
-            count = choose_linked(program, layout, scratch, first, count)
-            fill_sites(program, layout, scratch, DOCUMENT, count)
-            add_stages(program, lexicon, table, scratch, DOCUMENT, count, scores)
+            add_linked(program, lexicon, table, layout, scratch, DOCUMENT, first, first + count, scores)
 
 
 @inline
@@ -91,19 +91,44 @@ def _fold_new_entries(program: Program, lexicon: Entries, table: Table, scratch:
     sizes.folded = sizes.entries
 
 
-@kernel
-def score_adaptive(
+@inline
+def add_linked(
     program: Program,
     lexicon: Entries,
     table: Table,
     layout: Layout,
     scratch: Scratch,
+    stage: int,
     start: int,
     end: int,
     scores: Floats,
 ) -> None:
-    """Add, for one sentence, the features that read the outcomes of earlier sentences."""
+    """Add, for tokens start to end, the features of a stage whose templates follow links. Few tokens have any."""
     for first in range(start, end, BLOCK):
-        count = choose_run(scratch, first, end)
-        fill_sites(program, layout, scratch, ADAPTIVE, count)
-        add_stages(program, lexicon, table, scratch, ADAPTIVE, count, scores)
+        count = choose_linked(program, layout, scratch, stage, first, min(BLOCK, end - first))
+        if count:
+            fill_sites(program, layout, scratch, stage, count)
+            add_stages(program, lexicon, table, scratch, stage, count, scores)
+
+
+@kernel
+def decode_adaptive_chain(
+    program: Program,
+    lexicon: Entries,
+    table: Table,
+    layout: Layout,
+    scratch: Scratch,
+    chain: Chain,
+    label_entries: Array,
+    scores: Floats,
+    sentences: Offsets,
+    labels: Ids,
+) -> None:
+    """`decode_chain` for features that read the outcomes of earlier sentences."""
+    for s in range(len(sentences) - 1):
+        start, end = sentences[s], sentences[s + 1]
+        if start < end:
+            add_linked(program, lexicon, table, layout, scratch, ADAPTIVE, start, end, scores)
+            viterbi(chain, scores[start:end], labels[start:end])
+        for token in range(start, end):
+            layout.entries[OUTCOMES, token] = label_entries[labels[token]]

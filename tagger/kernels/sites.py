@@ -7,7 +7,7 @@ import numpy as np
 from tagger.arrays import Offsets
 from tagger.kernels.hashing import EMPTY, find, key_of
 from tagger.kernels.jit import inline, subroutine
-from tagger.kernels.program import BLOCK, DOCUMENT, FIRST, NEXT, NONE, WORDS, Entries, Layout, Program, Scratch
+from tagger.kernels.program import BLOCK, FIRST, NEXT, NONE, NOTHING, WORDS, Entries, Layout, Program, Scratch
 
 
 @subroutine
@@ -83,14 +83,16 @@ def choose_run(scratch: Scratch, first: int, end: int) -> int:
     return count
 
 
-@inline
-def choose_linked(program: Program, layout: Layout, scratch: Scratch, first: int, count: int) -> int:
-    """Of `count` tokens from `first` on, make subjects of the few for which some link may lead somewhere."""
+@subroutine
+def choose_linked(program: Program, layout: Layout, scratch: Scratch, stage: int, first: int, count: int) -> int:
+    """Of `count` tokens from `first` on, make subjects of those that templates of this stage may give a feature."""
     is_linked = scratch.alive
     for item in range(count):
         is_linked[item] = 0
     for site in program.sites:
-        if site.link != NONE and site.stages & DOCUMENT:
+        if site.link != NONE and site.stages & stage:
+            if site.unlinked != NOTHING:
+                return choose_run(scratch, first, first + count)
             links, start = layout.links[site.link], first + site.offset
             for item in range(max(0, -start), min(count, len(links) - start)):
                 is_linked[np.uint64(item)] |= links[np.uint64(start + item)] != NONE

@@ -29,9 +29,9 @@ def padded(count: int) -> int:
 def zeros(rows: int, width: int, dtype: Any) -> Array:
     """A matrix that starts on a cache line, so that no vector straddles two."""
     size = rows * width * np.dtype(dtype).itemsize
-    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    memory: Array = np.zeros(size + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + size].view(dtype).reshape(rows, width)
+    return np.ndarray((rows, width), dtype, memory, start)
 
 
 class VectorType(types.Type):

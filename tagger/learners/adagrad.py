@@ -20,12 +20,12 @@ from tagger.learners.problem import Iteration, Problem, Settings, Solution, lega
 
 _RATE = 0.22  # At the start. It falls evenly to nothing, which does what averaging the weights would.
 _DAMPING = 0.1
-_MARGIN, _MISS = 3.0, 2.0
-_FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.3, 0.2, 0.4
+_MARGIN, _MISS = 2.5, 2.5
+_FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.3, 0.3, 0.4
 _FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
 _SETTLED, _FLOOR = 0.02, 1e-5
-_NEGLIGIBLE = 0.1
-_EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 10, 40, 200_000
+_NEGLIGIBLE = 0.07
+_EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 12, 40, 200_000
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:

@@ -8,7 +8,7 @@ from itertools import groupby, product
 import numpy as np
 
 from tagger.engine.weights import Weights
-from tagger.features.templates import WORD, Derived, Spelling
+from tagger.features.templates import MOST_WINDOWS, WORD, Derived, Spelling
 from tagger.strings import Strings
 
 
@@ -63,8 +63,9 @@ def spell(spelling, word):
         return None
     word = word[: spelling.first]
     word = word if spelling.last is None else word[len(word) - spelling.last :]
-    characters = map(spelling.rewrite or str, word)
-    return "".join([character for character, _ in groupby(characters)] if spelling.collapse else characters)
+    size = spelling.window or len(word)
+    runs = [map(spelling.rewrite or str, word[i : i + size]) for i in range(len(word) - size + 1)][:MOST_WINDOWS]
+    return ["".join([character for character, _ in groupby(run)] if spelling.collapse else run) for run in runs]
 
 
 def listed(result):

@@ -38,11 +38,19 @@ corpora = st.lists(st.lists(sentences, min_size=1, max_size=4), min_size=1, max_
 
 TEXT = [
     *(f.Token(), f.Token(False), f.Normal(), f.TokenClass(), f.Shape(), f.Shape(False), f.Prefix(2)),
-    *(f.Suffix(3, 2, True), f.CharacterNgrams(2, 3), f.InputColumn(), f.Bigram(), f.Sentence(), f.OutcomePrior()),
+    *(
+        f.Suffix(3, 2, True),
+        f.Infix(2),
+        f.CharacterNgrams(2, 3),
+        f.InputColumn(),
+        f.Bigram(),
+        f.Sentence(),
+        f.OutcomePrior(),
+    ),
     *(vowels(), neighbour()),
 ]
-OUTCOMES = [f.PreviousMap(), f.PreviousOutcome(), f.PreviousOutcome(3), f.OutcomeHistory()]
-MENTIONS = ["previous", "next", "first", "lowercase"]
+OUTCOMES = [f.PreviousMap(), f.EarlierLabel(), f.PreviousOutcome(), f.PreviousOutcome(3), f.OutcomeHistory()]
+MENTIONS = ["previous", "next", "first", "lowercase", "opening"]
 
 
 def nestings(leaves):

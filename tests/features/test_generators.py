@@ -26,6 +26,7 @@ def printed(generator, *sentences):
         (f.Shape(collapse=False), "Apollo-11", ["shape=Xxxxxx-dd"]),
         (f.Prefix(3), "King a", ["pre=K pre=Ki pre=Kin", "pre=a"]),
         (f.Suffix(3, 2, normal=True), "AB12 a", ["suf=00 suf=b00", ""]),
+        (f.Infix(3), "Ab12 ab", ["in=ab0 in=b00", ""]),
         (f.CharacterNgrams(2, 3), "Anan a", ["ng=an ng=na ng=ana ng=nan", ""]),
         (f.InputColumn("pos"), "a b", ["pos=t0", "pos=t1"]),
         (f.OutcomePrior(), "a", ["def"]),

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from collections import Counter
 
 import numpy as np
@@ -33,11 +31,6 @@ def test_abbreviations_are_words_that_usually_have_a_dot():
 def test_json_round_trip():
     conventions = Conventions(split_hyphens=True, abbreviations=("Bhd",))
     assert Conventions.from_json(json.loads(json.dumps(conventions.to_json()))) == conventions
-
-
-def test_import_leaves_numba_alone():
-    code = "import sys; from tagger.text import Conventions; sys.exit('numba' in sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ every_learner = pytest.mark.parametrize(
 GENERATORS = [
     *(f.Token(), f.Normal(), f.TokenClass(), f.Shape(), f.Prefix(), f.Suffix(), f.CharacterNgrams(), f.InputColumn()),
     *(f.Bigram(), f.Sentence(), f.OutcomePrior(), f.PreviousMap(), f.Mention(f.Token()), f.Window(f.Token())),
+    *(f.Infix(2), f.EarlierLabel()),
     *(f.At(f.Token(), 1), f.Conjunction(f.Token(), f.Shape()), f.Cached(f.Token()), f.Features(f.Token())),
 ]
 HISTORY = [f.PreviousOutcome(), f.OutcomeHistory()]
