@@ -66,6 +66,7 @@ class Slot:
     link: Link | None = None
     link_offset: int = 0
     unlinked: str | None = None  # The same where the link leads nowhere.
+    stale: bool = False  # For an outcome: every hypothesis in the beam reads the best one's, as in OpenNLP's cache.
 
     @property
     def is_plain(self) -> bool:

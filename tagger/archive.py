@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Mapping
 from io import BytesIO
 from os import PathLike
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from tagger.errors import TaggerError
 from tagger.files import atomic_write
 
 FORMAT = 1
+MAX_UNPACKED = 2 << 30
 MANIFEST = "manifest.json"
 
 
@@ -28,24 +29,36 @@ def write_archive(path: str | PathLike[str], manifest: Mapping[str, Any], arrays
                 np.lib.format.write_array(entry, array, allow_pickle=False)
 
 
-def read_archive(path: str | PathLike[str]) -> tuple[dict[str, Any], dict[str, Array]]:
+def read_entries(file: str | PathLike[str] | IO[bytes]) -> dict[str, bytes]:
+    """All that a model's zip holds, be it ours or OpenNLP's."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            manifest = json.loads(archive.read(MANIFEST))
-            if manifest["format"] > FORMAT:
-                raise TaggerError(
-                    f"{path}: this model has format {manifest['format']}, from a newer release. Upgrade tagger."
-                )
-            # The zip's own list of entries has no checksum, so it could lose an array unnoticed.
-            return manifest, {name: _array(archive.read(f"{name}.npy")) for name in manifest.pop("arrays")}
+        with zipfile.ZipFile(file) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
+                raise TaggerError(f"the model unpacks to more than {MAX_UNPACKED >> 30} GB, which is the limit")
+            return {entry.filename: archive.open(entry).read(entry.file_size + 1) for entry in archive.infolist()}
     except TaggerError:
         raise
     except OSError as error:
-        raise TaggerError(f"{path}: cannot read the model: {error.strerror or error}") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, TypeError, ValueError) as error:
-        raise TaggerError(
-            f"{path}: not a model file, or a damaged one ({error}). `tagger train` makes models."
-        ) from error
+        raise TaggerError(f"cannot read the model: {error.strerror or error}") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise _not_a_model(error) from error
+
+
+def read_archive(entries: Mapping[str, bytes]) -> tuple[dict[str, Any], dict[str, Array]]:
+    try:
+        manifest = json.loads(entries[MANIFEST])
+        if manifest["format"] > FORMAT:
+            raise TaggerError(f"this model has format {manifest['format']}, from a newer release. Upgrade tagger.")
+        # The zip's own list of entries has no checksum, so it could lose an array unnoticed.
+        return manifest, {name: _array(entries[f"{name}.npy"]) for name in manifest.pop("arrays")}
+    except TaggerError:
+        raise
+    except (EOFError, KeyError, RuntimeError, TypeError, ValueError) as error:
+        raise _not_a_model(error) from error
+
+
+def _not_a_model(error: Exception) -> TaggerError:
+    return TaggerError(f"not a model file, or a damaged one ({error}). `tagger train` makes models.")
 
 
 def _array(entry: bytes) -> Array:

@@ -35,9 +35,12 @@ class Batch(NamedTuple):
         offsets: Offsets,
         documents: Offsets,
         columns: Mapping[str, Sequence[Sequence[str]]],
+        as_typed: bool = False,
     ) -> "Batch":
-        inputs = {name: _joined(column, int(offsets[-1])) for name, column in columns.items()} if columns else {}
-        return cls(_joined(sentences, int(offsets[-1])), offsets, documents, inputs)
+        """Already `composed`, unless asked for `as_typed`."""
+        count = int(offsets[-1])
+        inputs = {name: _joined(column, count, as_typed) for name, column in columns.items()} if columns else {}
+        return cls(_joined(sentences, count, as_typed), offsets, documents, inputs)
 
     def composed(self) -> "Batch":
         """With accents in Unicode's composed form, so that both ways to type a word give the same features."""
@@ -69,18 +72,19 @@ def _composed(strings: Strings) -> Strings:
     return Strings.of([unicodedata.normalize("NFC", string) for string in strings.tolist()])
 
 
-def _joined(sentences: Sequence[Sequence[str]], count: int) -> Strings:
-    """All the tokens, composed, but without asking each for its length, which would take most of the time."""
+def _joined(sentences: Sequence[Sequence[str]], count: int, as_typed: bool) -> Strings:
+    """All the tokens, but without asking each for its length, which would take most of the time."""
     tokens = sentences[0] if len(sentences) == 1 else list(chain.from_iterable(sentences))
     try:
-        text = unicodedata.normalize("NFC", "\0".join(tokens))
+        text = "\0".join(tokens)
     except TypeError:
         odd = next(token for token in tokens if not isinstance(token, str))
         raise TaggerError(f"a token must be a string, not {odd!r}. For several sentences use tag_many.") from None
-    chars, starts, ends = code_points(text), np.empty(count, np.int64), np.empty(count, np.int64)
-    return (
-        Strings(chars, starts, ends) if count and split_at_nuls(chars, starts, ends) else _composed(Strings.of(tokens))
-    )
+    chars = code_points(text if as_typed else unicodedata.normalize("NFC", text))
+    starts, ends = np.empty(count, np.int64), np.empty(count, np.int64)
+    if count and split_at_nuls(chars, starts, ends):
+        return Strings(chars, starts, ends)
+    return Strings.of(tokens) if as_typed else _composed(Strings.of(tokens))
 
 
 def strings_of(column: Column) -> Strings:

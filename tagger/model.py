@@ -18,6 +18,7 @@ from tagger.corpora import Column, Corpus, Span, Spans, schemes, spans_of
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.decoder import Decoder
 from tagger.engine.labels import TAGS, LabelSet
+from tagger.engine.quirks import Quirks
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores, score_labels
@@ -43,13 +44,14 @@ class Model:
     conventions: Conventions = field(default_factory=Conventions)  # How raw text is cut.
     record: Mapping[str, Any] = field(default_factory=dict)  # How it was trained.
     probe: Mapping[str, Any] = field(default_factory=dict)  # What its user's own generators gave on a few words.
+    quirks: Quirks = field(default_factory=Quirks)
 
     def tag(self, tokens: Tokens, *, scheme: str | None = None, **columns: Tokens) -> list[str]:
         """One label per token. Span labels are IOB2, or in the `scheme` asked for."""
         if scheme or columns or type(tokens) is not list:
             lists = {name: [column] for name, column in columns.items()}
             return self._tag_lists([tokens], False, scheme, 1, lists)[0]
-        batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), _ONE_DOCUMENT, {})
+        batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), _ONE_DOCUMENT, {}, self.quirks.as_typed)
         labels: list[str] = self.label_set.public.take(self.decoder.decode(batch)).tolist()
         return labels
 
@@ -113,7 +115,8 @@ class Model:
 
     def label(self, batch: Batch, *, threads: int | None = None) -> Column:
         """IOB2 labels or tags for a batch of any size."""
-        parts = list(batch.composed().with_context_cut(CONTEXT_TOKENS).split(self.decoder.batch_tokens))
+        batch = batch if self.quirks.as_typed else batch.composed()
+        parts = list(batch.with_context_cut(self.context_tokens).split(self.decoder.batch_tokens))
         outcomes = map_in_threads(self.decoder.decode, parts, threads)
         return self.label_set.column(np.concatenate([np.empty(0, np.int32), *outcomes]))
 
@@ -135,9 +138,14 @@ class Model:
         """The columns that the model needs beside the words."""
         return self.decoder.compiled.inputs
 
+    @property
+    def context_tokens(self) -> int:
+        """How far into a document a label's causes may reach."""
+        return 1 << 62 if self.quirks.endless_context and self.decoder.compiled.program.links.size else CONTEXT_TOKENS
+
     @cached_property
     def decoder(self) -> Decoder:
-        return Decoder(CompiledFeatures(self.features), self.label_set, self.weights, self.beam, False)
+        return Decoder(CompiledFeatures(self.features), self.label_set, self.weights, self.beam, self.quirks)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return type(self), tuple(getattr(self, member.name) for member in fields(self))
@@ -156,14 +164,16 @@ class Model:
         sentences, lengths = _checked(given)
         columns = {name: _checked(column, name, lengths)[0] for name, column in given_columns.items()}
         offsets = offsets_of(lengths)
-        documents = group_offsets(offsets, CONTEXT_TOKENS) if as_document else np.arange(len(offsets))
+        documents = group_offsets(offsets, self.context_tokens) if as_document else np.arange(len(offsets))
         decoder = self.decoder
 
         def tag_part(part: tuple[int, int]) -> list[list[str]]:
             first, end = documents[part[0]], documents[part[1]]
             bounds = offsets[first : end + 1] - offsets[first]
             inputs = {name: column[first:end] for name, column in columns.items()}
-            batch = Batch.of_lists(sentences[first:end], bounds, documents[part[0] : part[1] + 1] - first, inputs)
+            batch = Batch.of_lists(
+                sentences[first:end], bounds, documents[part[0] : part[1] + 1] - first, inputs, self.quirks.as_typed
+            )
             labels = self._spelled(decoder.decode(batch), bounds, scheme)
             return [labels[start:stop] for start, stop in pairwise(bounds.tolist())]
 

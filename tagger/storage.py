@@ -3,13 +3,13 @@
 from os import PathLike
 from typing import Any
 
-from tagger.archive import read_archive, write_archive
+from tagger.archive import read_archive, read_entries, write_archive
 from tagger.engine.labels import LabelSet
 from tagger.engine.packing import pack, unpack
 from tagger.engine.printing import fingerprints
+from tagger.engine.quirks import Quirks
 from tagger.errors import TaggerError
 from tagger.features.registry import build, describe
-from tagger.kernels.program import BLOCK, HISTORY
 from tagger.model import Model
 from tagger.text import Conventions
 
@@ -23,26 +23,34 @@ def save(model: Model, path: str | PathLike[str]) -> None:
         "conventions": model.conventions.to_json(),
         "record": {key: value for key, value in model.record.items() if key != "seconds"},  # Times differ by run.
         "probe": model.probe,
+        "quirks": {key: value for key, value in vars(model.quirks).items() if value},
         "features": describe(model.features),
     }
     write_archive(path, manifest, pack(model.weights))
 
 
 def load(path: str | PathLike[str]) -> Model:
-    manifest, arrays = read_archive(path)
+    try:
+        return _checked(*read_archive(read_entries(path)))
+    except TaggerError as error:
+        raise TaggerError(f"{path}: {error}") from error
+
+
+def _checked(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     try:
         model = _model_of(manifest, arrays)
         _check_generators(model)
-        _check_decoder(model)
-    except TaggerError as error:
-        raise TaggerError(f"{path}: {error}") from error
-    except (KeyError, TypeError, ValueError) as error:
-        raise TaggerError(f"{path}: the model is damaged ({error!r}). Train or copy it again.") from error
+        _ = model.decoder  # Whatever is wrong with its labels, features or beam shows now.
+    except TaggerError:
+        raise
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise TaggerError(f"the model is damaged ({error!r}). Train or copy it again.") from error
     return model
 
 
 def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     labels = LabelSet(tuple(manifest["outcomes"]), manifest["scheme"])
+    word_tags = {word: tuple(tags) for word, tags in dict(manifest["quirks"].get("word_tags", {})).items()}
     return Model(
         manifest["task"],
         build(manifest["features"]),
@@ -52,16 +60,8 @@ def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
         Conventions.from_json(manifest["conventions"]),
         manifest["record"],
         manifest["probe"],
+        Quirks(**manifest["quirks"] | {"word_tags": word_tags}),
     )
-
-
-def _check_decoder(model: Model) -> None:
-    """Whatever is wrong with its labels, features or beam shows now. Kernels check no bounds."""
-    if not len(model.label_set.parts):
-        raise ValueError("it has no labels")
-    narrowest = 1 if model.decoder.compiled.stages & HISTORY else 0
-    if not isinstance(model.beam, int) or not narrowest <= model.beam <= BLOCK:
-        raise ValueError(f"its beam is {model.beam!r}")
 
 
 def _check_generators(model: Model) -> None:

@@ -3,7 +3,7 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.archive import read_archive, write_archive
+from tagger.archive import read_archive, read_entries, write_archive
 from tagger.features import PreviousOutcome, Token
 
 WORDS, LABELS = ["a\0b", "𝐀\ud800", "x" * 300, "a"], ["B-É", "I-É", "O", "B-X"]
@@ -30,7 +30,7 @@ def test_a_model_without_weights(tmp_path):
 
 def test_a_damaged_byte_is_harmless_or_an_error(path):
     def content():
-        manifest, arrays = read_archive(path)
+        manifest, arrays = read_archive(read_entries(path))
         return manifest, {name: array.tolist() for name, array in arrays.items()}
 
     whole, expected, refused = path.read_bytes(), content(), 0
@@ -73,7 +73,7 @@ def test_paths_that_cannot_be_used(path):
     ids=str,
 )
 def test_a_manifest_that_does_not_fit_is_refused(path, change):
-    manifest, arrays = read_archive(path)
+    manifest, arrays = read_archive(read_entries(path))
     write_archive(path, manifest | change, arrays)
     with pytest.raises(TaggerError, match=r"m\.model: "):
         tagger.load(path)
@@ -92,7 +92,7 @@ def test_a_manifest_that_does_not_fit_is_refused(path, change):
     ],
 )
 def test_arrays_that_do_not_fit_are_refused(path, name, change):
-    manifest, arrays = read_archive(path)
+    manifest, arrays = read_archive(read_entries(path))
     write_archive(path, manifest, arrays | {name: change(arrays[name])})
     with pytest.raises(TaggerError, match="damaged"):
         tagger.load(path)

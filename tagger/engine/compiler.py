@@ -109,7 +109,14 @@ class CompiledFeatures:
         column = self.columns[site.attribute.column]
         edges = (site.before, site.after, site.unlinked)
         entries = [NOTHING if text is None else self.edges[column, self.constants[text]] for text in edges]
-        return column, site.offset, self._links[site.link] if site.link else NONE, site.link_offset, *entries
+        return (
+            column,
+            site.offset,
+            self._links[site.link] if site.link else NONE,
+            site.link_offset,
+            *entries,
+            site.stale,
+        )
 
     def _spellings(self) -> Iterable[tuple[int, ...]]:
         for attribute, number in self.attributes.items():

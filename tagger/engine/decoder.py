@@ -2,20 +2,23 @@
 
 import numpy as np
 
-from tagger.arrays import Floats, Ids
+from tagger.arrays import Array, Floats, Ids
 from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
+from tagger.engine.quirks import Quirks
 from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.engine.workspace import Workspace
+from tagger.errors import TaggerError
 from tagger.kernels.beam import STEP, Beam, decode_beam
-from tagger.kernels.program import ADAPTIVE, NONE
+from tagger.kernels.program import ADAPTIVE, BLOCK, HISTORY, WORDS
 from tagger.kernels.scoring import decode_adaptive_chain, score_tokens
 from tagger.kernels.table import DENSE_WIDTH
-from tagger.kernels.vectors import LANES, padded, zeros
-from tagger.kernels.viterbi import decode_chain
+from tagger.kernels.vectors import padded, row_width, zeros
+from tagger.kernels.viterbi import END, decode_chain
+from tagger.strings import Strings
 
-_LEXICON_BYTES = 160 << 20  # Per thread. A full lexicon is dropped, so memory stays flat on any stream.
+_LEXICON_BYTES = 96 << 20  # Per thread. A full lexicon is dropped, so memory stays flat on any stream.
 _BATCH_TOKENS = 1 << 14
 
 
@@ -23,17 +26,27 @@ class Decoder:
     """Safe to call from many threads: each call borrows a `Lane`. No result depends on what a lane has seen."""
 
     def __init__(
-        self, compiled: CompiledFeatures, labels: LabelSet, weights: Weights, beam: int, flatten: bool
+        self, compiled: CompiledFeatures, labels: LabelSet, weights: Weights, beam: int, quirks: Quirks
     ) -> None:
-        self.compiled, self.labels, self.weights, self.beam, self.flatten = compiled, labels, weights, beam, flatten
+        self.compiled, self.labels, self.weights, self.beam, self.quirks = compiled, labels, weights, beam, quirks
         self.width = padded(len(labels))
-        # Only differences between a token's scores matter. So 17 labels, as BIOES and UPOS have, fit one vector.
-        saves_a_vector = len(labels) % LANES == 1 and LANES < len(labels) <= DENSE_WIDTH and not flatten
-        self.row_width = len(labels) - 1 if saves_a_vector else self.width
-        self.table = weights.table(self.row_width, len(labels) - 1 if saves_a_vector else NONE)
+        # Only differences between a token's scores matter, so all can be measured from the last label's.
+        self.row_width = row_width(len(labels)) if len(labels) <= DENSE_WIDTH and not quirks.flatten else self.width
+        if not len(labels.parts) or not isinstance(beam, int) or not bool(compiled.stages & HISTORY) <= beam <= BLOCK:
+            raise TaggerError(f"the model has no labels, or a beam of {beam!r}, which is not from 1 to {BLOCK}")
+        self.table = weights.table(
+            self.row_width,
+        )
         bytes_per_word = compiled.folds * self.row_width * weights.values.itemsize + 64 * len(compiled.attributes) + 64
         self.words = _LEXICON_BYTES // bytes_per_word
         self.batch_tokens = min(_BATCH_TOKENS, self.words // 4)
+        tag_sets = dict.fromkeys(quirks.word_tags.values())
+        self.mask_numbers = {None: 0} | {tags: number for number, tags in enumerate(tag_sets, 1)}
+        self.masks = np.array([[tags is None or tag in tags for tag in labels.outcomes] for tags in self.mask_numbers])
+        self.legal = labels.legal.copy()
+        self.legal[END] |= quirks.open_ended
+        if not self.masks.any(axis=1).all():
+            raise TaggerError("the tag dictionary allows a word no tag that the model has")
         self._idle: list[Lane] = []  # Appending and popping are atomic, so no lock is left held across a fork.
 
     def decode(self, batch: Batch) -> Ids:
@@ -65,7 +78,9 @@ class Lane:
             decoder.weights,
             decoder.weights.values.dtype,
         )
-        self.workspace = Workspace(compiled, labels.outcomes, tokens, min(decoder.words, 1 << 17))
+        self.workspace = Workspace(
+            compiled, labels.outcomes, tokens, tokens * (len(compiled.columns) - 1) + min(decoder.words, 1 << 17)
+        )
         self._program, self._table, self._prior = compiled.program, decoder.table, weights.prior
         self._adapts, self._adapts_alone = compiled.stages & ADAPTIVE, compiled.adapts_alone
         self._folded = zeros(len(self.workspace.lexicon.entries.sources) * compiled.folds, decoder.row_width, dtype)
@@ -74,9 +89,21 @@ class Lane:
         self.probabilities = np.zeros(tokens)  # Of each outcome that the beam last chose.
         self._beam = None
         if size := decoder.beam:
-            kept, queue = np.zeros((tokens + 1, size), STEP), np.zeros(size * len(labels), STEP)
-            scratch = (kept, queue, zeros(size, decoder.width, dtype), np.zeros(size, dtype))
-            self._beam = Beam(labels.legal, self.workspace.outcome_entries, decoder.flatten, *scratch)
+            kept: Array = np.zeros((tokens + 1, size), STEP)
+            queue: Array = np.zeros(size * len(labels), STEP)
+            scores, highest = zeros(size, decoder.width, dtype), np.zeros(size, dtype)
+            masks = (decoder.masks, np.zeros(len(self.workspace.lexicon.entries.sources), np.uint32))
+            self._beam = Beam(
+                decoder.legal,
+                *masks,
+                self.workspace.outcome_entries,
+                decoder.quirks.flatten,
+                kept,
+                queue,
+                scores,
+                highest,
+            )
+        self._quirks, self._mask_numbers, self._masked = decoder.quirks, decoder.mask_numbers, 0
 
     def score(self, batch: Batch) -> Floats:
         """[tokens or more, W]: the sums of all weights whose features read no outcome."""
@@ -109,5 +136,16 @@ class Lane:
         if self._beam is None:
             decode_adaptive_chain(*text, self.chain, workspace.outcome_entries, scores, sentences, outcomes)
         else:
+            if self._quirks.word_tags:
+                self._mask_new_words(batch.words, self._beam.word_masks)
             decode_beam(*text, self._beam, scores, sentences, outcomes, self.probabilities)
         return outcomes
+
+    def _mask_new_words(self, words: Strings, word_masks: Array) -> None:
+        entries = self.workspace.layout.entries[WORDS, : words.size]
+        tokens = np.flatnonzero(entries >= self._masked)
+        new, firsts = np.unique(entries[tokens], return_index=True)
+        word_masks[new] = [
+            self._mask_numbers[self._quirks.tags_for(word)] for word in words.take(tokens[firsts]).tolist()
+        ]
+        self._masked = int(new.max(initial=self._masked - 1)) + 1

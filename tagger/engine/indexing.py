@@ -11,8 +11,10 @@ from tagger.engine.workspace import Workspace
 from tagger.kernels.events import Events
 from tagger.kernels.hashing import new_table
 from tagger.kernels.indexing import FEATURE, Rows, index_tokens, rehash, renumber, spell_features
-from tagger.kernels.program import BLOCK, NONE, OUTCOMES, PLACE
+from tagger.kernels.program import BLOCK, NONE, OUTCOMES, PLACE, Scratch
 from tagger.strings import Strings
+
+_MOST_LOAD = 0.7
 
 
 class FeatureIndex:
@@ -20,26 +22,23 @@ class FeatureIndex:
 
     def __init__(self, compiled: CompiledFeatures, batch: Batch, labels: LabelSet, gold: Ids) -> None:
         self._program, self._needs_document = compiled.program, compiled.needs_document
-        self._workspace = Workspace(compiled, labels.outcomes, len(gold))
-        self._workspace.load(batch)
-        self._workspace.layout.entries[OUTCOMES, : len(gold)] = self._workspace.outcome_entries[gold]
-        self._features, rows = self._index(batch)
+        workspace = Workspace(compiled, labels.outcomes, len(gold), len(gold) * (len(compiled.columns) - 1))
+        workspace.load(batch)
+        workspace.layout.entries[OUTCOMES, : len(gold)] = workspace.outcome_entries[gold]
+        self._entries, self._layout, scratch = workspace.lexicon.entries, workspace.layout, workspace.scratch
+        del workspace  # Frees its table of words before the larger one of features is made.
+        self._features, rows = self._index(batch, scratch)
         ids = rows.ids[: rows.offsets[-1]]
         self.events = Events(rows.offsets, ids, np.empty(0, np.float32), gold, batch.sentence_offsets)
 
-    def _index(self, batch: Batch) -> tuple[Array, Rows]:
-        workspace, tokens, templates = self._workspace, batch.words.size, len(self._program.templates)
-        features = np.zeros(max(2 * tokens, BLOCK), FEATURE)
-        table = new_table(PLACE, len(features))
-        ids, pending = np.empty(tokens * templates, np.uint32), np.empty((BLOCK * templates, 2), np.uint32)
+    def _index(self, batch: Batch, scratch: Scratch) -> tuple[Array, Rows]:
+        tokens = batch.words.size
+        table = new_table(PLACE, min(2 * tokens, 1 << 21) + BLOCK)
+        features = np.zeros(int(len(table) * _MOST_LOAD), FEATURE)
+        per_token = 2 * len(self._program.templates)  # Ample: room that is never touched costs nothing.
+        ids, pending = np.empty(tokens * per_token, np.uint32), np.empty((BLOCK * per_token, 2), np.uint32)
         rows = Rows(np.zeros(tokens + 1, np.int64), ids, pending)
-        text = (
-            workspace.lexicon.entries,
-            workspace.layout,
-            workspace.scratch,
-            batch.sentence_offsets,
-            batch.document_offsets,
-        )
+        text = (self._entries, self._layout, scratch, batch.sentence_offsets, batch.document_offsets)
         done = known = 0
         while True:
             done, known, size, block_size = index_tokens(self._program, *text, table, features, rows, done, known)
@@ -49,8 +48,8 @@ class FeatureIndex:
                 rows.offsets, with_room(rows.ids, rows.offsets[done] + block_size), with_room(rows.pending, block_size)
             )
             if known + size > len(features):
-                features, old = with_room(features, known + size), table
-                rehash(old, table := new_table(PLACE, len(features)))
+                rehash(table, table := new_table(PLACE, max(known + size, len(table) // 2)))
+                features = with_room(features[:known], int(len(table) * _MOST_LOAD))[: int(len(table) * _MOST_LOAD)]
 
     def __len__(self) -> int:
         return len(self._features)
@@ -74,7 +73,7 @@ class FeatureIndex:
 
     def names(self, which: Array) -> Strings:
         features, offsets = self._features.take(which), np.zeros(len(which) + 1, np.int64)
-        text = (self._program, self._workspace.lexicon.entries, self._workspace.layout, features, offsets)
+        text = (self._program, self._entries, self._layout, features, offsets)
         spell_features(*text, chars := np.empty(32 * len(which), np.uint32))
         if offsets[-1] > len(chars):
             spell_features(*text, chars := np.empty(offsets[-1], np.uint32))

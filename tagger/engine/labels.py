@@ -9,6 +9,7 @@ from tagger.arrays import Array, Flags, Ids
 from tagger.corpora import Column
 from tagger.errors import TaggerError
 
+MAX_OUTCOMES = 4096
 TAGS = "tags"  # Outcomes that are not spans: any may follow any other.
 
 # How each scheme spells a span's first, inner, last and only token, and a token outside all spans.

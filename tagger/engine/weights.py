@@ -7,7 +7,6 @@ import numpy as np
 
 from tagger.arrays import Array, Flags, Floats, Offsets
 from tagger.kernels.hashing import keys_of, new_table
-from tagger.kernels.program import NONE
 from tagger.kernels.pruning import keep_above
 from tagger.kernels.table import BUCKET, DENSE_WIDTH, ROW, Table, fill_table
 from tagger.kernels.vectors import LANES, padded, zeros
@@ -39,8 +38,8 @@ class Weights:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def table(self, width: int, reference: int = NONE) -> Table:
-        """With rows of `width` labels. The weight of a `reference` label is taken off all others, and needs no room."""
+    def table(self, width: int) -> Table:
+        """With rows of `width` labels. If one more label has weights, they are taken off all the others'."""
         keys = np.empty(len(self), np.uint64)
         keys_of(*self.names, keys)
         if width <= DENSE_WIDTH:
@@ -49,7 +48,7 @@ class Weights:
             most = len(self) + int(np.count_nonzero(np.diff(self.outcomes // LANES)))
             columns, blocks = np.zeros(most + 1, np.uint32), zeros(most + 1, LANES, self.values.dtype)
         table = Table(new_table(ROW, len(self) + BUCKET), columns, blocks)
-        fill_table(keys, self.offsets, self.outcomes, self.values, reference, table)
+        fill_table(keys, self.offsets, self.outcomes, self.values, table)
         return table
 
 

@@ -19,13 +19,13 @@ MAX_FEATURES_PER_TEMPLATE = 1 << 18  # For one token.
 
 
 class Workspace:
-    """Takes batches of up to `tokens` tokens, as long as `fits` says so. It remembers about `words` distinct words."""
+    """Takes batches of up to `tokens` tokens, as long as `fits` says so. It has room for `words` distinct strings."""
 
-    def __init__(self, compiled: CompiledFeatures, outcomes: Sequence[str], tokens: int, words: int = 0) -> None:
+    def __init__(self, compiled: CompiledFeatures, outcomes: Sequence[str], tokens: int, words: int) -> None:
         self._compiled, self._tokens = compiled, tokens
         self._further = list(compiled.columns.items())[OUTCOMES + 1 :]
         self._text_columns = len(compiled.columns) - 1
-        self.lexicon = Lexicon(compiled, len(compiled.edges) + len(outcomes) + tokens * self._text_columns + words)
+        self.lexicon = Lexicon(compiled, len(compiled.edges) + len(outcomes) + words)
         links = len(compiled.program.links)
         self.layout = Layout(
             np.zeros((len(compiled.columns), max(tokens, len(outcomes))), np.uint32),

@@ -10,7 +10,7 @@ import numpy as np
 
 from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.kernels.jit import inline, kernel, subroutine
-from tagger.kernels.program import ADAPTIVE, HISTORY, NONE, OUTCOMES, Entries, Layout, Program, Scratch, record
+from tagger.kernels.program import ADAPTIVE, HISTORY, NONE, OUTCOMES, WORDS, Entries, Layout, Program, Scratch, record
 from tagger.kernels.rows import row_max
 from tagger.kernels.scoring import add_linked, add_stages
 from tagger.kernels.sites import choose_run, entry_at
@@ -25,6 +25,8 @@ class Beam(NamedTuple):
     """B hypotheses, L labels, rows padded to W."""
 
     legal: Array  # [L + 2, L]
+    masks: Array  # [masks, L]: sets of labels. The first holds all,
+    word_masks: Array  # [entries]: and a word may take only those in its own.
     label_entries: Array  # [L]: each label's entry in the lexicon.
     flatten: bool  # Divide scores by the largest in size, as OpenNLP's perceptron does.
     kept: Array  # [longest sentence + 1, B]: the steps of the hypotheses that were alive before each token.
@@ -54,9 +56,9 @@ def decode_beam(
         root.score, root.label = 0, len(beam.legal) + START
         for t in range(end - start):
             _score_hypotheses(program, lexicon, table, layout, scratch, beam, scores, start, t, alive)
-            queued = 0
+            queued, mask = 0, beam.masks[beam.word_masks[layout.entries[WORDS, start + t]]]
             for hypothesis in range(alive):
-                queued = _extend(beam, t, hypothesis, start + t == end - 1, queued)
+                queued = _extend(beam, t, hypothesis, mask, start + t == end - 1, queued)
             alive = min(queued, len(beam.scores))
             for hypothesis in range(alive):
                 _pop(beam.queue, queued - hypothesis, beam.kept[t + 1, hypothesis])
@@ -87,7 +89,7 @@ def _score_hypotheses(
             entry = entry_at(site, layout, start + t)
             for hypothesis in range(alive):
                 if site.column == OUTCOMES and site.link == NONE and t + site.offset >= 0:
-                    ancestor = hypothesis
+                    ancestor = 0 if site.stale else hypothesis
                     for back in range(-site.offset - 1):
                         ancestor = beam.kept[t - back, ancestor].parent
                     entry = beam.label_entries[beam.kept[t + site.offset + 1, ancestor].label]
@@ -99,14 +101,14 @@ def _score_hypotheses(
 
 
 @subroutine
-def _extend(beam: Beam, t: int, hypothesis: int, is_last: bool, queued: int) -> int:
+def _extend(beam: Beam, t: int, hypothesis: int, mask: Array, is_last: bool, queued: int) -> int:
     """Queue the legal labels among the B likeliest; if that leaves the queue empty, all the legal ones."""
     scores, parent, count = beam.scores, beam.kept[t, hypothesis], beam.legal.shape[1]
     log_total = _normalise(scores, hypothesis, count, beam.flatten)
     threshold = _lowest_of_highest(scores[hypothesis, :count], beam.highest)
     for _ in range(2):
         for label in range(count):
-            is_legal = scores[hypothesis, label] >= threshold and beam.legal[parent.label, label]
+            is_legal = scores[hypothesis, label] >= threshold and beam.legal[parent.label, label] and mask[label]
             if is_legal and (not is_last or beam.legal[END, label]):
                 _push(beam.queue, queued, parent.score + (scores[hypothesis, label] - log_total), hypothesis, label)
                 queued += 1

@@ -8,7 +8,7 @@ from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.vectors import LANES, load, prefetch, splat, store
 
-AHEAD = 32  # How many rows ahead to ask the memory for.
+AHEAD = 128  # How many rows ahead to ask the memory for.
 
 
 class Events(NamedTuple):
@@ -27,11 +27,12 @@ def value_at(values: Floats, k: int) -> np.float32:
 @inline
 def sum_rows(weights: Floats, features: Array, values: Floats, start: int, end: int, out: Floats, row: int) -> None:
     """out[row] = sum of weights[features[k]] values[k] for k from start to end."""
-    for column in range(0, out.shape[1], LANES):
+    ahead = np.uint64(min(AHEAD, len(features) - end))
+    for column in range(0, weights.shape[1], LANES):
         total = splat(out, 0)
-        for k in range(start, end):
-            prefetch(weights, features[np.uint64(min(k + AHEAD, len(features) - 1))], column)
-            total += load(weights, features[np.uint64(k)], column) * value_at(values, k)
+        for k in range(np.uint64(start), np.uint64(end)):
+            prefetch(weights, features[k + ahead], column)
+            total += load(weights, features[k], column) * value_at(values, k)
         store(out, row, column, total)
 
 

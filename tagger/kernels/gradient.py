@@ -55,10 +55,11 @@ def add_gradient(
             sum_rows(weights, features, values, offsets[token], offsets[token + 1], lattice.scores, token - start)
         loss += residuals(transitions, lattice, events.labels[start:stop], EXACT)
         for token in range(start, stop):
+            ahead = np.uint64(min(AHEAD, len(features) - offsets[token + 1]))
             for column in range(0, gradient.shape[1], LANES):
                 residual = load(lattice.marginals, token - start, column)
-                for k in range(offsets[token], offsets[token + 1]):
-                    prefetch(gradient, features[np.uint64(min(k + AHEAD, len(features) - 1))], column)
-                    feature = features[np.uint64(k)]
+                for k in range(np.uint64(offsets[token]), np.uint64(offsets[token + 1])):
+                    prefetch(gradient, features[k + ahead], column)
+                    feature = features[k]
                     store(gradient, feature, column, load(gradient, feature, column) + residual * value_at(values, k))
     return loss

@@ -60,7 +60,7 @@ def refresh_factors(transitions: Floats, factors: Floats) -> None:
 
 @kernel
 def posteriors(transitions: Floats, lattice: Lattice, length: int, floor: float) -> float:
-    """Fill the marginals, add to the pairs and return log Z. Paths whose forward share is below `floor` are dropped."""
+    """Fill the marginals, add to the pairs and return log Z. Drops states below `floor` times the likeliest."""
     log_z = _forward(lattice, length, floor)
     if not (math.isfinite(log_z) and _backward(lattice, length)):
         return _in_logarithms(transitions, lattice, length)
@@ -109,10 +109,11 @@ def _forward(lattice: Lattice, length: int, floor: float) -> float:
         if not scale * _LARGEST_GAIN > 1:
             return np.nan
         lattice.gains[t] = gain = 1 / scale
+        least = floor * gain * row_max(forward, t)
         for column in range(0, width, LANES):
             store(arriving, t, column, load(arriving, t, column) * gain)
             store(forward, t, column, load(forward, t, column) * gain)
-            kept = lanes_above(load(forward, t, column), floor) & ((1 << min(max(count - column, 0), LANES)) - 1)
+            kept = lanes_above(load(forward, t, column), least) & ((1 << min(max(count - column, 0), LANES)) - 1)
             while kept:
                 active[t, np.uint64(size)], size, kept = column + lowest_bit(kept), size + 1, kept & (kept - 1)
         active[t, count] = size
@@ -136,12 +137,13 @@ def _backward(lattice: Lattice, length: int) -> bool:
         for column in range(0, width, LANES):
             store(arriving, t + 1, column, load(arriving, t + 1, column) * load(backward, t + 1, column))
             store(backward, t, column, 0)
+        limit = _LARGEST_GAIN / max(lattice.gains[t], 1.0)
         for k in range(active[t, -1]):
             i, total = active[np.uint64(t), k], splat(backward, 0)
             for column in range(0, width, LANES):
                 total += load(lattice.factors, i, column) * load(arriving, t + 1, column)
             backward[np.uint64(t), i] = lane_sum(total)
-            is_safe &= lane_sum(total) * max(lattice.gains[t], 1.0) < _LARGEST_GAIN
+            is_safe &= lane_sum(total) < limit
     return is_safe
 
 

@@ -37,6 +37,7 @@ SITE = record(
     before="u4",
     after="u4",
     unlinked="u4",
+    stale="?",
     stages="u4",
     fold="i4",
 )

@@ -34,7 +34,7 @@ def _bucket(rows: Array, key: Any) -> Any:
 
 
 @kernel
-def fill_table(keys: Hashes, offsets: Offsets, labels: Array, weights: Floats, reference: int, table: Table) -> None:
+def fill_table(keys: Hashes, offsets: Offsets, labels: Array, weights: Floats, table: Table) -> None:
     """From sparse rows. Blocks are fewest if each row's labels ascend."""
     rows, columns, blocks = table
     size, width = 1, blocks.shape[1]
@@ -47,7 +47,7 @@ def fill_table(keys: Hashes, offsets: Offsets, labels: Array, weights: Floats, r
                 size += 1
             if len(columns):
                 columns[size - 1] = column
-            if labels[k] == reference:
+            if labels[k] == width and not len(columns):
                 for lane in range(0, width, LANES):
                     store(blocks, size - 1, lane, load(blocks, size - 1, lane) - weights[k])
             else:

@@ -26,6 +26,11 @@ def padded(count: int) -> int:
     return -(-count // LANES) * LANES
 
 
+def row_width(labels: int) -> int:
+    """Of a table that may do without the last label's column: it does if that saves a vector, as 17 labels would."""
+    return labels - 1 if labels % LANES == 1 and labels > LANES else padded(labels)
+
+
 def zeros(rows: int, width: int, dtype: Any) -> Array:
     """A matrix that starts on a cache line, so that no vector straddles two."""
     size = rows * width * np.dtype(dtype).itemsize

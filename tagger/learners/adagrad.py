@@ -23,7 +23,7 @@ _DAMPING = 0.1
 _MARGIN, _MISS = 2.5, 2.5
 _FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.3, 0.3, 0.4
 _FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
-_SETTLED, _FLOOR = 0.02, 1e-5
+_SETTLED, _FLOOR, _HIGHEST_FLOOR = 0.02, 1e-5, 0.05
 _NEGLIGIBLE = 0.07
 _EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 12, 40, 200_000
 
@@ -46,10 +46,11 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
         return Solution(weights, legal_part(transitions, problem), negligible=_NEGLIGIBLE)
 
     rate = _RATE / (3 + float(TYPE_SHARE) if len(ties) else 1)  # A tied score moves by all four of its weights.
+    floor = min(_FLOOR * max(1, count / 24) ** 2, _HIGHEST_FLOOR)  # A step costs labels times states kept.
     random, epochs = np.random.default_rng(settings.seed), settings.iterations or _epochs(len(events.labels))
     for epoch in range(epochs):
         order, seed = random.permutation(len(events.sequences) - 1), random.integers(1 << 63, dtype=np.uint64)
-        schedule = Schedule(rate * (1 - epoch / epochs), _DAMPING, _SETTLED, _FLOOR, l1, l2)
+        schedule = Schedule(rate * (1 - epoch / epochs), _DAMPING, _SETTLED, floor, l1, l2)
         loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, visit)
         yield Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
 

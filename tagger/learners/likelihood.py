@@ -1,11 +1,15 @@
 """The negative log-likelihood of the whole corpus, and its gradient, as functions of the trainable weights."""
 
+from functools import partial
+
 import numpy as np
 
 from tagger.arrays import Array, Floats
 from tagger.engine.weights import transition_matrix
+from tagger.kernels.cells import collect, place
 from tagger.kernels.gradient import add_gradient
 from tagger.kernels.posteriors import new_lattice, refresh_factors
+from tagger.kernels.vectors import row_width, zeros
 from tagger.learners.problem import Problem, Solution, legal_part
 from tagger.threads import map_in_threads
 
@@ -18,36 +22,42 @@ class Likelihood:
 
     def __init__(self, problem: Problem, cells: Array, threads: int) -> None:
         self._problem, self._cells = problem, cells
-        self._weights = problem.new_table()
+        self._features, self._labels = (part.astype(np.uint32) for part in np.divmod(cells, problem.width))
+        table = partial(zeros, problem.feature_count, row_width(problem.label_count), problem.dtype)
+        self._weights = table()
         self._transitions = transition_matrix(problem.legal, problem.dtype)
         self._pairs = np.flatnonzero(np.isfinite(self._transitions[: problem.label_count]) & problem.is_chain)
         self.size = len(cells) + len(self._pairs)
         sequences = problem.events.sequences
         threads = max(1, min(threads, sequences[-1] // _TOKENS_PER_THREAD, _GRADIENT_BYTES // self._weights.nbytes))
         self._shares = np.searchsorted(sequences, np.linspace(0, sequences[-1], threads + 1)).tolist()
-        self._gradients = [problem.new_table() for _ in range(threads)]
+        self._row_shares = np.searchsorted(self._features, np.linspace(0, problem.feature_count, threads + 1)).tolist()
+        self._gradients = [table() for _ in range(threads)]
         shape = (problem.longest, problem.label_count, problem.width, problem.dtype)
         self._lattices = [new_lattice(*shape) for _ in range(threads)]
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
-        self._place(point)
-        threads = len(self._lattices)
-        losses, gradients = zip(*map_in_threads(self._share, range(threads), threads), strict=True)
+        threads = range(len(self._lattices))
+        self._transitions.ravel()[self._pairs] = point[len(self._cells) :]
+        map_in_threads(partial(self._place, point), threads, len(threads))
+        losses, gradients = zip(*map_in_threads(self._share, threads, len(threads)), strict=True)
         return sum(losses), sum(gradients[1:], gradients[0])
 
     def solution(self, point: Floats) -> Solution:
-        self._place(point)
-        return Solution(self._weights, legal_part(self._transitions, self._problem))
+        weights, transitions = self._problem.new_table(), self._transitions.copy()
+        weights.ravel()[self._cells], transitions.ravel()[self._pairs] = np.split(point, [len(self._cells)])
+        return Solution(weights, legal_part(transitions, self._problem))
 
-    def _place(self, point: Floats) -> None:
-        self._weights.ravel()[self._cells] = point[: len(self._cells)]
-        self._transitions.ravel()[self._pairs] = point[len(self._cells) : self.size]
+    def _place(self, point: Floats, thread: int) -> None:
+        first, end = self._row_shares[thread : thread + 2]
+        place(point, self._features, self._labels, first, end, self._weights)
 
     def _share(self, thread: int) -> tuple[float, Floats]:
-        lattice, gradient = self._lattices[thread], self._gradients[thread]
+        lattice, table = self._lattices[thread], self._gradients[thread]
         refresh_factors(self._transitions, lattice.factors)
-        gradient.fill(0)
         lattice.pairs.fill(0)
         first, end = self._shares[thread : thread + 2]
-        loss = add_gradient(self._problem.events, first, end, self._weights, self._transitions, lattice, gradient)
-        return loss, np.concatenate([gradient.take(self._cells), lattice.pairs.take(self._pairs)])
+        loss = add_gradient(self._problem.events, first, end, self._weights, self._transitions, lattice, table)
+        collect(table, self._features, self._labels, gradient := np.empty(self.size, table.dtype))
+        gradient[len(self._cells) :] = lattice.pairs.take(self._pairs)
+        return loss, gradient

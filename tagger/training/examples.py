@@ -12,7 +12,7 @@ from tagger.corpora import Column, Corpus
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
-from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
+from tagger.engine.labels import MAX_OUTCOMES, SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.printing import fingerprints, users_generators
 from tagger.errors import TaggerError, log
 from tagger.features import OutcomeHistory
@@ -24,7 +24,6 @@ from tagger.kernels.vectors import padded
 from tagger.learners.problem import Problem
 from tagger.model import CONTEXT_TOKENS
 
-MAX_OUTCOMES = 4096
 _MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
 _AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of over half a million tokens has more.
 _PROBE_WORDS = 48

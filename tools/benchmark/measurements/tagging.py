@@ -54,7 +54,8 @@ def tag_stream(bench: Bench) -> Iterator[Row]:
     raw = ours.tag_command(bench, unlabelled.raw_file(bench), "--format", "lines", "--to", "opennlp")
     yield Row("Tag raw text", raw.seconds, "s", "OpenNLP GIS", theirs, times(15), "OpenNLP is given tokens")
 
-    part = ours.tag_command(bench, unlabelled.tokens_file(bench, MILLION), *options)
-    note = f"{whole.megabytes:.0f} MB against {part.megabytes:.0f} MB"
-    growth = whole.megabytes / part.megabytes
-    yield Row("Peak memory, all the text over its first million tokens", growth, "times", target=under(1.2), note=note)
+    (longer := bench.scratch / "thrice.txt").write_bytes(unlabelled.tokens_file(bench).read_bytes() * 3)
+    thrice = ours.tag_command(bench, longer, *options)
+    note = f"{thrice.megabytes:.0f} MB against {whole.megabytes:.0f} MB"
+    growth = thrice.megabytes / whole.megabytes
+    yield Row("Peak memory, the text three times over once", growth, "times", target=under(1.2), note=note)
