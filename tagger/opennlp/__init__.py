@@ -1,0 +1,1 @@
+"""Apache OpenNLP: its model files, descriptors, trainers and tools, on our engine."""

@@ -1,0 +1,70 @@
+"""A `.bin` model's zip: a manifest, and entries by name."""
+
+import re
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from io import BytesIO
+
+from tagger.archive import read_entries
+from tagger.errors import TaggerError
+from tagger.opennlp.properties import read_properties, write_properties
+
+MANIFEST = "manifest.properties"
+WRITTEN_VERSION = "1.9.4"  # Every release since accepts it, and it selects the present POS features.
+
+
+@dataclass(frozen=True)
+class Container:
+    manifest: Mapping[str, str]
+    entries: Mapping[str, bytes]
+
+    @classmethod
+    def new(
+        cls, component: str, language: str, entries: Mapping[str, bytes], settings: Mapping[str, str]
+    ) -> "Container":
+        basics = {"Manifest-Version": "1.0", "Component-Name": component, "Language": language}
+        return cls({**basics, "OpenNLP-Version": WRITTEN_VERSION, **settings}, entries)
+
+    @classmethod
+    def of(cls, entries: Mapping[str, bytes]) -> "Container":
+        if MANIFEST not in entries:
+            raise TaggerError(f"an OpenNLP model needs the entry {MANIFEST}")
+        return cls(read_properties(entries[MANIFEST]), entries)
+
+    def nested(self, name: str) -> "Container":
+        """A model that this one holds as an entry."""
+        return Container.of(read_entries(BytesIO(self.entry(name))))
+
+    def setting(self, key: str) -> str:
+        if key not in self.manifest:
+            raise TaggerError(f"the model's manifest lacks {key}")
+        return self.manifest[key]
+
+    def entry(self, name: str) -> bytes:
+        if name not in self.entries:
+            raise TaggerError(f"the model lacks its entry {name!r}")
+        return self.entries[name]
+
+    @property
+    def component(self) -> str:
+        return self.setting("Component-Name")
+
+    @property
+    def version(self) -> tuple[int, ...]:
+        """Of the release that wrote the model, which decides what some features and rules are."""
+        if not (found := re.match(r"(\d{1,4})\.(\d{1,4})\.(\d{1,4})", self.setting("OpenNLP-Version"))):
+            raise TaggerError(f"{self.setting('OpenNLP-Version')!r} is not an OpenNLP version")
+        return tuple(map(int, found.groups()))
+
+    def check_factory(self, *known: str) -> None:
+        """`known` are class names without `opennlp.tools.`."""
+        factory = self.manifest.get("factory")
+        if factory and factory.removeprefix("opennlp.tools.") not in known:
+            raise TaggerError(f"the model needs the Java class {factory}, which cannot run here")
+
+    def to_bytes(self) -> bytes:
+        with zipfile.ZipFile(file := BytesIO(), "w") as archive:
+            for name, content in {**self.entries, MANIFEST: write_properties(self.manifest)}.items():
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+        return file.getvalue()
