@@ -5,6 +5,7 @@ import json
 import os
 import pkgutil
 import platform
+import shutil
 import tempfile
 import time
 import traceback
@@ -16,6 +17,8 @@ from typing import Any
 from tools.benchmark import measurements
 from tools.benchmark.bench import MEASUREMENTS, Bench
 from tools.benchmark.rows import HEADER, markdown
+
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def main() -> int:
@@ -33,6 +36,8 @@ def main() -> int:
     path = bench.folder / time.strftime("results-%Y%m%d-%H%M%S.json")
     path.write_text(json.dumps({"machine": machine, "reused": bench.reused, "results": results}, indent=1))
     print(f"\nSaved to {path}")
+    if arguments.publish:
+        publish(bench.folder, machine)
     return any("error" in result for result in results.values())
 
 
@@ -47,6 +52,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--data", type=Path, default=os.environ.get("TAGGER_DATA"), help="default: $TAGGER_DATA")
     parser.add_argument("--results", type=Path, default=Path(".benchmark"), help="default: %(default)s")
     parser.add_argument("--fresh", action="store_true", help="measure the peers again")
+    parser.add_argument("--publish", action="store_true", help="put the latest figures and the chart in docs/")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in MEASUREMENTS]:
         parser.error(f"no measurement is named {unknown[0]}; choose from {', '.join(MEASUREMENTS)}")
@@ -65,18 +71,30 @@ def describe_machine() -> str:
 
 def measure(bench: Bench, name: str) -> dict[str, Any]:
     """Print a measurement's rows as they come. A failure is reported, and does not cost the other measurements."""
-    print(f"\n## {name}\n\n{MEASUREMENTS[name].__doc__}\n\n{HEADER}", flush=True)
+    lines = [f"\n### {name}\n\n{MEASUREMENTS[name].__doc__}\n\n{HEADER}"]
+    print(lines[0], flush=True)
     result: dict[str, Any] = {"rows": []}
     start = time.perf_counter()
     try:
         for row in MEASUREMENTS[name](bench):
-            print(markdown(row), flush=True)
+            lines.append(markdown(row))
+            print(lines[-1], flush=True)
             result["rows"].append(vars(row) | {"target": row.target and row.target.text, "met": row.met})
+        (bench.folder / f"{name}.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
     except Exception as error:
         traceback.print_exc()
         print("\n**This measurement failed.**")
         result["error"] = str(error)
     return result | {"seconds": time.perf_counter() - start}
+
+
+def publish(folder: Path, machine: str) -> None:
+    """Replace all that follows the page's Figures heading by each measurement's latest table."""
+    page, heading = DOCS / "benchmarks.md", "## Figures\n"
+    method = page.read_text(encoding="utf-8").partition(heading)[0]
+    tables = "".join((folder / f"{name}.md").read_text(encoding="utf-8") for name in MEASUREMENTS)
+    page.write_text(f"{method}{heading}\nMeasured on: {machine}.\n{tables}", encoding="utf-8")
+    shutil.copy(folder / "f1-against-time.svg", DOCS)
 
 
 if __name__ == "__main__":

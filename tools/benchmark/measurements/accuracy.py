@@ -42,10 +42,12 @@ def documents(bench: Bench) -> Iterator[Row]:
 
 @measurement
 def small_data(bench: Bench) -> Iterator[Row]:
-    """The defaults on the first sentences of CoNLL-2003's training split."""
-    for size in (200, 1000, 5000):
-        mine, theirs = ours.trained(bench, "conll2003", sentences=size), recipe.trained(bench, "conll2003", size)
-        yield Row(f"{size:,} training sentences", mine.score, "F1", "recipe", theirs["score"], ahead(), mine.spread)
+    """The defaults on the first sentences of a training split."""
+    others = [(name, 200) for name in ("conll2000", "spanish", "dutch", "ncbi", "bc5cdr")]
+    for name, size in [("conll2003", 200), ("conll2003", 1000), ("conll2003", 5000), *others]:
+        mine, theirs = ours.trained(bench, name, sentences=size), recipe.trained(bench, name, size)
+        work = f"{DATASETS[name].title}, {size:,} sentences"
+        yield Row(work, mine.score, "F1", "recipe", theirs["score"], ahead(), mine.spread)
 
 
 @measurement

@@ -17,7 +17,7 @@ def chart(bench: Bench) -> Iterator[Row]:
     """F1 against training time on CoNLL-2003, one run each, drawn to f1-against-time.svg in the results folder."""
     ours.default_model(bench)  # Fills the kernel cache.
     model, mine = bench.scratch / "chart.model", {}
-    for name, options in {"1 epoch": ["--iterations", 1], "3 epochs": ["--iterations", 3], "default": []}.items():
+    for name, options in {"1 epoch": ["--iterations", 1], "default": []}.items():
         seconds = run(ours.TAGGER, "train", ours.conll2003(bench), "-o", model, *options).seconds
         mine[name] = seconds, ours.f1_on_conll2003(bench, model)
         yield Row(f"`tagger train`, {name}", mine[name][1], "F1", note=f"{seconds:.2f} s, whole process")
@@ -34,15 +34,16 @@ def draw(mine: Points, theirs: Points, path: Path) -> None:
 
     figure = Figure(figsize=(7.5, 4), layout="constrained")
     axes = figure.subplots()
-    axes.plot(*zip(*mine.values(), strict=True), "o-", color="#0b6bcb", label="tagger")
-    axes.plot(*zip(*theirs.values(), strict=True), "s", color="#666666", label="peers")
+    axes.plot(*zip(*mine.values(), strict=True), "o", color="#0b6bcb")
+    axes.plot(*zip(*theirs.values(), strict=True), "s", color="#666666")
     for name, point in {**mine, **theirs}.items():
-        axes.annotate(name, point, xytext=(7, -3), textcoords="offset points", fontsize=9)
+        axes.annotate(
+            f"tagger, {name}" if name in mine else name, point, xytext=(7, -3), textcoords="offset points", fontsize=9
+        )
     axes.set(xscale="log", xlabel="Training time in seconds (log scale)", ylabel="Test F1", title="CoNLL-2003")
     axes.set_xlim(right=5 * max(seconds for seconds, _ in theirs.values()))  # Room for the last name.
     axes.xaxis.set_major_formatter("{x:g}")
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
-    axes.legend(loc="lower left", frameon=False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "tagger"}):  # Small, and the same for the same figures.
         figure.savefig(path, metadata={"Date": None})
