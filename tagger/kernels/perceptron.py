@@ -1,4 +1,4 @@
-"""One pass of the structured perceptron."""
+"""One pass of the perceptron: over sequences, or over single events."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ import numpy as np
 from tagger.arrays import Array, Floats, Ids
 from tagger.kernels.events import Events, sum_rows, value_at
 from tagger.kernels.jit import inline, kernel
+from tagger.kernels.rows import best_of_sum
 from tagger.kernels.vectors import LANES, load, store
 from tagger.kernels.viterbi import Chain, viterbi
 
@@ -48,6 +49,22 @@ def perceptron_epoch(
                     _add(chain.outgoing, state.transition_lags, np.int64(path[t - 1]), path[t], change, visits)
                     chain.incoming[path[t], path[t - 1]] += change
         visits += 1
+    return errors
+
+
+@kernel
+def classifier_epoch(events: Events, passes: int, step: float, weights: Floats, lags: Floats, scores: Floats) -> int:
+    """The same for events in their order, with lags counted in passes. Row 1 of `scores` is -inf where it pads."""
+    offsets, errors = events.offsets, 0
+    for event in range(len(events.labels)):
+        sum_rows(weights, events.features, events.values, offsets[event], offsets[event + 1], scores, 0)
+        gold, guess = np.int64(events.labels[event]), best_of_sum(scores, 0, scores, 1)
+        if guess != gold:
+            errors += 1
+            for k in range(offsets[event], offsets[event + 1]):
+                feature, change = np.int64(events.features[k]), float(step * value_at(events.values, k))
+                _add(weights, lags, feature, int(gold), change, passes)
+                _add(weights, lags, feature, guess, -change, passes)
     return errors
 
 

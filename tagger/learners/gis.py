@@ -5,25 +5,48 @@ from functools import partial
 
 import numpy as np
 
+from tagger.arrays import Floats
 from tagger.learners.likelihood import Likelihood
 from tagger.learners.problem import Iteration, Problem, Settings
 
 ITERATIONS = 100
-_LEAST_GAIN = 1e-4
+_NEWTON_ROUNDS, _NEWTON_TOLERANCE = 50, 1e-6
 
 
-def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
-    """w += log(observed / expected) / C for each pair of feature and label seen, C being the longest row."""
+def learn(
+    problem: Problem, settings: Settings, least_gain: float = 1e-4, unseen: float = 0.0, variance: float | None = None
+) -> Iterator[Iteration]:
+    """w += log(observed / expected) / C for each pair of feature and label seen, C being the longest row.
+
+    To smooth, count every other pair as seen `unseen` times, or give the weights a Gaussian prior of some `variance`.
+    """
     counts = problem.observed()
-    cells = np.flatnonzero(counts != 0)
+    cells = problem.all_cells() if unseen else np.flatnonzero(counts != 0)
     observed, longest_row = counts.take(cells), int(np.diff(problem.events.offsets).max())
+    wanted = np.where(observed != 0, observed, unseen)
     likelihood = Likelihood(problem, cells, settings.threads)
     point, previous = np.zeros_like(observed), np.inf
     iterations = settings.iterations or ITERATIONS
     for _ in range(iterations):
         loss, surplus = likelihood(point)  # The gradient is expected minus observed.
-        point = point - np.log1p(np.maximum(surplus / observed, -1 + 1e-6)) / longest_row
+        expected = np.maximum(observed + surplus, 1e-6 * wanted)
+        if variance is None:
+            point = point + np.log(wanted / expected) / longest_row
+        else:
+            point = point + _gaussian_step(point, expected, wanted, longest_row, variance)
         yield Iteration(iterations, loss, partial(likelihood.solution, point))
-        if previous - loss < _LEAST_GAIN:
+        if previous - loss < least_gain:
             return
         previous = loss
+
+
+def _gaussian_step(point: Floats, expected: Floats, observed: Floats, longest_row: int, variance: float) -> Floats:
+    """Solves expected exp(C d) + (w + d) / variance = observed for d, by Newton's method."""
+    step, is_moving = np.zeros_like(point), np.ones(len(point), bool)
+    for _ in range(_NEWTON_ROUNDS):
+        scaled = expected * np.exp(longest_row * step)
+        change = is_moving * (scaled + (point + step) / variance - observed) / (scaled * longest_row + 1 / variance)
+        step -= change
+        if not (is_moving := np.abs(change) >= _NEWTON_TOLERANCE).any():
+            break
+    return step

@@ -26,7 +26,7 @@ class _Point(NamedTuple):
 
 
 def minimise(
-    loss: Callable[[Floats], tuple[float, Floats]], size: int, dtype: Any, l1: float, l2: float
+    loss: Callable[[Floats], tuple[float, Floats]], size: int, dtype: Any, l1: float, l2: float, memory: int = _MEMORY
 ) -> Iterator[tuple[Floats, float]]:
     """Minimise loss(x) + l1 |x| + l2 |x|^2 from zero. Yields x and the objective after each step, and once at least."""
 
@@ -39,7 +39,7 @@ def minimise(
         )
 
     point = evaluate(np.zeros((1, padded(size)), dtype))
-    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
+    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=memory)
     objectives = [point.objective]
     while following := _line_search(point, history, evaluate, l1):
         step, change = following.position - point.position, following.gradient - point.gradient

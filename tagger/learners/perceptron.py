@@ -1,17 +1,21 @@
-"""The averaged perceptron (Collins 2002), with a margin."""
+"""The averaged perceptron (Collins 2002): with a margin, or plain as OpenNLP trains it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from tagger.engine.weights import chain_of, transition_matrix
-from tagger.kernels.perceptron import State, perceptron_epoch
+from tagger.arrays import Array
+from tagger.engine.weights import Weights, chain_of, transition_matrix
+from tagger.kernels.perceptron import State, classifier_epoch, perceptron_epoch
 from tagger.kernels.vectors import zeros
 from tagger.learners.problem import Iteration, Problem, Settings, Solution, legal_part
+from tagger.strings import Strings
 
 EPOCHS = 15
 _MARGIN = 8.0
 _NEGLIGIBLE = 0.01
+_STEADY_PASSES = 3
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
@@ -34,3 +38,25 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
         errors = perceptron_epoch(events, order, visits, step, state, chain, scores, guess)
         visits += len(order)
         yield Iteration(epochs, errors, averaged)
+
+
+def in_corpus_order(
+    problem: Problem, epochs: int, tolerance: float, shrinking: float, averages: bool, names: Callable[[Array], Strings]
+) -> Weights:
+    """No margin and no shuffling. The mean is over the weights at the end of each pass, until accuracy is steady."""
+    dtype = np.float32 if shrinking == 1 else np.float64  # Whole steps sum exactly in either.
+    weights, scores = zeros(problem.feature_count, problem.width, dtype), zeros(2, problem.width, dtype)
+    lags, events = zeros(problem.feature_count, problem.width, np.float64), len(problem.events.labels)
+    scores[1, problem.label_count :] = -np.inf
+    step, accuracies = 1.0, [0.0] * _STEADY_PASSES
+    for passes in range(epochs):
+        step *= shrinking
+        accuracy = (events - classifier_epoch(problem.events, passes, step, weights, lags, scores)) / events
+        if all(abs(earlier - accuracy) < tolerance for earlier in accuracies[-_STEADY_PASSES:]):
+            break
+        accuracies.append(accuracy)
+    if not averages:
+        return Weights.from_dense(weights, names)
+    np.subtract(weights * np.float64(passes + 1), lags, out=lags)
+    sums = Weights.from_dense(lags, names)
+    return replace(sums, values=sums.values / (passes + 1))

@@ -57,6 +57,10 @@ class Problem:
     def new_table(self) -> Floats:
         return zeros(self.feature_count, self.width, self.dtype)
 
+    def all_cells(self) -> Array:
+        """The place of every pair of feature and label in a flattened table."""
+        return (np.arange(self.feature_count)[:, None] * self.width + np.arange(self.label_count)).ravel()
+
     def observed(self) -> Floats:
         """[F, W]: how often each feature occurs with each label."""
         count_labels(self.events, counts := self.new_table())

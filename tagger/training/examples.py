@@ -24,7 +24,7 @@ from tagger.kernels.vectors import padded
 from tagger.learners.problem import Problem
 from tagger.model import CONTEXT_TOKENS
 
-_MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
+MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
 _AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of over half a million tokens has more.
 _PROBE_WORDS = 48
 
@@ -76,8 +76,8 @@ class Examples:
         if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents:
             log.warning("The data marks no documents, so generators such as PreviousMap have nothing to learn from.")
         index = FeatureIndex(self.compiled, self.batch, self.labels, self.outcomes)
-        chosen = _by_falling_count(index.counts)[: np.count_nonzero(index.counts >= (cutoff or 1))]
-        most = min(_MOST_WEIGHTS // padded(len(self.labels)), _AMPLE_FEATURES if cutoff is None else len(chosen))
+        chosen = by_falling_count(index.counts)[: np.count_nonzero(index.counts >= (cutoff or 1))]
+        most = min(MOST_WEIGHTS // padded(len(self.labels)), _AMPLE_FEATURES if cutoff is None else len(chosen))
         if len(chosen) > most:
             log.info(f"Keeping the {most:,} most frequent of {len(chosen):,} features, to bound memory.")
             chosen = chosen[:most]
@@ -107,13 +107,13 @@ class Examples:
         return {"columns": sentence, "digests": fingerprints(self.features, sentence)}
 
 
-def _by_falling_count(counts: Array) -> Array:
+def by_falling_count(counts: Array) -> Array:
     """Frequent features then share cache lines and pages. On 16 bits, NumPy sorts in linear time."""
     return np.argsort(~counts.clip(max=0xFFFF).astype(np.uint16), kind="stable")
 
 
 def _common_values(column: Column) -> list[str]:
-    common = _by_falling_count(np.bincount(column.ids))[: 20 * _PROBE_WORDS]
+    common = by_falling_count(np.bincount(column.ids))[: 20 * _PROBE_WORDS]
     return [column.vocabulary[common[i]] for i in np.linspace(0, len(common) - 1, _PROBE_WORDS, dtype=int)]
 
 
