@@ -20,8 +20,8 @@ from tagger.learners.problem import Iteration, Problem, Settings, Solution, lega
 
 _RATE = 0.22  # At the start. It falls evenly to nothing, which does what averaging the weights would.
 _DAMPING = 0.1
-_MARGIN, _MISS = 2.5, 2.5
-_FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.3, 0.3, 0.4
+_MARGIN, _MISS, _MISS_PER_NOVELTY = 3.0, 1.7, 8.0
+_FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.4, 0.3, 0.4
 _FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
 _SETTLED, _FLOOR, _HIGHEST_FLOOR = 0.02, 1e-5, 0.05
 _NEGLIGIBLE = 0.07
@@ -34,7 +34,7 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
     events, l1, l2 = problem.events, float(settings.l1 or 0), float(settings.l2 or 0)
     transitions = transition_matrix(problem.legal, problem.dtype, width=problem.width)
     shares = 1 / problem.counts.clip(1) if l1 or l2 else np.empty(0)
-    transition_squares, costs = zeros(count, problem.width, problem.dtype), problem.margins(_MARGIN, _MISS)
+    transition_squares, costs = zeros(count, problem.width, problem.dtype), problem.margins(_MARGIN, _miss(problem))
     state = State(problem.new_table(), problem.new_table(), shares, transitions, transition_squares, costs, ties)
     lattice = new_lattice(problem.longest, count, problem.width, problem.dtype)
     refresh_factors(transitions, lattice.factors)
@@ -58,6 +58,15 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
 def _epochs(tokens: int) -> int:
     """More for a small corpus, which also costs less to go through."""
     return min(max(_EPOCHS, round(_EPOCHS * math.sqrt(_AMPLE_TOKENS / tokens))), _MOST_EPOCHS)
+
+
+def _miss(problem: Problem) -> float:
+    """The further margin against O. It grows with the share of span tokens whose word occurs only once, which is
+    Good and Turing's estimate of how many will be new in other text, and so easily missed."""
+    if problem.word_counts is None or not problem.parts:
+        return _MISS
+    in_span = np.array([role != "O" for role, _ in problem.parts])[problem.events.labels]
+    return _MISS + _MISS_PER_NOVELTY * int(np.sum(problem.word_counts[in_span] == 1)) / max(1, int(in_span.sum()))
 
 
 def _ties(problem: Problem) -> Array:

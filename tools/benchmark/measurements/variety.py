@@ -28,7 +28,7 @@ def position(tokens: list[str], index: int) -> int:
 
 @measurement
 def variety(bench: Bench) -> Iterator[Row]:
-    """Bulk tagging of a million tokens with other models and other input. The recipe's figure is for plain sentences."""
+    """A million tokens with other models and other input. The recipe's figure is for plain sentences."""
     sentences, theirs = unlabelled.sentences(bench, MILLION), recipe.tagging(bench, MILLION)["speed"]
     train = partial(tagger.train, splits(bench, "conll2003")[0], iterations=3)
 
