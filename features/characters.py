@@ -10,6 +10,10 @@ def lower(character: str) -> str:
     return character.lower()[0]
 
 
+def lowered(word: str) -> str:
+    return word.lower() if word.isascii() else "".join(map(lower, word))
+
+
 def normal(character: str) -> str:
     """Lower case, with every digit as 0."""
     return "0" if character.isdecimal() else lower(character)

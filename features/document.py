@@ -7,7 +7,18 @@ from tagger.errors import TaggerError
 from tagger.features.characters import CAPITALISED, capital
 from tagger.features.combinators import templates_of
 from tagger.features.registry import generator
-from tagger.features.templates import OUTCOME, PRESENT, RAW, Attribute, Generator, Link, Slot, Spelling, Template
+from tagger.features.templates import (
+    ABSENT,
+    OUTCOME,
+    PRESENT,
+    RAW,
+    Attribute,
+    Generator,
+    Link,
+    Slot,
+    Spelling,
+    Template,
+)
 
 _MENTIONS = {
     "previous": Link("previous", CAPITALISED, CAPITALISED),
@@ -16,6 +27,15 @@ _MENTIONS = {
     "lowercase": Link("first", CAPITALISED, RAW),
     "opening": Link("first", Attribute(Spelling(first=0, initial=capital)), PRESENT),
 }
+
+
+@generator("document-begin")
+class DocumentBegin:
+    """Marks the first token of a document: D=begin."""
+
+    def templates(self) -> Iterator[Template]:
+        in_first_sentence = Slot(ABSENT, 0, link=Link("previous", PRESENT, PRESENT), unlinked="begin")
+        yield Template("D=", in_first_sentence, ABSENT.at(-1, before=""))
 
 
 @generator("mention")

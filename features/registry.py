@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
 from typing import Any, TypeVar, cast, dataclass_transform
 
 from tagger.errors import TaggerError
@@ -12,6 +13,7 @@ from tagger.features.templates import Generator
 
 ENTRY_POINT_GROUP = "tagger.features"
 MAX_NESTING = 32
+_ELSEWHERE = {"embedded-tagger": "tagger.opennlp.embedded"}  # Built-in generators that need the engine.
 
 Declared = TypeVar("Declared")
 _classes: dict[str, type] = {}
@@ -131,6 +133,8 @@ def _construct(settings: dict[str, Any]) -> Any:
 
 
 def _class_named(name: str) -> type:
+    if name in _ELSEWHERE:
+        import_module(_ELSEWHERE[name])
     if name not in _classes:
         from importlib.metadata import entry_points
 

@@ -38,3 +38,13 @@ class Bigram:
         yield Template("pwc,wc=", CLASS.at(-1), ",", CLASS.at(0))
         yield Template("w,nw=", RAW.at(0), ",", RAW.at(1))
         yield Template("wc,nc=", CLASS.at(0), ",", CLASS.at(1))
+
+
+@generator("trigram")
+class Trigram:
+    """The word and its class, each with the two before and with the two after: ppw,pw,w=..., w,nw,nnw=..."""
+
+    def templates(self) -> Iterator[Template]:
+        for words, classes, first in (("ppw,pw,w=", "ppwc,pwc,wc=", -2), ("w,nw,nnw=", "wc,nwc,nnwc=", 0)):
+            for name, each in ((words, RAW), (classes, CLASS)):
+                yield Template(name, each.at(first), ",", each.at(first + 1), ",", each.at(first + 2))

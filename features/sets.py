@@ -10,7 +10,8 @@ from tagger.corpora import Corpus
 from tagger.errors import TaggerError
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window, templates_of
 from tagger.features.document import Mention
-from tagger.features.outcomes import EarlierLabel, OutcomeHistory, PreviousMap, PreviousOutcome
+from tagger.features.opennlp import ChunkerContext
+from tagger.features.outcomes import EarlierLabel, OutcomeHistory, PreviousMap, PreviousOutcome, TagHistory
 from tagger.features.registry import build, check_names, describe
 from tagger.features.sentence import Bigram, OutcomePrior, Sentence
 from tagger.features.templates import Generator
@@ -89,7 +90,17 @@ def _pos(corpus: Corpus, history: list[Generator]) -> Generator:
     return Features(*_words(), *_affixes(), *history)
 
 
+OPENNLP_POS = (
+    *(OutcomePrior(), Suffix(utf16=True), Prefix(utf16=True)),
+    *(Window(Token()), Window(Sentence(end=False)), TokenClass()),
+)
+
+
 def _opennlp(corpus: Corpus, history: list[Generator]) -> Generator:
+    if corpus.task == "pos":
+        return Features(Cached(*OPENNLP_POS), TagHistory())
+    if corpus.task == "chunk":
+        return ChunkerContext()
     cached = Cached(Window(Token()), Window(TokenClass()), OutcomePrior(), PreviousMap(), Bigram(), Sentence(end=False))
     return Features(cached, OutcomeHistory())
 
@@ -109,6 +120,11 @@ def feature_set(spec: FeatureSpec, corpus: Corpus, with_history: bool = False) -
 
     if isinstance(spec, str) and spec in NAMED_SETS:
         return named(spec)
+    if isinstance(spec, str | PathLike) and Path(spec).suffix.lower() == ".xml":
+        from tagger.opennlp.descriptors import read_descriptor_file
+
+        described = read_descriptor_file(Path(spec))
+        return Features(described, OutcomeHistory()) if with_history and corpus.task != "pos" else described
     if isinstance(spec, str | PathLike):
         return _read_toml(Path(spec), named)
     given = (

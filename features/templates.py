@@ -24,6 +24,7 @@ class Spelling:
     window: int | None = None  # One value for each run of this many characters, up to MOST_WINDOWS of them.
     collapse: bool = False  # Keep one character of each run.
     initial: CharacterMap | None = None  # The word has no value if this maps its first character to None.
+    utf16: bool = False  # `first` and `last` count as Java does. Not with the other settings.
 
 
 @dataclass(frozen=True)

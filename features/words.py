@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from tagger.errors import TaggerError
-from tagger.features.characters import LOWER, NORMAL, kind, lower, normal
+from tagger.features.characters import LOWER, NORMAL, kind, lowered, normal
 from tagger.features.registry import check_range, generator
-from tagger.features.templates import OUTCOME, RAW, Attribute, Spelling, Template
+from tagger.features.templates import OUTCOME, RAW, Attribute, CharacterMap, Spelling, Template
 from tagger.features.token_class import token_class
+from tagger.features.utf16 import halved, rejoined
 
 MAX_AFFIX = 64
 CLASS = Attribute(token_class)
@@ -59,10 +60,11 @@ class Prefix:
     length: int = 4
     shortest: int = 1
     normal: bool = False
+    utf16: bool = False  # Count as OpenNLP does, to which an emoji is two characters.
 
     def templates(self) -> Iterator[Template]:
         for size in _sizes(self):
-            yield Template("pre=", Attribute(Spelling(normal if self.normal else None, first=size)).at(0))
+            yield Template("pre=", Attribute(Spelling(_rewrite(self), first=size, utf16=self.utf16)).at(0))
 
 
 @generator("suffix")
@@ -72,10 +74,11 @@ class Suffix:
     length: int = 4
     shortest: int = 1
     normal: bool = False
+    utf16: bool = False
 
     def templates(self) -> Iterator[Template]:
         for size in _sizes(self):
-            yield Template("suf=", Attribute(Spelling(normal if self.normal else None, last=size)).at(0))
+            yield Template("suf=", Attribute(Spelling(_rewrite(self), last=size, utf16=self.utf16)).at(0))
 
 
 @generator("infix")
@@ -95,15 +98,18 @@ class CharacterNgrams:
 
     shortest: int = 2
     length: int = 5
+    utf16: bool = False
 
     def templates(self) -> Iterator[Template]:
         _sizes(self)
         yield Template("ng=", Attribute(self.ngrams).at(0))
 
     def ngrams(self, word: str) -> list[str]:
-        word = word.lower() if word.isascii() else "".join(map(lower, word))
+        is_halved = self.utf16 and not word.isascii()
+        word = halved(word) if is_halved else lowered(word)
         sizes = range(self.shortest, self.length + 1)
-        return list(dict.fromkeys([word[i : i + size] for size in sizes for i in range(len(word) - size + 1)]))
+        grams = [word[i : i + size] for size in sizes for i in range(len(word) - size + 1)]
+        return list(dict.fromkeys([lowered(rejoined(gram)) for gram in grams] if is_halved else grams))
 
 
 @generator("column")
@@ -116,6 +122,12 @@ class InputColumn:
         if not isinstance(self.name, str) or self.name in (OUTCOME, "label"):
             raise TaggerError(f"{self.name!r} cannot be the name of an input column")
         yield Template(f"{self.name}=", Attribute(column=self.name).at(0))
+
+
+def _rewrite(affix: Prefix | Suffix) -> CharacterMap | None:
+    if affix.normal and affix.utf16:
+        raise TaggerError(f"{type(affix).__name__}: choose `normal` or `utf16`, not both")
+    return normal if affix.normal else None
 
 
 def _sizes(affix: Prefix | Suffix | CharacterNgrams) -> range:

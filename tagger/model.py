@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from tagger.annotation import Annotation
-from tagger.arrays import Ids, Offsets, offsets_of
+from tagger.arrays import Floats, Ids, Offsets, offsets_of
 from tagger.batch import Batch, group_offsets
 from tagger.corpora import Column, Corpus, Span, Spans, schemes, spans_of
 from tagger.engine.compiler import CompiledFeatures
@@ -115,10 +115,16 @@ class Model:
 
     def label(self, batch: Batch, *, threads: int | None = None) -> Column:
         """IOB2 labels or tags for a batch of any size."""
-        batch = batch if self.quirks.as_typed else batch.composed()
-        parts = list(batch.with_context_cut(self.context_tokens).split(self.decoder.batch_tokens))
-        outcomes = map_in_threads(self.decoder.decode, parts, threads)
+        outcomes = map_in_threads(self.decoder.decode, self._parts(batch), threads)
         return self.label_set.column(np.concatenate([np.empty(0, np.int32), *outcomes]))
+
+    def label_with_probabilities(self, batch: Batch, *, threads: int | None = None) -> tuple[Column, Floats]:
+        """With each label's probability given those before it, which is what OpenNLP reports."""
+        if not self.beam:
+            raise TaggerError("only a model that is decoded by a beam gives each label a probability of its own")
+        parts = list(map_in_threads(self.decoder.decode_with_probabilities, self._parts(batch), threads))
+        outcomes, probabilities = map(np.concatenate, zip((np.empty(0, np.int32), np.empty(0)), *parts, strict=True))
+        return self.label_set.column(outcomes), probabilities
 
     def spans_in(self, labels: Column, sentence_offsets: Offsets) -> Spans:
         return Spans.of([]) if self.label_set.scheme == TAGS else schemes.decode(labels, sentence_offsets).spans
@@ -152,6 +158,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model: {self.task}, {len(self.labels):,} labels, {len(self.weights):,} features>"
+
+    def _parts(self, batch: Batch) -> list[Batch]:
+        batch = batch if self.quirks.as_typed else batch.composed()
+        return list(batch.with_context_cut(self.context_tokens).split(self.decoder.batch_tokens))
 
     def _tag_lists(
         self,

@@ -1,7 +1,7 @@
 """Models to and from their files."""
 
 from os import PathLike
-from typing import Any
+from typing import Any, cast
 
 from tagger.archive import read_archive, read_entries, write_archive
 from tagger.engine.labels import LabelSet
@@ -31,7 +31,12 @@ def save(model: Model, path: str | PathLike[str]) -> None:
 
 def load(path: str | PathLike[str]) -> Model:
     try:
-        return _checked(*read_archive(read_entries(path)))
+        if "manifest.properties" in (entries := read_entries(path)):
+            from tagger.opennlp.container import Container
+            from tagger.opennlp.loading import model_of
+
+            return cast(Model, model_of(Container.of(entries)))
+        return _checked(*read_archive(entries))
     except TaggerError as error:
         raise TaggerError(f"{path}: {error}") from error
 

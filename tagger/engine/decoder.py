@@ -55,6 +55,14 @@ class Decoder:
         self.give_back(lane)
         return outcomes
 
+    def decode_with_probabilities(self, batch: Batch) -> tuple[Ids, Floats]:
+        """For a beam: also each outcome's probability, given those before it."""
+        lane = self.borrow(batch.words.size)
+        outcomes = lane.decode(batch)
+        probabilities = lane.probabilities[: len(outcomes)].copy()
+        self.give_back(lane)
+        return outcomes, probabilities
+
     def borrow(self, tokens: int) -> "Lane":
         """Give it back only after success: a lane that was interrupted may hold half-made entries."""
         try:
@@ -87,7 +95,7 @@ class Lane:
         self._scores = zeros(tokens, decoder.width, dtype)
         self.chain = chain_of(transition_matrix(labels.legal, dtype, weights.transitions))
         self.probabilities = np.zeros(tokens)  # Of each outcome that the beam last chose.
-        self._beam = None
+        self._labels, self._beam = labels, None
         if size := decoder.beam:
             kept: Array = np.zeros((tokens + 1, size), STEP)
             queue: Array = np.zeros(size * len(labels), STEP)
@@ -139,6 +147,8 @@ class Lane:
             if self._quirks.word_tags:
                 self._mask_new_words(batch.words, self._beam.word_masks)
             decode_beam(*text, self._beam, scores, sentences, outcomes, self.probabilities)
+            if self._quirks.open_ended:
+                self._labels.drop_unfinished(outcomes, sentences)
         return outcomes
 
     def _mask_new_words(self, words: Strings, word_masks: Array) -> None:
@@ -148,4 +158,4 @@ class Lane:
         word_masks[new] = [
             self._mask_numbers[self._quirks.tags_for(word)] for word in words.take(tokens[firsts]).tolist()
         ]
-        self._masked = int(new.max(initial=self._masked - 1)) + 1
+        self._masked = int((new + 1).max(initial=self._masked))

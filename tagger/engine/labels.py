@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Ids
+from tagger.arrays import Array, Flags, Ids, Offsets
 from tagger.corpora import Column
 from tagger.errors import TaggerError
 
@@ -59,6 +59,8 @@ class LabelSet:
             kind = outcome.removeprefix(before).removesuffix(after) if has_type else ""
             if spelling.format(kind) == outcome:
                 return role, kind
+            if spelling.format("").strip("-") == outcome:  # As OpenNLP once spelled names of no type.
+                return role, ""
         raise TaggerError(f"the outcome {outcome!r} does not belong to the label scheme {self.scheme}")
 
     @cached_property
@@ -71,6 +73,16 @@ class LabelSet:
     def column(self, outcomes: Ids) -> Column:
         labels = Column.of(self.public.tolist())
         return labels.take(outcomes)
+
+    def drop_unfinished(self, outcomes: Ids, sentence_offsets: Offsets) -> None:
+        """Where a scheme marks the end of a span, erase those that a sentence leaves open."""
+        roles, is_open = [role for role, _ in self.parts], ~self.legal[-1]
+        ends = sentence_offsets[1:][np.diff(sentence_offsets) > 0]
+        for token in ends[is_open[outcomes[ends - 1]]].tolist() if "O" in roles else ():
+            role = "I"
+            while role == "I":
+                token -= 1
+                role, outcomes[token] = roles[outcomes[token]], roles.index("O")
 
     @cached_property
     def legal(self) -> Flags:

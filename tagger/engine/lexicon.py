@@ -1,6 +1,7 @@
 """The distinct strings met so far, each with its attributes computed once."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -10,9 +11,10 @@ from tagger.arrays import Array, offsets_of
 from tagger.engine.compiler import CompiledFeatures
 from tagger.features.custom import blaming_the_generator, values_of
 from tagger.features.templates import MOST_WINDOWS, Spelling
+from tagger.features.utf16 import affix
 from tagger.kernels.hashing import new_table
 from tagger.kernels.lexicon import append_values, assign_values, intern
-from tagger.kernels.program import HASHED, PLACE, SIZES, VALUE, Entries
+from tagger.kernels.program import HASHED, PLACE, SIZES, VALUE, WORDS, Entries
 from tagger.strings import Strings
 
 
@@ -26,6 +28,11 @@ class Lexicon:
         for attribute, number in compiled.attributes.items():
             if not isinstance(attribute.function, Spelling):
                 self._functions[compiled.columns[attribute.column]].append((number, attribute.function))
+        self._in_units = [
+            (number, partial(affix, first=attribute.function.first, last=attribute.function.last))
+            for attribute, number in compiled.attributes.items()
+            if isinstance(attribute.function, Spelling) and attribute.function.utf16
+        ]
         self.has_lists = False
         values = min(capacity, 1 << 17) * len(compiled.attributes)
         self.entries = Entries(
@@ -61,13 +68,17 @@ class Lexicon:
             compiled.learn_characters(set(blocker[compiled.maps[blocker, 0] == 0].tolist()))
             most = self.entries.most_values[compiled.spellings["attribute"]].sum()
             self._reserve(most, most * len(blocker))
-        if self._functions[column] and self._sizes[0] > known:
-            self._compute(column, strings, slice(known, self._sizes[0]))
+        functions, in_units = self._functions[column], self._in_units if column == WORDS else []
+        if (functions or in_units) and self._sizes[0] > known:
+            new = strings.take(self.entries.sources[known : self._sizes[0], 1]).packed()
+            self._compute(functions, new.tolist() if functions else [], known)
+            if in_units:  # The kernel counted code points, which is the same for all words but these.
+                for word in np.unique(np.searchsorted(new.ends, np.flatnonzero(new.chars > 0xFFFF), "right")).tolist():
+                    self._compute(in_units, new.take(slice(word, word + 1)).tolist(), known + word)
 
-    def _compute(self, column: int, strings: Strings, new: slice) -> None:
-        """The attributes that are Python functions."""
-        words = strings.take(self.entries.sources[new, 1]).tolist()
-        for number, function in self._functions[column]:
+    def _compute(self, functions: Sequence[tuple[int, Callable[[str], Any]]], words: list[str], first: int) -> None:
+        """The attributes that are Python functions, for the entries from `first` on."""
+        for number, function in functions:
             with blaming_the_generator():
                 results = list(map(function, words))
                 lists = None if set(map(type, results)) == {str} else list(map(values_of, results))
@@ -77,7 +88,7 @@ class Lexicon:
                 results, offsets = list(chain.from_iterable(lists)), offsets_of(map(len, lists))
                 self.has_lists = True
             offsets += self._append_values(results)
-            assign_values(self.entries, number, new.start, offsets)
+            assign_values(self.entries, number, first, offsets)
 
     def _append_values(self, texts: Sequence[str]) -> int:
         strings, first = Strings.of(texts), self._sizes[1]

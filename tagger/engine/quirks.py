@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tagger.features.characters import lower
+from tagger.features.characters import lowered
 
 
 @dataclass(frozen=True)
@@ -16,4 +16,4 @@ class Quirks:
     fold_case: bool = False  # looked up in lower case.
 
     def tags_for(self, word: str) -> tuple[str, ...] | None:
-        return self.word_tags.get("".join(map(lower, word)) if self.fold_case else word)
+        return self.word_tags.get(lowered(word) if self.fold_case else word)

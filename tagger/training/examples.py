@@ -15,7 +15,7 @@ from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import MAX_OUTCOMES, SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.printing import fingerprints, users_generators
 from tagger.errors import TaggerError, log
-from tagger.features import OutcomeHistory
+from tagger.features import ChunkerContext, OutcomeHistory
 from tagger.features.registry import generators_in
 from tagger.features.sets import FeatureSpec, feature_set
 from tagger.features.templates import WORD, Generator
@@ -27,6 +27,7 @@ from tagger.model import CONTEXT_TOKENS
 MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
 _AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of over half a million tokens has more.
 _PROBE_WORDS = 48
+_SCHEMES = {OutcomeHistory: "opennlp", ChunkerContext: "iob2"}  # OpenNLP's history features go with its outcomes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +50,7 @@ class Examples:
                 f"the inner scheme is for span labels, and one of {', '.join(SPAN_SCHEMES)}; not {scheme!r}"
             )
         generators = feature_set(corpus.task if features is None else features, corpus, with_history)
-        # OpenNLP's history generator spells the labels before a sentence as OpenNLP does, so the rest must match.
-        spans = "opennlp" if any(isinstance(each, OutcomeHistory) for each in generators_in(generators)) else "bioes"
+        spans = next((_SCHEMES[type(each)] for each in generators_in(generators) if type(each) in _SCHEMES), "bioes")
         default = spans if corpus.task in SPAN_TASKS else TAGS
         if len(corpus.labels.vocabulary) > MAX_OUTCOMES:
             raise _too_many_labels(corpus, corpus.labels)

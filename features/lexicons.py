@@ -1,0 +1,106 @@
+"""Generators that look words up in a list which they hold: dictionaries and word clusters."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property, partial
+
+from tagger.features.characters import lowered
+from tagger.features.registry import generator
+from tagger.features.templates import RAW, Attribute, Derived, Spelling, Template
+from tagger.features.words import CLASS
+
+_MATCH = "dic"
+_CUTS = (4, 6, 10, 20)
+
+
+@generator("dictionary")
+class Dictionary:
+    """Marks the tokens of the leftmost, longest matches of the entries: city:w=dic, city:w=dic=York."""
+
+    entries: frozenset[tuple[str, ...]]
+    prefix: str = ""
+    case_sensitive: bool = True
+
+    def templates(self) -> Iterator[Template]:
+        match = Attribute(Spelling(first=len(_MATCH)), Derived(self.marks)).at(0)
+        yield Template(f"{self.prefix}:w=", match)
+        yield Template(f"{self.prefix}:w=", match, "=", RAW.at(0))
+
+    def marks(self, tokens: list[str]) -> list[str]:
+        words, marks, start = self._folded(tokens), [""] * len(tokens), 0
+        entries, longest = self._index
+        while start < len(words):
+            size = min(longest.get(words[start], 0), len(words) - start)
+            while size and words[start : start + size] not in entries:
+                size -= 1
+            marks[start : start + size] = [_MATCH] * size
+            start += size or 1
+        return marks
+
+    def _folded(self, tokens: list[str] | tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(tokens if self.case_sensitive else map(lowered, tokens))
+
+    @cached_property
+    def _index(self) -> tuple[set[tuple[str, ...]], dict[str, int]]:
+        """The entries as they are looked up, and the length of the longest that each word opens."""
+        entries = {self._folded(entry) for entry in self.entries if entry}
+        return entries, {entry[0]: len(entry) for entry in sorted(entries, key=len)}
+
+
+@generator("word-cluster")
+class WordCluster:
+    """The word's cluster, directly after `name`: clark17."""
+
+    clusters: Mapping[str, str]
+    name: str = "cluster"
+    lowercase: bool = False
+
+    def templates(self) -> Iterator[Template]:
+        yield Template(self.name, Attribute(self.cluster).at(0))
+
+    def cluster(self, word: str) -> str | None:
+        return self.clusters.get(lowered(word) if self.lowercase else word)
+
+
+@generator("brown-token")
+class BrownToken:
+    """The word's path in a tree of Brown clusters, cut at 4, 6, 10 and 20 bits: browncluster=0110."""
+
+    paths: Mapping[str, str]
+
+    def templates(self) -> Iterator[Template]:
+        for path in _cut(self.paths):
+            yield Template("browncluster=", path.at(0))
+
+
+@generator("brown-token-class")
+class BrownTokenClass:
+    """Each cut of the word's Brown path with its class: c,browncluster=ic,0110."""
+
+    paths: Mapping[str, str]
+
+    def templates(self) -> Iterator[Template]:
+        for path in _cut(self.paths):
+            yield Template("c,browncluster=", CLASS.at(0), ",", path.at(0))
+
+
+@generator("brown-bigram")
+class BrownBigram:
+    """Each cut of the word's Brown path with each neighbour's: pbrowncluster,browncluster=0110,1011."""
+
+    paths: Mapping[str, str]
+
+    def templates(self) -> Iterator[Template]:
+        cuts = _cut(self.paths)
+        for name, offset in (("pbrowncluster,browncluster=", -1), ("browncluster,nbrowncluster=", 0)):
+            for path in cuts:
+                yield Template(name, path.at(offset), ",", path.at(offset + 1))
+
+
+def _cut(paths: Mapping[str, str]) -> list[Attribute]:
+    return [Attribute(partial(_path, paths, shorter, size)) for shorter, size in zip((-1, *_CUTS), _CUTS, strict=False)]
+
+
+def _path(paths: Mapping[str, str], shorter: int, size: int, word: str) -> str | None:
+    """None where the `shorter` cut already held the whole path."""
+    path = paths.get(word)
+    return path[:size] if path is not None and len(path) > shorter else None

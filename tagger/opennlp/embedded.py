@@ -1,0 +1,45 @@
+"""The generator that runs one of OpenNLP's POS models, which it holds, over each sentence."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Iterator
+from functools import cached_property
+from io import BytesIO
+
+from tagger.archive import read_entries
+from tagger.errors import TaggerError
+from tagger.features.registry import generator
+from tagger.features.templates import Attribute, Derived, Template
+from tagger.model import Model
+from tagger.opennlp.container import Container
+
+
+@generator("embedded-tagger")
+class EmbeddedTagger:
+    """The tag that the POS model gives the token: pos=NNP."""
+
+    encoded: str  # The `.bin` file in base64, since a generator's settings are text.
+
+    @classmethod
+    def of(cls, file: bytes) -> "EmbeddedTagger":
+        embedded = cls(b64encode(file).decode())
+        _ = embedded.model  # What is wrong with the file shows now.
+        return embedded
+
+    @property
+    def file(self) -> bytes:
+        return b64decode(self.encoded)
+
+    @cached_property
+    def model(self) -> Model:
+        from tagger.opennlp.taggers import pos_tagger_of  # Which reads descriptors, which name this class.
+
+        container = Container.of(read_entries(BytesIO(self.file)))
+        if container.component != "POSTaggerME":
+            raise TaggerError(f"expected a POS model, not a {container.component}")
+        return pos_tagger_of(container, is_embedded=True)
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("pos=", Attribute(column=Derived(self.tags)).at(0))
+
+    def tags(self, tokens: list[str]) -> list[str]:
+        return self.model.tag(tokens)
