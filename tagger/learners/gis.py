@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from tagger.arrays import Floats
-from tagger.learners.likelihood import Likelihood
+from tagger.learners.maxent import likelihood_of
 from tagger.learners.problem import Iteration, Problem, Settings
 
 ITERATIONS = 100
@@ -24,7 +24,7 @@ def learn(
     cells = problem.all_cells() if unseen else np.flatnonzero(counts != 0)
     observed, longest_row = counts.take(cells), int(np.diff(problem.events.offsets).max())
     wanted = np.where(observed != 0, observed, unseen)
-    likelihood = Likelihood(problem, cells, settings.threads)
+    likelihood = likelihood_of(problem, cells, settings.threads)
     point, previous = np.zeros_like(observed), np.inf
     iterations = settings.iterations or ITERATIONS
     for _ in range(iterations):

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from tagger.learners.likelihood import Likelihood
+from tagger.learners.maxent import likelihood_of
 from tagger.learners.owlqn import minimise
 from tagger.learners.problem import Iteration, Problem, Settings
 
@@ -14,7 +14,7 @@ ITERATIONS, L1, L2 = 100, 0.1, 0.1
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
-    likelihood = Likelihood(problem, np.flatnonzero(problem.observed() != 0), settings.threads)
+    likelihood = likelihood_of(problem, np.flatnonzero(problem.observed() != 0), settings.threads)
     iterations, l1, l2 = with_defaults(settings)
     for point, objective in islice(minimise(likelihood, likelihood.size, problem.dtype, l1, l2), iterations):
         yield Iteration(iterations, objective, partial(likelihood.solution, point))

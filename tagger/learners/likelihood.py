@@ -17,6 +17,10 @@ _TOKENS_PER_THREAD = 5000  # Fewer do not pay for a thread.
 _GRADIENT_BYTES = 1 << 30  # Each thread sums into a table of its own.
 
 
+def useful_threads(threads: int, tokens: int, table: Floats) -> int:
+    return max(1, min(threads, tokens // _TOKENS_PER_THREAD, _GRADIENT_BYTES // max(table.nbytes, 1)))
+
+
 class Likelihood:
     """The parameters are the weights at `cells` of the flattened table, then those of the legal transitions."""
 
@@ -29,7 +33,7 @@ class Likelihood:
         self._pairs = np.flatnonzero(np.isfinite(self._transitions[: problem.label_count]) & problem.is_chain)
         self.size = len(cells) + len(self._pairs)
         sequences = problem.events.sequences
-        threads = max(1, min(threads, sequences[-1] // _TOKENS_PER_THREAD, _GRADIENT_BYTES // self._weights.nbytes))
+        threads = useful_threads(threads, sequences[-1], self._weights)
         self._shares = np.searchsorted(sequences, np.linspace(0, sequences[-1], threads + 1)).tolist()
         self._row_shares = np.searchsorted(self._features, np.linspace(0, problem.feature_count, threads + 1)).tolist()
         self._gradients = [table() for _ in range(threads)]

@@ -8,6 +8,7 @@ import numpy as np
 
 from tagger.arrays import Array, Flags, Floats
 from tagger.kernels.events import Events, count_labels
+from tagger.kernels.indexing import renumber
 from tagger.kernels.vectors import padded, zeros
 
 
@@ -96,6 +97,12 @@ class Iteration(NamedTuple):
     planned: int  # The most iterations that there will be.
     loss: float | None
     solution: Callable[[], Solution]  # To be called at most once, before the learner is resumed.
+
+
+def with_features(events: Events, new_ids: Array) -> Events:
+    """A copy of events without values, in which feature f is new_ids[f], or is left out if that is -1."""
+    renumber(offsets := events.offsets.copy(), features := events.features.copy(), new_ids.astype(np.int32))
+    return events._replace(offsets=offsets, features=features[: offsets[-1]])
 
 
 def legal_part(transitions: Floats, problem: Problem) -> Floats | None:

@@ -12,11 +12,9 @@ from tagger.arrays import Array, Floats
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.kernels.events import Events
-from tagger.kernels.indexing import renumber
-from tagger.kernels.program import NONE
 from tagger.learners import gis, owlqn, perceptron
-from tagger.learners.likelihood import Likelihood
-from tagger.learners.problem import Problem, Settings
+from tagger.learners.maxent import likelihood_of
+from tagger.learners.problem import Problem, Settings, with_features
 from tagger.opennlp import classifier, params
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.params import Params
@@ -48,14 +46,13 @@ def _indexed(events: Events, outcome_count: int, cutoff: int) -> tuple[Problem, 
     kept = by_falling_count(counts)[: np.count_nonzero(counts >= max(cutoff, 1))]
     if not len(kept):
         raise TaggerError(f"no feature occurs {cutoff} times or more. Give more data, or lower Cutoff in -params.")
-    new_ids = np.full(len(counts), NONE, np.int32)
+    new_ids = np.full(len(counts), -1)
     new_ids[kept] = np.arange(len(kept))
-    renumber(offsets := events.offsets.copy(), features := events.features.copy(), new_ids)
-    left = np.flatnonzero(np.diff(offsets))
-    events = events._replace(
-        offsets=np.append(offsets[left], offsets[-1]), features=features[: offsets[-1]], labels=events.labels[left]
-    )
-    problem = Problem(events, len(kept), np.ones((outcome_count + 2, outcome_count), bool)).token_by_token()
+    events = with_features(events, new_ids)
+    left = np.flatnonzero(np.diff(events.offsets))
+    events = events._replace(offsets=np.append(events.offsets[left], events.offsets[-1]), labels=events.labels[left])
+    legal = np.ones((outcome_count + 2, outcome_count), bool)
+    problem = Problem(events, len(kept), legal, feature_counts=counts[kept]).token_by_token()
     if len(kept) * problem.width > MOST_WEIGHTS:
         raise TaggerError(f"{len(kept):,} features times {outcome_count:,} outcomes are too many. Raise Cutoff.")
     return problem, kept
@@ -70,7 +67,7 @@ def _gis(problem: Problem, params: Params, names: Callable[[Array], Strings]) ->
 
 
 def _quasi_newton(problem: Problem, params: Params, names: Callable[[Array], Strings]) -> Weights:
-    likelihood = Likelihood(problem, problem.all_cells(), params.threads or default_threads())
+    likelihood = likelihood_of(problem, problem.all_cells(), params.threads or default_threads())
     l1, l2, previous = float(params.l1_cost), float(params.l2_cost), math.inf
     steps = owlqn.minimise(likelihood, likelihood.size, problem.dtype, l1, l2, params.num_of_updates)
     for point, objective in islice(steps, min(params.iterations, params.max_fct_eval)):  # noqa: B007
