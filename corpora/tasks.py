@@ -9,6 +9,7 @@ from tagger.errors import TaggerError
 MISSPELLED = re.compile(r"[BI][_:.].+|.+[-_][BI]")  # Such as B_PER and PER-B.
 TASKS = ("ner", "chunk", "pos")
 SPAN_TASKS = ("ner", "chunk")
+CUTTING_TASKS = SENTENCES, TOKENIZE = "sentences", "tokenize"  # Their data is raw text with boundaries, not labels.
 PHRASES = frozenset("ADJP ADVP CONJP INTJ LST NP PP PRT SBAR UCP VP".split())  # noqa: SIM905
 UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 PENN = frozenset(
@@ -18,8 +19,10 @@ PENN = frozenset(
 
 
 def check_task(task: str | None) -> None:
+    if task in CUTTING_TASKS:
+        raise TaggerError(f"the task {task} is for train and evaluate. In Python, read its data with read_segments.")
     if task is not None and task not in TASKS:
-        raise TaggerError(f"unknown task {task!r}. Choose from {', '.join(TASKS)}.")
+        raise TaggerError(f"unknown task {task!r}. Choose from {', '.join(TASKS + CUTTING_TASKS)}.")
 
 
 def span_types(labels: Column) -> set[str]:

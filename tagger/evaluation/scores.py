@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-Mode: TypeAlias = Literal["conlleval", "strict", "tokens"]
+Mode: TypeAlias = Literal["conlleval", "strict", "tokens", "segments"]
 
 _MODES: dict[Mode, str] = {
     "conlleval": "Spans, by conlleval's rule: a stray I- opens a span.",
     "strict": "Spans, strict: a stray I- opens no span.",
     "tokens": "Tags, scored per token.",
+    "segments": "A sentence or token is right if both its ends are.",
 }
 
 
@@ -70,8 +71,8 @@ class Scores(Counts):
         rows.append(_cells("overall", self))
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]
-        accuracy = f"Accuracy {self.accuracy:.2%} of {self.tokens:,} tokens."
-        return "\n".join([*lines, "", f"{accuracy} {_MODES[self.mode]}"])
+        accuracy = f"Accuracy {self.accuracy:.2%} of {self.tokens:,} tokens. " * (self.mode != "segments")
+        return "\n".join([*lines, "", f"{accuracy}{_MODES[self.mode]}"])
 
 
 def _cells(name: str, counts: Counts) -> list[str]:

@@ -1,0 +1,87 @@
+"""What the files of OpenNLP's sentence detector and tokenizer have in common."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+from xml.sax.saxutils import escape
+
+from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.indexing import FeatureIndex
+from tagger.engine.labels import LabelSet
+from tagger.errors import TaggerError
+from tagger.opennlp.classifier import GIS, Classifier
+from tagger.opennlp.container import Container
+from tagger.opennlp.params import Params
+from tagger.segmenters.java import USUAL_RELEASE, as_units
+from tagger.segmenters.segmenter import CUTS, Cutter, Segmenter
+from tagger.segmenters.segments import Segments
+
+ABBREVIATIONS = "abbreviations.dictionary"
+
+
+def shared_settings(container: Container) -> dict[str, Any]:
+    """The model's abbreviations, and the release whose rules it follows."""
+    listed = abbreviation_settings(container.entries.get(ABBREVIATIONS))
+    return {"release": max(container.version, USUAL_RELEASE), **listed}
+
+
+def abbreviation_settings(dictionary: bytes | None) -> dict[str, Any]:
+    if dictionary is None:
+        return {}
+    from xml.etree.ElementTree import fromstring
+
+    root = fromstring(dictionary)
+    is_sensitive = root.get("case_sensitive", "true").lower() == "true"
+    words = [entry.findtext("token", "").strip() for entry in root.iter("entry")]
+    return {
+        "abbreviations": frozenset(words if is_sensitive else map(str.lower, words)),
+        "case_sensitive": is_sensitive,
+    }
+
+
+def abbreviation_entries(words: Iterable[str], case_sensitive: bool) -> dict[str, bytes]:
+    entries = "".join(f"<entry><token>{escape(word)}</token></entry>" for word in sorted(words))
+    dictionary = f'<dictionary case_sensitive="{spelled(case_sensitive)}">{entries}</dictionary>'
+    return {ABBREVIATIONS: dictionary.encode()} if entries else {}
+
+
+def is_set(container: Container, key: str) -> bool:
+    return container.setting(key).lower() == "true"
+
+
+def spelled(flag: bool) -> str:
+    return str(flag).lower()
+
+
+def segmenter_of(task: str, cutter: Cutter, file: bytes, manifest: Mapping[str, str]) -> Segmenter:
+    classifier = Classifier.from_bytes(file)
+    if set(classifier.outcomes) != set(CUTS[task]):
+        raise TaggerError(f"the model is damaged: its outcomes must be {' and '.join(CUTS[task])}")
+    weights = replace(classifier.weights, names=as_units(classifier.stored.names))
+    return Segmenter(
+        task, cutter, LabelSet(classifier.outcomes), weights, record={"language": manifest.get("Language")}
+    )
+
+
+def events_of(task: str, cutter: Cutter, samples: Segments) -> FeatureIndex:
+    """OpenNLP's training events, in its order. Their labels index CUTS[task]."""
+    batch, is_cut = cutter.examples(samples)
+    if not len(is_cut):
+        raise TaggerError("the training data has no place where text could be cut. Give more varied data.")
+    return FeatureIndex(CompiledFeatures(cutter), batch, LabelSet(CUTS[task]), is_cut.astype("int32"))
+
+
+def fitted(task: str, cutter: Cutter, samples: Segments, params: Params) -> Classifier:
+    from tagger.opennlp.trainers import fit
+
+    index = events_of(task, cutter, samples)
+    return fit(index.events, index.names, CUTS[task], params)
+
+
+def classifier_of(model: Segmenter, features: type) -> Classifier:
+    """Only the best outcome counts, so any model's weights can be written as a maximum entropy model's."""
+    if not isinstance(model.features, features):
+        raise TaggerError("OpenNLP lacks this model's features. Train it again with --features opennlp.")
+    if model.weights.prior is not None:
+        raise TaggerError("OpenNLP cannot hold this naive Bayes model. Train it again with --algorithm maxent.")
+    return Classifier(GIS, model.label_set.outcomes, model.weights)

@@ -1,0 +1,43 @@
+"""SentenceDetectorME models: loading, training and writing them."""
+
+from typing import Any
+
+from tagger.corpora.tasks import SENTENCES
+from tagger.opennlp import segmenting
+from tagger.opennlp.classifier import Classifier
+from tagger.opennlp.container import Container
+from tagger.opennlp.params import Params
+from tagger.segmenters.opennlp_sentences import MARKS, OpenNlpSentences
+from tagger.segmenters.segmenter import Segmenter
+from tagger.segmenters.segments import Segments
+
+COMPONENT, _ENTRY = "SentenceDetectorME", "sent.model"
+_PORTUGUESE = ".?!;:()«»'\""
+_MARKS = {"pt": _PORTUGUESE, "por": _PORTUGUESE, "th": " \n", "tha": " \n", "jpn": "。！？"}
+
+
+def from_container(container: Container) -> Segmenter:
+    """`split_many(paragraphs)` then gives OpenNLP's sentences."""
+    container.check_factory("sentdetect.SentenceDetectorFactory")
+    marks = container.manifest.get("eosCharacters") or _MARKS.get(container.setting("Language"), MARKS)
+    use_token_end = segmenting.is_set(container, "useTokenEnd")
+    cutter = OpenNlpSentences(marks, use_token_end, **segmenting.shared_settings(container))
+    return segmenting.segmenter_of(SENTENCES, cutter, container.entry(_ENTRY), container.manifest)
+
+
+def train(
+    samples: Segments, params: Params, language: str, marks: str | None = None, abbreviations: bytes | None = None
+) -> Container:
+    """As SentenceDetectorTrainer does. `abbreviations` is an XML dictionary."""
+    cutter = OpenNlpSentences(marks or _MARKS.get(language, MARKS), **segmenting.abbreviation_settings(abbreviations))
+    return _container(cutter, segmenting.fitted(SENTENCES, cutter, samples, params), language)
+
+
+def container_of(model: Segmenter, language: str = "en") -> Container:
+    return _container(model.features, segmenting.classifier_of(model, OpenNlpSentences), language)
+
+
+def _container(cutter: Any, classifier: Classifier, language: str) -> Container:
+    entries = segmenting.abbreviation_entries(cutter.abbreviations, cutter.case_sensitive)
+    settings = {"useTokenEnd": segmenting.spelled(cutter.use_token_end), "eosCharacters": cutter.marks}
+    return Container.new(COMPONENT, language, {_ENTRY: classifier.to_bytes(), **entries}, settings)

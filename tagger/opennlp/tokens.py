@@ -1,0 +1,68 @@
+"""TokenizerME models: loading, training and writing them. Also SimpleTokenizer, which needs none."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tagger.corpora.tasks import TOKENIZE
+from tagger.opennlp import segmenting
+from tagger.opennlp.classifier import Classifier
+from tagger.opennlp.container import Container
+from tagger.opennlp.params import Params
+from tagger.segmenters.java import in_units, spaces_of
+from tagger.segmenters.opennlp_tokens import ALPHANUMERIC, OpenNlpTokens, compiled_pattern
+from tagger.segmenters.segmenter import Segmenter
+from tagger.segmenters.segments import Segments, pieces_of
+from tagger.strings import Strings
+
+COMPONENT, _ENTRY = "TokenizerME", "token.model"
+_OPTIMISED, _PATTERN = "useAlphaNumericOptimization", "alphaNumericPattern"
+_PATTERNS = dict.fromkeys(["pt", "por"], "^[0-9a-záãâàéêíóõôúüçA-ZÁÃÂÀÉÊÍÓÕÔÚÜÇ]+$")
+
+
+def from_container(container: Container) -> Segmenter:
+    """`split_many(lines)` then gives OpenNLP's tokens."""
+    container.check_factory("tokenize.TokenizerFactory")
+    whole = None
+    if segmenting.is_set(container, _OPTIMISED):
+        whole = container.manifest.get(_PATTERN) or _PATTERNS.get(container.setting("Language"), ALPHANUMERIC)
+        compiled_pattern(whole)
+    cutter = OpenNlpTokens(whole, **segmenting.shared_settings(container))
+    return segmenting.segmenter_of(TOKENIZE, cutter, container.entry(_ENTRY), container.manifest)
+
+
+def train(
+    samples: Segments, params: Params, language: str, alphanumeric: bool = False, abbreviations: bytes | None = None
+) -> Container:
+    """As TokenizerTrainer does. `alphanumeric` is its optimisation, and `abbreviations` an XML dictionary."""
+    whole = _PATTERNS.get(language, ALPHANUMERIC) if alphanumeric else None
+    cutter = OpenNlpTokens(whole, **segmenting.abbreviation_settings(abbreviations))
+    return _container(cutter, segmenting.fitted(TOKENIZE, cutter, samples, params), language)
+
+
+def container_of(model: Segmenter, language: str = "en") -> Container:
+    return _container(model.features, segmenting.classifier_of(model, OpenNlpTokens), language)
+
+
+def simple_tokens(texts: Strings | Sequence[str]) -> Segments:
+    """SimpleTokenizer's: runs of letters, of digits, or of one other character."""
+    return in_units(_simple_tokens, texts if isinstance(texts, Strings) else Strings.of(texts))
+
+
+def _simple_tokens(texts: Strings) -> Segments:
+    kinds = np.arange(0x10000, dtype=np.uint16)
+    for unit in np.flatnonzero(np.bincount(texts.chars)).tolist():
+        kinds[unit] = ord("a") if chr(unit).isalpha() else ord("0") if chr(unit).isdecimal() else unit
+    found, classes = pieces_of(texts, spaces_of()), kinds[texts.chars]
+    steps = np.zeros(len(classes) + 1, np.int8)
+    steps[found.parts.starts + 1] += 1
+    steps[found.parts.ends] -= 1
+    is_inner = np.cumsum(steps[1:-1], dtype=np.int8).view(np.bool_)
+    return found.cut_at(np.flatnonzero(is_inner & (classes[1:] != classes[:-1])) + 1)
+
+
+def _container(cutter: Any, classifier: Classifier, language: str) -> Container:
+    entries = segmenting.abbreviation_entries(cutter.abbreviations, cutter.case_sensitive)
+    settings = {_OPTIMISED: segmenting.spelled(bool(cutter.whole)), _PATTERN: cutter.whole or ALPHANUMERIC}
+    return Container.new(COMPONENT, language, {_ENTRY: classifier.to_bytes(), **entries}, settings)

@@ -1,0 +1,100 @@
+"""A model that cuts text."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NoReturn, Protocol, TypeAlias
+
+import numpy as np
+
+from tagger.arrays import Flags
+from tagger.batch import Batch
+from tagger.corpora.tasks import SENTENCES, TOKENIZE
+from tagger.errors import TaggerError
+from tagger.evaluation import Scores
+from tagger.features.templates import WORD, Spelling, Template
+from tagger.model import Model
+from tagger.segmenters.scoring import score_segments
+from tagger.segmenters.segments import Segments
+from tagger.strings import Strings
+from tagger.threads import map_in_threads
+
+CUTS = {SENTENCES: ("n", "s"), TOKENIZE: ("F", "T")}  # The outcomes that mean "go on" and "cut here".
+
+Decide: TypeAlias = Callable[[Batch], Flags]
+_GROUP = 1024
+
+
+class Cutter(Protocol):
+    """A segmenter's feature generator. It also knows the places where a cut may fall, and their input columns."""
+
+    def templates(self) -> Iterator[Template]: ...
+
+    def split(self, texts: Strings, decide: Decide) -> Segments: ...
+
+    def examples(self, gold: Segments) -> tuple[Batch, Flags]:
+        """The places to learn from, and which of them are cuts."""
+
+
+def places(columns: Mapping[str, Strings]) -> Batch:
+    """Of places whose features read no other place, and which can so be grouped in any way."""
+    offsets = np.append(np.arange(0, columns[WORD].size, _GROUP), columns[WORD].size)
+    return Batch(columns[WORD], offsets, np.arange(len(offsets)), columns)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Segmenter(Model):
+    """A sentence detector or a tokenizer."""
+
+    features: Cutter
+
+    def split(self, text: str) -> list[str]:
+        """The sentences of a paragraph, or the tokens of a sentence."""
+        if not isinstance(text, str):
+            raise TaggerError(f"split takes raw text, not {type(text).__name__}. For several texts use `split_many`.")
+        return self.split_many([text]).parts.tolist()
+
+    def split_many(self, texts: Strings | Sequence[str], *, threads: int | None = None) -> Segments:
+        """Cut each text on its own. Given as slices, the texts must be in order and must not overlap."""
+        strings = texts if isinstance(texts, Strings) else Strings.of(texts)
+        return self.features.split(strings, partial(self._decide, threads=threads))
+
+    def evaluate(self, data: Any, *, threads: int | None = None, **columns: Any) -> Scores:
+        """A sentence or token is right if both its ends are."""
+        if not isinstance(data, Segments) or columns:
+            raise TaggerError(f"this model is scored on text with its boundaries. Read it with task={self.task!r}.")
+        return score_segments(data, self.split_many(data.texts, threads=threads))
+
+    def _refuse_to_tag(self, *_: Any, **__: Any) -> NoReturn:
+        raise TaggerError("this model cuts text, and gives no labels. Use `split`, or put it first in a Pipeline.")
+
+    tag = tag_many = tag_document = spans = annotate = predict = label = _refuse_to_tag
+
+    def _decide(self, batch: Batch, threads: int | None) -> Flags:
+        # What is longer than every feature matches none, however it ends. This keeps time linear on a long piece.
+        columns = {
+            name: strings._replace(ends=np.minimum(strings.ends, strings.starts + self._longest_feature))
+            for name, strings in batch.columns.items()
+            if name in self._copied
+        }
+        batch = batch._replace(words=columns.get(WORD, batch.words), columns={**batch.columns, **columns})
+        cuts = map_in_threads(self._cuts, list(batch.split(self.decoder.batch_tokens)), threads)
+        return np.concatenate([np.empty(0, np.bool_), *cuts])
+
+    def _cuts(self, batch: Batch) -> Flags:
+        lane = self.decoder.borrow(batch.words.size)
+        best = lane.score(batch)[: batch.words.size, : len(self.label_set)].argmax(axis=1)
+        self.decoder.give_back(lane)
+        return np.equal(self.label_set.outcomes, CUTS[self.task][1])[best]
+
+    @cached_property
+    def _longest_feature(self) -> int:
+        return int((self.weights.names.ends - self.weights.names.starts).max(initial=0)) + 1
+
+    @cached_property
+    def _copied(self) -> set[Any]:
+        """The columns that features only copy."""
+        attributes = self.decoder.compiled.attributes
+        return {each.column for each in attributes} - {
+            each.column for each in attributes if each.function != Spelling()
+        }
