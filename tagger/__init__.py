@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tagger.evaluation import Scores, score
     from tagger.model import Model
     from tagger.pipeline import Pipeline
+    from tagger.segmenters.reading import read_segments
     from tagger.storage import load
     from tagger.training import features_of, train
 
@@ -25,6 +26,7 @@ __all__ = [
     "features_of",
     "load",
     "read",
+    "read_segments",
     "score",
     "train",
     "write",
@@ -38,6 +40,7 @@ _HOMES = {
     "evaluation": ["Scores", "score"],
     "model": ["Model"],
     "pipeline": ["Pipeline"],
+    "segmenters.reading": ["read_segments"],
     "storage": ["load"],
     "training": ["features_of", "train"],
 }

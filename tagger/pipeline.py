@@ -1,13 +1,17 @@
 """Several models over the same tokens, each seeing what those before it found."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
+
+import numpy as np
 
 from tagger.annotation import Annotation
 from tagger.batch import Batch, strings_of
-from tagger.corpora import Column
+from tagger.corpora import Column, Spans
 from tagger.errors import TaggerError
-from tagger.model import Model, Tokens
+from tagger.model import CONTEXT_TOKENS, Model, Tokens
+from tagger.segmenters.cascade import recut
+from tagger.segmenters.segmenter import Segmenter
 from tagger.storage import load
 from tagger.text import Conventions, segment
 
@@ -16,13 +20,18 @@ class Pipeline:
     """Runs models, or model files, in order. Every call gives one result per model.
 
     A model's labels become the input column named after its task: a POS model's tags are a later model's `pos`.
+    A sentence detector or a tokenizer gives no result of its own, but cuts raw text in place of the rules.
     """
 
     def __init__(self, models: Iterable[Model | str | PathLike[str]]) -> None:
         given = [models] if isinstance(models, Model | str | PathLike) else models
-        self.models: Sequence[Model] = tuple(model if isinstance(model, Model) else load(model) for model in given)
-        if not self.models:
+        loaded = [model if isinstance(model, Model) else load(model) for model in given]
+        self.models: Sequence[Model] = tuple(model for model in loaded if not isinstance(model, Segmenter))
+        self.segmenters: Mapping[str, Segmenter] = {each.task: each for each in loaded if isinstance(each, Segmenter)}
+        if not loaded:
             raise TaggerError("a pipeline needs at least one model")
+        if len(self.models) + len(self.segmenters) < len(loaded):
+            raise TaggerError("text is cut only once. Give one sentence detector and one tokenizer at most.")
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -34,8 +43,13 @@ class Pipeline:
 
     @property
     def conventions(self) -> Conventions:
-        """Raw text is cut once, as the first model's training data was."""
-        return self.models[0].conventions
+        """The rules cut raw text as the first model's training data was."""
+        return self.models[0].conventions if self.models else Conventions()
+
+    @property
+    def context_tokens(self) -> int:
+        """Where the models cut a long document's context, if any of them does."""
+        return min((model.context_tokens for model in self.models), default=CONTEXT_TOKENS)
 
     def tag(self, tokens: Tokens, **columns: Tokens) -> list[list[str]]:
         """For each model, one label per token."""
@@ -46,11 +60,18 @@ class Pipeline:
         return results
 
     def annotate(self, text: str, *, threads: int | None = None) -> list[Annotation]:
-        """Cut raw text into sentences and tokens, and tag it with each model."""
+        """Cut raw text into sentences and tokens, and tag it with each model.
+
+        With segmenters alone there is one result, whose labels are empty.
+        """
         if not isinstance(text, str):
             raise TaggerError(f"annotate takes raw text, not {type(text).__name__}. For tokens use `tag`.")
-        batch = segment(text, self.conventions)
+        batch = recut(segment(text, self.conventions), self.segmenters, threads)
         (_, starts, ends), sentences = batch.words, batch.sentence_offsets
+        if not self.models:
+            return [
+                Annotation(text, starts, ends, sentences, Column([""], np.zeros(len(starts), np.int32)), Spans.of([]))
+            ]
         return [
             Annotation(text, starts, ends, sentences, labels, model.spans_in(labels, sentences))
             for model, labels in zip(self.models, self.label(batch, threads=threads), strict=True)
@@ -66,4 +87,4 @@ class Pipeline:
         return results
 
     def __repr__(self) -> str:
-        return f"<Pipeline: {', '.join(model.task for model in self.models)}>"
+        return f"<Pipeline: {', '.join([*self.segmenters, *(model.task for model in self.models)])}>"

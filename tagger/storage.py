@@ -11,6 +11,8 @@ from tagger.engine.quirks import Quirks
 from tagger.errors import TaggerError
 from tagger.features.registry import build, describe
 from tagger.model import Model
+from tagger.segmenters.kinds import CUTTERS
+from tagger.segmenters.segmenter import CUTS, Segmenter
 from tagger.text import Conventions
 
 
@@ -56,9 +58,10 @@ def _checked(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
 def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     labels = LabelSet(tuple(manifest["outcomes"]), manifest["scheme"])
     word_tags = {word: tuple(tags) for word, tags in dict(manifest["quirks"].get("word_tags", {})).items()}
-    return Model(
+    features = build(manifest["features"])
+    return _class_of(manifest["task"], features, labels)(
         manifest["task"],
-        build(manifest["features"]),
+        features,
         labels,
         unpack(arrays, len(labels)),
         manifest["beam"],
@@ -67,6 +70,14 @@ def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
         manifest["probe"],
         Quirks(**manifest["quirks"] | {"word_tags": word_tags}),
     )
+
+
+def _class_of(task: str, features: object, labels: LabelSet) -> type[Model]:
+    if task not in CUTTERS:
+        return Model
+    if type(features) not in CUTTERS[task].values() or set(labels.outcomes) != set(CUTS[task]):
+        raise ValueError(f"its features or labels do not suit the task {task}")
+    return Segmenter
 
 
 def _check_generators(model: Model) -> None:

@@ -17,7 +17,8 @@ Columns: TypeAlias = Annotated[
 ]
 Label: TypeAlias = Annotated[str | None, Option("--label", metavar="upos|xpos", help="The CoNLL-U field of the tags.")]
 Task: TypeAlias = Annotated[
-    str | None, Option("--task", metavar="ner|chunk|pos", help="Which labels to take. By default, the last column's.")
+    str | None,
+    Option("--task", metavar="NAME", help="ner, chunk, pos, sentences or tokenize. By default, the last column's."),
 ]
 Features: TypeAlias = Annotated[
     str | None, Option("--features", metavar="NAME|FILE", help="ner, chunk, pos, opennlp, or a TOML file.")

@@ -12,7 +12,7 @@ from tagger.batch import Batch
 from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores
-from tagger.features.templates import WORD, Spelling, Template
+from tagger.features.templates import WORD, Attribute, Spelling, Template
 from tagger.model import Model
 from tagger.segmenters.scoring import score_segments
 from tagger.segmenters.segments import Segments
@@ -42,6 +42,13 @@ def places(columns: Mapping[str, Strings]) -> Batch:
     return Batch(columns[WORD], offsets, np.arange(len(offsets)), columns)
 
 
+def conjunctions(listed: str, attributes: Mapping[str, Attribute]) -> Iterator[Template]:
+    """A template for each word of `listed`, which joins the attributes that it names with commas."""
+    for names in listed.split():
+        slots = (attributes[name].at(0) for name in names.split(","))
+        yield Template(names, *(part for slot in slots for part in ("|", slot)))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Segmenter(Model):
     """A sentence detector or a tokenizer."""
@@ -62,7 +69,7 @@ class Segmenter(Model):
     def evaluate(self, data: Any, *, threads: int | None = None, **columns: Any) -> Scores:
         """A sentence or token is right if both its ends are."""
         if not isinstance(data, Segments) or columns:
-            raise TaggerError(f"this model is scored on text with its boundaries. Read it with task={self.task!r}.")
+            raise TaggerError("this model is scored on text with its boundaries. Read it with read_segments.")
         return score_segments(data, self.split_many(data.texts, threads=threads))
 
     def _refuse_to_tag(self, *_: Any, **__: Any) -> NoReturn:

@@ -1,7 +1,7 @@
 """Which column of a file is a model's: to score it against, or to give the file back with its predictions."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,8 +12,11 @@ from tagger.corpora import Column, Corpus, Piece, read, read_pieces
 from tagger.corpora.formats.conllu import TAG_FIELDS, field_for
 from tagger.corpora.registry import Options, format_of
 from tagger.corpora.source import Location, Source
+from tagger.corpora.tasks import CUTTING_TASKS
 from tagger.errors import TaggerError, log
 from tagger.model import Model
+from tagger.segmenters.reading import read_segments
+from tagger.segmenters.segments import Segments
 
 _OWN_OUTPUT = "<tagged so far>"
 log.addFilter(lambda record: not record.getMessage().startswith(_OWN_OUTPUT))  # What was taken has been said before.
@@ -29,6 +32,22 @@ def tag_field_of(model: Model, source: Source) -> str:
         return 2 * sum(tag in known for tag in tags) > len(tags), TAG_FIELDS[name] == suited
 
     return max(TAG_FIELDS, key=merit)
+
+
+def read_labelled(
+    locations: Iterable[Location],
+    task: str | None,
+    format: str | None,
+    encoding: str,
+    columns: str | None,
+    label: str | None,
+) -> Corpus | Segments:
+    """Tokens with their labels or, for a task that cuts text, text with its boundaries."""
+    if task not in CUTTING_TASKS:
+        return read(locations, format=format, encoding=encoding, columns=columns, label=label, task=task)
+    if columns or label:
+        raise TaggerError(f"--columns and --label do not apply to the task {task}. Leave them out.")
+    return read_segments(locations, task, format=format, encoding=encoding)
 
 
 def read_for(

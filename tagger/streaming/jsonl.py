@@ -26,7 +26,7 @@ def write_jsonl(passage: Passage, layers: Sequence[Layer]) -> bytes:
     if passage.text is not None:
         fields['"start": %d'] = (passage.start + texts.starts).tolist()
     fields['"tokens": [%b]'] = _quoted(words, records)
-    for name, layer in zip(_names(layers), layers, strict=True):
+    for name, layer in zip(_names(layers), layers, strict=False):
         fields[f'"{name}": [%b]'] = _quoted(strings_of(layer.labels), records)
     if spanned := [layer for layer in layers if layer.model.task in SPAN_TASKS]:
         fields['"spans": [%b]'] = _spans(spanned, words, records, texts.starts)

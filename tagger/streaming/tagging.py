@@ -19,8 +19,8 @@ from tagger.streaming.columns import options_for, rendered
 from tagger.streaming.ordering import results_in_order
 from tagger.streaming.passage import Layer, Passage
 from tagger.streaming.sources import LiveSource, guess_format
-from tagger.streaming.text import TEXT_FORMATS, TextReader
-from tagger.streaming.writers import Writer, choose_writer
+from tagger.streaming.text import TEXT_FORMATS, WINDOW, TextReader
+from tagger.streaming.writers import Writer, choose_writer, unlabelled_writer
 from tagger.threads import default_threads
 
 Jobs: TypeAlias = Iterator[Callable[[], bytes]]
@@ -55,6 +55,12 @@ def tag_stream(
         if format == "text":
             log.info(f"{file.name}: raw text. If it is not, name its --format.")
 
+    if pipeline.segmenters and format not in ("text", "lines"):
+        raise TaggerError(
+            f"{file.name}: {format} is already cut into sentences and tokens. "
+            "Leave out the models that cut text, or say --format text."
+        )
+
     tagging = _Tagging(pipeline, file, format, Options(columns, label), to, scheme)
     jobs = tagging.of_text(documents) if format in TEXT_FORMATS else tagging.of_corpus()
     return results_in_order(jobs, threads or default_threads())
@@ -79,8 +85,10 @@ class _Tagging:
                 f"the model needs the input column {needed[0]!r} beside the words. Name a model that predicts it "
                 "first, as in `tagger tag pos.model chunk.model`, or give a column file that has it."
             )
-        writer = choose_writer(self.to, self.pipeline.models, self.scheme)
-        reader = TextReader(self.file.name, self.format, documents, self.pipeline.conventions)
+        models, segmenters = self.pipeline.models, self.pipeline.segmenters
+        writer = choose_writer(self.to, models, self.scheme) if models else unlabelled_writer(self.to, segmenters)
+        conventions, context = self.pipeline.conventions, self.pipeline.context_tokens
+        reader = TextReader(self.file.name, self.format, documents, conventions, WINDOW, segmenters, context)
         return (partial(self._written, writer, passage) for passage in reader.passages(self.file.texts()))
 
     def of_corpus(self) -> Jobs:

@@ -1,8 +1,8 @@
 """Raw or tokenised text as passages. Where they are cut never depends on how the input arrived."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -11,6 +11,8 @@ import numpy as np
 
 from tagger.batch import Batch, group_offsets
 from tagger.model import CONTEXT_TOKENS
+from tagger.segmenters.cascade import recut
+from tagger.segmenters.segmenter import Segmenter
 from tagger.streaming.passage import Passage
 from tagger.text import Conventions, segment, split_tokens
 
@@ -41,6 +43,8 @@ class TextReader:
     documents: bool
     conventions: Conventions
     window: int = WINDOW
+    segmenters: Mapping[str, Segmenter] = field(default_factory=dict)
+    context_tokens: int = CONTEXT_TOKENS
 
     def passages(self, chunks: Iterable[str]) -> Iterator[Callable[[], Passage]]:
         """Each passage as soon as the chunks hold it, and as a job, so that other threads can cut it into tokens."""
@@ -64,13 +68,13 @@ class TextReader:
     def _split(self, text: str) -> Batch:
         if self.format == "tokens":
             return split_tokens(text, documents=self.documents)
-        return segment(text, self.conventions, by_line=self.format == "lines")
+        return recut(segment(text, self.conventions, by_line=self.format == "lines"), self.segmenters, threads=1)
 
     def _head(self, text: str) -> tuple[str, Batch]:
         """Cut where the model cuts context anyway, well before the window's edge; failing that, before the last
         sentence or token, which may go on."""
         words, sentences, _, _ = self._split(text)
-        context_cuts = sentences[group_offsets(sentences, CONTEXT_TOKENS)[1:-1]]
+        context_cuts = sentences[group_offsets(sentences, self.context_tokens)[1:-1]]
         choices = chain(context_cuts[-2:], sentences[1:-1][-1:], range(words.size)[-1:])
         size = next((token for token in choices if token < words.size and words.starts[token]), words.size)
         sentences = np.concatenate([[0], sentences[(sentences > 0) & (sentences < size)], [size]])

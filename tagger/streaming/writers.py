@@ -1,18 +1,19 @@
 """Tagged passages as conll, opennlp or word_tag, and the choice among all writers."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tagger.corpora import Column
 from tagger.corpora.formats.opennlp import END, MARKUP
-from tagger.corpora.tasks import SPAN_TASKS
+from tagger.corpora.tasks import SPAN_TASKS, TOKENIZE
 from tagger.errors import TaggerError
 from tagger.model import Model
 from tagger.streaming.jsonl import write_jsonl
 from tagger.streaming.passage import Layer, Passage
+from tagger.streaming.segments import write_sentences, write_tokens
 from tagger.streaming.weaving import gaps, weave
 
 _MAYBE_MARKUP = re.compile("<(START|END>|start:)")
@@ -89,6 +90,17 @@ def choose_writer(name: str | None, models: Sequence[Model], scheme: str | None)
         raise TaggerError(f"cannot write this input as {name!r}. Choose --to from {', '.join(WRITERS)}.")
     if objection := _objection(WRITERS[name], models, scheme):
         raise TaggerError(f"the {name} format {objection}. Choose another --to, such as conll or jsonl.")
+    return WRITERS[name]
+
+
+def unlabelled_writer(name: str | None, tasks: Collection[str]) -> Writer:
+    """For models that only cut text."""
+    if name is None:
+        return Writer("tokens", write_tokens) if TOKENIZE in tasks else Writer("sentences", write_sentences)
+    if name not in ("conll", "jsonl"):
+        raise TaggerError(
+            f"these models give no labels to write as {name!r}. Leave out --to, or choose conll or jsonl."
+        )
     return WRITERS[name]
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from tagger.corpora import Corpus
+from tagger.corpora.tasks import CUTTING_TASKS
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.printing import feature_strings
 from tagger.engine.weights import Weights
@@ -17,10 +18,12 @@ from tagger.features.sets import FeatureSpec
 from tagger.kernels.program import BLOCK
 from tagger.learners.problem import Settings, Solution
 from tagger.model import Model
+from tagger.segmenters.segments import Segments
 from tagger.text import Conventions
 from tagger.threads import default_threads
 from tagger.training.choices import check_number, choose_learner
 from tagger.training.examples import Examples
+from tagger.training.segmenting import train_segmenter
 
 Data: TypeAlias = Corpus | Iterable[tuple[Sequence[str], Sequence[str]]]
 
@@ -37,10 +40,10 @@ class Progress(NamedTuple):
 
 
 def train(
-    data: Data,
+    data: Data | Segments,
     *,
     task: str | None = None,
-    dev: Data | None = None,
+    dev: Data | Segments | None = None,
     algorithm: str | None = None,
     optimizer: str | None = None,
     features: FeatureSpec | None = None,
@@ -59,6 +62,12 @@ def train(
 
     The options are those of `tagger train`. With `dev`, the iteration that scores best on it is the one returned.
     """
+    if task in CUTTING_TASKS or isinstance(data, Segments) or isinstance(dev, Segments):
+        options = {"algorithm": algorithm, "optimizer": optimizer, "iterations": iterations, "l1": l1, "l2": l2}
+        further = {"cutoff": cutoff, "beam": beam, "inner_scheme": inner_scheme, "threads": threads, "seed": seed}
+        return train_segmenter(
+            train, data, task, dev, features, {**options, **further, "callback": callback, **columns}
+        )
     for name, value, high in (("iterations", iterations, 10**6), ("beam", beam, BLOCK), ("threads", threads, 1024)):
         check_number(name, value, 1, high)
     for name, value in (("cutoff", cutoff), ("seed", -1 if seed is None else seed)):

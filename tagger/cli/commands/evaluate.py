@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument
 
@@ -27,8 +27,13 @@ def command(
       tagger evaluate ner.model test.conll --json
     """
     from tagger import Corpus, load
-    from tagger.streaming.columns import read_for
+    from tagger.corpora.tasks import CUTTING_TASKS
+    from tagger.streaming.columns import read_for, read_labelled
 
     loaded = load(model)
-    parts = [read_for(loaded, located(name), format, encoding, columns, label) for name in data]
-    print_scores(loaded.evaluate(Corpus.concatenate(parts), threads=threads), json)
+    gold: Any
+    if loaded.task in CUTTING_TASKS:
+        gold = read_labelled(map(located, data), loaded.task, format, encoding, columns, label)
+    else:
+        gold = Corpus.concatenate([read_for(loaded, located(name), format, encoding, columns, label) for name in data])
+    print_scores(loaded.evaluate(gold, threads=threads), json)

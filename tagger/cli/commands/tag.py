@@ -37,6 +37,7 @@ def command(
       conll, conllu  columns, which come back whole with the prediction added
 
     Without --to, text is written as opennlp (spans), word_tag (tags) or conll (several models).
+    A sentence detector or a tokenizer among the models cuts the text in place of the rules.
 
     \b
     Example:

@@ -43,19 +43,22 @@ def command(
     Example:
       tagger train train.conll --dev dev.conll -o ner.model
       tagger train en_ewt-ud-train.conllu --label xpos -o pos.model
+      tagger train en_ewt-ud-train.conllu --task sentences -o sent.model
     """
     started = perf_counter()
     if output == STANDARD:
         raise TaggerError("a model is not written to standard output. Give -o a file name.")
     check_writable(output, [*data, *(dev or []), features, *(plugins or [])])
     import tagger
+    from tagger.streaming.columns import read_labelled
 
-    read = partial(tagger.read, format=format, encoding=encoding, columns=columns, label=label)
-    corpus = read(map(located, data), task=task)
-    held_out = read(map(located, dev), task=corpus.task) if dev else None
+    read = partial(read_labelled, format=format, encoding=encoding, columns=columns, label=label)
+    corpus = read(map(located, data), task)
+    held_out = read(map(located, dev), getattr(corpus, "task", task)) if dev else None
     with showing_progress(has_dev=bool(dev)) as callback:
         model = tagger.train(
             corpus,
+            task=task,
             dev=held_out,
             algorithm=algorithm,
             optimizer=optimizer,
@@ -75,6 +78,7 @@ def command(
     record = model.record
     learner = " by ".join(filter(None, [record["algorithm"], record["optimizer"]]))
     kept = f"; kept epoch {record['kept_iteration']}, with {100 * record['dev']:.2f} on dev" if dev else ""
-    log.info(f"Trained {learner} on {record['tokens']:,} tokens, to epoch {record['iterations']}{kept}.")
+    unit = "tokens" if isinstance(corpus, tagger.Corpus) else "possible cuts"
+    log.info(f"Trained {learner} on {record['tokens']:,} {unit}, to epoch {record['iterations']}{kept}.")
     sizes = f"{len(model.labels):,} labels, {len(model.weights):,} features"
     log.info(f"Wrote {output} ({model.task}, {sizes}) after {perf_counter() - started:.1f} s.")

@@ -1,0 +1,76 @@
+"""Trains a segmenter as a tagger, on a corpus whose tokens are the places where text might be cut."""
+
+from collections.abc import Callable
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+
+from tagger.corpora import Column, Corpus
+from tagger.corpora.tasks import CUTTING_TASKS
+from tagger.errors import TaggerError
+from tagger.features.templates import WORD
+from tagger.model import Model
+from tagger.segmenters.kinds import CUTTERS
+from tagger.segmenters.segmenter import CUTS, Cutter, Segmenter
+from tagger.segmenters.segments import Segments, first_equals
+from tagger.segmenters.tokens import TokenGaps
+from tagger.strings import Strings
+from tagger.text import Conventions
+
+
+def train_segmenter(
+    train: Callable[..., Model], data: Any, task: Any, dev: Any, features: Any, options: dict[str, Any]
+) -> Segmenter:
+    if task not in CUTTING_TASKS or not isinstance(data, Segments) or not isinstance(dev, Segments | None):
+        raise TaggerError(
+            f"the tasks {' and '.join(CUTTING_TASKS)} learn from text with its boundaries. "
+            "Read it with read_segments(path, task), and name the task here too."
+        )
+    for name in ("beam", "inner_scheme"):
+        if options.pop(name) is not None:
+            raise TaggerError(f"the task {task} has no use for --{name.replace('_', '-')}. Leave it out.")
+    cutter = _cutter(task, features, data)
+    held_out = None if dev is None else _corpus(task, cutter, dev)
+    options["algorithm"] = options["algorithm"] or "maxent"
+    model = train(_corpus(task, cutter, data), dev=held_out, features=cutter, **options)
+    record = dict(model.record)
+    segmenter = Segmenter(task, cutter, model.label_set, model.weights, record=record)
+    record["dev"] = None if dev is None else segmenter.evaluate(dev).f1
+    return segmenter
+
+
+def _cutter(task: str, features: Any, gold: Segments) -> Cutter:
+    if not isinstance(name := features or task, str) or name not in CUTTERS[task]:
+        raise TaggerError(f"the task {task} has its own features. Leave out --features, or choose opennlp.")
+    if (kind := CUTTERS[task][name]) is TokenGaps:
+        words = _column(gold.parts)
+        return TokenGaps(astuple(Conventions.of(words.vocabulary, np.bincount(words.ids))))
+    cutter: Cutter = kind()
+    return cutter
+
+
+def _corpus(task: str, cutter: Cutter, gold: Segments) -> Corpus:
+    batch, is_cut = cutter.examples(gold)
+    if is_cut.all() or not is_cut.any():
+        raise TaggerError(
+            f"the data must show both places to cut and places to go on, and shows {'no' if is_cut.any() else 'only'} "
+            "places to go on. Give paragraphs of several sentences, and mark tokens that touch with <SPLIT>."
+        )
+    columns = {name: _column(strings) for name, strings in batch.columns.items()}
+    alone = np.arange(len(is_cut) + 1)
+    labels = Column.compact(CUTS[task], is_cut.astype(np.int32))
+    return Corpus(
+        words=columns.pop(WORD),
+        labels=labels,
+        sentence_offsets=alone,
+        document_offsets=alone,
+        columns=columns,
+        task="pos",
+    )
+
+
+def _column(strings: Strings) -> Column:
+    firsts = first_equals(strings)
+    is_first = firsts == np.arange(strings.size)
+    return Column(strings.take(is_first).tolist(), (np.cumsum(is_first, dtype=np.int32) - 1)[firsts])
