@@ -11,7 +11,7 @@ from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.engine.workspace import Workspace
 from tagger.errors import TaggerError
 from tagger.kernels.beam import STEP, Beam, decode_beam
-from tagger.kernels.program import ADAPTIVE, BLOCK, HISTORY, WORDS
+from tagger.kernels.program import ADAPTIVE, BLOCK, HISTORY, OUTCOMES, WORDS
 from tagger.kernels.scoring import decode_adaptive_chain, score_tokens
 from tagger.kernels.table import DENSE_WIDTH
 from tagger.kernels.vectors import padded, row_width, zeros
@@ -132,9 +132,10 @@ class Lane:
             self._scores[: batch.words.size, : len(self._prior)] += self._prior
         return self._scores
 
-    def decode(self, batch: Batch) -> Ids:
+    def decode(self, batch: Batch, known: Array | None = None) -> Ids:
+        """With `known`, the lexicon entries of its outcomes, the first sentence is only context for a beam."""
         scores, sentences = self.score(batch), batch.sentence_offsets
-        outcomes = np.empty(len(batch.words.starts), np.int32)
+        outcomes = np.zeros(len(batch.words.starts), np.int32)
         is_adaptive = self._adapts if len(batch.document_offsets) < len(sentences) else self._adapts_alone
         if self._beam is None and not is_adaptive:
             decode_chain(self.chain, scores, sentences, outcomes)
@@ -146,7 +147,9 @@ class Lane:
         else:
             if self._quirks.word_tags:
                 self._mask_new_words(batch.words, self._beam.word_masks)
-            decode_beam(*text, self._beam, scores, sentences, outcomes, self.probabilities)
+            if known is not None:
+                workspace.layout.entries[OUTCOMES, : len(known)] = known
+            decode_beam(*text, self._beam, scores, sentences[known is not None :], outcomes, self.probabilities)
             if self._quirks.open_ended:
                 self._labels.drop_unfinished(outcomes, sentences)
         return outcomes
