@@ -28,8 +28,9 @@ def run(arguments: Sequence[str]) -> int:
     )
     app.callback()(_tagger)
     for module in pkgutil.iter_modules(commands.__path__):
-        command = import_module(f"{commands.__name__}.{module.name}").command
-        app.command(module.name.replace("_", "-"))(_guarded(command))
+        found = import_module(f"{commands.__name__}.{module.name}")
+        settings = getattr(found, "SETTINGS", None)
+        app.command(module.name.replace("_", "-"), context_settings=settings)(_guarded(found.command))
 
     handler, level = logging.StreamHandler(sys.stderr), log.level
     log.addHandler(handler)

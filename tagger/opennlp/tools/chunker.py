@@ -1,0 +1,64 @@
+"""ChunkerME and its kin."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from tagger.arrays import offsets_of
+from tagger.batch import Batch
+from tagger.corpora import Corpus
+from tagger.corpora.source import Location
+from tagger.errors import log
+from tagger.model import Model
+from tagger.opennlp.container import Container
+from tagger.opennlp.params import Params
+from tagger.opennlp.tools import reports
+from tagger.opennlp.tools.component import Component, load_for
+from tagger.opennlp.tools.corpora import corpus_of, data_text
+from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.streams import answers, join_marked, lines_of, split_lines
+from tagger.opennlp.tools.tool import Filter, Form
+
+
+def chunk(location: Location, path: str) -> Iterator[bytes]:
+    return answers(partial(_bracketed, load_for("chunk", path)), location)
+
+
+def _bracketed(model: Model, text: str) -> bytes:
+    items, lines, _, _ = split_lines(text)
+    underscores = np.append(-1, np.flatnonzero(items.chars == ord("_")))
+    joints = underscores[np.searchsorted(underscores, items.ends) - 1]
+    if (is_untagged := joints < items.starts).any():
+        is_good = np.diff(offsets_of(is_untagged)[lines]) == 0
+        for line in lines_of(items.chars).take(~is_good).tolist():
+            log.warning(f"Invalid format:\n{line}")
+        kept = np.repeat(is_good, np.diff(lines))
+        items, joints, lines = items.take(kept), joints[kept], offsets_of(np.diff(lines)[is_good])
+    batch = Batch(items._replace(ends=joints), lines, np.arange(len(lines)), {"pos": items._replace(starts=joints + 1)})
+    spans = model.spans_in(model.label(batch, threads=1), lines)
+    marked = join_marked(items, lines, spans, [f"[{name} " for name in spans.types], " ]", "]")
+    return (b" " + marked.replace(b"\n", b"\n "))[:-1]  # Every line opens with a space.
+
+
+def _read(flags: Flags) -> Corpus:
+    return corpus_of(data_text(flags), flags, "conll", "chunk", columns="word,pos,label")
+
+
+def _train(corpus: Corpus, flags: Flags) -> Container:
+    from tagger.opennlp.training import train_chunker
+
+    return train_chunker(corpus, Params.read(flags.get("params")), flags["lang"])
+
+
+def _report(result: reports.Result, flags: Flags) -> list[str]:
+    return reports.span_report(result, flags.switch("detailedF", True))
+
+
+_CHUNKER = Component(
+    "chunk", "chunker.ChunkerFactory", {"opennlp": Form(_read)}, _train, "", _report, "[-detailedF true|false]"
+)
+TOOLS = [
+    Filter("ChunkerME", "model", chunk),
+    *_CHUNKER.tools("ChunkerTrainerME", "ChunkerEvaluator", "ChunkerCrossValidator"),
+]

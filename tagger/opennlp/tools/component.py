@@ -1,0 +1,129 @@
+"""What is alike in every component's trainer, evaluator and cross-validator."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from tagger.archive import read_entries
+from tagger.arrays import Offsets
+from tagger.batch import Batch
+from tagger.corpora import Corpus
+from tagger.errors import TaggerError, log
+from tagger.evaluation import Scores, score_labels
+from tagger.model import Model
+from tagger.opennlp.container import MANIFEST, Container
+from tagger.opennlp.loading import model_of
+from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.reports import Result
+from tagger.opennlp.tools.tool import Console, DataTool, Form
+from tagger.segmenters.segmenter import Segmenter
+from tagger.segmenters.segments import Segments
+
+Samples = TypeVar("Samples", Corpus, Segments)
+
+_INPUT_FILES = ("data", "params", "featuregen", "dict", "abbDict")
+_TITLES = {
+    "sentences": "sentence detector",
+    "tokenize": "tokenizer",
+    "pos": "POS tagger",
+    "chunk": "chunker",
+    "ner": "name finder",
+}
+
+
+def load_for(task: str, path: str) -> Model:
+    try:
+        if MANIFEST not in (entries := read_entries(path)):
+            raise TaggerError(
+                "this is not an OpenNLP model. Run it with `tagger tag`, or make one with `tagger export`."
+            )
+        model: Model = model_of(Container.of(entries))
+        if model.task != task:
+            raise TaggerError(f"this is a {_TITLES[model.task]}, but the tool needs a {_TITLES[task]}.")
+    except TaggerError as error:
+        raise TaggerError(f"{path}: {error}") from error
+    return model
+
+
+def load_segmenter(task: str, path: str) -> Segmenter:
+    model = load_for(task, path)
+    assert isinstance(model, Segmenter)
+    return model
+
+
+@dataclass(frozen=True)
+class Component(Generic[Samples]):
+    task: str
+    factory: str  # Its default Java class, without `opennlp.tools.`.
+    forms: Mapping[str, Form[Samples]]
+    train: Callable[[Samples, Flags], Container]
+    training_flags: str
+    report: Callable[[Result, Flags], list[str]]
+    report_flags: str = ""
+
+    def tools(self, trainer: str, evaluator: str, cross_validator: str) -> list[DataTool[Samples]]:
+        training = f"[-factory class] {self.training_flags} [-params file] -lang code"
+        reporting = f"[-misclassified false] {self.report_flags}"
+        return [
+            DataTool(trainer, f"{training} -model file", self.forms, self._train),
+            DataTool(evaluator, f"-model file {reporting}", self.forms, self._evaluate),
+            DataTool(cross_validator, f"{training} [-folds number] {reporting}", self.forms, self._cross_validate),
+        ]
+
+    def _train(self, read: Callable[[Flags], Samples], flags: Flags, console: Console) -> None:
+        self._check(flags)
+        with console.writing(flags["model"], map(flags.get, _INPUT_FILES)) as file:
+            file.write(self.train(read(flags), flags).to_bytes())
+        log.info(f"Wrote the {_TITLES[self.task]} to {flags['model']}.")
+
+    def _evaluate(self, read: Callable[[Flags], Samples], flags: Flags, console: Console) -> None:
+        self._check(flags)
+        model, samples, start = load_for(self.task, flags["model"]), read(flags), time.perf_counter()
+        scores = _score(model, samples)
+        console.print(*self.report(Result([scores], _count(samples), time.perf_counter() - start), flags))
+
+    def _cross_validate(self, read: Callable[[Flags], Samples], flags: Flags, console: Console) -> None:
+        self._check(flags)
+        samples = read(flags)
+        folds = _folds(samples, flags.number("folds", 10, least=2))
+        scores = [_score(model_of(self.train(training, flags)), test) for training, test in folds]
+        console.print(*self.report(Result(scores, _count(samples)), flags))
+
+    def _check(self, flags: Flags) -> None:
+        flags.choice("factory", f"opennlp.tools.{self.factory}")
+        flags.switch("detailedF")
+        if flags.switch("misclassified"):
+            raise TaggerError("-misclassified true is not supported. Leave it out.")
+
+
+def _score(model: Model, samples: Corpus | Segments) -> Scores:
+    """Unlike `Model.evaluate`, it takes data that shares no label with the model, as a small fold may."""
+    if isinstance(samples, Segments):
+        return model.evaluate(samples)  # type: ignore[arg-type]
+    assert samples.labels is not None
+    predicted = model.label(Batch.of(samples, model.inputs))
+    return score_labels(samples.labels, predicted, samples.sentence_offsets, spans=model.task != "pos")
+
+
+def _count(samples: Corpus | Segments) -> int:
+    return samples.texts.size if isinstance(samples, Segments) else len(samples)
+
+
+def _folds(samples: Samples, count: int) -> Iterator[tuple[Samples, Samples]]:
+    """Texts or documents are dealt out in turn."""
+    size = samples.texts.size if isinstance(samples, Segments) else samples.document_count
+    if size < 2:
+        raise TaggerError("the data is one document, which cannot be shared out. Part documents by empty lines.")
+    for fold in range(min(count, size)):
+        is_test = np.arange(size) % count == fold
+        yield _take(samples, np.flatnonzero(~is_test)), _take(samples, np.flatnonzero(is_test))
+
+
+def _take(samples: Samples, chosen: Offsets) -> Samples:
+    if isinstance(samples, Corpus):
+        return samples.select_documents(chosen)
+    parts = samples.parts.take(np.isin(samples.owners, chosen))
+    return Segments.between(samples.texts.take(chosen), parts.starts, parts.ends)

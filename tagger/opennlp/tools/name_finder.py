@@ -1,0 +1,145 @@
+"""TokenNameFinder and its kin."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from tagger.batch import Batch
+from tagger.corpora import Column, Corpus, Spans
+from tagger.corpora.source import Location
+from tagger.errors import TaggerError
+from tagger.opennlp.container import Container
+from tagger.opennlp.params import NAME_FINDER_PARAMS, Params
+from tagger.opennlp.tools import reports
+from tagger.opennlp.tools.adaptive import AdaptiveTagger
+from tagger.opennlp.tools.component import Component, load_for
+from tagger.opennlp.tools.corpora import corpus_of, data_text, spaced_text, with_documents_at_empty_lines
+from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.streams import join_marked, split_lines, whole_units
+from tagger.opennlp.tools.tool import Filter, Form
+from tagger.streaming.ordering import results_in_order
+from tagger.threads import default_threads, map_in_threads
+
+_CONLL_TYPES = {"per": "person", "loc": "location", "org": "organization", "misc": "misc"}
+_CONLL02_LANGUAGES = ("spa", "es", "nld", "nl")
+_START = re.compile(r"<START(?<![^ \n]<START)(:[^:>\s]+)?>(?!\S)|\n")
+
+
+def find_names(location: Location, *paths: str) -> Iterator[bytes]:
+    finders = [AdaptiveTagger(load_for("ner", path)) for path in paths]
+    jobs = (partial(_marked, finders, split_lines(text)) for text in whole_units(location))
+    return results_in_order(jobs, threads=1)  # Each part needs what was found in those before.
+
+
+def _marked(finders: Sequence[AdaptiveTagger], lines: Batch) -> bytes:
+    def spans(finder: AdaptiveTagger) -> Spans:
+        labels = finder.label(lines, threads=max(1, default_threads() // len(finders)))
+        return finder.model.spans_in(labels, lines.sentence_offsets)
+
+    found = _without_overlaps(map_in_threads(spans, finders, None))
+    openings = [f"<START:{name}> " if name else "<START> " for name in found.types]
+    return join_marked(lines.words, lines.sentence_offsets, found, openings, " <END>", " <END>")
+
+
+def _without_overlaps(found: Sequence[Spans]) -> Spans:
+    """The earlier span wins, then the longer, then the type that sorts first."""
+    if len(found) == 1:
+        return found[0]
+    starts, ends = np.concatenate([each.starts for each in found]), np.concatenate([each.ends for each in found])
+    types = Column.concatenate([Column(each.types, each.type_ids) for each in found])
+    ranks = np.argsort(np.argsort([name or "\uffff" for name in types.vocabulary]))
+    order = np.lexsort((ranks[types.ids], -ends, starts))
+    following = np.searchsorted(starts[order], ends[order]).tolist()
+    kept, span = [], 0
+    while span < len(order):
+        kept.append(span)
+        span = following[span]
+    return Spans(starts, ends, types.ids, types.vocabulary).take(order[kept])
+
+
+def _read_marked(flags: Flags) -> Corpus:
+    text = spaced_text(flags)
+    corpus = corpus_of(_typed(text) if "<START>" in text else text, flags, "opennlp", "ner")
+    return _with_name_types(with_documents_at_empty_lines(corpus), flags)
+
+
+def _typed(text: str) -> str:
+    """A bare <START> takes the type of the name before it on its line, or else `default`."""
+    latest = None
+
+    def spell(found: re.Match[str]) -> str:
+        nonlocal latest
+        latest = None if found[0] == "\n" else found[1] or latest or ":default"
+        return f"<START{latest}>" if latest else "\n"
+
+    return _START.sub(spell, text)
+
+
+def _read_conll02(flags: Flags) -> Corpus:
+    is_spanish = flags.choice("lang", *_CONLL02_LANGUAGES) in ("spa", "es")
+    corpus = _read_conll(flags, "word,_,label")
+    return replace(corpus, document_offsets=np.arange(len(corpus) + 1)) if is_spanish else corpus
+
+
+def _read_conll03(flags: Flags) -> Corpus:
+    return _read_conll(flags, "word,_,_,label" if flags.choice("lang", "eng", "deu") == "eng" else "word,_,_,_,label")
+
+
+def _read_conll(flags: Flags, columns: str) -> Corpus:
+    wanted = {short.upper(): name for short, name in _CONLL_TYPES.items() if short in flags["types"]}
+    if not wanted:
+        raise TaggerError(f"-types {flags['types']} names no type. Choose from {','.join(_CONLL_TYPES)}.")
+    corpus = corpus_of(text := data_text(flags), flags, "conll", "ner", columns=columns)
+    assert corpus.labels is not None
+    if (odd := corpus.labels.first(lambda label: label != "O" and label[2:].lower() not in _CONLL_TYPES)) is not None:
+        raise TaggerError(
+            f"{corpus.place(odd)}: this form has only PER, LOC, ORG and MISC, not {corpus.labels[odd][2:]}. "
+            "Convert the file with `tagger convert --to opennlp`."
+        )
+    if "-DOCSTART-" not in text:
+        corpus = replace(corpus, document_offsets=np.array([0, len(corpus)]))
+    return _with_name_types(_renamed(corpus, wanted), flags)
+
+
+def _with_name_types(corpus: Corpus, flags: Flags) -> Corpus:
+    return _renamed(corpus, {name: name for name in flags["nameTypes"].split(",")}) if "nameTypes" in flags else corpus
+
+
+def _renamed(corpus: Corpus, names: dict[str, str]) -> Corpus:
+    """Spans of other types are dropped."""
+    assert corpus.labels is not None
+    return corpus.with_labels(
+        corpus.labels.map(lambda label: label[:2] + names[label[2:]] if label[2:] in names else "O")
+    )
+
+
+def _train(corpus: Corpus, flags: Flags) -> Container:
+    from tagger.opennlp.training import train_name_finder
+
+    return train_name_finder(corpus, Params.read(flags.get("params"), NAME_FINDER_PARAMS), flags["lang"])
+
+
+def _report(result: reports.Result, flags: Flags) -> list[str]:
+    return ["done", ""] * result.is_cross_validation + reports.span_report(result, flags.switch("detailedF", True))
+
+
+_FINDER = Component(
+    "ner",
+    "namefind.TokenNameFinderFactory",
+    {
+        "opennlp": Form(_read_marked),
+        "conll02": Form(_read_conll02, "-lang spa|nld -types per,loc,org,misc"),
+        "conll03": Form(_read_conll03, "-lang eng|deu -types per,loc,org,misc"),
+    },
+    _train,
+    "[-featuregen file] [-resources folder] [-sequenceCodec BIO|BILOU] [-nameTypes a,b] [-type name]",
+    _report,
+    "[-nameTypes a,b] [-detailedF true|false]",
+)
+TOOLS = [
+    Filter("TokenNameFinder", "model...", find_names),
+    *_FINDER.tools("TokenNameFinderTrainer", "TokenNameFinderEvaluator", "TokenNameFinderCrossValidator"),
+]

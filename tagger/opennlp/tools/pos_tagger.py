@@ -1,0 +1,107 @@
+"""POSTagger and its kin."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from tagger.corpora import Corpus
+from tagger.corpora.source import Location
+from tagger.errors import log
+from tagger.model import Model
+from tagger.opennlp.container import Container
+from tagger.opennlp.params import Params
+from tagger.opennlp.tools import reports
+from tagger.opennlp.tools.component import Component, load_for
+from tagger.opennlp.tools.corpora import corpus_of, data_text, spaced_text
+from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.streams import answers, join_lines, split_lines
+from tagger.opennlp.tools.tool import Filter, Form
+
+_TAGSETS = {"u": "upos", "x": "xpos"}
+_UNTAGGED = re.compile(r" [^ _]++(?![^ ])")
+_ROW_OF_NO_WORD = re.compile(r"\n[0-9]+(?:\.[0-9]+|-([0-9]+))(?=\t)")
+
+
+def tag(location: Location, path: str) -> Iterator[bytes]:
+    return answers(partial(_tagged, load_for("pos", path)), location)
+
+
+def _tagged(model: Model, text: str) -> bytes:
+    lines = split_lines(text)
+    return join_lines(lines.words, lines.sentence_offsets, after=[model.label(lines, threads=1).map("_".__add__)])
+
+
+def _read_word_tag(flags: Flags) -> Corpus:
+    lines = spaced_text(flags).split("\n")
+    for number, line in enumerate(lines):
+        if untagged := _UNTAGGED.search(f" {line}"):
+            log.warning(f"{flags['data']}:{number + 1}: skipping this line, as {untagged[0][1:]!r:.80} has no _TAG")
+            lines[number] = ""
+    return _as_sentences(corpus_of("\n".join(lines), flags, "word_tag", "pos"))
+
+
+def _read_conllu(flags: Flags) -> Corpus:
+    label = _TAGSETS[flags.choice("tagset", *_TAGSETS)]
+    return _as_sentences(corpus_of(_with_rows_as_words(data_text(flags)), flags, "conllu", "pos", label=label))
+
+
+def _with_rows_as_words(text: str) -> str:
+    """To OpenNLP an empty node is a word, and so is a multiword token, with its parts' tags joined: AUX+PART."""
+    text = f"\n{text}"
+    pieces, done = [], 0
+    for row in _ROW_OF_NO_WORD.finditer(text):
+        if row.start() < done:
+            continue
+        pieces.append(text[done : row.start()])
+        if row[1] and (last := _row_numbered(row[1]).match(text, row.end())):
+            whole, *parts = (line.split("\t") for line in text[row.start() + 1 : last.end()].split("\n"))
+            whole[3:5] = ["+".join(tag for part in parts for tag in part[at : at + 1] if tag != "_") for at in (3, 4)]
+            pieces.append("\n".join(["", "\t".join([parts[0][0], *whole[1:]]), *"#" * len(parts)]))
+            done = last.end()
+        else:
+            pieces.append("\n0")
+            done = row.end()
+    return "".join([*pieces, text[done:]])[1:]
+
+
+def _row_numbered(number: str) -> re.Pattern[str]:
+    """Matches as far as the end of that row, if it is among the next few of the sentence."""
+    return re.compile(rf".*(?:\n.+){{0,50}}?\n{number}\t.*")
+
+
+def _as_sentences(corpus: Corpus) -> Corpus:
+    return replace(corpus, document_offsets=np.arange(len(corpus) + 1))
+
+
+def _train(corpus: Corpus, flags: Flags) -> Container:
+    from tagger.opennlp.training import train_pos_tagger
+
+    return train_pos_tagger(corpus, Params.read(flags.get("params")), flags["lang"])
+
+
+def _report(result: reports.Result, flags: Flags) -> list[str]:
+    # OpenNLP weights each fold's accuracy by its size, which can show in the last digit.
+    correct = sum(fold.accuracy * fold.tokens for fold in result.folds)
+    accuracy = correct / result.total.gold if result.is_cross_validation else result.total.recall
+    return [
+        "done" if result.is_cross_validation else "Evaluating ... done",
+        "",
+        f"Accuracy: {reports.java_double(accuracy)}",
+    ]
+
+
+_TAGGER = Component(
+    "pos",
+    "postag.POSTaggerFactory",
+    {"opennlp": Form(_read_word_tag), "conllu": Form(_read_conllu, "[-tagset u|x]")},
+    _train,
+    "[-featuregen file] [-resources folder] [-dict file] [-tagDictCutoff number]",
+    _report,
+)
+TOOLS = [
+    Filter("POSTagger", "model", tag),
+    *_TAGGER.tools("POSTaggerTrainer", "POSTaggerEvaluator", "POSTaggerCrossValidator"),
+]

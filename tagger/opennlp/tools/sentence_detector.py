@@ -1,0 +1,66 @@
+"""SentenceDetector and its kin."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from tagger.corpora.source import Location
+from tagger.opennlp import sentences
+from tagger.opennlp.container import Container
+from tagger.opennlp.params import Params
+from tagger.opennlp.tools import reports
+from tagger.opennlp.tools.component import Component, load_segmenter
+from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.streams import answers, lines_of
+from tagger.opennlp.tools.tool import Filter, Form
+from tagger.segmenters.reading import read_segments
+from tagger.segmenters.segmenter import Segmenter
+from tagger.segmenters.segments import Segments
+from tagger.streaming.weaving import gaps, weave
+from tagger.strings import Strings, code_points
+
+
+def detect(location: Location, path: str) -> Iterator[bytes]:
+    return answers(partial(_a_line_each, load_segmenter("sentences", path)), location, ending="\n\n")
+
+
+def _a_line_each(model: Segmenter, text: str) -> bytes:
+    chars, starts, ends = lines_of(code_points(text))
+    edges = np.flatnonzero(np.diff(starts < ends, prepend=False, append=False))
+    if not len(edges):
+        return b""
+    paragraphs = Strings(chars, starts[edges[::2]], ends[edges[1::2] - 1] + 1)  # Each keeps its last line end.
+    _, found, offsets = model.split_many(paragraphs, threads=1)
+    return weave(found, gaps(found.size, "", np.append(np.arange(1, found.size + 1), offsets[1:])))
+
+
+def _read(form: str, flags: Flags) -> Segments:
+    size = flags.number("sentencesPerSample", 1, least=1)
+    return read_segments(flags["data"], "sentences", format=form, encoding=flags.encoding, sentences_per_text=size)
+
+
+def _train(samples: Segments, flags: Flags) -> Container:
+    marks = flags.get("eosChars", "").replace("<LF>", "\n").replace("<CR>", "\r")
+    return sentences.train(samples, Params.read(flags.get("params")), flags["lang"], marks, flags.content("abbDict"))
+
+
+def _report(result: reports.Result, flags: Flags) -> list[str]:
+    return ["Evaluating ... "] * (not result.is_cross_validation) + reports.summary(result)
+
+
+_DETECTOR = Component(
+    "sentences",
+    "sentdetect.SentenceDetectorFactory",
+    {
+        "opennlp": Form(partial(_read, "opennlp")),
+        "conllu": Form(partial(_read, "conllu"), "-sentencesPerSample number"),
+    },
+    _train,
+    "[-abbDict file] [-eosChars marks]",
+    _report,
+)
+TOOLS = [
+    Filter("SentenceDetector", "model", detect),
+    *_DETECTOR.tools("SentenceDetectorTrainer", "SentenceDetectorEvaluator", "SentenceDetectorCrossValidator"),
+]

@@ -1,0 +1,85 @@
+"""Standard input as Java reads it, in runs of whole lines, and lines of tokens going in and out."""
+
+import codecs
+import io
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from tagger.arrays import Chars, Offsets
+from tagger.batch import Batch
+from tagger.corpora import Column, Spans
+from tagger.corpora.source import Location
+from tagger.errors import log
+from tagger.segmenters.java import spaces_of
+from tagger.segmenters.segments import pieces_of
+from tagger.streaming.ordering import results_in_order
+from tagger.streaming.sources import LiveSource
+from tagger.streaming.weaving import gaps, weave
+from tagger.strings import Strings, code_points
+from tagger.threads import default_threads
+
+
+class _JavaSource(LiveSource):
+    """Refuses nothing: a zero byte and a byte-order mark are text, and what is not UTF-8 becomes U+FFFD."""
+
+    def _decode(self, location: Location, encoding: str) -> Iterator[bytes]:
+        yield b""  # The head, from which a byte-order mark would be taken.
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
+        has_warned = False
+        for raw in chain(self._read(location), [b""]):
+            text = decoder.decode(raw, final=not raw)
+            if not has_warned and (has_warned := "\ufffd" in text and "\ufffd".encode() not in raw):
+                log.warning(f"{self.name}: not UTF-8. As in OpenNLP, bad bytes become U+FFFD. Convert it with iconv.")
+            yield text.encode()
+
+
+def whole_units(location: Location, ending: str = "\n") -> Iterator[str]:
+    """The input as soon as it arrives, cut only after an `ending`, which is one line end or two."""
+    held: list[str] = []
+    for text in filter(None, _JavaSource(location, "utf-8", at_once=True).texts()):
+        before = held[-1][-1:] if held else ""
+        head, found, tail = (before + text).rpartition(ending)
+        if found:
+            yield "".join([*held, (head + found)[len(before) :]])
+            held.clear()
+        held += filter(None, [tail if found else text])
+    if held:
+        yield "".join(held).removesuffix("\n") + ending
+
+
+def answers(answer: Callable[[str], bytes], location: Location, ending: str = "\n") -> Iterator[bytes]:
+    """For units that do not depend on each other."""
+    return results_in_order((partial(answer, text) for text in whole_units(location, ending)), default_threads())
+
+
+def lines_of(chars: Chars) -> Strings:
+    """Without their ends. Every line must have one."""
+    ends = np.flatnonzero(chars == ord("\n"))
+    return Strings(chars, np.append(0, ends[:-1] + 1), ends)
+
+
+def split_lines(text: str) -> Batch:
+    """Each line, empty or not, is a sentence and a document."""
+    _, tokens, lines = pieces_of(lines_of(code_points(text)), spaces_of())
+    return Batch(tokens, lines, np.arange(len(lines)), {})
+
+
+def join_lines(words: Strings, lines: Offsets, before: Sequence[Column] = (), after: Sequence[Column] = ()) -> bytes:
+    return weave(words, gaps(words.size, " ", lines[1:]), before, after)
+
+
+def join_marked(
+    words: Strings, lines: Offsets, spans: Spans, openings: Sequence[str], closing: str, last_closing: str
+) -> bytes:
+    """`openings` has one for each type. OpenNLP leaves a space after a token that is alone on its line."""
+    opens, closes = np.zeros(words.size, np.int32), np.zeros(words.size, np.int32)
+    opens[spans.starts], closes[spans.ends - 1] = spans.type_ids + 1, 1
+    lengths = np.diff(lines)
+    closes[lines[1:][lengths > 1] - 1] += 2
+    closes[lines[:-1][lengths == 1]] += 4
+    before = Column(["", *openings], opens)
+    after = Column(["", closing, "", last_closing, " ", " " + last_closing], closes)
+    return join_lines(words, lines, [before], [after])

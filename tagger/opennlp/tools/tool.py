@@ -1,0 +1,75 @@
+"""The two kinds of tool: filters, which take model files and a stream, and those that take flags and a data file."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import IO, Generic, NamedTuple, Protocol, TypeVar
+
+from tagger.corpora.source import Location
+from tagger.errors import TaggerError
+from tagger.opennlp.tools.flags import Flags
+
+Samples = TypeVar("Samples")
+
+
+@dataclass(frozen=True)
+class Console:
+    input: Callable[[], Location]
+    output: IO[bytes]
+    writing: Callable[[str, Iterable[str | None]], AbstractContextManager[IO[bytes]]]  # A file that is no input.
+
+    def print(self, *lines: str) -> None:
+        self.output.write("".join(f"{line}\n" for line in lines).encode())
+
+
+class Tool(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def call(self, form: str, arguments: Sequence[str], console: Console) -> None: ...
+
+
+@dataclass(frozen=True)
+class Filter:
+    name: str
+    models: str  # As the usage line shows them: "", "model" or "model...".
+    answer: Callable[..., Iterator[bytes]]  # Of the input and the model files.
+
+    def call(self, form: str, arguments: Sequence[str], console: Console) -> None:
+        usage = " ".join(["Usage: tagger opennlp", self.name, *self.models.split(), "< text"])
+        if list(arguments) == ["help"]:
+            return console.print(usage)
+        if form != "opennlp":
+            raise TaggerError(f"{self.name} has no data forms, so .{form} is not supported. {usage}")
+        if flags := [argument for argument in arguments if argument.startswith("-")]:
+            raise TaggerError(f"{self.name} takes no flags, so {flags[0]} is not supported. {usage}")
+        if len(arguments) != bool(self.models) and not (arguments and self.models.endswith("...")):
+            raise TaggerError(f"wrong number of models. {usage}")
+        for part in self.answer(console.input(), *arguments):
+            console.output.write(part)
+            console.output.flush()
+
+
+class Form(NamedTuple, Generic[Samples]):
+    """A format of data files, chosen by a suffix to the tool's name."""
+
+    read: Callable[[Flags], Samples]
+    flags: str = ""
+
+
+@dataclass(frozen=True)
+class DataTool(Generic[Samples]):
+    name: str
+    flags: str  # As the usage line shows them: "-model file [-params file]".
+    forms: Mapping[str, Form[Samples]]
+    work: Callable[[Callable[[Flags], Samples], Flags, Console], None]
+
+    def call(self, form: str, arguments: Sequence[str], console: Console) -> None:
+        if form not in self.forms:
+            choices = ", ".join(f"{self.name}.{name}".removesuffix(".opennlp") for name in self.forms)
+            raise TaggerError(f"the data form .{form} is not supported. Choose from {choices}.")
+        name = f"{self.name}.{form}".removesuffix(".opennlp")
+        declared = f"{self.flags} {self.forms[form].flags} -data file [-encoding name]"
+        if list(arguments) == ["help"]:
+            return console.print(Flags.usage(name, declared))
+        self.work(self.forms[form].read, Flags.parse(name, declared, arguments), console)
