@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from tagger.errors import TaggerError
     from tagger.evaluation import Scores, score
     from tagger.model import Model
+    from tagger.opennlp.export import export
     from tagger.pipeline import Pipeline
     from tagger.segmenters.reading import read_segments
     from tagger.storage import load
@@ -23,6 +24,7 @@ __all__ = [
     "Scores",
     "Span",
     "TaggerError",
+    "export",
     "features_of",
     "load",
     "read",
@@ -39,6 +41,7 @@ _HOMES = {
     "errors": ["TaggerError"],
     "evaluation": ["Scores", "score"],
     "model": ["Model"],
+    "opennlp.export": ["export"],
     "pipeline": ["Pipeline"],
     "segmenters.reading": ["read_segments"],
     "storage": ["load"],

@@ -36,6 +36,13 @@ class Strings(NamedTuple):
     def take(self, indices: Array | slice) -> "Strings":
         return Strings(self.chars, self.starts[indices], self.ends[indices])
 
+    def starting_with(self, text: str) -> Array:
+        """The numbers of the strings that do."""
+        found = np.flatnonzero(self.ends - self.starts >= len(text))
+        for position, character in enumerate(text):
+            found = found[self.chars[self.starts[found] + position] == ord(character)]
+        return found
+
     def packed(self) -> "Strings":
         """The same strings end to end, in an array of their own."""
         from tagger.kernels.strings import concatenate

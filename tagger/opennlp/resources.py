@@ -61,9 +61,13 @@ def write_dictionary(entries: Iterable[tuple[str, ...]], case_sensitive: bool) -
     for tokens in entries:
         entry = SubElement(root, "entry")
         for token in tokens:
-            _check(token, r"^ | $|[\0-\x1f\ud800-\udfff\ufffe\uffff]")
+            check_xml_token(token)
             SubElement(entry, "token").text = token
     return write_xml(root)
+
+
+def check_xml_token(token: str) -> None:
+    _check(token, r"^ | $|[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def read_word_clusters(file: bytes) -> dict[str, str]:

@@ -14,7 +14,6 @@ from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.container import Container
 from tagger.opennlp.descriptors import Resources, read_descriptor
 from tagger.opennlp.resources import read_dictionary, read_tag_dictionary
-from tagger.strings import Strings
 
 DESCRIPTOR, TAG_DICTIONARY, COMMON_WORDS = "generator.featuregen", "tags.tagdict", "ngram.dictionary"
 BIO_CODEC, BILOU_CODEC = "opennlp.tools.namefind.BioCodec", "opennlp.tools.namefind.BilouCodec"
@@ -55,7 +54,7 @@ def chunker_of(container: Container) -> Model:
     container.check_factory("chunker.ChunkerFactory")
     classifier = Classifier.from_bytes(container.entry("chunker.model"))
     names = classifier.stored.names
-    is_newer = _count_starting(names, "p_2=") > _count_starting(names, "p_2=bos")
+    is_newer = len(names.starting_with("p_2=")) > len(names.starting_with("p_2=bos"))
     features = feature_sets.chunker("p_2=" if is_newer else "p_2")
     return _model(container, "chunk", features, classifier, "iob2", Quirks())
 
@@ -70,13 +69,6 @@ def _old_pos_features(container: Container) -> Generator:
     entries, case_sensitive = read_dictionary(container.entry(COMMON_WORDS))
     words = (entry[0] for entry in entries if len(entry) == 1)
     return OldPosContext(frozenset(words if case_sensitive else map(lowered, words)), case_sensitive)
-
-
-def _count_starting(names: Strings, text: str) -> int:
-    starts = names.starts[names.ends - names.starts >= len(text)]
-    for position, character in enumerate(text):
-        starts = starts[names.chars[starts + position] == ord(character)]
-    return len(starts)
 
 
 def _model(

@@ -52,12 +52,7 @@ class Examples:
         generators = feature_set(corpus.task if features is None else features, corpus, with_history)
         spans = next((_SCHEMES[type(each)] for each in generators_in(generators) if type(each) in _SCHEMES), "bioes")
         default = spans if corpus.task in SPAN_TASKS else TAGS
-        if len(corpus.labels.vocabulary) > MAX_OUTCOMES:
-            raise _too_many_labels(corpus, corpus.labels)
-        labels, outcomes = LabelSet.encode(corpus.labels, scheme or default)
-        if len(labels) > MAX_OUTCOMES:
-            raise _too_many_labels(corpus, corpus.labels)
-        return cls(corpus, generators, labels, outcomes)
+        return cls(corpus, generators, *encoded_labels(corpus, corpus.labels, scheme or default))
 
     @cached_property
     def compiled(self) -> CompiledFeatures:
@@ -105,6 +100,13 @@ class Examples:
         columns = {WORD: self.corpus.words} | {name: self.corpus.columns[name] for name in self.compiled.inputs}
         sentence = {name: _common_values(column) for name, column in columns.items()}
         return {"columns": sentence, "digests": fingerprints(self.features, sentence)}
+
+
+def encoded_labels(corpus: Corpus, labels: Column, scheme: str) -> tuple[LabelSet, Ids]:
+    """`LabelSet.encode`, within the limit."""
+    if len(labels.vocabulary) > MAX_OUTCOMES or len((encoded := LabelSet.encode(labels, scheme))[0]) > MAX_OUTCOMES:
+        raise _too_many_labels(corpus, labels)
+    return encoded
 
 
 def by_falling_count(counts: Array) -> Array:

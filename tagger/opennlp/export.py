@@ -1,0 +1,119 @@
+"""Our models as `.bin` files with which OpenNLP tags as we do."""
+
+import math
+import sys
+from os import PathLike
+
+from tagger import features as f
+from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
+from tagger.errors import TaggerError
+from tagger.features.combinators import templates_of
+from tagger.features.opennlp import ChunkerContext, OldPosContext
+from tagger.features.templates import OUTCOME, Generator, Template
+from tagger.files import atomic_write
+from tagger.model import Model
+from tagger.opennlp import rewriting, sentences, tokens, writing
+from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
+from tagger.opennlp.container import Container
+from tagger.opennlp.resources import TagDictionary
+from tagger.segmenters.segmenter import Segmenter
+
+_REMEDY = "Train with --algorithm maxent --features opennlp"
+_SCHEMES = {"iob2": "opennlp", "bioes": "opennlp-bilou"}
+_LARGEST_EXPONENT = math.log(sys.float_info.max) - 9  # Leaves room to sum over thousands of outcomes.
+_LAST_TOKEN = f.Sentence(begin=False)
+
+
+def export(model: Model, path: str | PathLike[str], language: str | None = None) -> None:
+    """Write the model for Apache OpenNLP. `language` is by default that of a loaded `.bin` model, else "en"."""
+    file = container_of(model, language).to_bytes()
+    with atomic_write(path, "wb") as stream:
+        stream.write(file)
+
+
+def container_of(model: Model, language: str | None = None) -> Container:
+    if not isinstance(model, Model):
+        raise TaggerError(f"export takes a model from `train` or `load`, not {type(model).__name__}")
+    language = language or str(model.record.get("language") or "en")
+    if isinstance(model, Segmenter):
+        return (tokens if model.task == "tokenize" else sentences).container_of(model, language)
+    if not model.beam:
+        raise TaggerError(f"OpenNLP cannot represent a CRF, or any model with transitions. {_REMEDY}.")
+    settings = {"BeamSize": str(model.beam)}
+    if model.label_set.scheme == TAGS:
+        container = _pos_tagger(model, language, settings)
+    elif model.task == "chunk" or isinstance(_unwrapped(model.features), ChunkerContext):
+        container = _chunker(model, language, settings)
+    else:
+        container = _name_finder(model, language, settings)
+    _check_overflow(model)
+    return container
+
+
+def _pos_tagger(model: Model, language: str, settings: dict[str, str]) -> Container:
+    features, weights, quirks = _unwrapped(model.features), model.weights, model.quirks
+    if weights.prior is not None:
+        carrier = "default" if isinstance(features, OldPosContext) else "def"
+        features, weights = (
+            _with_one(features, Template(carrier), f.OutcomePrior()),
+            rewriting.with_prior_on(weights, [carrier]),
+        )
+    tags = TagDictionary(dict(quirks.word_tags), not quirks.fold_case) if quirks.word_tags else None
+    classifier = Classifier(_kind(model), model.label_set.outcomes, weights)
+    return writing.pos_tagger(features, classifier, tags, language, settings)
+
+
+def _chunker(model: Model, language: str, settings: dict[str, str]) -> Container:
+    features, labels, weights = _unwrapped(model.features), model.label_set, model.weights
+    if not isinstance(features, ChunkerContext) or features.p_2 not in ("p_2", "p_2=") or labels.scheme != "iob2":
+        raise TaggerError(f"OpenNLP's chunker has fixed features and outcomes. {_REMEDY} --inner-scheme iob2.")
+    if weights.prior is not None:
+        weights = rewriting.with_prior_on(weights, writing.previous_chunks(labels.outcomes))
+    return writing.chunker(features.p_2, Classifier(_kind(model), labels.outcomes, weights), language, settings)
+
+
+def _name_finder(model: Model, language: str, settings: dict[str, str]) -> Container:
+    features, labels, weights = model.features, model.label_set, model.weights
+    if labels.scheme in _SCHEMES:
+        scheme = _SCHEMES[labels.scheme]
+        if any(slot.attribute.column == OUTCOME for each in templates_of(features) for slot in each.slots):
+            raise TaggerError(
+                f"OpenNLP spells the earlier labels in this model's features otherwise. {_REMEDY} "
+                f"--inner-scheme {scheme}."
+            )
+        labels = LabelSet(tuple(SPAN_SCHEMES[scheme][role].format(kind) for role, kind in labels.parts), scheme)
+    if all(role == "O" for role, _ in labels.parts):
+        raise TaggerError("OpenNLP refuses a name finder that knows no names. Train on data that has some.")
+    outcomes, everywhere = labels.outcomes, [f"po={outcome}" for outcome in ("other", *labels.outcomes)]
+    if weights.prior is not None:
+        weights = rewriting.with_prior_on(weights, everywhere)
+    if labels.scheme == "opennlp-bilou" and not model.quirks.open_ended:
+        features = _with_one(features, next(_LAST_TOKEN.templates()), _LAST_TOKEN)
+        weights, outcomes = rewriting.with_closed_ends(weights, labels, everywhere)
+    return writing.name_finder(features, Classifier(_kind(model), outcomes, weights), labels.scheme, language, settings)
+
+
+def _kind(model: Model) -> str:
+    """Only GIS is scored as plain sums: OpenNLP flattens a perceptron's, and adds stale numbers to those of QN."""
+    return PERCEPTRON if model.quirks.flatten else GIS
+
+
+def _check_overflow(model: Model) -> None:
+    """OpenNLP takes the exponential of each score as it is. A model that came from there has lived with that."""
+    if model.quirks.flatten or model.record.get("algorithm") == GIS or model.weights.prior is not None:
+        return
+    if rewriting.largest_score(model.weights, len(templates_of(model.features))) > _LARGEST_EXPONENT:
+        raise TaggerError(f"this model's weights are large enough to overflow in OpenNLP. {_REMEDY}.")
+
+
+def _with_one(features: Generator, template: Template, source: Generator) -> Generator:
+    """Features that hold the template once, since its weights would count each time."""
+    if (count := templates_of(features).count(template)) > 1:
+        raise TaggerError(f"the model has the generator {source.generator_name!r} twice. Train it with just one.")  # type: ignore[attr-defined]
+    return features if count else f.Features(features, source)
+
+
+def _unwrapped(features: Generator) -> Generator:
+    while type(features) is f.Features and len(features.of) == 1:
+        features = features.of[0]
+    return features
