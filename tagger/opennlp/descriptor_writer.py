@@ -35,7 +35,8 @@ def write_descriptor(features: Generator, name_finder: bool = True) -> tuple[byt
         root.set("cache", "true")
         elements = list(elements[0])
     root.extend(elements)
-    return write_xml(root), writer.resources
+    # OpenNLP fails on an element without a text node, and only CDATA makes an empty one.
+    return write_xml(root).replace(b'"prefix" />', b'"prefix"><![CDATA[]]></str>'), writer.resources
 
 
 def serializer_settings(xml: bytes) -> dict[str, str]:
