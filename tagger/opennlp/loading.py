@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tagger.errors import TaggerError
+from tagger.opennlp import sentences, tokens
 from tagger.opennlp.container import Container
 from tagger.opennlp.taggers import chunker_of, name_finder_of, pos_tagger_of
 
@@ -11,6 +12,8 @@ LOADERS: dict[str, Callable[[Container], Any]] = {
     "POSTaggerME": pos_tagger_of,
     "ChunkerME": chunker_of,
     "NameFinderME": name_finder_of,
+    sentences.COMPONENT: sentences.from_container,
+    tokens.COMPONENT: tokens.from_container,
 }
 
 

@@ -1,17 +1,17 @@
 """What the files of OpenNLP's sentence detector and tokenizer have in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
-from xml.sax.saxutils import escape
 
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
 from tagger.errors import TaggerError
-from tagger.opennlp.classifier import GIS, Classifier
+from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
 from tagger.opennlp.container import Container
 from tagger.opennlp.params import Params
+from tagger.opennlp.resources import read_dictionary, write_dictionary
 from tagger.segmenters.java import USUAL_RELEASE, as_units
 from tagger.segmenters.segmenter import CUTS, Cutter, Segmenter
 from tagger.segmenters.segments import Segments
@@ -28,21 +28,13 @@ def shared_settings(container: Container) -> dict[str, Any]:
 def abbreviation_settings(dictionary: bytes | None) -> dict[str, Any]:
     if dictionary is None:
         return {}
-    from xml.etree.ElementTree import fromstring
-
-    root = fromstring(dictionary)
-    is_sensitive = root.get("case_sensitive", "true").lower() == "true"
-    words = [entry.findtext("token", "").strip() for entry in root.iter("entry")]
-    return {
-        "abbreviations": frozenset(words if is_sensitive else map(str.lower, words)),
-        "case_sensitive": is_sensitive,
-    }
+    entries, is_sensitive = read_dictionary(dictionary)
+    words = frozenset(entry[0] if is_sensitive else entry[0].lower() for entry in entries if entry)
+    return {"abbreviations": words, "case_sensitive": is_sensitive}
 
 
-def abbreviation_entries(words: Iterable[str], case_sensitive: bool) -> dict[str, bytes]:
-    entries = "".join(f"<entry><token>{escape(word)}</token></entry>" for word in sorted(words))
-    dictionary = f'<dictionary case_sensitive="{spelled(case_sensitive)}">{entries}</dictionary>'
-    return {ABBREVIATIONS: dictionary.encode()} if entries else {}
+def abbreviation_entries(words: Collection[str], case_sensitive: bool) -> dict[str, bytes]:
+    return {ABBREVIATIONS: write_dictionary(((word,) for word in sorted(words)), case_sensitive)} if words else {}
 
 
 def is_set(container: Container, key: str) -> bool:
@@ -53,14 +45,12 @@ def spelled(flag: bool) -> str:
     return str(flag).lower()
 
 
-def segmenter_of(task: str, cutter: Cutter, file: bytes, manifest: Mapping[str, str]) -> Segmenter:
+def segmenter_of(task: str, cutter: Cutter, file: bytes) -> Segmenter:
     classifier = Classifier.from_bytes(file)
     if set(classifier.outcomes) != set(CUTS[task]):
         raise TaggerError(f"the model is damaged: its outcomes must be {' and '.join(CUTS[task])}")
     weights = replace(classifier.weights, names=as_units(classifier.stored.names))
-    return Segmenter(
-        task, cutter, LabelSet(classifier.outcomes), weights, record={"language": manifest.get("Language")}
-    )
+    return Segmenter(task, cutter, LabelSet(classifier.outcomes), weights)
 
 
 def events_of(task: str, cutter: Cutter, samples: Segments) -> FeatureIndex:
@@ -84,4 +74,5 @@ def classifier_of(model: Segmenter, features: type) -> Classifier:
         raise TaggerError("OpenNLP lacks this model's features. Train it again with --features opennlp.")
     if model.weights.prior is not None:
         raise TaggerError("OpenNLP cannot hold this naive Bayes model. Train it again with --algorithm maxent.")
-    return Classifier(GIS, model.label_set.outcomes, model.weights)
+    kind = PERCEPTRON if model.record.get("algorithm") == "perceptron" else GIS  # Its scores would overflow exp.
+    return Classifier(kind, model.label_set.outcomes, model.weights)

@@ -22,7 +22,7 @@ def from_container(container: Container) -> Segmenter:
     marks = container.manifest.get("eosCharacters") or _MARKS.get(container.setting("Language"), MARKS)
     use_token_end = segmenting.is_set(container, "useTokenEnd")
     cutter = OpenNlpSentences(marks, use_token_end, **segmenting.shared_settings(container))
-    return segmenting.segmenter_of(SENTENCES, cutter, container.entry(_ENTRY), container.manifest)
+    return segmenting.segmenter_of(SENTENCES, cutter, container.entry(_ENTRY))
 
 
 def train(

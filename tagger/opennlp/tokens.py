@@ -29,7 +29,7 @@ def from_container(container: Container) -> Segmenter:
         whole = container.manifest.get(_PATTERN) or _PATTERNS.get(container.setting("Language"), ALPHANUMERIC)
         compiled_pattern(whole)
     cutter = OpenNlpTokens(whole, **segmenting.shared_settings(container))
-    return segmenting.segmenter_of(TOKENIZE, cutter, container.entry(_ENTRY), container.manifest)
+    return segmenting.segmenter_of(TOKENIZE, cutter, container.entry(_ENTRY))
 
 
 def train(
