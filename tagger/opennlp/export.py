@@ -6,6 +6,7 @@ from os import PathLike
 
 from tagger import features as f
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
+from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.features.combinators import templates_of
 from tagger.features.opennlp import ChunkerContext, OldPosContext
@@ -15,6 +16,7 @@ from tagger.model import Model
 from tagger.opennlp import rewriting, sentences, tokens, writing
 from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
 from tagger.opennlp.container import Container
+from tagger.opennlp.descriptors import write_descriptor
 from tagger.opennlp.resources import TagDictionary
 from tagger.segmenters.segmenter import Segmenter
 
@@ -41,42 +43,37 @@ def container_of(model: Model, language: str | None = None) -> Container:
         raise TaggerError(f"OpenNLP cannot represent a CRF, or any model with transitions. {_REMEDY}.")
     settings = {"BeamSize": str(model.beam)}
     if model.label_set.scheme == TAGS:
-        container = _pos_tagger(model, language, settings)
-    elif model.task == "chunk" or isinstance(_unwrapped(model.features), ChunkerContext):
-        container = _chunker(model, language, settings)
-    else:
-        container = _name_finder(model, language, settings)
-    _check_overflow(model)
-    return container
+        return _pos_tagger(model, language, settings)
+    if model.task == "chunk" or isinstance(_unwrapped(model.features), ChunkerContext):
+        return _chunker(model, language, settings)
+    return _name_finder(model, language, settings)
 
 
 def _pos_tagger(model: Model, language: str, settings: dict[str, str]) -> Container:
-    features, weights, quirks = _unwrapped(model.features), model.weights, model.quirks
-    if weights.prior is not None:
-        carrier = "default" if isinstance(features, OldPosContext) else "def"
-        features, weights = (
-            _with_one(features, Template(carrier), f.OutcomePrior()),
-            rewriting.with_prior_on(weights, [carrier]),
-        )
+    features, quirks = _unwrapped(model.features), model.quirks
+    everywhere = "default" if isinstance(features, OldPosContext) else "def"
+    weights = _plain_sums(model, [everywhere])
+    if model.weights.prior is not None:
+        features = _with_one(features, Template(everywhere), f.OutcomePrior())
     tags = TagDictionary(dict(quirks.word_tags), not quirks.fold_case) if quirks.word_tags else None
     classifier = Classifier(_kind(model), model.label_set.outcomes, weights)
     return writing.pos_tagger(features, classifier, tags, language, settings)
 
 
 def _chunker(model: Model, language: str, settings: dict[str, str]) -> Container:
-    features, labels, weights = _unwrapped(model.features), model.label_set, model.weights
+    features, labels = _unwrapped(model.features), model.label_set
     if not isinstance(features, ChunkerContext) or features.p_2 not in ("p_2", "p_2=") or labels.scheme != "iob2":
         raise TaggerError(f"OpenNLP's chunker has fixed features and outcomes. {_REMEDY} --inner-scheme iob2.")
-    if weights.prior is not None:
-        weights = rewriting.with_prior_on(weights, writing.previous_chunks(labels.outcomes))
+    weights = _plain_sums(model, writing.previous_chunks(labels.outcomes))
     return writing.chunker(features.p_2, Classifier(_kind(model), labels.outcomes, weights), language, settings)
 
 
 def _name_finder(model: Model, language: str, settings: dict[str, str]) -> Container:
-    features, labels, weights = model.features, model.label_set, model.weights
+    features, labels = model.features, model.label_set
     if labels.scheme in _SCHEMES:
         scheme = _SCHEMES[labels.scheme]
         if any(slot.attribute.column == OUTCOME for each in templates_of(features) for slot in each.slots):
+            write_descriptor(features)  # A generator that OpenNLP lacks is the deeper cause.
             raise TaggerError(
                 f"OpenNLP spells the earlier labels in this model's features otherwise. {_REMEDY} "
                 f"--inner-scheme {scheme}."
@@ -85,8 +82,7 @@ def _name_finder(model: Model, language: str, settings: dict[str, str]) -> Conta
     if all(role == "O" for role, _ in labels.parts):
         raise TaggerError("OpenNLP refuses a name finder that knows no names. Train on data that has some.")
     outcomes, everywhere = labels.outcomes, [f"po={outcome}" for outcome in ("other", *labels.outcomes)]
-    if weights.prior is not None:
-        weights = rewriting.with_prior_on(weights, everywhere)
+    weights = _plain_sums(model, everywhere)
     if labels.scheme == "opennlp-bilou" and not model.quirks.open_ended:
         features = _with_one(features, next(_LAST_TOKEN.templates()), _LAST_TOKEN)
         weights, outcomes = rewriting.with_closed_ends(weights, labels, everywhere)
@@ -98,18 +94,20 @@ def _kind(model: Model) -> str:
     return PERCEPTRON if model.quirks.flatten else GIS
 
 
-def _check_overflow(model: Model) -> None:
-    """OpenNLP takes the exponential of each score as it is. A model that came from there has lived with that."""
-    if model.quirks.flatten or model.record.get("algorithm") == GIS or model.weights.prior is not None:
-        return
-    if rewriting.largest_score(model.weights, len(templates_of(model.features))) > _LARGEST_EXPONENT:
+def _plain_sums(model: Model, everywhere: list[str]) -> Weights:
+    """Weights without a prior. Every token has exactly one of the features `everywhere`."""
+    weights = model.weights if model.weights.prior is None else rewriting.with_prior_on(model.weights, everywhere)
+    # OpenNLP takes the exponential of each score as it is. Its own GIS models have always lived with that.
+    is_safe = model.quirks.flatten or model.record.get("algorithm") == GIS
+    if not is_safe and rewriting.largest_score(weights, len(templates_of(model.features))) > _LARGEST_EXPONENT:
         raise TaggerError(f"this model's weights are large enough to overflow in OpenNLP. {_REMEDY}.")
+    return weights
 
 
 def _with_one(features: Generator, template: Template, source: Generator) -> Generator:
     """Features that hold the template once, since its weights would count each time."""
     if (count := templates_of(features).count(template)) > 1:
-        raise TaggerError(f"the model has the generator {source.generator_name!r} twice. Train it with just one.")  # type: ignore[attr-defined]
+        raise TaggerError(f"the model has the generator {type(source).__name__} twice. Train it with just one.")
     return features if count else f.Features(features, source)
 
 

@@ -1,6 +1,5 @@
 """OpenNLP's training parameters, and the properties file that sets them."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from os import PathLike
@@ -60,8 +59,8 @@ class Params:
             low, high = _LIMITS.get(name, (0, 2**31))
             if name in _CHOICES and value not in _CHOICES[name]:
                 raise TaggerError(f"{_key(name)}={value} is not supported. Choose from {', '.join(_CHOICES[name])}.")
-            if isinstance(value, int | float) and not (math.isfinite(value) and low <= value <= high):
-                raise TaggerError(f"{_key(name)} must be from {low:,} to {high:,}, not {value}")
+            if isinstance(value, int | float) and not low <= value <= high:
+                raise TaggerError(f"{_key(name)} must be from {low:,} to {high:,}, not {str(value)[:40]}")
         if self.smoothing and self.gaussian_smoothing:
             raise TaggerError("Smoothing and GaussianSmoothing exclude each other. Set one of them to false.")
 

@@ -12,6 +12,7 @@ from tagger.engine.labels import LabelSet
 from tagger.kernels.events import Events
 from tagger.learners import adagrad, gis, naive_bayes
 from tagger.learners.likelihood import Likelihood
+from tagger.learners.maxent import EventLikelihood
 from tagger.learners.problem import Problem, Settings
 
 FEATURES, PER_TOKEN = 12, 3
@@ -100,3 +101,19 @@ def test_adagrads_l1_gives_zeros_and_its_l2_does_not():
     problem = random_problem(100, dtype=np.float32)
     with_l1, with_l2 = (learned(adagrad, problem, **{name: 1000}).weights for name in ("l1", "l2"))
     assert np.count_nonzero(with_l1) < with_l1.size / 2 < np.count_nonzero(with_l2)
+
+
+@pytest.mark.parametrize("labels", [2, 17, 40])
+@pytest.mark.parametrize("threads", [1, 2])
+def test_shared_sums_and_lone_weights_give_the_plain_gradient(labels, threads):
+    random, tokens = np.random.default_rng(labels), 10_001
+    offsets = np.cumsum([0, *random.integers(25, size=tokens)])
+    ids = (random.zipf(1.5, offsets[-1]) % 3000).astype(np.uint32)
+    events = Events(
+        offsets, ids, np.empty(0, np.float32), random.integers(labels, size=tokens, dtype=np.int32), offsets
+    )
+    problem = Problem(events, 3000, np.ones((labels + 2, labels), bool), dtype=np.float64).token_by_token()
+    cells = np.flatnonzero(problem.observed())
+    point = random.normal(size=len(cells))
+    quick, plain = (np.hstack(kind(problem, cells, threads)(point)) for kind in (EventLikelihood, Likelihood))
+    np.testing.assert_allclose(quick, plain, rtol=1e-9, atol=1e-7)
