@@ -63,5 +63,5 @@ def _lines(lines: Batch, first: int, end: int) -> Batch:
 
 
 def _joined(first: Strings, second: Strings) -> Strings:
-    shifted = second.chars, second.starts + len(first.chars), second.ends + len(first.chars)
-    return Strings(*map(np.concatenate, zip(first, shifted, strict=True)))
+    starts, ends = (np.append(first[side], second[side] + len(first.chars)) for side in (1, 2))
+    return Strings(np.append(first.chars, second.chars), starts, ends)

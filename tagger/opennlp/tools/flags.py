@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from tagger.errors import TaggerError
+from tagger.opennlp.descriptors import Resources, files_in
 
 _DECLARATION = re.compile(r"(\[?)-(\w+) [^\s\]]+\]?")
 
@@ -36,6 +37,10 @@ class Flags(dict[str, str]):
     @property
     def encoding(self) -> str:
         return self.get("encoding", "utf-8")
+
+    @property
+    def resources(self) -> Resources | None:
+        return files_in(Path(self["resources"])) if "resources" in self else None
 
     def choice(self, name: str, *choices: str) -> str:
         """The first choice is the default."""

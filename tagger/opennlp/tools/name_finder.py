@@ -119,7 +119,10 @@ def _renamed(corpus: Corpus, names: dict[str, str]) -> Corpus:
 def _train(corpus: Corpus, flags: Flags) -> Container:
     from tagger.opennlp.training import train_name_finder
 
-    return train_name_finder(corpus, Params.read(flags.get("params"), NAME_FINDER_PARAMS), flags["lang"])
+    if "type" in flags:
+        corpus = _renamed(corpus, dict.fromkeys(corpus.spans().types, flags["type"]))
+    params, codec = Params.read(flags.get("params"), NAME_FINDER_PARAMS), flags.get("sequenceCodec", "BIO")
+    return train_name_finder(corpus, params, flags["lang"], flags.content("featuregen"), flags.resources, codec)
 
 
 def _report(result: reports.Result, flags: Flags) -> list[str]:

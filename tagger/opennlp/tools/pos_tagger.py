@@ -79,7 +79,9 @@ def _as_sentences(corpus: Corpus) -> Corpus:
 def _train(corpus: Corpus, flags: Flags) -> Container:
     from tagger.opennlp.training import train_pos_tagger
 
-    return train_pos_tagger(corpus, Params.read(flags.get("params")), flags["lang"])
+    params, descriptor = Params.read(flags.get("params")), flags.content("featuregen")
+    cutoff = flags.number("tagDictCutoff", 0, least=0) if "tagDictCutoff" in flags else None
+    return train_pos_tagger(corpus, params, flags["lang"], descriptor, flags.resources, flags.content("dict"), cutoff)
 
 
 def _report(result: reports.Result, flags: Flags) -> list[str]:

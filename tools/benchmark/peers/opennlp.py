@@ -1,4 +1,4 @@
-"""Figures of Apache OpenNLP's name finder, with its default features, on CoNLL-2003."""
+"""Figures of Apache OpenNLP: its name finder, with its default features, on CoNLL-2003, and its other tools."""
 
 from pathlib import Path
 
@@ -19,14 +19,11 @@ _UTF8 = {"JAVA_TOOL_OPTIONS": "-Dfile.encoding=UTF-8"}  # For the standard strea
 @kept_on_disk
 def trained(bench: Bench, algorithm: str) -> Figures:
     """Seconds and peak megabytes of the whole process, and the percentage F1 on the test split."""
-    train, test = splits(bench, "conll2003")
-    data, settings, text, tagged = (bench.scratch / f"opennlp.{end}" for end in ("train", "params", "in", "out"))
-    write(train, data, "opennlp")
+    test = splits(bench, "conll2003")[1]
+    text, tagged = bench.scratch / "opennlp.in", bench.scratch / "opennlp.out"
     write(test.with_labels(Column.of(["O"] * len(test.words))), text, "opennlp")
-    settings.write_text(SETTINGS[algorithm], encoding="utf-8")
-    model = _model_file(bench, algorithm)
-    options = ["-lang", "eng", "-encoding", "UTF-8", "-params", settings, "-data", data, "-model", model]
-    usage = run("opennlp", "TokenNameFinderTrainer", *options)
+    model = model_file(bench, algorithm)
+    usage = run("opennlp", *trainer_arguments(bench, SETTINGS[algorithm], model))
     run("opennlp", "TokenNameFinder", model, stdin=text, stdout=tagged, env=_UTF8)
     predicted = read(_without_reports(tagged), format="opennlp")
     return {"seconds": usage.seconds, "megabytes": usage.megabytes, "score": 100 * score(test, predicted).f1}
@@ -36,11 +33,23 @@ def trained(bench: Bench, algorithm: str) -> Figures:
 def tagging(bench: Bench) -> Figures:
     """Seconds of the whole process on all of the unlabelled text, already tokenised."""
     trained(bench, "GIS")
-    model = _model_file(bench, "GIS")
+    model = model_file(bench, "GIS")
     return {"seconds": run("opennlp", "TokenNameFinder", model, stdin=unlabelled.tokens_file(bench), env=_UTF8).seconds}
 
 
-def _model_file(bench: Bench, algorithm: str) -> Path:
+def tool_seconds(tool: str, model: Path, text: Path, output: Path) -> float:
+    return run("opennlp", tool, model, stdin=text, stdout=output, env=_UTF8).seconds
+
+
+def trainer_arguments(bench: Bench, settings: str, model: Path) -> list[object]:
+    data, params = bench.scratch / "opennlp.train", bench.scratch / "opennlp.params"
+    write(splits(bench, "conll2003")[0], data, "opennlp")
+    params.write_text(settings, encoding="utf-8")
+    flags = ["-lang", "eng", "-encoding", "UTF-8", "-params", params, "-data", data, "-model", model]
+    return ["TokenNameFinderTrainer", *flags]
+
+
+def model_file(bench: Bench, algorithm: str) -> Path:
     return bench.peer_file(f"opennlp-{algorithm}.bin")
 
 
