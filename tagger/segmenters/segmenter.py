@@ -92,7 +92,8 @@ class Segmenter(Model):
         lane = self.decoder.borrow(batch.words.size)
         best = lane.score(batch)[: batch.words.size, : len(self.label_set)].argmax(axis=1)
         self.decoder.give_back(lane)
-        return np.equal(self.label_set.outcomes, CUTS[self.task][1])[best]
+        is_cut: Flags = best == self.label_set.outcomes.index(CUTS[self.task][1])
+        return is_cut
 
     @cached_property
     def _longest_feature(self) -> int:

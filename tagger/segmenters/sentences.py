@@ -6,6 +6,7 @@ import numpy as np
 
 from tagger.arrays import Flags, Offsets
 from tagger.batch import Batch
+from tagger.corpora.column import ranges
 from tagger.features.characters import NORMAL, kind, normal
 from tagger.features.registry import generator
 from tagger.features.templates import WORD, Attribute, Spelling, Template
@@ -16,6 +17,7 @@ from tagger.strings import Strings
 from tagger.text import Conventions
 
 _NEIGHBOURS = {"a": -2, "b": -1, WORD: 0, "x": 1, "y": 2, "z": 3}  # The gap lies between the word and x.
+_TOGETHER = 4  # Paragraphs that make one training text.
 _GAPS = Strings.of(["joined", "spaced", "joined,end", "spaced,end"])
 _LENGTHS = np.array([1, 2, 3, 4, 6, 9, 14, 22])
 _DIGITS = Strings.of("012345678")
@@ -44,9 +46,17 @@ class SentenceGaps:
         return tokens.joined_up_to(is_last)
 
     def examples(self, gold: Segments) -> tuple[Batch, Flags]:
-        tokens, is_last = cut_by_rule(gold.texts, Conventions())
+        tokens, is_last = cut_by_rule(_run_together(gold.texts), Conventions())
         gaps = _open_gaps(tokens, is_last)
         return _places(tokens, is_last, gaps), np.isin(tokens.parts.ends[gaps], gold.parts.ends)
+
+
+def _run_together(texts: Strings) -> Strings:
+    """Headings and greetings end paragraphs, so only this shows them in text that has lost its layout."""
+    chars, starts, ends = texts
+    chars = chars.copy()
+    chars[ranges(ends[:-1], starts[1:] - ends[:-1])] = ord(" ")
+    return Strings(chars, starts[::_TOGETHER].copy(), np.append(ends[:-1][_TOGETHER - 1 :: _TOGETHER], ends[-1:]))
 
 
 def _open_gaps(tokens: Segments, is_last: Flags) -> Offsets:
