@@ -21,6 +21,7 @@ from tagger.features.templates import (
     Template,
 )
 from tagger.kernels import program as layout
+from tagger.kernels.beam import OWN, SHARED
 from tagger.kernels.program import ADAPTIVE, DOCUMENT, FOLDED, HISTORY, LOCAL, NONE, NOTHING, Program
 
 _DIRECTIONS = {"previous": layout.PREVIOUS, "next": layout.NEXT, "first": layout.FIRST}
@@ -138,7 +139,8 @@ def _only_site(template: Template) -> Slot | None:
 
 def _stage(template: Template) -> int:
     if any(slot.is_history for slot in template.slots):
-        return HISTORY
+        looks_further = any(slot.is_history and slot.offset < -1 and not slot.stale for slot in template.slots)
+        return HISTORY | (OWN if looks_further else SHARED)
     if any(slot.attribute.column == OUTCOME for slot in template.slots):
         return ADAPTIVE
     return DOCUMENT if _needs_document(template) else LOCAL

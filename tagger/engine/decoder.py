@@ -95,23 +95,27 @@ class Lane:
         self._scores = zeros(tokens, decoder.width, dtype)
         self.chain = chain_of(transition_matrix(labels.legal, dtype, weights.transitions))
         self.probabilities = np.zeros(tokens)  # Of each outcome that the beam last chose.
-        self._labels, self._beam = labels, None
-        if size := decoder.beam:
-            kept: Array = np.zeros((tokens + 1, size), STEP)
-            queue: Array = np.zeros(size * len(labels), STEP)
-            scores, highest = zeros(size, decoder.width, dtype), np.zeros(size, dtype)
-            masks = (decoder.masks, np.zeros(len(self.workspace.lexicon.entries.sources), np.uint32))
-            self._beam = Beam(
-                decoder.legal,
-                *masks,
-                self.workspace.outcome_entries,
-                decoder.quirks.flatten,
-                kept,
-                queue,
-                scores,
-                highest,
-            )
+        self._labels, self._beam = labels, self._new_beam(decoder, tokens) if decoder.beam else None
         self._quirks, self._mask_numbers, self._masked = decoder.quirks, decoder.mask_numbers, 0
+
+    def _new_beam(self, decoder: Decoder, tokens: int) -> Beam:
+        size, dtype, labels = decoder.beam, decoder.weights.values.dtype, len(decoder.labels)
+        return Beam(
+            legal=decoder.legal,
+            masks=decoder.masks,
+            word_masks=np.zeros(len(self.workspace.lexicon.entries.sources), np.uint32),
+            label_entries=self.workspace.outcome_entries,
+            flatten=decoder.quirks.flatten,
+            stages=decoder.compiled.stages,
+            kept=np.zeros((tokens + 1, size), STEP),
+            queue=np.zeros(size * labels + 2, STEP),
+            scores=zeros(size, decoder.width, dtype),
+            highest=np.zeros(size, dtype),
+            log_totals=np.zeros(size),
+            items=np.zeros(size, np.uint32),
+            groups=np.zeros(size, np.uint32),
+            candidates=np.zeros(labels, np.uint32),
+        )
 
     def score(self, batch: Batch) -> Floats:
         """[tokens or more, W]: the sums of all weights whose features read no outcome."""
@@ -149,7 +153,8 @@ class Lane:
                 self._mask_new_words(batch.words, self._beam.word_masks)
             if known is not None:
                 workspace.layout.entries[OUTCOMES, : len(known)] = known
-            decode_beam(*text, self._beam, scores, sentences[known is not None :], outcomes, self.probabilities)
+                sentences = sentences[1:]
+            decode_beam(*text, self._beam, scores, sentences, outcomes, self.probabilities)
             if self._quirks.open_ended:
                 self._labels.drop_unfinished(outcomes, sentences)
         return outcomes

@@ -10,7 +10,7 @@ import numpy as np
 
 from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.kernels.jit import inline, kernel, subroutine
-from tagger.kernels.program import ADAPTIVE, HISTORY, NONE, OUTCOMES, WORDS, Entries, Layout, Program, Scratch, record
+from tagger.kernels.program import ADAPTIVE, NONE, OUTCOMES, WORDS, Entries, Layout, Program, Scratch, record
 from tagger.kernels.rows import row_max
 from tagger.kernels.scoring import add_linked, add_stages
 from tagger.kernels.sites import choose_run, entry_at
@@ -19,6 +19,10 @@ from tagger.kernels.vectors import LANES, exp, lane_sum, load, splat, store
 from tagger.kernels.viterbi import END, START
 
 STEP = record(score="f8", parent="i4", label="i4")
+
+# A template of the HISTORY stage is also of one of these.
+SHARED = 32  # It gives the same features to all hypotheses with the same last label.
+OWN = 64
 
 
 class Beam(NamedTuple):
@@ -29,10 +33,15 @@ class Beam(NamedTuple):
     word_masks: Array  # [entries]: and a word may take only those in its own.
     label_entries: Array  # [L]: each label's entry in the lexicon.
     flatten: bool  # Divide scores by the largest in size, as OpenNLP's perceptron does.
+    stages: int  # Those that the program has.
     kept: Array  # [longest sentence + 1, B]: the steps of the hypotheses that were alive before each token.
-    queue: Array  # [B * L]: a binary heap of steps, best first.
+    queue: Array  # [B * L + 2]: a sorted list or a binary heap of steps, best first.
     scores: Floats  # [B, W]
     highest: Floats  # [B]
+    log_totals: Floats  # [B]
+    items: Array  # [B]: the hypotheses that templates run over.
+    groups: Array  # [B]: each hypothesis's number among the distinct last labels.
+    candidates: Array  # [L]
 
 
 @kernel
@@ -56,12 +65,8 @@ def decode_beam(
         root.score, root.label = 0, len(beam.legal) + START
         for t in range(end - start):
             _score_hypotheses(program, lexicon, table, layout, scratch, beam, scores, start, t, alive)
-            queued, mask = 0, beam.masks[beam.word_masks[layout.entries[WORDS, start + t]]]
-            for hypothesis in range(alive):
-                queued = _extend(beam, t, hypothesis, mask, start + t == end - 1, queued)
-            alive = min(queued, len(beam.scores))
-            for hypothesis in range(alive):
-                _pop(beam.queue, queued - hypothesis, beam.kept[t + 1, hypothesis])
+            mask = beam.masks[beam.word_masks[layout.entries[WORDS, start + t]]]
+            alive = _advance(beam, t, alive, mask, start + t == end - 1)
         hypothesis = 0
         for t in range(end - start, 0, -1):
             step = beam.kept[t, hypothesis]
@@ -71,6 +76,24 @@ def decode_beam(
 
 
 @inline
+def _fill_sites(
+    program: Program, layout: Layout, scratch: Scratch, beam: Beam, stage: int, start: int, t: int, count: int
+) -> None:
+    """The items are the hypotheses that `beam.items` lists."""
+    for number in range(len(program.sites)):
+        site = program.sites[number]
+        if site.stages & stage:
+            entry = entry_at(site, layout, start + t)
+            for item in range(count):
+                if site.column == OUTCOMES and site.link == NONE and t + site.offset >= 0:
+                    ancestor = 0 if site.stale else beam.items[item]
+                    for back in range(-site.offset - 1):
+                        ancestor = beam.kept[t - back, ancestor].parent
+                    entry = beam.label_entries[beam.kept[t + site.offset + 1, ancestor].label]
+                scratch.sites[number, item] = entry
+
+
+@subroutine
 def _score_hypotheses(
     program: Program,
     lexicon: Entries,
@@ -83,35 +106,80 @@ def _score_hypotheses(
     t: int,
     alive: int,
 ) -> None:
-    for number in range(len(program.sites)):
-        site = program.sites[number]
-        if site.stages & HISTORY:
-            entry = entry_at(site, layout, start + t)
-            for hypothesis in range(alive):
-                if site.column == OUTCOMES and site.link == NONE and t + site.offset >= 0:
-                    ancestor = 0 if site.stale else hypothesis
-                    for back in range(-site.offset - 1):
-                        ancestor = beam.kept[t - back, ancestor].parent
-                    entry = beam.label_entries[beam.kept[t + site.offset + 1, ancestor].label]
-                scratch.sites[number, hypothesis] = entry
+    """First once for each distinct last label, and then for each hypothesis what looks further back."""
+    count = 0
     for hypothesis in range(alive):
-        for column in range(0, scores.shape[1], LANES):
-            store(beam.scores, hypothesis, column, load(scores, start + t, column))
-    add_stages(program, lexicon, table, scratch, HISTORY, choose_run(scratch, 0, alive), beam.scores)
+        beam.items[count], group = hypothesis, 0
+        while beam.kept[t, beam.items[group]].label != beam.kept[t, hypothesis].label:
+            group += 1
+        if group == count:
+            _copy_row(scores, start + t, beam.scores, group)
+            count += 1
+        beam.groups[hypothesis] = group
+    for stage in (SHARED, OWN):
+        if stage == OWN:
+            count = alive
+            for hypothesis in range(alive - 1, -1, -1):  # From the end, since no group's number is above its members'.
+                _copy_row(beam.scores, beam.groups[hypothesis], beam.scores, hypothesis)
+                beam.items[hypothesis] = hypothesis
+        if stage & beam.stages:
+            _fill_sites(program, layout, scratch, beam, stage, start, t, count)
+            add_stages(program, lexicon, table, scratch, stage, choose_run(scratch, 0, count), beam.scores)
+
+
+@inline
+def _copy_row(source: Floats, source_row: int, target: Floats, target_row: int) -> None:
+    for column in range(0, source.shape[1], LANES):
+        store(target, target_row, column, load(source, source_row, column))
 
 
 @subroutine
-def _extend(beam: Beam, t: int, hypothesis: int, mask: Array, is_last: bool, queued: int) -> int:
+def _advance(beam: Beam, t: int, alive: int, mask: Array, is_last: bool) -> int:
+    """Keep the B best extensions, and return how many there are.
+
+    A sorted list of B + 1 finds them, and lets most be passed over. Only if two of those tie does the heap decide.
+    """
+    queue, width, normalised = beam.queue, len(beam.scores), 0
+    for in_heap in (False, True):
+        queued = 0
+        for hypothesis in range(alive):
+            floor = queue[width].score if queued > width and not in_heap else -np.inf
+            if beam.kept[t, hypothesis].score < floor:
+                break
+            if hypothesis == normalised:
+                beam.log_totals[hypothesis] = _normalise(beam.scores, hypothesis, beam.legal.shape[1], beam.flatten)
+                normalised += 1
+            queued = _extend(beam, t, hypothesis, mask, is_last, floor, in_heap, queued)
+        ties = 0
+        for place in range(min(queued, width)):
+            if in_heap:
+                _pop(queue, queued - place, beam.kept[t + 1, place])
+            else:
+                beam.kept[t + 1, place] = queue[place]
+                ties += place + 1 < queued and queue[place].score == queue[place + 1].score
+        if not ties:
+            break
+    return min(queued, width)
+
+
+@inline
+def _extend(
+    beam: Beam, t: int, hypothesis: int, mask: Array, is_last: bool, floor: float, in_heap: bool, queued: int
+) -> int:
     """Queue the legal labels among the B likeliest; if that leaves the queue empty, all the legal ones."""
     scores, parent, count = beam.scores, beam.kept[t, hypothesis], beam.legal.shape[1]
-    log_total = _normalise(scores, hypothesis, count, beam.flatten)
-    threshold = _lowest_of_highest(scores[hypothesis, :count], beam.highest)
+    base, log_total, width, passing = parent.score, beam.log_totals[hypothesis], len(beam.scores), 0
+    for label in range(count):
+        beam.candidates[passing] = label
+        passing += base + (scores[hypothesis, label] - log_total) > floor
+    threshold = _lowest_of_highest(scores[hypothesis, :count], beam.highest) if passing > width else -np.inf
     for _ in range(2):
-        for label in range(count):
+        for label in beam.candidates[:passing]:
             is_legal = scores[hypothesis, label] >= threshold and beam.legal[parent.label, label] and mask[label]
             if is_legal and (not is_last or beam.legal[END, label]):
-                _push(beam.queue, queued, parent.score + (scores[hypothesis, label] - log_total), hypothesis, label)
-                queued += 1
+                score = base + (scores[hypothesis, label] - log_total)
+                _push(beam.queue, queued, score, hypothesis, label, in_heap)
+                queued += in_heap or queued <= width
         if queued:
             break
         threshold = -np.inf
@@ -147,10 +215,12 @@ def _lowest_of_highest(scores: Floats, highest: Floats) -> Any:
 
 
 @inline
-def _push(queue: Array, size: int, score: float, parent: int, label: int) -> None:
-    while size and score > queue[(size - 1) >> 1].score:
-        queue[size] = queue[(size - 1) >> 1]
-        size = (size - 1) >> 1
+def _push(queue: Array, size: int, score: float, parent: int, label: int, in_heap: bool) -> None:
+    """The step rises while it is better than the one above it: its parent in a heap, else its neighbour."""
+    shift = int(in_heap)
+    while size and score > queue[(size - 1) >> shift].score:
+        queue[size] = queue[(size - 1) >> shift]
+        size = (size - 1) >> shift
     queue[size].score, queue[size].parent, queue[size].label = score, parent, label
 
 
