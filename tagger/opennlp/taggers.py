@@ -85,6 +85,8 @@ def _model(
     }
     quirks = replace(quirks, flatten=classifier.flattens, as_typed=True, endless_context=True)
     labels = LabelSet(classifier.outcomes, scheme)
+    if not labels.legal[:-1].any(axis=1).all():
+        raise TaggerError("the model's outcomes cannot label every sentence: a name can never begin, or never end")
     model = Model(task, features, labels, classifier.weights, int(beam), record=record, quirks=quirks)
     _ = model.decoder  # Whatever is wrong with its labels, features or beam shows now.
     return model

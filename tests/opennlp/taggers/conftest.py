@@ -9,7 +9,7 @@ import pytest
 from tagger.corpora import Corpus, spans_of
 from tagger.corpora.sample import sample
 
-AWKWARD = (
+AWKWARD = (  # noqa: SIM905
     "😀 a😀 😀😀b 𝐀𝐁 𐐀x 𠀀 İstanbul ΟΔΟΣ Привет Пр. 中文 ひらがな カタカナ 한국 e\u0301te Ä. A. ǅ ª ² ٣٤ 1,000 1-2-3 "
     "1/2/3 a1 Jean-Luc U.S. ...!! AT&T x_y naïve ß ー a\x85b"
 ).split(" ")

@@ -184,3 +184,8 @@ def test_probabilities_are_the_classifiers_given_the_chosen_history(awkward, pos
     events = tagger.engine.printing.feature_strings(model.decoder.compiled, Batch.of(test), label_set, gold)
     odds = np.exp([sum(rows.get(feature, 0) for feature in features) for features in events])
     assert probabilities == pytest.approx(odds.max(axis=1) / odds.sum(axis=1), rel=1e-9)
+
+
+def test_another_language(data, oracle):
+    train, test = (tagger.read(data / "ud-tr-imst" / f"tr_imst-ud-{part}.conllu") for part in ("dev", "test"))
+    check(oracle, oracle.train(train, "-tagDictCutoff", 3), train, test)
