@@ -13,8 +13,7 @@ import numpy as np
 from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.kernels.events import Events
 from tagger.kernels.jit import inline, kernel
-from tagger.kernels.rows import row_max
-from tagger.kernels.vectors import LANES, exp, lane_sum, load, splat, store
+from tagger.kernels.vectors import LANES, exp, lane_max, lane_sum, load, maximum, store
 
 
 class Terms(NamedTuple):
@@ -96,12 +95,7 @@ def add_event_gradient(share: Share, weights: Floats, point: Floats, table: Floa
             _sum_paths(share.paths, first, count, column, weights, share.sums, scores)
         for k in range(start, end):
             slots[terms.slots[k]] += point[terms.parameters[k]]
-        for row in range(count):
-            loss -= scores[row, share.labels[first + row]]
-        for row in range(count):
-            loss += _softmax(scores, row, share.blank)
-        for row in range(count):
-            scores[row, share.labels[first + row]] -= 1
+        loss += _residuals(scores, share.labels[first : first + count], share.blank)
         for k in range(start, end):
             gradient[terms.parameters[k]] += slots[terms.slots[k]]
         for column in range(0, weights.shape[1], LANES):
@@ -140,14 +134,29 @@ def _spread_paths(
 
 
 @inline
-def _softmax(scores: Floats, row: int, blank: Floats) -> float:
-    """Turn the row into probabilities, and return log Z."""
-    for column in range(0, scores.shape[1], LANES):
-        store(scores, row, column, load(scores, row, column) + load(blank, 0, column))
-    top, total = row_max(scores, row), splat(scores, 0)
-    for column in range(0, scores.shape[1], LANES):
-        store(scores, row, column, exp(load(scores, row, column) - top))
-        total += load(scores, row, column)
-    for column in range(0, scores.shape[1], LANES):
-        store(scores, row, column, load(scores, row, column) * (1 / lane_sum(total)))
-    return float(np.float64(top) + math.log(lane_sum(total)))
+def _residuals(scores: Floats, gold: Ids, blank: Floats) -> float:
+    """Turn scores into probabilities less 1 for the gold label, and return the loss.
+
+    Each step is a loop of its own, so that the processor can overlap events.
+    """
+    width, loss, product = scores.shape[1], 0.0, 1.0
+    for row in range(len(gold)):
+        top = load(scores, row, 0) + load(blank, 0, 0)
+        for column in range(LANES, width, LANES):
+            top = maximum(top, load(scores, row, column) + load(blank, 0, column))
+        loss += np.float64(lane_max(top)) - scores[row, gold[row]]
+        for column in range(0, width, LANES):
+            store(scores, row, column, load(scores, row, column) + load(blank, 0, column) - lane_max(top))
+    for column in range(0, width, LANES):
+        for row in range(len(gold)):
+            store(scores, row, column, exp(load(scores, row, column)))
+    for row in range(len(gold)):
+        total = load(scores, row, 0)
+        for column in range(LANES, width, LANES):
+            total += load(scores, row, column)
+        product *= lane_sum(total)  # At most W to the power of B: one logarithm does for the block.
+        for column in range(0, width, LANES):
+            store(scores, row, column, load(scores, row, column) * (1 / lane_sum(total)))
+    for row in range(len(gold)):
+        scores[row, gold[row]] -= 1
+    return float(loss + math.log(product))
