@@ -37,7 +37,7 @@ class EventLikelihood:
         has_row = sizes * _BYTES_PER_TERM > row_bytes * np.where(problem.counts < _RARE, _RARE_COST, 1)
         self._in_rows = np.flatnonzero(has_row[features])
         self._places = (np.cumsum(has_row) - 1).astype(np.uint32)[features[self._in_rows]], labels[self._in_rows]
-        self._weights = zeros(np.count_nonzero(has_row), width, problem.dtype)
+        self._weights = zeros(int(has_row.sum()), width, problem.dtype)
         tokens = len(problem.events.labels)
         bounds = np.linspace(0, tokens, useful_threads(threads, tokens, self._weights) + 1, dtype=int).tolist()
         prepare = partial(self._share, has_row, offsets_of(sizes), labels)

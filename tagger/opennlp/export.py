@@ -5,6 +5,7 @@ import sys
 from os import PathLike
 
 from tagger import features as f
+from tagger.corpora.tasks import TOKENIZE
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
@@ -38,7 +39,7 @@ def container_of(model: Model, language: str | None = None) -> Container:
         raise TaggerError(f"export takes a model from `train` or `load`, not {type(model).__name__}")
     language = language or str(model.record.get("language") or "en")
     if isinstance(model, Segmenter):
-        return (tokens if model.task == "tokenize" else sentences).container_of(model, language)
+        return (tokens.container_of if model.task == TOKENIZE else sentences.container_of)(model, language)
     if not model.beam:
         raise TaggerError(f"OpenNLP cannot represent a CRF, or any model with transitions. {_REMEDY}.")
     settings = {"BeamSize": str(model.beam)}

@@ -36,7 +36,11 @@ def with_both_p_2(weights: Weights, p_2: str) -> Weights:
     rows, added = np.append(np.arange(len(weights)), np.fromiter(copies.values(), int)), Strings.of(list(copies))
     sizes, shift = np.diff(weights.offsets)[rows], len(names.chars)
     cells = ranges(weights.offsets[rows], sizes)
-    names = Strings(*map(np.append, names, (added.chars, added.starts + shift, added.ends + shift)))
+    names = Strings(
+        np.append(names.chars, added.chars),
+        np.append(names.starts, added.starts + shift),
+        np.append(names.ends, added.ends + shift),
+    )
     return Weights(names, offsets_of(sizes), weights.outcomes[cells], weights.values[cells])
 
 
@@ -82,7 +86,8 @@ def _summed(weights: Weights, names: Strings, rows: Array, outcomes: Array, valu
     keys = np.append(_rows(weights), rows) << 16 | np.append(weights.outcomes, outcomes)
     cells, places = np.unique(keys, return_inverse=True)
     offsets = offsets_of(np.bincount(cells >> 16, minlength=names.size))
-    return Weights(names, offsets, cells.astype(np.uint16), np.bincount(places, np.append(weights.values, values)))
+    sums = np.bincount(places, np.append(weights.values, values)).astype(np.float64)
+    return Weights(names, offsets, cells.astype(np.uint16), sums)
 
 
 def _rows(weights: Weights) -> Array:
