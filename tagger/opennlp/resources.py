@@ -1,7 +1,7 @@
 """The word lists that OpenNLP's models and descriptors name: XML dictionaries and cluster files."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
 
@@ -99,12 +99,15 @@ def _check(word: str, forbidden: str) -> None:
         raise TaggerError(f"OpenNLP's word lists cannot hold {word!r}. Leave it out of the list.")
 
 
-def _rows(file: bytes, separator: str) -> Iterator[list[str]]:
+def _rows(file: bytes, separator: str) -> list[list[str]]:
     try:
         text = file.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise TaggerError(f"not UTF-8 ({error}). Save it as UTF-8.") from error
-    return (line.rstrip(separator).split(separator) for line in re.split("\r\n?|\n", text))
+    rows = [line.rstrip(separator).split(separator) for line in re.split("\r\n?|\n", text)]
+    if text.strip() and not any(len(row) in (2, 3) for row in rows):
+        raise TaggerError(f"no line has two or three fields with {separator!r} between them. Use that separator.")
+    return rows
 
 
 def _dictionary(file: bytes) -> Element:

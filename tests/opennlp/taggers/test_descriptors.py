@@ -35,6 +35,7 @@ def nested(depth):
         ('<prefix length="1000"/>', "from 1 to 64"),
         ('<dictionary dict="absent.xml"/>', "'absent.xml'.*no such file"),
         ('<dictionary dict="../inner/features.xml"/>', "no such file"),
+        ('<brownclustertoken dict="features.xml"/>', "no line has two or three fields"),
         ('<tokenpos model="features.xml"/>', "not a model"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><token/>', "entities"),
         (nested(MAX_DEPTH + 1), "nested more than"),

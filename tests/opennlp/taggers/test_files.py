@@ -1,6 +1,5 @@
 """The container, the classifier, properties, and what a manifest asks for."""
 
-import random
 import struct
 from dataclasses import replace
 from io import BytesIO
@@ -147,13 +146,14 @@ def test_a_tag_dictionary_may_ignore_case():
 
 
 def test_tied_hypotheses_are_ordered_as_in_opennlp(oracle):
-    """Each word makes two tags equally likely, and the rest equally unlikely."""
-    chance, tags = random.Random(0), "ABCDEF"
-    rows = {f"w={word}": dict.fromkeys(chance.sample(tags, 2), 1) for word in "abcdefgh"}
-    tied = container("POSTaggerME", tags, rows, {"BeamSize": "5"})
-    sentences = [chance.choices("abcdefghi", k=chance.randint(1, 12)) for _ in range(200)]
-    corpus = tagger.Corpus.of(zip(sentences, sentences, strict=True), task="pos")
-    assert model_of(tied).tag_many(sentences) == oracle.tag(oracle.file(tied.to_bytes()), corpus)
+    """Unknown words leave all labels tied. The last word then shows which hypotheses were kept."""
+    kinds = "ABCDEF"
+    rows = {f"w0={kind}": {f"I-{kind}": 9} for kind in kinds}
+    tied = container("ChunkerME", [f"{role}-{kind}" for role in "BI" for kind in kinds], rows, {"BeamSize": "4"})
+    sentences = [["x"] * length + [kind] for length in range(1, 6) for kind in kinds]
+    labels = model_of(tied).tag_many(sentences, pos=sentences)
+    corpus = tagger.Corpus.of(zip(sentences, labels, strict=True), task="chunk", pos=sentences)
+    assert labels == oracle.tag(oracle.file(tied.to_bytes()), corpus)
 
 
 def test_outcomes_that_lead_nowhere_are_refused():
