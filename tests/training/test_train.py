@@ -19,13 +19,16 @@ every_learner = pytest.mark.parametrize(
     ],
     ids=[f"{each.algorithm}-{each.optimizer}" for each in LEARNERS],
 )
+CLUSTERS = dict(zip(PAIR[0], ["00", "01", "1"], strict=True))
 GENERATORS = [
     *(f.Token(), f.Normal(), f.TokenClass(), f.Shape(), f.Prefix(), f.Suffix(), f.CharacterNgrams(), f.InputColumn()),
     *(f.Bigram(), f.Sentence(), f.OutcomePrior(), f.PreviousMap(), f.Mention(f.Token()), f.Window(f.Token())),
-    *(f.Infix(2), f.EarlierLabel()),
+    *(f.Infix(2), f.EarlierLabel(), f.Trigram(), f.TokenPattern(), f.DocumentBegin(), f.PreviousTwoMap()),
+    *(kind(CLUSTERS) for kind in (f.WordCluster, f.BrownToken, f.BrownTokenClass, f.BrownBigram)),
+    f.Dictionary(frozenset({tuple(PAIR[0][:2])})),
     *(f.At(f.Token(), 1), f.Conjunction(f.Token(), f.Shape()), f.Cached(f.Token()), f.Features(f.Token())),
 ]
-HISTORY = [f.PreviousOutcome(), f.OutcomeHistory()]
+HISTORY = [f.PreviousOutcome(), f.OutcomeHistory(), f.TagHistory(), f.ChunkerContext()]
 
 
 def is_iob2(labels):
