@@ -29,15 +29,14 @@ _START = re.compile(r"<START(?<![^ \n]<START)(:[^:>\s]+)?>(?!\S)|\n")
 
 
 def find_names(location: Location, *paths: str) -> Iterator[bytes]:
-    finders = [AdaptiveTagger(load_for("ner", path)) for path in paths]
+    finders = [AdaptiveTagger(load_for("ner", path), max(1, default_threads() // len(paths))) for path in paths]
     jobs = (partial(_marked, finders, split_lines(text)) for text in whole_units(location))
     return results_in_order(jobs, threads=1)  # Each part needs what was found in those before.
 
 
 def _marked(finders: Sequence[AdaptiveTagger], lines: Batch) -> bytes:
     def spans(finder: AdaptiveTagger) -> Spans:
-        labels = finder.label(lines, threads=max(1, default_threads() // len(finders)))
-        return finder.model.spans_in(labels, lines.sentence_offsets)
+        return finder.model.spans_in(finder.label(lines), lines.sentence_offsets)
 
     found = _without_overlaps(map_in_threads(spans, finders, None))
     openings = [f"<START:{name}> " if name else "<START> " for name in found.types]
