@@ -34,9 +34,7 @@ class Decoder:
         self.row_width = row_width(len(labels)) if len(labels) <= DENSE_WIDTH and not quirks.flatten else self.width
         if not len(labels.parts) or not isinstance(beam, int) or not bool(compiled.stages & HISTORY) <= beam <= BLOCK:
             raise TaggerError(f"the model has no labels, or a beam of {beam!r}, which is not from 1 to {BLOCK}")
-        self.table = weights.table(
-            self.row_width,
-        )
+        self.table = weights.table(self.row_width)
         bytes_per_word = compiled.folds * self.row_width * weights.values.itemsize + 64 * len(compiled.attributes) + 64
         self.words = _LEXICON_BYTES // bytes_per_word
         self.batch_tokens = min(_BATCH_TOKENS, self.words // 4)
@@ -136,9 +134,12 @@ class Lane:
             self._scores[: batch.words.size, : len(self._prior)] += self._prior
         return self._scores
 
-    def decode(self, batch: Batch, known: Array | None = None) -> Ids:
-        """With `known`, the lexicon entries of its outcomes, the first sentence is only context for a beam."""
-        scores, sentences = self.score(batch), batch.sentence_offsets
+    def decode(self, batch: Batch) -> Ids:
+        return self.search(batch, self.score(batch))
+
+    def search(self, batch: Batch, scores: Floats, known: Array | None = None) -> Ids:
+        """After `score`. With `known`, the lexicon entries of its outcomes, the first sentence is only context."""
+        sentences = batch.sentence_offsets
         outcomes = np.zeros(len(batch.words.starts), np.int32)
         is_adaptive = self._adapts if len(batch.document_offsets) < len(sentences) else self._adapts_alone
         if self._beam is None and not is_adaptive:

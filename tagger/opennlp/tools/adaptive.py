@@ -2,19 +2,27 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise, repeat
 from operator import call
+from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Ids, Offsets
+from tagger.arrays import Floats, Ids, Offsets
 from tagger.batch import Batch, group_offsets
 from tagger.corpora import Column
 from tagger.engine.decoder import Lane
-from tagger.kernels.program import OUTCOMES, WORDS
+from tagger.kernels.program import NOTHING, OUTCOMES, WORDS
 from tagger.model import Model
 from tagger.streaming.ordering import results_in_order
-from tagger.strings import Strings
+
+
+class _Scored(NamedTuple):
+    batch: Batch
+    lane: Lane
+    scores: Floats
+    words: list[str]  # The distinct ones,
+    lasts: Offsets  # and where in the batch each last occurs.
 
 
 class AdaptiveTagger:
@@ -23,6 +31,8 @@ class AdaptiveTagger:
     def __init__(self, model: Model, threads: int) -> None:
         self.model, self.threads = model, threads
         self._latest: dict[str, int] = {}  # Outcomes, as their entries in a lexicon.
+        sites = model.decoder.compiled.program.sites
+        self._unseen = int(sites["unlinked"][sites["column"] == OUTCOMES].max(initial=NOTHING))  # The entry for "null".
 
     def label(self, lines: Batch) -> Column:
         """`lines` has a sentence for each line, empty or not."""
@@ -36,31 +46,31 @@ class AdaptiveTagger:
         return Column.concatenate(parts)
 
     def _going_on(self, lines: Batch) -> Iterator[Column]:
-        """Parts are decoded in turn, but the next one's words can be looked up meanwhile."""
+        """Parts are searched in turn, but the next one can be scored meanwhile."""
         cuts = group_offsets(lines.sentence_offsets, self.model.decoder.batch_tokens).tolist()
-        parts = (_lines(lines, first, end) for first, end in pairwise(cuts))
-        jobs = [partial(self._looked_up, part) for part in parts if part.words.size]
-        for found in results_in_order(jobs, 1) if self.threads > 1 and len(jobs) > 1 else map(call, jobs):
-            yield self.model.label_set.column(self._decode(*found))
+        parts = [part for first, end in pairwise(cuts) if (part := _lines(lines, first, end)).words.size]
+        jobs = [partial(self._scored, part, bool(number or self._latest)) for number, part in enumerate(parts)]
+        for scored in results_in_order(jobs, 1) if self.threads > 1 and len(jobs) > 1 else map(call, jobs):
+            yield self.model.label_set.column(self._search(scored))
 
-    def _looked_up(self, part: Batch) -> tuple[Batch, Lane, list[str], Offsets]:
-        """With a lane that knows its words, the distinct ones, and where each last occurs."""
-        lane = self.model.decoder.borrow(2 * part.words.size + 1)
+    def _scored(self, part: Batch, has_begun: bool) -> _Scored:
+        """Inside a document, a sentence of the part's distinct words goes before it, to stand for all that has been."""
+        lane = self.model.decoder.borrow(2 * part.words.size)
         lane.workspace.load(part)
         _, from_end = np.unique(lane.workspace.layout.entries[WORDS, : part.words.size][::-1], return_index=True)
         lasts = part.words.size - 1 - from_end
-        return part, lane, part.words.take(lasts).tolist(), lasts
+        context = lasts if has_begun else lasts[:0]
+        words = part.words.take(np.concatenate([context, np.arange(part.words.size)]))
+        sentences = np.concatenate([[0], part.sentence_offsets + len(context)])
+        batch = Batch(words, sentences, np.array([0, len(sentences) - 1]), {})
+        return _Scored(batch, lane, lane.score(batch), part.words.take(lasts).tolist(), lasts + len(context))
 
-    def _decode(self, part: Batch, lane: Lane, words: list[str], lasts: Offsets) -> Ids:
-        """Put before the part a sentence of those of its words that were seen, with the outcomes that they got."""
-        # With none seen, any other word shows that the document has begun.
-        seen = [*filter(self._latest.__contains__, words)] or [*islice(self._latest, 1)]
-        known = np.fromiter(map(self._latest.__getitem__, seen), np.uint32, len(seen))
-        sentences = np.concatenate([[0], part.sentence_offsets + len(seen)])
-        batch = Batch(_joined(Strings.of(seen), part.words.packed()), sentences, np.array([0, len(sentences) - 1]), {})
-        outcomes = lane.decode(batch, known)[len(seen) :]
-        latest = lane.workspace.layout.entries[OUTCOMES, lasts + len(seen)]
-        self._latest.update(zip(words, latest.tolist(), strict=True))
+    def _search(self, scored: _Scored) -> Ids:
+        batch, lane, scores, words, lasts = scored
+        size = batch.sentence_offsets[1]
+        known = np.fromiter(map(self._latest.get, words, repeat(self._unseen)), np.uint32, size)
+        outcomes = lane.search(batch, scores, known)[size:]
+        self._latest.update(zip(words, lane.workspace.layout.entries[OUTCOMES, lasts].tolist(), strict=True))
         self.model.decoder.give_back(lane)
         return outcomes
 
@@ -69,8 +79,3 @@ def _lines(lines: Batch, first: int, end: int) -> Batch:
     """These lines as one document."""
     offsets = lines.sentence_offsets[first : end + 1]
     return Batch(lines.words.take(slice(offsets[0], offsets[-1])), offsets - offsets[0], np.array([0, end - first]), {})
-
-
-def _joined(first: Strings, second: Strings) -> Strings:
-    chars, shift = np.append(first.chars, second.chars), len(first.chars)
-    return Strings(chars, np.append(first.starts, second.starts + shift), np.append(first.ends, second.ends + shift))
