@@ -17,7 +17,7 @@ from tagger.features.sentence import Bigram, OutcomePrior, Sentence
 from tagger.features.templates import Generator
 from tagger.features.words import Infix, InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
 
-FeatureSpec: TypeAlias = str | PathLike[str] | Generator | Sequence["FeatureSpec"]
+FeatureSpec: TypeAlias = str | PathLike[str] | Generator | Callable[..., object] | Sequence["FeatureSpec"]
 
 
 def _joined(*parts: tuple[Generator, int]) -> Generator:
