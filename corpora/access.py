@@ -1,25 +1,26 @@
 """Reading and writing corpora in any registered format."""
 
-import io
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import IO, Any
+from pathlib import Path
+from typing import IO
 
 from tagger.corpora import schemes
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.inputs import Input, inputs_of
 from tagger.corpora.labelling import check_spellings
-from tagger.corpora.registry import Format, Options, format_named, format_of
+from tagger.corpora.outputs import data_output, guarded
+from tagger.corpora.registry import Format, Options, format_for, format_named, format_of
 from tagger.corpora.rows import Piece
-from tagger.corpora.source import Location, Source
+from tagger.corpora.source import STANDARD, Location, Source
 from tagger.corpora.tasks import SPAN_TASKS, check_task
 from tagger.errors import TaggerError, log
-from tagger.files import atomic_write
 
-BOM = "\ufeff"
 LONG_SENTENCE = 200
+OPEN_FILES = 100
 
 
 def read(
@@ -33,24 +34,19 @@ def read(
     strict: bool = False,
     scheme: str | None = None,
 ) -> Corpus:
-    """Read one file or several, each a path or a binary stream.
+    """Read one file or several, each a path, a folder, "-" or a binary stream.
 
     An ill-formed span is repaired by conlleval's rule, or dropped if `strict`. Strict reading takes a span that opens
     with I- for ill-formed unless `scheme` is "IO" or "IOB1", so give a prediction the scheme of its gold corpus.
     """
     options = Options(columns, label, task)
-    locations: list[Any] = list(source) if isinstance(source, Iterable) and not is_location(source) else [source]
-    if not locations or not all(map(is_location, locations)):
-        raise TaggerError("read takes one or more paths or binary streams. For (tokens, labels) pairs, use Corpus.of.")
     parts = []
-    for location in locations:
-        file = Source(location, encoding)
-        chosen = choose_format(file, format, options)
-        corpus, taken = chosen.read(file, options)
+    for each in inputs_of(source, format):
+        name, chosen, corpus, taken = read_as_written(each, format, encoding, options)
         corpus = corpus.settled(task or corpus.task, strict=strict, scheme=scheme)
-        log.info(f"{file.name}: {', '.join(filter(None, [chosen.name, taken]))}; {corpus.summary()}")
+        log.info(f"{name}: {', '.join(filter(None, [chosen.name, taken]))}; {corpus.summary()}")
         if len(corpus) == 1 and len(corpus.words) > LONG_SENTENCE:
-            log.warning(f"{file.name}: no sentence breaks, so its {len(corpus.words):,} tokens are one sentence")
+            log.warning(f"{name}: no sentence breaks, so its {len(corpus.words):,} tokens are one sentence")
         parts.append(corpus)
     corpus = Corpus.concatenate(parts)
     if len(parts) > 1 and corpus.labels is not None and corpus.task in SPAN_TASKS:
@@ -58,19 +54,29 @@ def read(
     return corpus
 
 
-def is_location(value: object) -> bool:
-    return isinstance(value, str | os.PathLike) or (hasattr(value, "read") and not isinstance(value, io.TextIOBase))
+def read_as_written(
+    each: Input, format: str | None, encoding: str, options: Options
+) -> tuple[str, Format, Corpus, str]:
+    """The input's name and format, its corpus with the labels unchecked, and a few words on what was taken."""
+    if each.format and each.format.bundle:
+        check_options(str(each.location), each.format, options)
+        return str(each.location), each.format, *each.format.bundle.read(each.files, encoding, options)
+    file = Source(each.location, encoding)
+    chosen = choose_format(file, format, options)
+    return file.name, chosen, *chosen.read(file, options)
 
 
 def choose_format(source: Source, name: str | None, options: Options) -> Format:
-    check_task(options.task)
     chosen = format_of(source) if name is None else format_named(name)
+    check_options(source.name, chosen, options)
+    return chosen
+
+
+def check_options(name: str, chosen: Format, options: Options) -> None:
+    check_task(options.task)
     for option in ("columns", "label"):
         if getattr(options, option) is not None and option not in chosen.options:
-            raise TaggerError(
-                f"{source.name}: --{option} does not apply to {chosen.name}. Drop it, or name another --format."
-            )
-    return chosen
+            raise TaggerError(f"{name}: --{option} does not apply to {chosen.name}. Drop it, or name another --format.")
 
 
 def read_pieces(
@@ -91,19 +97,39 @@ def read_pieces(
 
 
 def write(
-    corpus: Corpus, target: str | os.PathLike[str] | IO[str], format: str = "conll", *, scheme: str = "IOB2"
+    corpus: Corpus, target: str | os.PathLike[str] | IO[str], format: str | None = None, *, scheme: str = "IOB2"
 ) -> None:
-    """Write a corpus to a text stream, or to a path, where it appears whole or not at all."""
-    chosen = format_named(format)
+    """Write a corpus to a text stream, or to a path, where it appears whole or not at all.
+
+    The format is by default the one that the path's ending shows, or else conll.
+    """
+    is_path = isinstance(target, str | os.PathLike)
+    chosen = format_named(format) if format else (is_path and format_for(str(target))) or format_named("conll")
     if schemes.scheme_named(scheme) != "IOB2":
         if not chosen.has_schemes:
-            raise TaggerError(f"the {format} format has no label scheme. Leave out {scheme}.")
+            raise TaggerError(f"the {chosen.name} format has no label scheme. Leave out {scheme}.")
         corpus = replace(corpus, labels=labels_in(corpus, scheme))
-    texts = chosen.write(corpus)
-    first = next(texts, "")
-    with atomic_write(target) if isinstance(target, str | os.PathLike) else nullcontext(target) as stream:
-        stream.write(BOM + first if first.startswith(BOM) else first)  # Reading drops one, which must not be a token's.
-        stream.writelines(texts)
+    if not isinstance(target, str | os.PathLike):
+        target.writelines(guarded(chosen.write(corpus)))
+    elif chosen.bundle and target != STANDARD:
+        write_files(chosen.bundle.write(corpus, Path(target)))
+    else:
+        with data_output(target) as stream:
+            stream.writelines(map(str.encode, guarded(chosen.write(corpus))))
+
+
+def write_files(texts: Mapping[Path, str]) -> None:
+    for path in texts:
+        try:
+            path.parent.mkdir(exist_ok=True)
+        except OSError as error:
+            raise TaggerError(f"{path.parent}: cannot write: {error.strerror}. Choose another output path.") from None
+    for start in range(0, len(paths := list(texts)), OPEN_FILES):
+        with ExitStack() as stack:  # Files that belong together are replaced only once all are written.
+            for path in paths[start : start + OPEN_FILES]:
+                stream = stack.enter_context(data_output(path))
+                stream.writelines(map(str.encode, guarded([texts[path]])))
+                stream.flush()
 
 
 def labels_in(corpus: Corpus, scheme: str) -> Column:

@@ -2,14 +2,16 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+from typing import NoReturn
 
 from tagger.corpora import formats as package
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.rows import Piece
-from tagger.corpora.source import Source
+from tagger.corpora.source import Source, suffix_of
 from tagger.errors import TaggerError
 
 
@@ -23,6 +25,15 @@ class Options:
 
 
 @dataclass(frozen=True)
+class Bundle:
+    """How a format keeps one corpus in several files."""
+
+    claim: Callable[[Path], Sequence[Path]]  # Given a file or folder: all files to read with it, or none if not ours.
+    read: Callable[[Sequence[Path], str, Options], tuple[Corpus, str]]  # What was claimed, and its encoding.
+    write: Callable[[Corpus, Path], Mapping[Path, str]]  # The text of each file, for the path that the user named.
+
+
+@dataclass(frozen=True)
 class Format:
     name: str
     likeness: Callable[[Source], int]  # 0 if the source's head is not of this format; the highest wins.
@@ -31,6 +42,19 @@ class Format:
     stream: Callable[[Source, Options], Iterator[Piece]] | None = None
     options: Sequence[str] = ()  # Which of "columns" and "label" apply.
     has_schemes: bool = True  # False if spans are marked in some other way than by labels.
+    suffixes: Sequence[str] = ()  # Endings of an output's name that choose this format.
+    bundle: Bundle | None = None
+
+    @classmethod
+    def of_files(
+        cls, name: str, bundle: Bundle, remedy: str, *, has_schemes: bool = True, suffixes: Sequence[str] = ()
+    ) -> "Format":
+        """A format that has no form as one file or stream. `remedy` says what to name instead."""
+
+        def refuse(*_: object) -> NoReturn:
+            raise TaggerError(f"the {name} format takes more than one file. {remedy}")
+
+        return cls(name, lambda source: 0, refuse, refuse, has_schemes=has_schemes, suffixes=suffixes, bundle=bundle)
 
 
 @cache
@@ -43,6 +67,12 @@ def format_named(name: str) -> Format:
     if name not in formats():
         raise TaggerError(f"unknown format {name!r}. Choose from {', '.join(formats())}.")
     return formats()[name]
+
+
+def format_for(output: str) -> Format | None:
+    """The format that an output's name shows, if just one does."""
+    fitting = [format for format in formats().values() if suffix_of(output) in format.suffixes]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def format_of(source: Source) -> Format:

@@ -1,14 +1,17 @@
 """A file or stream as blocks of UTF-8 with LF line ends, so that memory does not grow with the file."""
 
 import codecs
+import gzip
 import io
 import os
 import re
+import sys
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO, NamedTuple, TypeAlias
+from typing import IO, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
@@ -16,9 +19,23 @@ from tagger.errors import TaggerError
 
 Location: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
+STANDARD = "-"
+GZIP_MAGIC = b"\x1f\x8b"
 CHUNK_BYTES = 1 << 20
 SAMPLE_LINES = 500
-NOT_TEXT = {b"PK\x03\x04": "a model or another zip file", b"\x1f\x8b": "a gzip file"}
+NOT_TEXT = {b"PK\x03\x04": "a model or another zip file", GZIP_MAGIC: "a gzip file"}
+
+
+def standard_input() -> IO[bytes]:
+    # Not sys.stdin itself: Python aborts on exit if a thread is still waiting to read from that.
+    stream = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
+    cast(io.FileIO, stream.raw).name = "<stdin>"
+    return stream
+
+
+def suffix_of(name: str | os.PathLike[str]) -> str:
+    """ ".csv" for both a.csv and A.CSV.gz."""
+    return Path(os.fspath(name).lower().removesuffix(".gz")).suffix
 
 
 def count_lines(data: bytes) -> int:
@@ -37,13 +54,22 @@ class Block(NamedTuple):
 
 
 class Source:
-    """Can be read once. `head`, its first chunk, is there to tell the format by."""
+    """Can be read once. `head`, its first chunk, is there to tell the format by. A gzip file is unpacked.
 
-    def __init__(self, location: Location, encoding: str = "utf-8") -> None:
+    With `at_once`, it takes what a pipe or terminal has ready, and does not wait for a full chunk.
+    """
+
+    def __init__(self, location: Location, encoding: str = "utf-8", *, at_once: bool = False) -> None:
+        location = standard_input() if location == STANDARD else location
         is_path = isinstance(location, str | os.PathLike)
         self.name = str(location if is_path else getattr(location, "name", "<stream>"))
-        self._chunks = self._decode(location, encoding)
+        self.suffix = suffix_of(self.name)
+        self._chunks = self.decode(self._read(location, at_once), encoding)
         self.head = next(self._chunks, b"").removeprefix(codecs.BOM_UTF8)
+
+    def texts(self) -> Iterator[str]:
+        """The text as it arrives, cut anywhere."""
+        return map(bytes.decode, chain([self.head], self._chunks))
 
     def sample(self) -> list[bytes]:
         """The first lines that are not blank, trimmed."""
@@ -62,7 +88,7 @@ class Source:
             held.append(chunk[end:])
             chunk = following or b""
 
-    def _decode(self, location: Location, encoding: str) -> Iterator[bytes]:
+    def decode(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
         try:
             "".encode(encoding)
             decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
@@ -70,7 +96,7 @@ class Source:
             raise TaggerError(f"unknown encoding {encoding!r}. Give --encoding a name such as latin-1.") from None
         remedy = "Name the file's encoding with --encoding, such as latin-1, cp1252 or utf-16."
         line = 1
-        for number, raw in enumerate(chain(self._read(location), [b""])):
+        for number, raw in enumerate(chain(chunks, [b""])):
             for magic, kind in NOT_TEXT.items():
                 if number == 0 and raw.startswith(magic):
                     raise TaggerError(f"{self.name}: this is {kind}, but data in a text file was expected.")
@@ -87,12 +113,40 @@ class Source:
             if chunk:
                 yield chunk
 
-    def _read(self, location: Location) -> Iterator[bytes]:
+    def _read(self, location: Location, at_once: bool) -> Iterator[bytes]:
         try:
-            with (
-                Path(location).open("rb") if isinstance(location, str | os.PathLike) else nullcontext(location) as file
-            ):
-                while raw := file.read(CHUNK_BYTES):
+            with ExitStack() as stack:
+                file = (
+                    stack.enter_context(Path(location).open("rb"))
+                    if isinstance(location, str | os.PathLike)
+                    else location
+                )
+                read = file.read
+                if at_once and isinstance(file, io.BufferedReader):
+                    widen_pipe(file)
+                    read = file.read1
+                if is_packed(file, self.name):
+                    read = stack.enter_context(gzip.open(file)).read
+                while raw := read(CHUNK_BYTES):
                     yield raw
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise TaggerError(f"{self.name}: the gzip file is damaged or cut short. Get it again.") from None
         except OSError as error:
             raise TaggerError(f"{self.name}: cannot read: {error.strerror or error}. Give a data file.") from None
+
+
+def is_packed(file: IO[bytes], name: str) -> bool:
+    if isinstance(file, io.BytesIO):
+        return file.getbuffer()[file.tell() :][:2] == GZIP_MAGIC
+    if isinstance(file, io.BufferedReader):
+        return not file.isatty() and file.peek(2).startswith(GZIP_MAGIC)
+    return name.lower().endswith(".gz") and not isinstance(file, gzip.GzipFile)
+
+
+def widen_pipe(stream: IO[bytes]) -> None:
+    """A pipe holds 64 KB by default, which would make for small batches."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, CHUNK_BYTES)

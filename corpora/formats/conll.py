@@ -162,4 +162,6 @@ def write(corpus: Corpus) -> Iterator[str]:
         yield mark * (number in openers) + "\n".join(rows[start:end]) + "\n\n"
 
 
-FORMAT = Format("conll", lambda source: 1, read, write, stream, options=["columns"])
+FORMAT = Format(
+    "conll", lambda source: 1, read, write, stream, options=["columns"], suffixes=[".conll", ".iob", ".iob2", ".bio"]
+)

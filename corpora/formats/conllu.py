@@ -26,9 +26,7 @@ ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
 
 def likeness(source: Source) -> int:
     fields = next((line for line in source.sample() if not line.startswith(b"#")), b"").split(b"\t")
-    return 3 * (
-        source.name.lower().endswith(".conllu") or (len(fields) == WIDTH and fields[0].partition(b"-")[0] == b"1")
-    )
+    return 3 * (source.suffix == ".conllu" or (len(fields) == WIDTH and fields[0].partition(b"-")[0] == b"1"))
 
 
 def scan(block: Block) -> tuple[Grid, Array, Rows]:
@@ -137,4 +135,4 @@ def write(corpus: Corpus) -> Iterator[str]:
         yield "# newdoc\n" * (number in openers) + rows + "\n"
 
 
-FORMAT = Format("conllu", likeness, read, write, stream, options=["label"])
+FORMAT = Format("conllu", likeness, read, write, stream, options=["label"], suffixes=[".conllu"])

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from tagger.corpora.access import is_location
+from tagger.corpora.inputs import inputs_of
 from tagger.corpora.registry import format_of
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import CUTTING_TASKS, SENTENCES
@@ -48,12 +48,9 @@ def read_segments(
     """
     if task not in CUTTING_TASKS or format not in (None, "conllu", "opennlp"):
         raise TaggerError(f"the tasks {' and '.join(CUTTING_TASKS)} take their data as conllu or opennlp")
-    locations: list[Any] = list(source) if isinstance(source, Iterable) and not is_location(source) else [source]
-    if not locations or not all(map(is_location, locations)):
-        raise TaggerError("read_segments takes one or more paths or binary streams")
     samples: list[Sample] = []
-    for location in locations:
-        file = Source(location, encoding)
+    for each_input in inputs_of(source, "conllu"):
+        file = Source(each_input.location, encoding)
         chosen = format or _guess_format(file)
         groups = _groups(file)
         if chosen == "opennlp":

@@ -10,6 +10,7 @@ import numpy as np
 
 from tagger.corpora import Column, Corpus, Piece, read, read_pieces
 from tagger.corpora.formats.conllu import TAG_FIELDS, field_for
+from tagger.corpora.inputs import inputs_of
 from tagger.corpora.registry import Options, format_of
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import CUTTING_TASKS
@@ -54,11 +55,15 @@ def read_for(
     model: Model, location: Location, format: str | None, encoding: str, columns: str | None, label: str | None
 ) -> Corpus:
     """Read a file with the labels of the model's task."""
-    if model.task == "pos" and label is None:
-        location, source = _peeked(location, encoding)
-        if (format or format_of(source).name) == "conllu":
-            label = tag_field_of(model, source)
-    return read(location, format=format, encoding=encoding, columns=columns, label=label, task=model.task)
+    parts = []
+    for each in inputs_of(location, format):
+        place, field = each.location, label
+        if model.task == "pos" and label is None and each.format is None:
+            place, source = _peeked(place, encoding)
+            if (format or format_of(source).name) == "conllu":
+                field = tag_field_of(model, source)
+        parts.append(read(place, format=format, encoding=encoding, columns=columns, label=field, task=model.task))
+    return Corpus.concatenate(parts)
 
 
 def _peeked(location: Location, encoding: str) -> tuple[Location, Source]:

@@ -11,14 +11,14 @@ from tagger.corpora import Corpus, Piece, schemes
 from tagger.corpora.access import choose_format
 from tagger.corpora.checks import NOT_A_WORD, refuse
 from tagger.corpora.registry import Options, formats
-from tagger.corpora.source import Location
+from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.errors import TaggerError, log
 from tagger.pipeline import Pipeline
 from tagger.streaming.columns import options_for, rendered
 from tagger.streaming.ordering import results_in_order
 from tagger.streaming.passage import Layer, Passage
-from tagger.streaming.sources import LiveSource, guess_format
+from tagger.streaming.sources import guess_format
 from tagger.streaming.text import TEXT_FORMATS, WINDOW, TextReader
 from tagger.streaming.writers import Writer, choose_writer, unlabelled_writer
 from tagger.threads import default_threads
@@ -49,7 +49,7 @@ def tag_stream(
         raise TaggerError(f"--documents is for --format tokens: {format} has documents of its own. Leave it out.")
     if format is None and not isinstance(source, str | PathLike):
         format = "text"
-    file = LiveSource(source, encoding, at_once=format in TEXT_FORMATS)
+    file = Source(source, encoding, at_once=format in TEXT_FORMATS)
     if format is None:
         format = guess_format(file)
         if format == "text":
@@ -71,7 +71,7 @@ class _Tagging:
     """Makes jobs, each of which tags and writes one part of the input on one thread."""
 
     pipeline: Pipeline
-    file: LiveSource
+    file: Source
     format: str
     options: Options
     to: str | None

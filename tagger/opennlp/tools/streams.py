@@ -11,25 +11,24 @@ import numpy as np
 from tagger.arrays import Chars, Offsets
 from tagger.batch import Batch
 from tagger.corpora import Column, Spans
-from tagger.corpora.source import Location
+from tagger.corpora.source import Location, Source
 from tagger.errors import log
 from tagger.segmenters.java import spaces_of
 from tagger.segmenters.segments import pieces_of
 from tagger.streaming.ordering import results_in_order
-from tagger.streaming.sources import LiveSource
 from tagger.streaming.weaving import gaps, weave
 from tagger.strings import Strings, code_points
 from tagger.threads import default_threads
 
 
-class _JavaSource(LiveSource):
+class _JavaSource(Source):
     """Refuses nothing: a zero byte and a byte-order mark are text, and what is not UTF-8 becomes U+FFFD."""
 
-    def _decode(self, location: Location, encoding: str) -> Iterator[bytes]:
+    def decode(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
         yield b""  # The head, from which a byte-order mark would be taken.
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
         has_warned = False
-        for raw in chain(self._read(location), [b""]):
+        for raw in chain(chunks, [b""]):
             text = decoder.decode(raw, final=not raw)
             if not has_warned and (has_warned := "\ufffd" in text and "\ufffd".encode() not in raw):
                 log.warning(f"{self.name}: not UTF-8. As in OpenNLP, bad bytes become U+FFFD. Convert it with iconv.")
