@@ -48,6 +48,11 @@ def read(
         if len(corpus) == 1 and len(corpus.words) > LONG_SENTENCE:
             log.warning(f"{name}: no sentence breaks, so its {len(corpus.words):,} tokens are one sentence")
         parts.append(corpus)
+    return joined(parts)
+
+
+def joined(parts: Sequence[Corpus]) -> Corpus:
+    """Files as one corpus, which spells each label in one way."""
     corpus = Corpus.concatenate(parts)
     if len(parts) > 1 and corpus.labels is not None and corpus.task in SPAN_TASKS:
         check_spellings(corpus.labels, corpus.place)

@@ -158,6 +158,12 @@ class Corpus:
         opens[1:] |= chosen[1:] == chosen[:-1]
         return self._take(chosen, np.append(np.flatnonzero(opens), len(chosen)))
 
+    def without_sentences_of(self, tokens: Array) -> "Corpus":
+        """Less the sentences that hold these tokens."""
+        keep = np.ones(len(self), bool)
+        keep[np.searchsorted(self.sentence_offsets, tokens, side="right") - 1] = False
+        return self.select(keep) if len(tokens) else self
+
     def select_documents(self, documents: Selection) -> "Corpus":
         chosen = indices(documents, self.document_count)
         sizes = np.diff(self.document_offsets)[chosen]

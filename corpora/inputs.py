@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tagger.corpora.catalogue import resolved
 from tagger.corpora.registry import Format, format_named, formats
 from tagger.corpora.source import STANDARD, Location, standard_input
 from tagger.errors import TaggerError, log
@@ -26,8 +27,11 @@ def is_location(value: object) -> bool:
     return isinstance(value, str | os.PathLike) or (hasattr(value, "read") and not isinstance(value, io.TextIOBase))
 
 
-def inputs_of(source: Location | Iterable[Location], format: str | None = None) -> list[Input]:
-    """In the order given, and a folder's files by name. Files that belong together come once."""
+def inputs_of(source: Location | Iterable[Location], format: str | None = None, split: str = "train") -> list[Input]:
+    """In the order given, and a folder's files by name. Files that belong together come once.
+
+    `split` is the part of a `corpus:NAME` that names none.
+    """
     locations: list[Any] = list(source) if isinstance(source, Iterable) and not is_location(source) else [source]
     if not locations or not all(map(is_location, locations)):
         raise TaggerError("expected one or more paths or binary streams. For (tokens, labels) pairs, use Corpus.of.")
@@ -52,7 +56,7 @@ def inputs_of(source: Location | Iterable[Location], format: str | None = None) 
         for file in data_files(path):
             yield from expand(file)
 
-    found = [each for location in locations for each in expand(location)]
+    found = [each for location in locations for each in expand(resolved(location, split))]
     return [each for each in found if each.format or not (isinstance(each.location, Path) and each.location in claimed)]
 
 

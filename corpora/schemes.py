@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.arrays import Flags, Offsets, offsets_of
+from tagger.corpora import faults
 from tagger.corpora.column import Column, ranges
 from tagger.corpora.spans import Span, Spans
 from tagger.errors import TaggerError
@@ -44,11 +45,15 @@ def decode(
     Spans that open with I- may be IO, IOB1 or faulty IOB2: `prefer="IOB2"` settles for the last.
     `place` names a token in an error.
     """
-    if (bad := labels.first(lambda label: not SPAN_LABEL.fullmatch(label))) is not None:
-        raise TaggerError(
-            f"{place(bad)}: {labels[bad]!r} is not a span label such as O, B-PER or I-PER. "
-            "Correct it or, if these are plain tags, use --task pos."
+    if len(bad := np.flatnonzero(labels.where(lambda label: not SPAN_LABEL.fullmatch(label)))):
+        faults.report(
+            bad,
+            lambda at: (
+                f"{place(at)}: {labels[at]!r} is not a span label such as O, B-PER or I-PER. "
+                "Correct it or, if these are plain tags, use --task pos."
+            ),
         )
+        labels = labels.map(lambda label: label if SPAN_LABEL.fullmatch(label) else "O")
     prefixes = [label[0].upper() for label in labels.vocabulary]
     types = Column.of([label[2:] for label in labels.vocabulary])
     role = np.array([ROLES[prefix] for prefix in prefixes], np.int8)[labels.ids]

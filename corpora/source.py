@@ -15,6 +15,7 @@ from typing import IO, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
+from tagger.corpora.catalogue import resolved
 from tagger.errors import TaggerError
 
 Location: TypeAlias = str | os.PathLike[str] | IO[bytes]
@@ -60,7 +61,7 @@ class Source:
     """
 
     def __init__(self, location: Location, encoding: str = "utf-8", *, at_once: bool = False) -> None:
-        location = standard_input() if location == STANDARD else location
+        location = standard_input() if location == STANDARD else resolved(location, "test")
         is_path = isinstance(location, str | os.PathLike)
         self.name = str(location if is_path else getattr(location, "name", "<stream>"))
         self.suffix = suffix_of(self.name)

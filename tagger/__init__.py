@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tagger.annotation import Annotation
     from tagger.corpora import Corpus, Span, read, write
+    from tagger.corpora.checking import check
     from tagger.errors import TaggerError
     from tagger.evaluation import Scores, score
     from tagger.model import Model
@@ -24,6 +25,7 @@ __all__ = [
     "Scores",
     "Span",
     "TaggerError",
+    "check",
     "export",
     "features_of",
     "load",
@@ -38,6 +40,7 @@ __all__ = [
 _HOMES = {
     "annotation": ["Annotation"],
     "corpora": ["Corpus", "Span", "read", "write"],
+    "corpora.checking": ["check"],
     "errors": ["TaggerError"],
     "evaluation": ["Scores", "score"],
     "model": ["Model"],

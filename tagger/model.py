@@ -14,7 +14,9 @@ import numpy as np
 from tagger.annotation import Annotation
 from tagger.arrays import Floats, Ids, Offsets, offsets_of
 from tagger.batch import Batch, group_offsets
-from tagger.corpora import Column, Corpus, Span, Spans, schemes, spans_of
+from tagger.corpora import Column, Corpus, Span, Spans, read, schemes, spans_of
+from tagger.corpora.catalogue import file_of
+from tagger.corpora.tasks import UPOS
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.decoder import Decoder
 from tagger.engine.labels import TAGS, LabelSet
@@ -98,8 +100,16 @@ class Model:
         return corpus.with_labels(self.label(Batch.of(corpus, self.inputs), threads=threads), self.task)
 
     def evaluate(
-        self, data: Corpus | Iterable[tuple[Tokens, Tokens]], *, threads: int | None = None, **columns: Iterable[Tokens]
+        self,
+        data: Corpus | Iterable[tuple[Tokens, Tokens]] | str,
+        *,
+        threads: int | None = None,
+        **columns: Iterable[Tokens],
     ) -> Scores:
+        if isinstance(data, str):
+            file = file_of(data, "test")
+            is_xpos = self.task == "pos" and file.suffix == ".conllu" and not UPOS.issuperset(self.labels)
+            data = read(file, task=self.task, label="xpos" if is_xpos else None)
         corpus = data if isinstance(data, Corpus) else Corpus.of(data, task=self.task, **columns)
         if corpus.labels is None:
             raise TaggerError(f"{corpus.place(0)}: the data has no labels to score against. Name them with --columns.")

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from tagger.arrays import Array
+from tagger.corpora import faults
 from tagger.corpora.checks import NOT_A_FIELD, refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
@@ -58,12 +59,15 @@ class Table:
             is_row[: header[0] + 1] = False
 
         lines = np.flatnonzero(is_row)
-        for number in lines[grid.widths[lines] != self.width]:
-            remedy = "Part all columns by tabs" if self.tabs_only else "If a token has a space, part columns by tabs"
-            raise TaggerError(
-                f"{block.place(number)}: {grid.line(number)!r:.80} has {grid.widths[number]} columns, but other rows "
+        remedy = "Part all columns by tabs" if self.tabs_only else "If a token has a space, part columns by tabs"
+        faults.report(
+            lines[grid.widths[lines] != self.width],
+            lambda at: (
+                f"{block.place(at)}: {grid.line(at)!r:.80} has {grid.widths[at]} columns, but other rows "
                 f"have {self.width}. {remedy}; fill every column; or name another --format."
-            )
+            ),
+        )
+        lines = lines[grid.widths[lines] == self.width]
         rows = Rows.of(block, lines, np.flatnonzero(grid.widths == 0), np.append(starts, newdocs))
         return grid, lines, rows, np.array([*header, *starts[grid.widths[starts] == self.width]], int)
 

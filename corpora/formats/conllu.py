@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from tagger.arrays import Array
+from tagger.corpora import faults
 from tagger.corpora.checks import NOT_A_FIELD, refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
@@ -33,16 +34,19 @@ def scan(block: Block) -> tuple[Grid, Array, Rows]:
     """The block's grid, the first field of each word, and the rows."""
     grid = Grid(block, tabs_only=True)
     lines = np.flatnonzero((grid.widths > 0) & ~grid.lines_opening(b"#")[0])
-    for number in lines[grid.widths[lines] != WIDTH]:
-        raise TaggerError(
-            f"{block.place(number)}: this row has {grid.widths[number]} columns, but CoNLL-U has {WIDTH}, parted by "
+    faults.report(
+        lines[grid.widths[lines] != WIDTH],
+        lambda at: (
+            f"{block.place(at)}: this row has {grid.widths[at]} columns, but CoNLL-U has {WIDTH}, parted by "
             "tabs. Write _ in an empty one, or read other columns with --format conll."
-        )
+        ),
+    )
+    lines = lines[grid.widths[lines] == WIDTH]
     ids = grid.column(grid.firsts[lines])
-    if (bad := ids.first(lambda value: not ROW_ID.fullmatch(value))) is not None:
-        raise TaggerError(
-            f"{block.place(lines[bad])}: {ids[bad]!r:.80} is not an ID such as 3, 3-4 or 8.1. Correct it."
-        )
+    faults.report(
+        np.flatnonzero(~ids.where(ROW_ID.fullmatch)),
+        lambda at: f"{block.place(lines[at])}: {ids[at]!r:.80} is not an ID such as 3, 3-4 or 8.1. Correct it.",
+    )
     is_word = ids.where(str.isdigit)
     first_words = lines[ids.where("1".__eq__)]  # These part sentences even where the blank line was lost.
     breaks = np.append(np.flatnonzero(grid.widths == 0), first_words)
@@ -87,9 +91,11 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         return rows.corpus(words, None, {}), "no labels"
     inputs = pos_input(tags.values()) if name in spans else {}
     corpus = rows.corpus(words, choices[name], inputs)
-    if (gap := choices[name].first("_".__eq__)) is not None:
-        raise TaggerError(f"{corpus.place(gap)}: {words[gap]!r} has no {name}. Fill it in, or choose another --label.")
-    return corpus, f"labels from {name}"
+    gaps = np.flatnonzero(choices[name].where("_".__eq__))
+    faults.report(
+        gaps, lambda at: f"{corpus.place(at)}: {words[at]!r} has no {name}. Fill it in, or choose another --label."
+    )
+    return corpus.without_sentences_of(gaps), f"labels from {name}"
 
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:

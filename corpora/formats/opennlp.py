@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.arrays import Flags, offsets_of
-from tagger.corpora import schemes
+from tagger.arrays import Array, offsets_of
+from tagger.corpora import faults, schemes
 from tagger.corpora.checks import NOT_A_WORD, refuse
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.lines import lines_of, sentence_per_line
@@ -31,8 +31,10 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         raise TaggerError(f"{source.name}: the opennlp format holds spans, not tags. Tags need the word_tag format.")
     rows, items = sentence_per_line(source)
     marked = rows.corpus(items, None, {})
+    if len(bad := check_marks(marked)):
+        kept = np.flatnonzero(~np.isin(rows.tokens, rows.tokens[bad]))
+        rows, items = rows._replace(tokens=rows.tokens[kept]), items.take(kept)
     opens, closes = items.where(START.fullmatch), items.where(END.__eq__)
-    check_marks(marked, opens, closes)
 
     is_word = ~(opens | closes)
     words_before = offsets_of(is_word)
@@ -42,12 +44,15 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     return replace(corpus, labels=schemes.encode(spans, corpus.sentence_offsets)), ""
 
 
-def check_marks(marked: Corpus, opens: Flags, closes: Flags) -> None:
-    items = marked.words
-    depth = np.cumsum(opens.astype(np.int32) - closes)
+def check_marks(marked: Corpus) -> Array:
+    """Reports the first faulty item of each line, and returns those items."""
+    items, offsets = marked.words, marked.sentence_offsets
+    opens, closes = items.where(START.fullmatch), items.where(END.__eq__)
+    before = offsets_of(opens.astype(np.int32) - closes)
+    depth = before[1:] - np.repeat(before[offsets[:-1]], np.diff(offsets))
     ends_line = np.zeros(len(items), bool)
     ends_line[marked.sentence_offsets[1:] - 1] = True
-    faults = {
+    causes = {
         "is not a mark. Write <START:type> and <END> with a space on each side": items.where(MARKUP.search)
         & ~(opens | closes),
         "opens a span inside another. Close the first with <END>": depth > 1,
@@ -55,9 +60,13 @@ def check_marks(marked: Corpus, opens: Flags, closes: Flags) -> None:
         "ends the line inside a span. Add the missing <END>": ends_line & (depth > 0),
         "opens an empty span. Remove it": opens & np.append(closes[1:], False),
     }
-    if found := [(int(flags.argmax()), cause) for cause, flags in faults.items() if flags.any()]:
-        item, cause = min(found, key=lambda fault: fault[0])
-        raise TaggerError(f"{marked.place(item)}: {items[item]!r:.80} {cause}.")
+    bad = np.flatnonzero(np.logical_or.reduce(list(causes.values())))
+    bad = bad[np.diff(np.searchsorted(offsets, bad, side="right"), prepend=0) != 0]
+    faults.report(
+        bad,
+        lambda at: f"{marked.place(at)}: {items[at]!r:.80} {next(cause for cause, has in causes.items() if has[at])}.",
+    )
+    return bad
 
 
 def write(corpus: Corpus) -> Iterator[str]:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from tagger.corpora import faults
 from tagger.corpora.checks import NOT_A_WORD, refuse
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.lines import lines_of, sentence_per_line
@@ -20,11 +23,13 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     rows, items = sentence_per_line(source)
     tags = items.map(lambda item: item.rpartition("_")[2])
     corpus = rows.corpus(items.map(lambda item: item.rpartition("_")[0]), tags, {})
-    if (bad := items.first(lambda item: not all(item.rpartition("_")))) is not None:
-        raise TaggerError(f"{corpus.place(bad)}: {items[bad]!r:.80} is not word_TAG. Give each word a _ and a tag.")
+    bad = np.flatnonzero(items.where(lambda item: not all(item.rpartition("_"))))
+    faults.report(
+        bad, lambda at: f"{corpus.place(at)}: {items[at]!r:.80} is not word_TAG. Give each word a _ and a tag."
+    )
     if options.task == "pos" and len(tags.vocabulary) > 1 and holds_spans(tags):
         raise TaggerError(f"{source.name}: the file holds span labels, not pos labels. Choose another --task.")
-    return corpus, ""
+    return corpus.without_sentences_of(bad), ""
 
 
 def write(corpus: Corpus) -> Iterator[str]:

@@ -14,6 +14,7 @@ from tagger.errors import TaggerError
 from tagger.files import atomic_write
 
 if TYPE_CHECKING:
+    from tagger.corpora.report import Report
     from tagger.evaluation import Scores
 
 STANDARD = "-"
@@ -46,7 +47,7 @@ def check_writable(name: str, inputs: Iterable[str | None]) -> None:
             raise _TrialOver
 
 
-def print_scores(scores: "Scores", as_json: bool) -> None:
+def print_scores(scores: "Scores | Report", as_json: bool) -> None:
     sys.stdout.buffer.write(f"{json.dumps(scores.as_dict()) if as_json else scores}\n".encode())
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tagger.corpora import Column, Corpus, read
+from tagger.corpora.catalogue import with_split
 from tagger.corpora.source import Location
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.errors import TaggerError
@@ -37,7 +38,7 @@ def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
 
 def score_files(gold: Location, predicted: Location, *, strict: bool = False, **options: Any) -> Scores:
     """Read both files with `read`'s options, and score them. The gold file settles the task."""
-    expected = read(gold, **options)
+    expected = read(with_split(gold, "test"), **options)
     # In IOB1 and IO a span rightly opens with I-, so what is stray depends on the gold file's scheme.
     options |= {"task": expected.task, "scheme": expected.scheme if strict else None}
     return score(expected, read(predicted, strict=strict, **options), strict=strict)

@@ -9,11 +9,13 @@ import numpy as np
 
 from tagger.arrays import Flags
 from tagger.batch import Batch
+from tagger.corpora.catalogue import file_of, is_named
 from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores
 from tagger.features.templates import WORD, Attribute, Spelling, Template
 from tagger.model import Model
+from tagger.segmenters.reading import read_segments
 from tagger.segmenters.scoring import score_segments
 from tagger.segmenters.segments import Segments
 from tagger.strings import Strings
@@ -68,6 +70,7 @@ class Segmenter(Model):
 
     def evaluate(self, data: Any, *, threads: int | None = None, **columns: Any) -> Scores:
         """A sentence or token is right if both its ends are."""
+        data = read_segments(file_of(data, "test"), self.task) if is_named(data) else data
         if not isinstance(data, Segments) or columns:
             raise TaggerError("this model is scored on text with its boundaries. Read it with read_segments.")
         return score_segments(data, self.split_many(data.texts, threads=threads))

@@ -56,7 +56,7 @@ def read_for(
 ) -> Corpus:
     """Read a file with the labels of the model's task."""
     parts = []
-    for each in inputs_of(location, format):
+    for each in inputs_of(location, format, "test"):
         place, field = each.location, label
         if model.task == "pos" and label is None and each.format is None:
             place, source = _peeked(place, encoding)

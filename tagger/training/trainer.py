@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from tagger.corpora import Corpus
+from tagger.corpora import Corpus, read
+from tagger.corpora.catalogue import file_of
 from tagger.corpora.tasks import CUTTING_TASKS
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.printing import feature_strings
@@ -18,6 +19,7 @@ from tagger.features.sets import FeatureSpec
 from tagger.kernels.program import BLOCK
 from tagger.learners.problem import Settings, Solution
 from tagger.model import Model
+from tagger.segmenters.reading import read_segments
 from tagger.segmenters.segments import Segments
 from tagger.text import Conventions
 from tagger.threads import default_threads
@@ -40,10 +42,10 @@ class Progress(NamedTuple):
 
 
 def train(
-    data: Data | Segments,
+    data: Data | Segments | str,
     *,
     task: str | None = None,
-    dev: Data | Segments | None = None,
+    dev: Data | Segments | str | None = None,
     algorithm: str | None = None,
     optimizer: str | None = None,
     features: FeatureSpec | None = None,
@@ -58,10 +60,14 @@ def train(
     callback: Callable[[Progress], object] | None = None,
     **columns: Iterable[Sequence[str]],
 ) -> Model:
-    """Train a model on a corpus, or on (tokens, labels) pairs with further `columns` by name.
+    """Train a model on a corpus, on "corpus:NAME", or on (tokens, labels) pairs with further `columns` by name.
 
     The options are those of `tagger train`. With `dev`, the iteration that scores best on it is the one returned.
     """
+    if isinstance(data, str):
+        data = _fetched(data, "train", task)
+    if isinstance(dev, str):
+        dev = _fetched(dev, "dev", getattr(data, "task", task))
     if task in CUTTING_TASKS or isinstance(data, Segments) or isinstance(dev, Segments):
         options = {"algorithm": algorithm, "optimizer": optimizer, "iterations": iterations, "l1": l1, "l2": l2}
         further = {"cutoff": cutoff, "beam": beam, "inner_scheme": inner_scheme, "threads": threads, "seed": seed}
@@ -136,6 +142,11 @@ def features_of(
         outcomes = examples.outcomes[done : (done := done + batch.words.size)]
         strings = feature_strings(examples.compiled, batch, examples.labels, outcomes)
         yield from zip([examples.labels.outcomes[outcome] for outcome in outcomes], strings, strict=True)
+
+
+def _fetched(name: str, split: str, task: str | None) -> Corpus | Segments:
+    file = file_of(name, split)
+    return read_segments(file, task) if task in CUTTING_TASKS else read(file, task=task)
 
 
 def _as_corpus(data: Data, task: str | None, columns: dict[str, Any]) -> Corpus:

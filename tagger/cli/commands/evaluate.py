@@ -27,10 +27,11 @@ def command(
       tagger evaluate ner.model test.conll --json
     """
     from tagger import Corpus, load
+    from tagger.corpora.catalogue import with_split
     from tagger.corpora.tasks import CUTTING_TASKS
     from tagger.streaming.columns import read_for, read_labelled
 
-    loaded = load(model)
+    loaded, data = load(model), [with_split(name, "test") for name in data]
     gold: Any
     if loaded.task in CUTTING_TASKS:
         gold = read_labelled(map(located, data), loaded.task, format, encoding, columns, label)

@@ -50,11 +50,12 @@ def command(
         raise TaggerError("a model is not written to standard output. Give -o a file name.")
     check_writable(output, [*data, *(dev or []), features, *(plugins or [])])
     import tagger
+    from tagger.corpora.catalogue import with_split
     from tagger.streaming.columns import read_labelled
 
     read = partial(read_labelled, format=format, encoding=encoding, columns=columns, label=label)
     corpus = read(map(located, data), task)
-    held_out = read(map(located, dev), getattr(corpus, "task", task)) if dev else None
+    held_out = read([located(with_split(name, "dev")) for name in dev], getattr(corpus, "task", task)) if dev else None
     with showing_progress(has_dev=bool(dev)) as callback:
         model = tagger.train(
             corpus,

@@ -1,0 +1,134 @@
+"""Looks a corpus over before time is spent on it."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Array
+from tagger.corpora import faults
+from tagger.corpora.access import joined, read
+from tagger.corpora.column import Column
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.inputs import inputs_of
+from tagger.corpora.labelling import likely_typos
+from tagger.corpora.report import CONFLICTS, OVERLAP, TYPOS, UNSEEN, Report, Summary
+from tagger.corpora.source import Location
+from tagger.corpora.tasks import SPAN_TASKS, check_task
+from tagger.errors import TaggerError
+
+Data = Corpus | Location | Iterable[Location]
+
+
+def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: Any) -> Report:
+    """Report on a corpus or on files, read with `read`'s options. Faults in the data are listed, not raised.
+
+    `limit` is the most messages of each kind to keep; the rest are counted.
+    """
+    if not isinstance(limit, int) or limit < 1:
+        raise TaggerError(f"the limit must be a whole number of at least 1, not {limit!r}")
+    check_task(options.get("task"))
+    with faults.collecting(limit) as found:
+        corpus = _read_all(data, "train", options)
+        if corpus is not None:
+            options["task"] = corpus.task
+        held_out = None if test is None else _read_all(test, "test", options)
+        parts = {name: part for name, part in (("data", corpus), ("test", held_out)) if part is not None}
+        for part in parts.values():
+            _check_labels(part)
+        if corpus is not None and held_out is not None:
+            _compare(corpus, held_out)
+    return Report({name: _summary(part) for name, part in parts.items()}, dict(found))
+
+
+def _read_all(data: Data, split: str, options: dict[str, Any]) -> Corpus | None:
+    """What can be read: one file's failure does not hide the faults of the next."""
+    if isinstance(data, Corpus):
+        return data
+    parts = []
+    for each in inputs_of(data, options.get("format"), split):
+        try:
+            parts.append(read(each.location, **options))
+        except TaggerError as error:
+            faults.skip(error)
+    parts = [part for part in parts if len(part)]
+    try:
+        return joined(parts) if parts else None
+    except TaggerError as error:
+        faults.skip(error)
+        return None
+
+
+def _labelled(corpus: Corpus) -> tuple[Column, Array]:
+    """The type of each span or the tag of each token, and the token at which each starts."""
+    if corpus.labels is not None and corpus.task not in SPAN_TASKS:
+        return corpus.labels, np.arange(len(corpus.labels))
+    spans = corpus.spans()
+    return Column(spans.types, spans.type_ids), spans.starts
+
+
+def _summary(corpus: Corpus) -> Summary:
+    names, _ = _labelled(corpus)
+    counts = zip(names.vocabulary, np.bincount(names.ids, minlength=len(names.vocabulary)).tolist(), strict=True)
+    return Summary(
+        documents=corpus.document_count if corpus.has_documents else None,
+        sentences=len(corpus),
+        tokens=len(corpus.words),
+        distinct_words=len(corpus.words.vocabulary),
+        longest_sentence=int(np.diff(corpus.sentence_offsets).max(initial=0)),
+        task=corpus.task,
+        scheme=corpus.scheme,
+        labels=dict(sorted(counts, key=lambda item: -item[1])),
+    )
+
+
+def _first_copies(column: Column, sentence_offsets: Array) -> Array:
+    """For each sentence, the first one that has the same values."""
+    data, first = column.ids.tobytes(), dict[bytes, int]()
+    bounds = enumerate(pairwise((sentence_offsets * column.ids.itemsize).tolist()))
+    return np.array([first.setdefault(data[start:end], number) for number, (start, end) in bounds], np.int64)
+
+
+def _check_labels(corpus: Corpus) -> None:
+    if (labels := corpus.labels) is None:
+        faults.report([0], lambda token: f"{corpus.place(token)}: the data has no labels. Name them with --columns.")
+        return
+    what = "span type" if corpus.task in SPAN_TASKS else "tag"
+    faults.report(likely_typos(*_labelled(corpus), corpus.place, what), str, TYPOS)
+
+    offsets = corpus.sentence_offsets
+    shifts = offsets[:-1] - offsets[_first_copies(corpus.words, offsets)]
+    twins = np.arange(len(labels)) - np.repeat(shifts, np.diff(offsets))  # Each token's match in the first copy.
+    differing = np.flatnonzero(labels.ids != labels.ids[twins])
+    opens_sentence = np.diff(np.searchsorted(offsets, differing, side="right"), prepend=0) != 0
+    faults.report(
+        differing[opens_sentence],
+        lambda token: (
+            f"{corpus.place(token)}: {corpus.words[token]!r:.80} is {labels[token]} here, but "
+            f"{labels[twins[token]]} in the same sentence at {corpus.place(twins[token])}"
+        ),
+        CONFLICTS,
+    )
+
+
+def _compare(corpus: Corpus, test: Corpus) -> None:
+    offsets = np.concatenate([corpus.sentence_offsets[:-1], test.sentence_offsets + len(corpus.words)])
+    firsts = _first_copies(Column.concatenate([corpus.words, test.words]), offsets)[len(corpus) :]
+
+    def describe(sentence: int) -> str:
+        start, end = test.sentence_offsets[sentence : sentence + 2]
+        text = " ".join(test.words[token] for token in range(start, min(end, start + 8))) + " ..." * int(
+            end > start + 8
+        )
+        return f"{test.place(start)}: {text!r:.80} is also at {corpus.place(offsets[firsts[sentence]])}"
+
+    faults.report(np.flatnonzero(firsts < len(corpus)), describe, OVERLAP)
+
+    known, (names, starts) = set(_labelled(corpus)[0].vocabulary), _labelled(test)
+    unseen = np.flatnonzero(names.where(lambda name: name not in known))
+    faults.report(
+        unseen[np.unique(names.ids[unseen], return_index=True)[1]],
+        lambda at: f"{test.place(starts[at])}: {names[at]!r:.80} is not in the training data, so no model will give it",
+        UNSEEN,
+    )

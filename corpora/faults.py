@@ -1,0 +1,71 @@
+"""How a reader reports faults. The first one stops it, except under `collecting`, where it skips them and goes on."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TypeVar
+
+from tagger.errors import TaggerError, log
+
+ERRORS, REMARKS, ILLEGAL = "errors", "remarks", "illegal_sequences"
+
+Item = TypeVar("Item")
+
+
+@dataclass
+class Findings:
+    """The first `limit` messages of one kind, and how many there are in all."""
+
+    limit: int
+    messages: list[str] = field(default_factory=list)
+    count: int = 0
+
+    def add(self, items: Collection[Item], describe: Callable[[Item], str]) -> None:
+        """Only the items that will be shown are described."""
+        self.messages += map(describe, islice(items, self.limit - len(self.messages)))
+        self.count += len(items)
+
+
+_found: ContextVar[dict[str, Findings] | None] = ContextVar("found", default=None)
+
+
+def is_collecting() -> bool:
+    return _found.get() is not None
+
+
+def report(items: Collection[Item], describe: Callable[[Item], str], kind: str = ERRORS) -> None:
+    """Raise for the first item, if there is one. If this returns, the caller leaves the items out."""
+    if (found := _found.get()) is not None:
+        found[kind].add(items, describe)
+    elif len(items):
+        raise TaggerError(describe(next(iter(items))))
+
+
+def skip(error: TaggerError) -> None:
+    """As `report`, for the error that one record or file raised."""
+    if not is_collecting():
+        raise error
+    report([error], str)
+
+
+@contextmanager
+def collecting(limit: int) -> Iterator[dict[str, Findings]]:
+    """Gather faults by kind, and the notices that would have been logged."""
+    found: dict[str, Findings] = defaultdict(lambda: Findings(limit))
+
+    def passes(record: logging.LogRecord) -> bool:
+        if is_ours := record.levelno == logging.WARNING and _found.get() is found:
+            found[REMARKS].add([record], logging.LogRecord.getMessage)
+        return not is_ours
+
+    before = _found.set(found)
+    log.addFilter(passes)
+    try:
+        yield found
+    finally:
+        log.removeFilter(passes)
+        _found.reset(before)
