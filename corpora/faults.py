@@ -7,13 +7,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TypeVar
+from typing import Any
 
 from tagger.errors import TaggerError, log
 
 ERRORS, REMARKS, ILLEGAL = "errors", "remarks", "illegal_sequences"
-
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -24,7 +22,7 @@ class Findings:
     messages: list[str] = field(default_factory=list)
     count: int = 0
 
-    def add(self, items: Collection[Item], describe: Callable[[Item], str]) -> None:
+    def add(self, items: Collection[Any], describe: Callable[[Any], str]) -> None:
         """Only the items that will be shown are described."""
         self.messages += map(describe, islice(items, self.limit - len(self.messages)))
         self.count += len(items)
@@ -37,7 +35,7 @@ def is_collecting() -> bool:
     return _found.get() is not None
 
 
-def report(items: Collection[Item], describe: Callable[[Item], str], kind: str = ERRORS) -> None:
+def report(items: Collection[Any], describe: Callable[[Any], str], kind: str = ERRORS) -> None:
     """Raise for the first item, if there is one. If this returns, the caller leaves the items out."""
     if (found := _found.get()) is not None:
         found[kind].add(items, describe)

@@ -81,7 +81,7 @@ def likely_typos(names: Column, starts: Array, place: Callable[[int], str], what
     }
     return [
         f"{place(starts[at])}: the {what} {names[at]} occurs once; is it a typo for {like}?"
-        for at in np.flatnonzero(counts[names.ids] == 1)
+        for at in np.flatnonzero(counts[names.ids] == 1).tolist()
         if (like := next(filter(None, map(common.get, one_letter_off(names[at].casefold()))), None))
     ]
 

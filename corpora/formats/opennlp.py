@@ -60,7 +60,7 @@ def check_marks(marked: Corpus) -> Array:
         "ends the line inside a span. Add the missing <END>": ends_line & (depth > 0),
         "opens an empty span. Remove it": opens & np.append(closes[1:], False),
     }
-    bad = np.flatnonzero(np.logical_or.reduce(list(causes.values())))
+    bad: Array = np.flatnonzero(np.logical_or.reduce(list(causes.values())))
     bad = bad[np.diff(np.searchsorted(offsets, bad, side="right"), prepend=0) != 0]
     faults.report(
         bad,
