@@ -1,7 +1,7 @@
 """Reading and writing corpora in any registered format."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +13,8 @@ from tagger.corpora.corpus import Corpus
 from tagger.corpora.inputs import Input, inputs_of
 from tagger.corpora.labelling import check_spellings
 from tagger.corpora.outputs import data_output, guarded
+from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
 from tagger.corpora.registry import Format, Options, format_for, format_named, format_of
-from tagger.corpora.rows import Piece
 from tagger.corpora.source import STANDARD, Location, Source
 from tagger.corpora.tasks import SPAN_TASKS, check_task
 from tagger.errors import TaggerError, log
@@ -92,21 +92,28 @@ def read_pieces(
     columns: str | Sequence[str] | None = None,
     label: str | None = None,
     task: str | None = None,
+    context_tokens: int = WHOLE_DOCUMENTS,
 ) -> Iterator[Piece]:
     """Stream a column file to be tagged, whole documents at a time. `task` and `label` say what will be predicted."""
-    file, options = Source(source, encoding), Options(columns, label, task)
+    file, options = Source(source, encoding), Options(columns, label, task, context_tokens)
     chosen = choose_format(file, format, options)
-    if chosen.stream is None:
+    if chosen.stream is None or not chosen.gives_back:
         raise TaggerError(f"{file.name}: {chosen.name} is not a column format. Convert the file to conll.")
     return chosen.stream(file, options)
 
 
 def write(
-    corpus: Corpus, target: str | os.PathLike[str] | IO[str], format: str | None = None, *, scheme: str = "IOB2"
+    corpus: Corpus,
+    target: str | os.PathLike[str] | IO[str],
+    format: str | None = None,
+    *,
+    scheme: str = "IOB2",
+    check: Callable[[Path], None] | None = None,
 ) -> None:
     """Write a corpus to a text stream, or to a path, where it appears whole or not at all.
 
-    The format is by default the one that the path's ending shows, or else conll.
+    The format is by default the one that the path's ending shows, or else conll. A format of several files
+    shows `check` each path before it writes any.
     """
     is_path = isinstance(target, str | os.PathLike)
     chosen = format_named(format) if format else (is_path and format_for(str(target))) or format_named("conll")
@@ -117,14 +124,16 @@ def write(
     if not isinstance(target, str | os.PathLike):
         target.writelines(guarded(chosen.write(corpus)))
     elif chosen.bundle and target != STANDARD:
-        write_files(chosen.bundle.write(corpus, Path(target)))
+        write_files(chosen.bundle.write(corpus, Path(target)), check)
     else:
         with data_output(target) as stream:
             stream.writelines(map(str.encode, guarded(chosen.write(corpus))))
 
 
-def write_files(texts: Mapping[Path, str]) -> None:
+def write_files(texts: Mapping[Path, str], check: Callable[[Path], None] | None) -> None:
     for path in texts:
+        if check:
+            check(path)
         try:
             path.parent.mkdir(exist_ok=True)
         except OSError as error:

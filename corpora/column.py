@@ -36,6 +36,17 @@ class Column:
         ids = [merged.ids[base:].take(column.ids) for base, column in zip(bases, columns, strict=False)]
         return cls(merged.vocabulary, np.concatenate(ids))
 
+    @classmethod
+    def joined(cls, columns: Sequence["Column"], separator: str) -> "Column":
+        """Each token's strings, one after the other."""
+        result = columns[0]
+        for column in columns[1:]:
+            size, left = len(column.vocabulary), result.vocabulary
+            pairs, ids = np.unique(result.ids.astype(np.int64) * size + column.ids, return_inverse=True)
+            texts = [left[pair // size] + separator + column.vocabulary[pair % size] for pair in pairs.tolist()]
+            result = cls(texts, ids.astype(np.int32))
+        return result
+
     def __len__(self) -> int:
         return len(self.ids)
 

@@ -19,18 +19,14 @@ class Grid:
     """
 
     def __init__(self, block: Block, *, tabs_only: bool) -> None:
-        self.block = block
-        padded = block.data + bytes(KEY_BYTES)
-        self.bytes = data = np.frombuffer(padded, np.uint8)[:-KEY_BYTES]
-        self._eight_bytes_at: Array = np.ndarray(len(data), "<u8", padded, strides=(1,))
-
+        data = self.load(block)
         parts = (data == TAB) | (data == NEWLINE)
         if not tabs_only:
             parts |= data == SPACE
         ends = np.flatnonzero(parts)
         starts = np.concatenate([[0], ends[:-1] + 1])
         line_closers = np.flatnonzero(data.take(ends) == NEWLINE)
-        self.line_ends = ends[line_closers]
+        self.line_ends: Offsets = ends[line_closers]
         if tabs_only and ((data.take(starts) == SPACE).any() or (data.take(ends - 1) == SPACE).any()):
             solid = np.concatenate([[-1], np.flatnonzero(data != SPACE)])
             starts, ends = solid[np.searchsorted(solid, starts)], solid[np.searchsorted(solid, ends) - 1] + 1
@@ -40,6 +36,13 @@ class Grid:
         fields_so_far = line_closers + 1 - np.searchsorted(np.flatnonzero(~filled), line_closers, side="right")
         self.widths: Offsets = np.diff(fields_so_far, prepend=0)
         self.firsts: Offsets = fields_so_far - self.widths
+
+    def load(self, block: Block) -> Array:
+        self.block = block
+        padded = block.data + bytes(KEY_BYTES)
+        self.bytes: Array = np.frombuffer(padded, np.uint8)[:-KEY_BYTES]
+        self._eight_bytes_at: Array = np.ndarray(len(self.bytes), "<u8", padded, strides=(1,))
+        return self.bytes
 
     def line(self, number: int) -> str:
         start = self.line_ends[number - 1] + 1 if number else 0

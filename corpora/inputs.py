@@ -37,6 +37,10 @@ def inputs_of(source: Location | Iterable[Location], format: str | None = None, 
         raise TaggerError("expected one or more paths or binary streams. For (tokens, labels) pairs, use Corpus.of.")
     claimants = formats().values() if format is None else [format_named(format)]
     claimed: set[Path] = set()
+    if format and len(locations) == 2 and (bundle := format_named(format).bundle) and bundle.is_pair:
+        pair = [Path(each) for each in locations if isinstance(each, str | os.PathLike) and Path(each).exists()]
+        if len(pair) == 2 and not any(path.is_dir() or bundle.claim(path) for path in pair):
+            return [Input(pair[0], format_named(format), pair)]
 
     def expand(location: Location) -> Iterator[Input]:
         if location == STANDARD or not isinstance(location, str | os.PathLike):

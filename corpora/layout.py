@@ -13,6 +13,7 @@ from tagger.errors import TaggerError
 KNOWN_TAGS = UPOS | PENN
 WORD_NAMES = frozenset(["word", "words", "token", "tokens", "form"])
 LABEL_NAMES = frozenset(["label", "labels", "tag", "tags"])
+HEADINGS = LABEL_NAMES | {"ner", "ner_tag", "ner_tags", "ne", "entity", "pos", "upos", "chunk", "bio", "iob"}
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,20 @@ class Layout:
 
     @classmethod
     def guess(
-        cls, columns: Sequence[Column], word: int, file: str, task: str | None, *, labelled: bool = True
+        cls,
+        columns: Sequence[Column],
+        word: int,
+        file: str,
+        task: str | None,
+        *,
+        labelled: bool = True,
+        label: int | None = None,
     ) -> "Layout":
         names = ["_"] * len(columns)
         names[word] = "word"
         others = {at: column for at, column in enumerate(columns) if at != word and not holds_numbers(column)}
         if labelled and (len(columns) > 1 or task):
-            label = label_position(columns, word, task, file)
+            label = label_position(columns, word, task, file) if label is None else label
             names[label] = "label"
             others = {} if infer_task(columns[label]) == "pos" else others
         tags = [at for at, column in others.items() if holds_tags(column, columns[word])]

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from tagger.corpora import formats as package
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.rows import Piece
+from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
 from tagger.corpora.source import Source, suffix_of
 from tagger.errors import TaggerError
 
@@ -22,6 +22,7 @@ class Options:
     columns: str | Sequence[str] | None = None
     label: str | None = None
     task: str | None = None
+    context_tokens: int = WHOLE_DOCUMENTS  # A stream may cut a document where a model with this much context does.
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Bundle:
     claim: Callable[[Path], Sequence[Path]]  # Given a file or folder: all files to read with it, or none if not ours.
     read: Callable[[Sequence[Path], str, Options], tuple[Corpus, str]]  # What was claimed, and its encoding.
     write: Callable[[Corpus, Path], Mapping[Path, str]]  # The text of each file, for the path that the user named.
+    is_pair: bool = False  # Whether any two files will do, if the user names them and the format.
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Format:
     has_schemes: bool = True  # False if spans are marked in some other way than by labels.
     suffixes: Sequence[str] = ()  # Endings of an output's name that choose this format.
     bundle: Bundle | None = None
+    gives_back: bool = True  # Whether the pieces that `stream` gives can be rendered.
 
     @classmethod
     def of_files(

@@ -1,8 +1,6 @@
-"""What the formats with one token a line share: sentences, documents, and pieces that can be tagged in turn."""
+"""What the formats with one token a line share: sentences, documents."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +12,8 @@ from tagger.corpora.grid import Grid
 from tagger.corpora.source import Block, Source
 from tagger.errors import TaggerError
 
-LAST_MARK = re.compile(rb".*\n(?=-DOCSTART-\s|# newdoc\s)", re.DOTALL)
-LAST_BLANK_LINE = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
+DOCSTART = "-DOCSTART-"
+LEADING_LINES = 10_000  # Up to this far into a file, a first mark makes one document of what comes before it.
 
 
 class Rows(NamedTuple):
@@ -25,6 +23,7 @@ class Rows(NamedTuple):
     tokens: Array
     breaks: Array
     marks: Array
+    is_inside: bool = False  # Whether these rows are known to start within a document.
 
     @classmethod
     def of(cls, block: Block, tokens: Array, breaks: Array, marks: Array) -> "Rows":
@@ -33,16 +32,41 @@ class Rows(NamedTuple):
 
     @classmethod
     def concatenate(cls, parts: Sequence["Rows"]) -> "Rows":
-        files, *lines = zip(*parts, strict=True)
-        return cls(files[0], *map(np.concatenate, lines))
+        files, *lines, _ = zip(*parts, strict=True)
+        tokens, breaks, marks = map(np.concatenate, lines)
+        return cls(files[0], tokens, breaks, marks)
 
     def sentence_offsets(self) -> Offsets:
         return cuts(self.tokens, np.append(self.breaks, self.marks))
 
+    @property
+    def opens_inside(self) -> bool:
+        return self.is_inside or (len(self.marks) > 0 and is_early(self.marks.min()))
+
+    def document_offsets(self, sentences: Offsets) -> Offsets:
+        lines = self.tokens[sentences[:-1]]
+        if self.opens_inside:
+            return cuts(lines, self.marks)
+        return cuts(lines, np.append(self.marks, lines[lines < self.marks.min()] if len(self.marks) else lines))
+
+    def openers(self) -> Offsets:
+        """The tokens that follow a mark."""
+        tokens = np.unique(np.searchsorted(self.tokens, self.marks))
+        return tokens[tokens < len(self.tokens)]
+
     def corpus(self, words: Column, labels: Column | None, columns: Mapping[str, Column]) -> Corpus:
         sentences = self.sentence_offsets()
-        documents = cuts(self.tokens[sentences[:-1]], self.marks) if len(self.marks) else np.arange(len(sentences))
+        documents = self.document_offsets(sentences)
         return Corpus(words, labels, sentences, documents, columns, origins=Origins.of(self.file, self.tokens))
+
+
+def is_early(line: int) -> bool:
+    return bool(line <= LEADING_LINES)
+
+
+def corpus_of(rows: Rows, named: Mapping[str, Column]) -> Corpus:
+    inputs = {name: column for name, column in named.items() if name not in ("word", "label", "_")}
+    return rows.corpus(named["word"], named.get("label"), inputs)
 
 
 def cuts(lines: Array, dividers: Array) -> Offsets:
@@ -64,34 +88,3 @@ def gather(source: Source, parts: Iterable[tuple[Rows, list[Column]]]) -> tuple[
         raise TaggerError(f"{source.name}: the file has no tokens, but sentences were expected.")
     columns = [Column.concatenate(blocks) for blocks in zip(*filled, strict=True)]
     return Rows.concatenate([rows for rows, _ in found]), columns
-
-
-def whole_documents(source: Source) -> Iterator[Block]:
-    """Blocks that end before a document mark or, as long as there has been none, after a sentence."""
-    marked, tail = False, b"\n"
-
-    def cut(chunk: bytes) -> int:
-        nonlocal marked, tail
-        if not marked:
-            seen, tail = tail + chunk, (tail + chunk)[-len(b"\n-DOCSTART-") :]  # A mark may straddle two chunks.
-            if b"\n-DOCSTART-" in seen or b"\n# newdoc" in seen:
-                marked = True
-                return 0  # What comes before the first mark is a document only in a block that has the mark.
-        found = (LAST_MARK if marked else LAST_BLANK_LINE).match(chunk)
-        return found.end() if found else 0
-
-    return source.blocks(cut)
-
-
-@dataclass(frozen=True)
-class Piece:
-    """Whole documents of a column file."""
-
-    corpus: Corpus  # Without labels. It is empty if the piece has only comments.
-    _render: Callable[[Column], bytes]
-
-    def render(self, predictions: Column) -> bytes:
-        """The piece's own lines, as UTF-8, with one prediction added per token."""
-        if len(predictions) != len(self.corpus.words):
-            raise TaggerError(f"{len(predictions):,} predictions for {len(self.corpus.words):,} tokens")
-        return self._render(predictions)

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path
@@ -76,11 +76,10 @@ class Source:
         """The first lines that are not blank, trimmed."""
         return [line.strip() for line in self.head.split(b"\n", SAMPLE_LINES)[:SAMPLE_LINES] if line.strip()]
 
-    def blocks(self, cut: Callable[[bytes], int] = lambda chunk: chunk.rfind(b"\n") + 1) -> Iterator[Block]:
-        """`cut` gives the last place in a chunk where a block may end, or 0. The last chunk is never cut."""
+    def blocks(self) -> Iterator[Block]:
         line, held, chunk = 1, list[bytes](), self.head
         for following in chain(self._chunks, [None]):
-            end = len(chunk) if following is None else cut(chunk)
+            end = len(chunk) if following is None else chunk.rfind(b"\n") + 1
             if end or following is None:
                 data, held = b"".join([*held, chunk[:end]]), []
                 if data:

@@ -21,3 +21,12 @@ def offsets_of(lengths: Iterable[int] | Array) -> Offsets:
     if isinstance(lengths, np.ndarray):
         return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
     return np.fromiter(accumulate(lengths, initial=0), np.int64)
+
+
+def group_offsets(offsets: Offsets, size: int) -> Offsets:
+    """Group the items that `offsets` bounds, each group as long as `size` allows and of one item at least."""
+    groups = [0]
+    while groups[-1] < len(offsets) - 1:
+        fitting = int(np.searchsorted(offsets, offsets[groups[-1]] + size, side="right")) - 1
+        groups.append(max(fitting, groups[-1] + 1))
+    return np.array(groups, np.int64)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Offsets
+from tagger.arrays import Offsets, group_offsets
 from tagger.corpora import Column, Corpus
 from tagger.errors import TaggerError
 from tagger.kernels.strings import split_at_nuls
 from tagger.strings import Strings, code_points, text_of
 
+LONGEST_COMPOSED = 1000  # Characters in a token. Composing takes time by the square of a run of combining marks.
 _FIRST_COMBINING_MARK = 0x300
 
 
@@ -69,7 +70,9 @@ class Batch(NamedTuple):
 def _composed(strings: Strings) -> Strings:
     if strings.chars.max(initial=0) < _FIRST_COMBINING_MARK or unicodedata.is_normalized("NFC", text_of(strings.chars)):
         return strings
-    return Strings.of([unicodedata.normalize("NFC", string) for string in strings.tolist()])
+    return Strings.of(
+        [unicodedata.normalize("NFC", token) if len(token) <= LONGEST_COMPOSED else token for token in strings.tolist()]
+    )
 
 
 def _joined(sentences: Sequence[Sequence[str]], count: int, as_typed: bool) -> Strings:
@@ -80,21 +83,14 @@ def _joined(sentences: Sequence[Sequence[str]], count: int, as_typed: bool) -> S
     except TypeError:
         odd = next(token for token in tokens if not isinstance(token, str))
         raise TaggerError(f"a token must be a string, not {odd!r}. For several sentences use tag_many.") from None
-    chars = code_points(text if as_typed else unicodedata.normalize("NFC", text))
+    if not (as_typed or unicodedata.is_normalized("NFC", text)):
+        return _composed(Strings.of(tokens))
+    chars = code_points(text)
     starts, ends = np.empty(count, np.int64), np.empty(count, np.int64)
     if count and split_at_nuls(chars, starts, ends):
         return Strings(chars, starts, ends)
-    return Strings.of(tokens) if as_typed else _composed(Strings.of(tokens))
+    return Strings.of(tokens)
 
 
 def strings_of(column: Column) -> Strings:
     return Strings.of(column.vocabulary).take(column.ids)
-
-
-def group_offsets(offsets: Offsets, size: int) -> Offsets:
-    """Group the items that `offsets` bounds, each group as long as `size` allows and of one item at least."""
-    groups = [0]
-    while groups[-1] < len(offsets) - 1:
-        fitting = int(np.searchsorted(offsets, offsets[groups[-1]] + size, side="right")) - 1
-        groups.append(max(fitting, groups[-1] + 1))
-    return np.array(groups, np.int64)

@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from tagger.annotation import Annotation
-from tagger.arrays import Floats, Ids, Offsets, offsets_of
-from tagger.batch import Batch, group_offsets
+from tagger.arrays import Floats, Ids, Offsets, group_offsets, offsets_of
+from tagger.batch import Batch
 from tagger.corpora import Column, Corpus, Span, Spans, read, schemes, spans_of
 from tagger.corpora.catalogue import file_of
 from tagger.corpora.tasks import UPOS

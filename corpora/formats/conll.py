@@ -1,7 +1,7 @@
 """CoNLL columns: one token a line, and a blank line after each sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -13,17 +13,16 @@ from tagger.corpora.checks import NOT_A_FIELD, refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
-from tagger.corpora.layout import LABEL_NAMES, WORD_NAMES, Layout, word_position
+from tagger.corpora.layout import HEADINGS, WORD_NAMES, Layout, word_position
+from tagger.corpora.pieces import Piece, Prediction, parts
 from tagger.corpora.registry import Format, Options
-from tagger.corpora.rows import Piece, Rows, gather, newdoc_lines, whole_documents
+from tagger.corpora.rows import DOCSTART, Rows, corpus_of, gather, newdoc_lines
 from tagger.corpora.source import Block, Source
 from tagger.errors import TaggerError, log
 
-DOCSTART = "-DOCSTART-"
 METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
 DELIMITED_ROW = re.compile(rb"[^ ]+[,;][^ 0-9]*[A-Za-z][^ ]*")
 QUOTED_ROW = re.compile(rb'"[^\t]+"(\t+"[^\t]+")+')  # A spreadsheet can be set to quote every field.
-HEADINGS = LABEL_NAMES | {"ner", "ner_tag", "ner_tags", "ne", "entity", "pos", "upos", "chunk", "bio", "iob"}
 
 
 class Table:
@@ -37,7 +36,7 @@ class Table:
         self.tabs_only = self.has_tabs and not spaced_alike
         self.is_quoted = len(lines) > 1 and all(map(QUOTED_ROW.fullmatch, lines))
         if not self.has_tabs and 2 * sum(bool(DELIMITED_ROW.fullmatch(line)) for line in lines) > len(lines):
-            raise TaggerError(f"{source.name}: the columns seem parted by commas or semicolons. Save it with tabs.")
+            raise TaggerError(f"{source.name}: the columns seem parted by commas or semicolons. Say --format csv.")
         self.width = 0
         self.headings: list[str] = []
 
@@ -121,28 +120,25 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     return corpus_of(rows, dict(zip(layout.names, columns, strict=True))), f"columns {layout}"
 
 
-def corpus_of(rows: Rows, named: dict[str, Column]) -> Corpus:
-    inputs = {name: column for name, column in named.items() if name not in ("word", "label", "_")}
-    return rows.corpus(named["word"], named.get("label"), inputs)
-
-
 def stream(source: Source, options: Options) -> Iterator[Piece]:
     table, layout = Table(source), None
-    for grid, lines, rows, fillers in map(table.scan, whole_documents(source)):
+    for block, rows in parts(source, lambda block: table.scan(block)[2], options.context_tokens):
+        grid, lines, _, fillers = table.scan(block)
         if layout is None and len(lines):
             layout = table.layout(table.columns(grid, lines), rows, options, labelled=False)
             log.info(f"{source.name}: conll, columns {layout}")
         names = enumerate(layout.names if layout else ["word"])
         named = {name: table.column(grid, grid.firsts[lines] + at) for at, name in names if name not in ("_", "label")}
         separator = "\t" if table.has_tabs or table.width == 1 else " "
-        yield Piece(corpus_of(rows, named), partial(with_last_column, grid, lines, fillers, separator))
+        yield Piece(corpus_of(rows, named), rows.openers(), partial(with_last_columns, grid, lines, fillers, separator))
 
 
-def with_last_column(grid: Grid, lines: Array, fillers: Array, separator: str, predictions: Column) -> bytes:
+def with_last_columns(grid: Grid, lines: Array, fillers: Array, separator: str, given: Sequence[Prediction]) -> bytes:
     """Lines such as -DOCSTART- get an O, so that all rows stay equally wide."""
-    if separator == " " and any(" " in label for label in predictions.vocabulary):
+    if separator == " " and any(" " in label for each in given for label in each.labels.vocabulary):
         raise TaggerError(f"{grid.block.file}: a label has a space in it, so part the file's columns by tabs.")
-    texts = [separator + label for label in (*predictions.vocabulary, "O")]
+    predictions = Column.joined([each.labels for each in given], separator)
+    texts = [separator + label for label in (*predictions.vocabulary, separator.join("O" * len(given)))]
     slots = np.searchsorted(lines, fillers)
     lines, ids = np.insert(lines, slots, fillers), np.insert(predictions.ids, slots, len(texts) - 1)
     ends = grid.ends[grid.firsts[lines] + grid.widths[lines] - 1]

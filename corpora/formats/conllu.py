@@ -1,7 +1,7 @@
 """CoNLL-U: ten fields a word. Tags are in UPOS or XPOS; span labels are in MISC, as NER=B-PER or Chunk=B-NP."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -12,8 +12,9 @@ from tagger.corpora.checks import NOT_A_FIELD, refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
+from tagger.corpora.pieces import Piece, Prediction, parts
 from tagger.corpora.registry import Format, Options
-from tagger.corpora.rows import Piece, Rows, gather, newdoc_lines, whole_documents
+from tagger.corpora.rows import Rows, gather, newdoc_lines
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tasks import SPAN_TASKS, UPOS, infer_task
 from tagger.errors import TaggerError
@@ -75,8 +76,8 @@ def misc_value(key: str, misc: str) -> str:
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     fields = (FORM, *TAG_FIELDS.values(), MISC)
-    parts = ((rows, [grid.column(firsts + at) for at in fields]) for grid, firsts, rows in map(scan, source.blocks()))
-    rows, (words, upos, xpos, misc) = gather(source, parts)
+    found = ((rows, [grid.column(firsts + at) for at in fields]) for grid, firsts, rows in map(scan, source.blocks()))
+    rows, (words, upos, xpos, misc) = gather(source, found)
     tags = {"UPOS": upos, "XPOS": xpos}
     spans = {key: misc.map(partial(misc_value, key)) for task, key in MISC_KEYS.items() if options.task in (task, None)}
     if options.label is not None:
@@ -100,25 +101,31 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:
     fields = [tag_field(options.label)] if options.label else TAG_FIELDS.values()
-    for grid, firsts, rows in map(scan, whole_documents(source)):
+    for block, rows in parts(source, lambda block: scan(block)[2], options.context_tokens):
+        grid, firsts, _ = scan(block)
         tags = (grid.column(firsts + at) for at in fields if options.task != "pos")
         corpus = rows.corpus(grid.column(firsts + FORM), None, pos_input(tags))
-        yield Piece(corpus, partial(with_predictions, grid, firsts, options))
+        yield Piece(corpus, rows.openers(), partial(with_predictions, grid, firsts, options))
 
 
-def with_predictions(grid: Grid, firsts: Array, options: Options, predictions: Column) -> bytes:
-    task = options.task or infer_task(predictions)
-    if task == "pos":
-        fields = firsts + (tag_field(options.label) if options.label else field_for(predictions))
-        return grid.spliced(grid.starts[fields], grid.ends[fields], predictions)
-    fields, key = firsts + MISC, MISC_KEYS[task]
-    others = grid.column(fields).map(
-        lambda misc: "".join(f"{item}|" for item in misc.split("|") if item != "_" and not item.startswith(key)) + key
-    )
-    size = len(predictions.vocabulary)
-    pairs, ids = np.unique(others.ids.astype(np.int64) * size + predictions.ids, return_inverse=True)
-    texts = [others.vocabulary[pair // size] + predictions.vocabulary[pair % size] for pair in pairs.tolist()]
-    return grid.spliced(grid.starts[fields], grid.ends[fields], Column(texts, ids.astype(np.int32)))
+def with_predictions(grid: Grid, firsts: Array, options: Options, predictions: Sequence[Prediction]) -> bytes:
+    changed: dict[int, Column] = {}
+    for labels, task, label in predictions:
+        task, label = task or options.task or infer_task(labels), label or options.label
+        if task == "pos":
+            changed[tag_field(label) if label else field_for(labels)] = labels
+        else:
+            misc = changed[MISC] if MISC in changed else grid.column(firsts + MISC)
+            changed[MISC] = Column.joined([misc.map(partial(ending_in, MISC_KEYS[task])), labels], "")
+    order = sorted(changed)
+    fields = np.add.outer(firsts, order).ravel()
+    texts = Column.concatenate([changed[at] for at in order])
+    by_row = Column(texts.vocabulary, texts.ids.reshape(len(order), -1).T.ravel())
+    return grid.spliced(grid.starts[fields], grid.ends[fields], by_row)
+
+
+def ending_in(key: str, misc: str) -> str:
+    return "".join(f"{item}|" for item in misc.split("|") if item != "_" and not item.startswith(key)) + key
 
 
 def field_for(tags: Column) -> int:

@@ -9,9 +9,12 @@ import numpy as np
 from tagger.arrays import Array, offsets_of
 from tagger.corpora import faults, schemes
 from tagger.corpora.checks import NOT_A_WORD, refuse
+from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.lines import lines_of, sentence_per_line
+from tagger.corpora.lines import lines_of, pieces, sentence_per_line
+from tagger.corpora.pieces import Piece
 from tagger.corpora.registry import Format, Options
+from tagger.corpora.rows import Rows
 from tagger.corpora.source import Source
 from tagger.corpora.spans import Spans
 from tagger.errors import TaggerError
@@ -29,7 +32,14 @@ def likeness(source: Source) -> int:
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     if options.task == "pos":
         raise TaggerError(f"{source.name}: the opennlp format holds spans, not tags. Tags need the word_tag format.")
-    rows, items = sentence_per_line(source)
+    return parse(*sentence_per_line(source))[1], ""
+
+
+def stream(source: Source, options: Options) -> Iterator[Piece]:
+    return pieces(source, options.context_tokens, parse)
+
+
+def parse(rows: Rows, items: Column) -> tuple[Rows, Corpus]:
     marked = rows.corpus(items, None, {})
     if len(bad := check_marks(marked)):
         kept = np.flatnonzero(~np.isin(rows.tokens, rows.tokens[bad]))
@@ -40,8 +50,9 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     words_before = offsets_of(is_word)
     types = items.take(np.flatnonzero(opens)).map(lambda mark: mark[len("<START:") : -1])
     spans = Spans(words_before[:-1][opens], words_before[:-1][closes], types.ids, types.vocabulary)
-    corpus = rows._replace(tokens=rows.tokens[is_word]).corpus(items.take(np.flatnonzero(is_word)), None, {})
-    return replace(corpus, labels=schemes.encode(spans, corpus.sentence_offsets)), ""
+    rows = rows._replace(tokens=rows.tokens[is_word])
+    corpus = rows.corpus(items.take(np.flatnonzero(is_word)), None, {})
+    return rows, replace(corpus, labels=schemes.encode(spans, corpus.sentence_offsets))
 
 
 def check_marks(marked: Corpus) -> Array:
@@ -82,4 +93,4 @@ def write(corpus: Corpus) -> Iterator[str]:
     yield from lines_of(corpus, items)
 
 
-FORMAT = Format("opennlp", likeness, read, write, has_schemes=False)
+FORMAT = Format("opennlp", likeness, read, write, stream, has_schemes=False, gives_back=False)

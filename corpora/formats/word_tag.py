@@ -6,9 +6,12 @@ import numpy as np
 
 from tagger.corpora import faults
 from tagger.corpora.checks import NOT_A_WORD, refuse
+from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.lines import lines_of, sentence_per_line
+from tagger.corpora.lines import lines_of, pieces, sentence_per_line
+from tagger.corpora.pieces import Piece
 from tagger.corpora.registry import Format, Options
+from tagger.corpora.rows import Rows
 from tagger.corpora.source import Source
 from tagger.corpora.tasks import holds_spans
 from tagger.errors import TaggerError
@@ -20,16 +23,24 @@ def likeness(source: Source) -> int:
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    rows, items = sentence_per_line(source)
+    _, corpus = parse(*sentence_per_line(source))
+    if options.task == "pos" and (tags := corpus.labels) and len(tags.vocabulary) > 1 and holds_spans(tags):
+        raise TaggerError(f"{source.name}: the file holds span labels, not pos labels. Choose another --task.")
+    return corpus, ""
+
+
+def stream(source: Source, options: Options) -> Iterator[Piece]:
+    return pieces(source, options.context_tokens, parse)
+
+
+def parse(rows: Rows, items: Column) -> tuple[Rows, Corpus]:
     tags = items.map(lambda item: item.rpartition("_")[2])
     corpus = rows.corpus(items.map(lambda item: item.rpartition("_")[0]), tags, {})
     bad = np.flatnonzero(items.where(lambda item: not all(item.rpartition("_"))))
     faults.report(
         bad, lambda at: f"{corpus.place(at)}: {items[at]!r:.80} is not word_TAG. Give each word a _ and a tag."
     )
-    if options.task == "pos" and len(tags.vocabulary) > 1 and holds_spans(tags):
-        raise TaggerError(f"{source.name}: the file holds span labels, not pos labels. Choose another --task.")
-    return corpus.without_sentences_of(bad), ""
+    return rows, corpus
 
 
 def write(corpus: Corpus) -> Iterator[str]:
@@ -40,4 +51,4 @@ def write(corpus: Corpus) -> Iterator[str]:
     yield from lines_of(corpus, list(map("{}_{}".format, corpus.words.tolist(), corpus.labels.tolist())))
 
 
-FORMAT = Format("word_tag", likeness, read, write)
+FORMAT = Format("word_tag", likeness, read, write, stream, gives_back=False)

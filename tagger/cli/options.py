@@ -4,7 +4,9 @@ from typing import Annotated, TypeAlias
 
 from typer import Argument, Option
 
-Data: TypeAlias = Annotated[list[str], Argument(metavar="DATA...", help="Labelled files; - is standard input.")]
+Data: TypeAlias = Annotated[
+    list[str], Argument(metavar="DATA...", help="Labelled files or folders; - is standard input.")
+]
 Output: TypeAlias = Annotated[
     str, Option("--output", "-o", metavar="FILE", show_default=False, help="Write here, not to standard output.")
 ]

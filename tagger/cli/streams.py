@@ -6,12 +6,10 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from io import FileIO
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, TYPE_CHECKING
 
 from tagger.errors import TaggerError
-from tagger.files import atomic_write
 
 if TYPE_CHECKING:
     from tagger.corpora.report import Report
@@ -21,23 +19,19 @@ STANDARD = "-"
 
 
 def located(name: str) -> str | IO[bytes]:
-    if name != STANDARD:
-        return name
-    # Not sys.stdin itself: Python aborts on exit if a thread is still waiting to read from that.
-    stream = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
-    cast(FileIO, stream.raw).name = "<stdin>"
-    return stream
+    from tagger.corpora.source import standard_input
+
+    return standard_input() if name == STANDARD else name
 
 
 @contextmanager
 def writing(name: str, inputs: Iterable[str | None]) -> Iterator[IO[bytes]]:
     """A file appears whole or not at all."""
-    _refuse_input(name, inputs)
-    if name == STANDARD:
-        yield sys.stdout.buffer
-    else:
-        with atomic_write(name, "wb") as stream:
-            yield stream
+    from tagger.corpora.outputs import data_output
+
+    refuse_input(name, inputs)
+    with data_output(name) as stream:
+        yield stream
 
 
 def check_writable(name: str, inputs: Iterable[str | None]) -> None:
@@ -55,10 +49,18 @@ class _TrialOver(Exception):
     pass
 
 
-def _refuse_input(output: str, inputs: Iterable[str | None]) -> None:
-    if (target := _identity(output, 1)) and any(_identity(name, 0) == target for name in inputs if name):
-        shown = "standard output" if output == STANDARD else output
-        raise TaggerError(f"{shown}: the output is also an input, which would be lost. Choose another output path.")
+def refuse_input(output: str, inputs: Iterable[str | None]) -> None:
+    from tagger.corpora.inputs import files_read
+
+    shown = "standard output" if output == STANDARD else output
+    target = _identity(output, 1)
+    for name in filter(None, inputs):
+        is_folder = name != STANDARD and Path(name).is_dir()
+        if is_folder and output != STANDARD and Path(os.path.realpath(output)).is_relative_to(Path(name).resolve()):
+            raise TaggerError(f"{shown}: the output is inside the input folder {name}. Choose a path outside it.")
+        files = map(str, files_read(name)) if target and name != STANDARD else [name]
+        if target and any(_identity(file, 0) == target for file in files):
+            raise TaggerError(f"{shown}: the output is also an input, which would be lost. Choose another output path.")
 
 
 def _identity(name: str, standard_descriptor: int) -> tuple[int, int] | None:

@@ -6,21 +6,16 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-
-from tagger.corpora import Column, Corpus, Piece, read, read_pieces
+from tagger.corpora import Column, Corpus, read
 from tagger.corpora.formats.conllu import TAG_FIELDS, field_for
 from tagger.corpora.inputs import inputs_of
 from tagger.corpora.registry import Options, format_of
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import CUTTING_TASKS
-from tagger.errors import TaggerError, log
+from tagger.errors import TaggerError
 from tagger.model import Model
 from tagger.segmenters.reading import read_segments
 from tagger.segmenters.segments import Segments
-
-_OWN_OUTPUT = "<tagged so far>"
-log.addFilter(lambda record: not record.getMessage().startswith(_OWN_OUTPUT))  # What was taken has been said before.
 
 
 def tag_field_of(model: Model, source: Source) -> str:
@@ -94,14 +89,3 @@ def options_for(models: Sequence[Model], source: Source, format: str, given: Opt
         if len({(options.task, options.label) for options in chosen}) < len(chosen):
             raise TaggerError("two of these models would write the same CoNLL-U field. Choose --to conll or jsonl.")
     return chosen
-
-
-def rendered(piece: Piece, format: str, options: Sequence[Options], predictions: Sequence[Column]) -> bytes:
-    """A piece takes one prediction, so the result is read again for each further one."""
-    data = piece.render(predictions[0])
-    for further, labels in zip(options[1:], predictions[1:], strict=True):
-        stream, parts, done = _stream_of(data, _OWN_OUTPUT), [], 0
-        for part in read_pieces(stream, format=format, label=further.label, task=further.task):
-            parts.append(part.render(labels.take(np.arange(done, done := done + len(part.corpus.words)))))
-        data = b"".join(parts)
-    return data

@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger.arrays import Offsets
 from tagger.batch import Batch
-from tagger.corpora import Column, Corpus, Spans, schemes
+from tagger.corpora import Column, Piece, Spans, schemes
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.model import Model
 
@@ -27,9 +27,8 @@ class Passage:
     by_line: bool = False  # Whether the records are the lines of `text`.
 
     @classmethod
-    def of(cls, corpus: Corpus, inputs: tuple[str, ...], *, is_first: bool) -> "Passage":
-        openers = corpus.sentence_offsets[corpus.document_offsets[int(is_first) : -1]]
-        breaks = openers if corpus.has_documents else openers[:0]
+    def of(cls, piece: Piece, inputs: tuple[str, ...], *, is_first: bool) -> "Passage":
+        corpus, breaks = piece.corpus, piece.openers[piece.openers >= int(is_first)]
         return cls(Batch.of(corpus, inputs), corpus.place, corpus.sentence_offsets, breaks)
 
 

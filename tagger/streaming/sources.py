@@ -9,14 +9,13 @@ from tagger.corpora.registry import format_of
 from tagger.corpora.source import Source
 from tagger.corpora.tasks import holds_spans
 
-_COLUMN_SUFFIXES = (".conll", ".iob", ".iob2", ".bio")
 _USUAL_WORD_BYTES = 12
 
 
 def guess_format(source: Source) -> str:
     """Readers take any file for CoNLL that is nothing else. Here, such a file may well be text."""
-    name = format_of(source).name
-    return name if name != "conll" or source.suffix in _COLUMN_SUFFIXES or _has_columns(source) else "text"
+    found = format_of(source)
+    return found.name if found.name != "conll" or source.suffix in found.suffixes or _has_columns(source) else "text"
 
 
 def _has_columns(source: Source) -> bool:

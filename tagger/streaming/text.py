@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.batch import Batch, group_offsets
+from tagger.arrays import group_offsets
+from tagger.batch import Batch
 from tagger.model import CONTEXT_TOKENS
 from tagger.segmenters.cascade import recut
 from tagger.segmenters.segmenter import Segmenter

@@ -140,8 +140,6 @@ def test_other_encodings(file, encoding, any_chunk_size):
         (CLEAN + "Kim I-loc\n", {}, ":7: 'I-loc' and 'B-LOC'"),
         (CLEAN + "Kim 0\n", {}, ":7: '0' is not a span label"),
         ("Ana B-X B-Y -\n", {}, "columns 2 and 3 .*--columns word,_,label,_"),
-        ("Ana,B-X\nleft,O\n", {}, "commas"),
-        ("Ana;B-X\n500 000;O\nleft;O\n", {}, "semicolons"),
         (CLEAN, {"task": "pos"}, "no column holds pos labels"),
         (CLEAN, {"task": "chunk"}, "no column holds chunk labels"),
         (CLEAN, {"columns": "word,pos,label"}, "2 columns, but"),

@@ -7,12 +7,15 @@ from tagger.cli import options
 from tagger.cli.streams import STANDARD, located, writing
 from tagger.errors import log
 
+NAMED_OUTPUTS = {".conll": "conll", ".jsonl": "jsonl", ".csv": "csv"}
+
 
 def command(
     models: Annotated[list[str], Argument(metavar="MODEL...", help="Several models run in the order given.")],
     input: Annotated[
-        str, Option("--input", "-i", metavar="FILE", show_default=False, help="Read this, not standard input.")
-    ] = STANDARD,
+        list[str] | None,
+        Option("--input", "-i", metavar="FILE", help="Read this file or folder, not standard input. May be repeated."),
+    ] = None,
     output: options.Output = STANDARD,
     format: options.Format = None,
     documents: Annotated[
@@ -34,9 +37,10 @@ def command(
       text           raw text; a paragraph is a document (default for standard input)
       lines          one raw document a line
       tokens         one tokenised sentence a line
-      conll, conllu  columns, which come back whole with the prediction added
+      conll, conllu, csv, tsv
+                     columns, which come back whole with the prediction added
 
-    Without --to, text is written as opennlp (spans), word_tag (tags) or conll (several models).
+    Without --to or an output name that shows it, text is written as opennlp (spans), word_tag (tags) or conll (several models).
     A sentence detector or a tokenizer among the models cuts the text in place of the rules.
 
     \b
@@ -44,18 +48,20 @@ def command(
       echo "Ada Lovelace lived in London." | tagger tag ner.model
       tagger tag pos.model chunk.model -i news.txt --to jsonl -o news.jsonl
     """
-    with writing(output, [input, *models, *(plugins or [])]) as stream:
+    inputs = input or [STANDARD]
+    with writing(output, [*inputs, *models, *(plugins or [])]) as stream:
+        from tagger.corpora.source import suffix_of
         from tagger.pipeline import Pipeline
         from tagger.streaming import tag_stream
 
         pipeline = Pipeline(models)
-        if input == STANDARD and sys.stdin.isatty():
+        if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
         for part in tag_stream(
             pipeline,
-            located(input),
+            map(located, inputs),
             format=format,
-            to=to,
+            to=to or NAMED_OUTPUTS.get(suffix_of(output)),
             documents=documents,
             scheme=scheme,
             encoding=encoding,

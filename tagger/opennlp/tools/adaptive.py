@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Floats, Ids, Offsets
-from tagger.batch import Batch, group_offsets
+from tagger.arrays import Floats, Ids, Offsets, group_offsets
+from tagger.batch import Batch
 from tagger.corpora import Column
 from tagger.engine.decoder import Lane
 from tagger.kernels.program import NOTHING, OUTCOMES, WORDS

@@ -1,0 +1,162 @@
+"""Tables from spreadsheets: a token a row. A blank row or a new id starts a sentence."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial, reduce
+
+import numpy as np
+
+from tagger.arrays import Array
+from tagger.corpora import headings
+from tagger.corpora.cells import Cells, cell_for
+from tagger.corpora.checks import NOT_A_FIELD, refuse
+from tagger.corpora.column import Column
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.layout import Layout, word_position
+from tagger.corpora.pieces import Piece, Prediction, parts
+from tagger.corpora.registry import Options
+from tagger.corpora.rows import DOCSTART, Rows, corpus_of, gather
+from tagger.corpora.source import Block, Source
+from tagger.corpora.tasks import infer_task
+from tagger.errors import TaggerError, log
+
+DELIMITERS = ",;\t"
+
+
+class Table:
+    """Finds the rows of one file, block by block."""
+
+    def __init__(self, source: Source, options: Options) -> None:
+        self.head = head = headings.head_of(source, DELIMITERS)
+        self.options = options
+        self.given = None if options.columns is None else Layout.parse(options.columns, head.width, source.name)
+        self.sentence = headings.named(self.given.names, headings.SENTENCE_ID) if self.given else None
+        if self.sentence is None:
+            self.sentence = headings.sentence_column(head)
+            if self.given and self.sentence is not None and self.given.names[self.sentence] != "_":
+                self.sentence = None
+        self.document = headings.named(self.given.names if self.given else [], headings.DOCUMENT_ID)
+        if self.document is None:
+            self.document = headings.named(head.names, headings.DOCUMENT_ID)
+
+    def scan(self, block: Block) -> tuple[Cells, Rows, list[Column]]:
+        """Without the breaks that ids make."""
+        cells, head = Cells(block, self.head.delimiter), self.head
+        lines = np.flatnonzero(~cells.is_blank)
+        lines = lines[lines + block.first_line > head.first_row]
+        for line in lines[cells.widths[lines] != head.width]:
+            row = cells.row(line)
+            if len(row) < head.width or any(row[head.width :]):
+                raise TaggerError(
+                    f"{block.place(line)}: {cells.line(line)!r:.80} has {len(row)} columns, but other rows have "
+                    f"{head.width}. Fill every column, quote a cell that holds {head.delimiter!r}, "
+                    "and keep each cell on one line."
+                )
+        columns = [cells.texts(cells.firsts[lines] + at) for at in range(head.width)]
+        is_mark = reduce(np.logical_or, (column.where(DOCSTART.__eq__) for column in columns))
+        is_token = ~is_mark & reduce(np.logical_or, (column.where(bool) for column in columns))
+        if head.names:  # Files that were joined repeat their header.
+            suspects = np.flatnonzero(columns[0].where(lambda text: text.lower()[:3] == head.names[0][:3]))
+            for column, name in zip(columns[::-1], head.names[::-1], strict=True):
+                suspects = suspects[column.take(suspects).map(headings.name_of).where(name.__eq__)]
+            is_token[suspects] = False
+        if not is_token.all():
+            columns = [column.take(np.flatnonzero(is_token)) for column in columns]
+        is_break = np.ones(len(cells.widths), bool)
+        is_break[lines[is_token]] = False
+        return cells, Rows.of(block, lines[is_token], np.flatnonzero(is_break), lines[is_mark]), columns
+
+    def with_ids(self, rows: Rows, columns: Sequence[Column], first_line: int) -> Rows:
+        if self.sentence is not None:
+            rows = rows._replace(breaks=np.append(rows.breaks, rows.tokens[changes(columns[self.sentence])]))
+        if self.document is not None:
+            openers = changes(columns[self.document])
+            openers = openers if first_line == 1 else openers[openers > 0]  # The block before has judged that one.
+            rows = rows._replace(marks=np.append(rows.marks, rows.tokens[openers]))
+        return rows
+
+    def locate(self, block: Block) -> Rows:
+        _, rows, columns = self.scan(block)
+        return self.with_ids(rows, columns, block.first_line)
+
+    def layout(self, rows: Rows, columns: Sequence[Column], *, labelled: bool) -> Layout:
+        ids, names, task = (self.sentence, self.document), self.head.names, self.options.task
+        if self.given:
+            return Layout(["_" if at in ids else name for at, name in enumerate(self.given.names)])
+        word = headings.word_column(names)
+        kept = [at for at, column in enumerate(columns) if at == word or (at not in ids and any(column.vocabulary))]
+        filled = [columns[at].map(lambda text: text or "_") for at in kept]
+        word_at = word_position(filled, rows.sentence_offsets()) if word is None else kept.index(word)
+        labels = [
+            place
+            for place, at in enumerate(kept)
+            if labelled and names and headings.is_label(names[at]) and task in (None, infer_task(filled[place]))
+        ]
+        guessed = Layout.guess(filled, word_at, rows.file, task, labelled=labelled, label=(labels or [None])[-1])
+        roles = dict(zip(kept, guessed.names, strict=True))
+        if "pos" in names and roles.get(names.index("pos")) == "_":
+            roles = {at: "_" if role == "pos" else role for at, role in roles.items()} | {names.index("pos"): "pos"}
+        return Layout([roles.get(at, "_") for at in range(len(columns))])
+
+
+def changes(ids: Column) -> Array:
+    """The rows that have a new id. An empty cell carries on the id above."""
+    filled = np.flatnonzero(ids.where(bool))
+    return filled[np.diff(ids.ids[filled], prepend=-1) != 0]
+
+
+def checked_corpus(rows: Rows, layout: Layout, columns: Sequence[Column], skip: Sequence[str] = ("_",)) -> Corpus:
+    named = {name: column for name, column in zip(layout.names, columns, strict=True) if name not in skip}
+    for name, column in named.items():
+        if (gap := column.first(lambda text: not text)) is not None:
+            raise TaggerError(f"{rows.file}:{rows.tokens[gap]}: the {name} cell is empty. Fill it, or remove the row.")
+    return corpus_of(rows, named)
+
+
+def read(source: Source, options: Options) -> tuple[Corpus, str]:
+    table = Table(source, options)
+    rows, columns = gather(source, (table.scan(block)[1:] for block in source.blocks()))
+    rows = table.with_ids(rows, columns, 1)
+    layout = table.layout(rows, columns, labelled=True)
+    ids = "" if table.sentence is None else f", sentence ids in column {table.sentence + 1}"
+    return checked_corpus(rows, layout, columns), f"columns {layout}{ids}"
+
+
+def stream(source: Source, options: Options) -> Iterator[Piece]:
+    table, layout = Table(source, options), None
+    for block, rows in parts(source, table.locate, options.context_tokens):
+        cells, _, columns = table.scan(block)
+        if layout is None and len(rows.tokens):
+            layout = table.layout(rows, columns, labelled=False)
+            log.info(f"{source.name}: a table, columns {layout}")
+        known = layout or Layout(["word", *"_" * (len(columns) - 1)])
+        corpus = checked_corpus(rows, known, columns, skip=("_", "label"))
+        yield Piece(corpus, rows.openers(), partial(with_columns, table.head, cells, rows.tokens - block.first_line))
+
+
+def with_columns(head: headings.Head, cells: Cells, lines: Array, predictions: Sequence[Prediction]) -> bytes:
+    """The header gets a name for each prediction, and other rows of full width get empty cells."""
+    added = Column.joined([each.labels.map(cell_for) for each in predictions], head.delimiter)
+    taken = sum(name.startswith(headings.PREDICTION) for name in head.names)
+    numbers = range(taken + 1, taken + len(predictions) + 1)
+    names = head.delimiter.join(headings.PREDICTION + f"_{number}" * (number > 1) for number in numbers)
+    texts = [head.delimiter + text for text in (*added.vocabulary, names, head.delimiter * (len(predictions) - 1))]
+    ids = np.full(len(cells.widths), len(texts) - 1, np.int32)
+    if head.names and cells.block.first_line == 1:
+        ids[head.first_row - 1] = len(texts) - 2
+    ids[lines] = added.ids
+    is_full = (cells.widths >= head.width) & (~cells.is_blank | (cells.widths > 1))
+    ends = cells.ends[cells.firsts[is_full] + head.width - 1]
+    return cells.spliced(ends, ends, Column(texts, ids[is_full]))
+
+
+def write(corpus: Corpus, delimiter: str, format: str) -> Iterator[str]:
+    named = {"word": corpus.words, **corpus.columns, **({} if corpus.labels is None else {"label": corpus.labels})}
+    for column in named.values():
+        refuse(corpus, column, rf"{NOT_A_FIELD}|\A{DOCSTART}\Z", format)
+    ids = {"sentence_id": corpus.sentence_offsets}
+    if corpus.has_documents:
+        ids = {"document_id": corpus.sentence_offsets[corpus.document_offsets], **ids}
+    yield delimiter.join(map(cell_for, [*ids, *named])) + "\n"
+    numbers = [np.repeat(np.arange(1, len(offsets)), np.diff(offsets)).tolist() for offsets in ids.values()]
+    row = delimiter.join(["{}"] * (len(ids) + len(named))) + "\n"
+    yield "".join(map(row.format, *numbers, *(column.map(cell_for).tolist() for column in named.values())))
