@@ -65,7 +65,8 @@ class Grid:
         lengths = ends - starts
         keys = self._eight_bytes_at[starts] & KEY_MASKS.take(lengths, mode="clip")
         long = np.flatnonzero(lengths > KEY_BYTES)
-        keys[long] = Column.of(self._texts(starts[long], ends[long])).ids.astype(np.uint64) << np.uint64(8)
+        numbers = Column.of(self._texts(starts[long], ends[long])).ids + 1  # The key 0 is the empty field's.
+        keys[long] = numbers.astype(np.uint64) << np.uint64(8)
         firsts, ids = number_keys(keys)
         return Column(self._texts(starts[firsts], ends[firsts]), ids)
 

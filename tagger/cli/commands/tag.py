@@ -40,7 +40,8 @@ def command(
       conll, conllu, csv, tsv
                      columns, which come back whole with the prediction added
 
-    Without --to or an output name that shows it, text is written as opennlp (spans), word_tag (tags) or conll (several models).
+    Without --to or an output name that shows it, text is written as
+    opennlp (spans), word_tag (tags) or conll (several models).
     A sentence detector or a tokenizer among the models cuts the text in place of the rules.
 
     \b
