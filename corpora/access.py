@@ -31,6 +31,8 @@ def read(
     columns: str | Sequence[str] | None = None,
     label: str | None = None,
     task: str | None = None,
+    overlaps: str | None = None,
+    label_names: str | Sequence[str] | None = None,
     strict: bool = False,
     scheme: str | None = None,
 ) -> Corpus:
@@ -39,7 +41,7 @@ def read(
     An ill-formed span is repaired by conlleval's rule, or dropped if `strict`. Strict reading takes a span that opens
     with I- for ill-formed unless `scheme` is "IO" or "IOB1", so give a prediction the scheme of its gold corpus.
     """
-    options = Options(columns, label, task)
+    options = Options(columns, label, task, overlaps, label_names)
     parts = []
     for each in inputs_of(source, format):
         name, chosen, corpus, taken = read_as_written(each, format, encoding, options)

@@ -14,6 +14,7 @@ from tagger.corpora.labelling import settle_labels
 from tagger.corpora.pairs import Sample, gather, listed
 from tagger.corpora.spans import Spans
 from tagger.corpora.tasks import SPAN_TASKS, infer_task
+from tagger.corpora.texts import Texts
 from tagger.errors import TaggerError
 
 __all__ = ["Column", "Corpus", "Origins"]
@@ -44,6 +45,7 @@ class Corpus:
     task: str | None = None  # "ner" or "chunk" for span labels, "pos" for plain tags, None without labels.
     scheme: str | None = None  # The scheme that the span labels came in.
     origins: Origins | None = None
+    texts: Texts | None = None  # The raw texts, if the tokens were cut from any. A selection has none.
 
     @classmethod
     def of(cls, samples: Iterable[Sample], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
@@ -93,6 +95,7 @@ class Corpus:
             Origins(Column.concatenate([o.files for o in origins]), np.concatenate([o.lines for o in origins]))
             if len(origins) == len(parts)
             else None,
+            Texts.concatenate([part.texts for part in parts]),
         )
 
     def __add__(self, other: "Corpus") -> "Corpus":
@@ -180,6 +183,7 @@ class Corpus:
             document_offsets=document_offsets,
             columns={name: column.take(tokens) for name, column in self.columns.items()},
             origins=self.origins and Origins(self.origins.files.take(tokens), self.origins.lines[tokens]),
+            texts=None,
         )
 
     def with_labels(self, labels: Column, task: str | None = None) -> "Corpus":

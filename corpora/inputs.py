@@ -11,7 +11,7 @@ from tagger.corpora.registry import Format, format_named, formats
 from tagger.corpora.source import STANDARD, Location, standard_input
 from tagger.errors import TaggerError, log
 
-NOTES = ("readme", "license", "licence", "changelog", "copying", "thumbs.db", "desktop.ini")
+NOTES = ("readme", "license", "licence", "changelog", "copying", "thumbs.db", "desktop.ini", "dataset_info.json")
 NOT_DATA = (".md", ".conf", ".model", ".bin", ".zip", ".pdf", ".py", ".bak", "~")
 
 

@@ -18,6 +18,12 @@ Columns: TypeAlias = Annotated[
     str | None, Option("--columns", metavar="NAMES", help="What each column holds, such as word,pos,_,label.")
 ]
 Label: TypeAlias = Annotated[str | None, Option("--label", metavar="upos|xpos", help="The CoNLL-U field of the tags.")]
+LabelNames: TypeAlias = Annotated[
+    str | None, Option("--label-names", metavar="NAMES", help="For numbered labels, their names: O,B-PER,I-PER.")
+]
+Overlaps: TypeAlias = Annotated[
+    str | None, Option("--overlaps", metavar="longest|first", help="Which of two overlapping spans to keep.")
+]
 Task: TypeAlias = Annotated[
     str | None,
     Option("--task", metavar="NAME", help="ner, chunk, pos, sentences or tokenize. By default, the last column's."),

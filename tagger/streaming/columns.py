@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from tagger.corpora import Column, Corpus, read
 from tagger.corpora.formats.conllu import TAG_FIELDS, field_for
@@ -37,17 +38,24 @@ def read_labelled(
     encoding: str,
     columns: str | None,
     label: str | None,
+    **options: Any,
 ) -> Corpus | Segments:
     """Tokens with their labels or, for a task that cuts text, text with its boundaries."""
     if task not in CUTTING_TASKS:
-        return read(locations, format=format, encoding=encoding, columns=columns, label=label, task=task)
+        return read(locations, format=format, encoding=encoding, columns=columns, label=label, task=task, **options)
     if columns or label:
         raise TaggerError(f"--columns and --label do not apply to the task {task}. Leave them out.")
     return read_segments(locations, task, format=format, encoding=encoding)
 
 
 def read_for(
-    model: Model, location: Location, format: str | None, encoding: str, columns: str | None, label: str | None
+    model: Model,
+    location: Location,
+    format: str | None,
+    encoding: str,
+    columns: str | None,
+    label: str | None,
+    **options: Any,
 ) -> Corpus:
     """Read a file with the labels of the model's task."""
     parts = []
@@ -57,7 +65,9 @@ def read_for(
             place, source = _peeked(place, encoding)
             if (format or format_of(source).name) == "conllu":
                 field = tag_field_of(model, source)
-        parts.append(read(place, format=format, encoding=encoding, columns=columns, label=field, task=model.task))
+        parts.append(
+            read(place, format=format, encoding=encoding, columns=columns, label=field, task=model.task, **options)
+        )
     return Corpus.concatenate(parts)
 
 

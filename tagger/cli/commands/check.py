@@ -16,6 +16,8 @@ def command(
     encoding: options.Encoding = "utf-8",
     columns: options.Columns = None,
     label: options.Label = None,
+    label_names: options.LabelNames = None,
+    overlaps: options.Overlaps = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Report on labelled data, with all its errors at once.
@@ -29,6 +31,7 @@ def command(
     from tagger import check
 
     reading = {"task": task, "format": format, "encoding": encoding, "columns": columns, "label": label}
+    reading |= {"label_names": label_names, "overlaps": overlaps}
     report = check(map(located, data), test=map(located, test) if test else None, limit=limit, **reading)
     print_scores(report, json)
     if not report.ok:

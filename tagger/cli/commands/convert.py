@@ -19,6 +19,8 @@ def command(
     encoding: options.Encoding = "utf-8",
     columns: options.Columns = None,
     label: options.Label = None,
+    label_names: options.LabelNames = None,
+    overlaps: options.Overlaps = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Write data in another format or label scheme.
@@ -37,5 +39,14 @@ def command(
         raise TaggerError(f"the output's name does not show a format. Choose --to from {', '.join(formats())}.")
     if not chosen.bundle:
         check_writable(output, data)
-    corpus = read(map(located, data), format=format, encoding=encoding, columns=columns, label=label, task=task)
+    corpus = read(
+        map(located, data),
+        format=format,
+        encoding=encoding,
+        columns=columns,
+        label=label,
+        overlaps=overlaps,
+        label_names=label_names,
+        task=task,
+    )
     write(corpus, output, chosen.name, scheme=scheme or "IOB2", check=lambda path: refuse_input(str(path), data))

@@ -14,6 +14,8 @@ def command(
     encoding: options.Encoding = "utf-8",
     columns: options.Columns = None,
     label: options.Label = None,
+    label_names: options.LabelNames = None,
+    overlaps: options.Overlaps = None,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
     quiet: options.Quiet = False,
@@ -34,7 +36,23 @@ def command(
     loaded, data = load(model), [with_split(name, "test") for name in data]
     gold: Any
     if loaded.task in CUTTING_TASKS:
-        gold = read_labelled(map(located, data), loaded.task, format, encoding, columns, label)
+        gold = read_labelled(
+            map(located, data),
+            loaded.task,
+            format,
+            encoding,
+            columns,
+            label,
+            overlaps=overlaps,
+            label_names=label_names,
+        )
     else:
-        gold = Corpus.concatenate([read_for(loaded, located(name), format, encoding, columns, label) for name in data])
+        gold = Corpus.concatenate(
+            [
+                read_for(
+                    loaded, located(name), format, encoding, columns, label, overlaps=overlaps, label_names=label_names
+                )
+                for name in data
+            ]
+        )
     print_scores(loaded.evaluate(gold, threads=threads), json)

@@ -12,6 +12,8 @@ def command(
     encoding: options.Encoding = "utf-8",
     columns: options.Columns = None,
     label: options.Label = None,
+    label_names: options.LabelNames = None,
+    overlaps: options.Overlaps = None,
     plugins: options.Plugins = None,
     quiet: options.Quiet = False,
 ) -> None:
@@ -26,6 +28,15 @@ def command(
     from tagger import features_of, read
 
     with writing(output, [*data, features, *(plugins or [])]) as stream:
-        corpus = read(map(located, data), format=format, encoding=encoding, columns=columns, label=label, task=task)
+        corpus = read(
+            map(located, data),
+            format=format,
+            encoding=encoding,
+            columns=columns,
+            label=label,
+            overlaps=overlaps,
+            label_names=label_names,
+            task=task,
+        )
         for outcome, strings in features_of(corpus, features, inner_scheme=inner_scheme):
             stream.write(f"{outcome} [{' '.join(strings)}]\n".encode())

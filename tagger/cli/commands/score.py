@@ -16,6 +16,8 @@ def command(
     encoding: options.Encoding = "utf-8",
     columns: options.Columns = None,
     label: options.Label = None,
+    label_names: options.LabelNames = None,
+    overlaps: options.Overlaps = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Score one file's labels against another's.
@@ -27,4 +29,5 @@ def command(
     from tagger.evaluation import score_files
 
     reading = {"task": task, "format": format, "encoding": encoding, "columns": columns, "label": label}
+    reading |= {"label_names": label_names, "overlaps": overlaps}
     print_scores(score_files(located(gold), located(predicted), strict=strict, **reading), json)

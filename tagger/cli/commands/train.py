@@ -33,6 +33,8 @@ def command(
     encoding: options.Encoding = "utf-8",
     columns: options.Columns = None,
     label: options.Label = None,
+    label_names: options.LabelNames = None,
+    overlaps: options.Overlaps = None,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
     quiet: options.Quiet = False,
@@ -53,7 +55,15 @@ def command(
     from tagger.corpora.catalogue import with_split
     from tagger.streaming.columns import read_labelled
 
-    read = partial(read_labelled, format=format, encoding=encoding, columns=columns, label=label)
+    read = partial(
+        read_labelled,
+        format=format,
+        encoding=encoding,
+        columns=columns,
+        label=label,
+        overlaps=overlaps,
+        label_names=label_names,
+    )
     corpus = read(map(located, data), task)
     held_out = read([located(with_split(name, "dev")) for name in dev], getattr(corpus, "task", task)) if dev else None
     with showing_progress(has_dev=bool(dev)) as callback:

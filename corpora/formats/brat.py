@@ -1,0 +1,126 @@
+"""brat's standoff folders: each text in a .txt file, and its spans in the .ann file of the same name."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from tagger.corpora.checks import refuse
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.marks import Mark, Marked, agrees, check_offsets
+from tagger.corpora.outputs import BOM
+from tagger.corpora.records import Place, line_of, records
+from tagger.corpora.registry import Bundle, Format, Options
+from tagger.corpora.source import Source
+from tagger.corpora.standoff import corpus_of, cutting_of, marked_texts, with_cutting
+from tagger.errors import TaggerError, log
+
+SUFFIXES = ANN, TXT, CUTS = ".ann", ".txt", ".cuts"  # The last is ours: tokens that the rules would not give.
+TEXT_BOUND = re.compile(r"T\S*\s+(\S+) (\d{1,12} \d{1,12}(?:; ?\d{1,12} \d{1,12})*)(?:\s(.*))?")
+OTHER_KIND = re.compile(r"[REAMN#*]\S*\s")
+ON_ONE_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
+
+
+def claim(path: Path) -> list[Path]:
+    if path.is_dir():
+        files = [f for f in sorted(path.rglob("*")) if not any(part[0] == "." for part in f.relative_to(path).parts)]
+        return [file for file in files if file.suffix in SUFFIXES] if any(f.suffix == ANN for f in files) else []
+    if path.suffix in SUFFIXES and path.with_suffix(ANN).is_file():
+        return [file for file in map(path.with_suffix, SUFFIXES) if file.is_file()]
+    return []
+
+
+def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus, str]:
+    counts, present = Counter[str](), set(files)
+    texts = [document(file, encoding, options, counts) for file in files if file.suffix == ANN]
+    name = str(files[0] if len(texts) == 1 else files[0].parent)
+    counts["texts left out for want of an .ann file"] = sum(
+        file.suffix == TXT and file.with_suffix(ANN) not in present for file in files
+    )
+    for what, count in (+counts).items():
+        log.warning(f"{name}: {what}: {count:,}")
+    return corpus_of(name, texts, options), ""
+
+
+def document(path: Path, encoding: str, options: Options, counts: Counter[str]) -> Marked:
+    if not path.with_suffix(TXT).is_file():
+        raise TaggerError(f"{path}: its text, {path.with_suffix(TXT).name}, is missing. Put it beside this file.")
+    list(Source(path.with_suffix(TXT), encoding).texts())  # Locates bytes that are not text.
+    text = path.with_suffix(TXT).read_bytes().decode(encoding)  # Offsets count line ends as they are.
+    entities = []
+    for number, line in enumerate("".join(Source(path, encoding).texts()).split("\n"), 1):
+        if match := TEXT_BOUND.fullmatch(line.strip()):
+            entities.append(fragments_of(*match.groups(), place=Place(str(path), number)))
+        elif OTHER_KIND.match(line):
+            counts["relations, events, attributes and notes left out"] += 1
+        elif line.strip():
+            raise TaggerError(
+                f"{path}:{number}: {line!r:.80} is not an annotation such as 'T1\\tPER 0 3\\tAna'. Mend it."
+            )
+    # brat counts a byte-order mark, but an editor may have added it since.
+    if text.startswith(BOM) and all(agrees(text[1:], parts[0]) for parts in entities):
+        text = text[1:]
+    marks = [whole(text, parts, options.overlaps, counts) for parts in entities]
+    marked = Marked(text, marks, Place(str(path.with_suffix(TXT)), 1))
+    if path.with_suffix(CUTS).is_file():
+        for place, record in records(Source(path.with_suffix(CUTS))):
+            marked = with_cutting(marked._replace(place=place), record)._replace(place=marked.place)
+    return marked
+
+
+def fragments_of(label: str, offsets: str, quote: str | None = None, *, place: Place) -> list[Mark]:
+    """The quote of several fragments has a space between each two."""
+    pairs = [tuple(map(int, fragment.split())) for fragment in offsets.split(";")]
+    if len(pairs) == 1:
+        return [Mark(pairs[0][0], pairs[0][1], label, place, quote)]
+    marks, at = [], 0
+    for start, end in pairs:
+        marks.append(Mark(start, end, label, place, quote and quote[at : at + end - start]))
+        at += end - start + 1
+    return sorted(marks)
+
+
+def whole(text: str, parts: list[Mark], policy: str | None, counts: Counter[str]) -> Mark:
+    """Fragments that only space parts are one span: that is how brat writes a span across lines."""
+    if len(parts) == 1:
+        return parts[0]
+    check_offsets(text, parts)
+    if not any(text[one.end : other.start].strip() for one, other in pairwise(parts)):
+        end = max(part.end for part in parts)
+        return parts[0]._replace(end=end, quote=text[parts[0].start : end])
+    if policy is None:
+        raise TaggerError(
+            f"{parts[0].place}: this {parts[0].label} span has a gap, which labels on tokens cannot show. "
+            "Mend it, or keep one fragment with --overlaps longest or --overlaps first."
+        )
+    counts["spans with a gap cut to one fragment"] += 1
+    return max(parts, key=lambda part: part.end - part.start) if policy == "longest" else parts[0]
+
+
+def write(corpus: Corpus, folder: Path) -> dict[Path, str]:
+    if corpus.labels is None:
+        raise TaggerError("the brat format needs labels, and this corpus has none. Choose doccano or label_studio.")
+    texts = marked_texts(corpus, "brat")
+    refuse(corpus, corpus.labels, r"\s|\0|\A[BI]\Z", "brat")
+    files = {}
+    for number, marked in enumerate(texts, 1):
+        if "\0" in marked.text:
+            raise TaggerError(f"text {number} has a zero character, which brat files cannot hold. Remove it.")
+        path = folder / f"{number:0{len(str(len(texts)))}}{ANN}"
+        files[path.with_suffix(TXT)] = marked.text
+        files[path] = "".join(line_for(marked.text, mark, id) for id, mark in enumerate(marked.marks, 1))
+        if marked.tokens is not None:
+            files[path.with_suffix(CUTS)] = line_of(cutting_of(marked))
+    if folder.is_dir() and (old := next((file for file in folder.rglob("*") if file.suffix in SUFFIXES), None)):
+        raise TaggerError(f"{folder}: {old.name} would be replaced by, or read with, the new files. Name a new folder.")
+    return files
+
+
+def line_for(text: str, mark: Mark, number: int) -> str:
+    parts = list(ON_ONE_LINE.finditer(text, mark.start, mark.end))
+    offsets = ";".join(f"{part.start()} {part.end()}" for part in parts)
+    return f"T{number}\t{mark.label} {offsets}\t{' '.join(part[0] for part in parts)}\n"
+
+
+FORMAT = Format.of_files("brat", Bundle(claim, read, write), "Name a folder.", has_schemes=False)

@@ -1,0 +1,55 @@
+"""JSON Lines of a text and its character spans, as doccano exports them. Prodigy's tasks are read here too."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.marks import Mark, Marked, mark_of
+from tagger.corpora.records import LIKELY, Place, line_of, records, shows
+from tagger.corpora.registry import Format, Options
+from tagger.corpora.source import Source
+from tagger.corpora.standoff import corpus_of, cutting_of, marked_texts, with_cutting
+from tagger.errors import TaggerError, log
+
+SPAN_KEYS = ("spans", "entities", "label", "labels", "annotations")
+
+
+def likeness(source: Source) -> int:
+    return (LIKELY + 1) * shows(source, rb'"(text|data)"\s*:\s*"')
+
+
+def read(source: Source, options: Options) -> tuple[Corpus, str]:
+    texts, skipped, labelled = [], 0, False
+    for place, record in records(source):
+        if record.get("answer", "accept") != "accept":
+            skipped += 1
+            continue
+        text = place.expect(record.get("text", record.get("data")), str, '"text"')
+        keys = [key for key in SPAN_KEYS if record.get(key) is not None]
+        key = next((key for key in keys if record[key] and isinstance(record[key], list)), keys[0] if keys else None)
+        spans = place.expect(record[key], list, f'"{key}"') if key else []
+        labelled |= bool(keys) or "answer" in record
+        texts.append(with_cutting(Marked(text, [parse(span, place) for span in spans], place), record))
+    if skipped:
+        log.warning(f'{source.name}: texts left out because their answer is not "accept": {skipped:,}')
+    return corpus_of(source.name, texts, options, labelled=labelled), ""
+
+
+def parse(span: Any, place: Place) -> Mark:
+    if isinstance(span, list) and len(span) in (3, 4):
+        span = dict(zip(("start", "end", "label", "text"), span, strict=False))
+    if not isinstance(span, dict):
+        raise TaggerError(f"{place}: a span must be [start, end, label] or an object. Export a span labelling project.")
+    if type(label := span.get("label")) is int:
+        raise TaggerError(f"{place}: the label {label} is a number, not a name. Export with text labels.")
+    start, end = (span.get(key, span.get(f"{key}_offset")) for key in ("start", "end"))
+    return mark_of(start, end, label, place, span.get("text"))
+
+
+def write(corpus: Corpus) -> Iterator[str]:
+    for marked in marked_texts(corpus, "doccano"):
+        spans = {} if corpus.labels is None else {"label": [mark[:3] for mark in marked.marks]}
+        yield line_of({"text": marked.text, **spans, **cutting_of(marked)})
+
+
+FORMAT = Format("doccano", likeness, read, write, has_schemes=False)

@@ -1,0 +1,122 @@
+"""Label Studio's JSON and JSON-MIN exports."""
+
+from collections.abc import Iterator
+from itertools import chain, groupby
+from typing import Any, NamedTuple
+
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.marks import Mark, Marked, agrees, mark_of
+from tagger.corpora.records import LIKELY, Place, line_of, records, shows
+from tagger.corpora.registry import Format, Options
+from tagger.corpora.source import Source
+from tagger.corpora.standoff import corpus_of, cutting_of, marked_texts, with_cutting
+from tagger.errors import TaggerError, log
+
+BOOKKEEPING = ("id", "annotator", "created_at", "updated_at")  # Strings of JSON-MIN that are not the text.
+
+
+class Task(NamedTuple):
+    place: Place
+    data: dict[str, Any]
+    annotations: list[list[Mark]]
+    predictions: list[list[Mark]]
+
+
+def likeness(source: Source) -> int:
+    is_full = shows(source, rb'"(result"\s*:\s*\[|data"\s*:\s*\{)') and not shows(
+        source, rb'\A[^\[]*"tokens"\s*:\s*\["'
+    )
+    is_min = shows(
+        source, rb'"annotation_id"\s*:|"(end|text)"\s*:[^{}\[]{1,99}"labels"\s*:\s*\[\s*"[^"]*"\s*\]\s*\}\s*[],]'
+    )
+    return (LIKELY + 4) * (is_full or is_min)
+
+
+def read(source: Source, options: Options) -> tuple[Corpus, str]:
+    tasks = list(tasks_of(source))
+    predicted = not any(task.annotations for task in tasks) and any(task.predictions for task in tasks)
+    labelled = predicted or any(task.annotations for task in tasks)
+    texts = []
+    for place, data, annotations, predictions in tasks:
+        versions = predictions if predicted else annotations
+        if labelled and not versions:
+            continue
+        if options.overlaps is None and len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1:
+            raise TaggerError(
+                f"{place}: this task has {len(versions)} {'predictions' if predicted else 'annotations'} that differ. "
+                "Keep one, mark one as ground truth, or merge them with --overlaps longest or --overlaps first."
+            )
+        marks = list(chain.from_iterable(versions))
+        texts.append(with_cutting(Marked(text_of(data, marks, place), marks, place), data))
+    if predicted:
+        log.warning(f"{source.name}: no task has an annotation, so the labels are the predictions")
+    if skipped := len(tasks) - len(texts):
+        log.warning(f"{source.name}: tasks left out because they were skipped or not annotated: {skipped:,}")
+    return corpus_of(source.name, texts, options, labelled=labelled), ""
+
+
+def tasks_of(source: Source) -> Iterator[Task]:
+    # JSON-MIN repeats a task for each of its annotations.
+    for _, group in groupby(records(source), key=lambda r: (r[1].get("id", object()), r[1].get("text"))):
+        rows = list(group)
+        if not isinstance(rows[0][1].get("data"), dict):
+            versions = [[mark for value in regions(row) for mark in marks_of(value, place)] for place, row in rows]
+            is_done = any(versions) or any(row.get("annotation_id") not in (None, "") for _, row in rows)
+            yield Task(*rows[0], versions if is_done else [], [])
+            continue
+        for place, row in rows:
+            data = place.expect(row.get("data"), dict, '"data"')
+            yield Task(place, data, versions_of(row, "annotations", place), versions_of(row, "predictions", place))
+
+
+def regions(row: dict[str, Any]) -> list[dict[str, Any]]:
+    items = chain.from_iterable(value for value in row.values() if isinstance(value, list))
+    return [item for item in items if isinstance(item, dict) and "labels" in item]
+
+
+def versions_of(task: dict[str, Any], key: str, place: Place) -> list[list[Mark]]:
+    given = task.get(key) or []
+    if key == "predictions" and isinstance(given, list):  # An export may hold only their ids.
+        given = [version for version in given if not isinstance(version, int)]
+    done = [version for version in place.each(given, dict, f'"{key}"') if not version.get("was_cancelled")]
+    versions = []
+    for version in [version for version in done if version.get("ground_truth")] or done:
+        results = place.each(version.get("result"), dict, '"result"')
+        values = [place.expect(result.get("value", {}), dict, '"value"') for result in results]
+        if any("hypertextlabels" in value or "paragraphlabels" in value for value in values):
+            raise TaggerError(f"{place}: these spans are on HTML or paragraphs. Export a project on plain Text.")
+        versions.append([mark for value in values if "labels" in value for mark in marks_of(value, place)])
+    return versions
+
+
+def marks_of(value: dict[str, Any], place: Place) -> list[Mark]:
+    labels = place.expect(value["labels"], list, '"labels"')
+    return [mark_of(value.get("start"), value.get("end"), label, place, value.get("text")) for label in labels]
+
+
+def text_of(data: dict[str, Any], marks: list[Mark], place: Place) -> str:
+    """A project names the field as it likes: it is "text", or else the longest string that the spans fit."""
+    others = [value for key, value in data.items() if isinstance(value, str) and key not in BOOKKEEPING]
+    candidates = [data["text"]] if isinstance(data.get("text"), str) else []
+    candidates += sorted(others, key=len, reverse=True)
+    if not candidates:
+        raise TaggerError(f"{place}: this task has no text. Export a project on plain Text.")
+    text: str = next((text for text in candidates if all(agrees(text, mark) for mark in marks)), candidates[0])
+    if text.startswith("/data/upload/"):
+        raise TaggerError(f"{place}: the export holds a path in place of the text. Put the text in the task's data.")
+    return text
+
+
+def write(corpus: Corpus) -> Iterator[str]:
+    texts = marked_texts(corpus, "label_studio")
+    yield "[\n"
+    for number, marked in enumerate(texts, 1):
+        values = [{"start": s, "end": e, "text": marked.text[s:e], "labels": [name]} for s, e, name, *_ in marked.marks]
+        result = [{"from_name": "label", "to_name": "text", "type": "labels", "value": value} for value in values]
+        annotations = [] if corpus.labels is None else [{"result": result}]
+        task = {"id": number, "data": {"text": marked.text, **cutting_of(marked)}, "annotations": annotations}
+        yield line_of(task)[:-1] + (",\n" if number < len(texts) else "\n")
+    yield "]\n"
+
+
+FORMAT = Format("label_studio", likeness, read, write, has_schemes=False)

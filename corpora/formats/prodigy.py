@@ -1,0 +1,32 @@
+"""Prodigy's tasks: JSON Lines of a text, its tokens, its spans and the annotator's answer."""
+
+from collections.abc import Iterator
+
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.formats.doccano import read
+from tagger.corpora.records import LIKELY, line_of, shows
+from tagger.corpora.registry import Format
+from tagger.corpora.source import Source
+from tagger.corpora.standoff import marked_texts
+
+
+def likeness(source: Source) -> int:
+    return (LIKELY + 2) * shows(source, rb'"text"\s*:', rb'"(answer|_input_hash|token_start|ws)"\s*:')
+
+
+def write(corpus: Corpus) -> Iterator[str]:
+    for text, marks, _, pairs, sentence_starts in marked_texts(corpus, "prodigy", with_tokens=True):
+        tokens = [
+            {"text": text[start:end], "start": start, "end": end, "id": number, "ws": text[end : end + 1].isspace()}
+            for number, (start, end) in enumerate(pairs or ())
+        ]
+        opens, closes = ({token[edge]: token["id"] for token in tokens} for edge in ("start", "end"))
+        spans = [
+            {"start": start, "end": end, "token_start": opens[start], "token_end": closes[end], "label": label}
+            for start, end, label, *_ in marks
+        ]
+        answer = {} if corpus.labels is None else {"spans": spans, "answer": "accept"}
+        yield line_of({"text": text, **answer, "tokens": tokens, "sentence_starts": sentence_starts})
+
+
+FORMAT = Format("prodigy", likeness, read, write, has_schemes=False)

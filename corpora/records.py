@@ -1,0 +1,76 @@
+"""JSON objects from a file: one a line, or in an array. Each comes with its place, for messages."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from tagger.corpora.source import Source
+from tagger.errors import TaggerError
+
+T = TypeVar("T")
+
+OPENING = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+BETWEEN = re.compile(r"[\s,\ufeff]*")
+KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
+SURROGATE = r"[\ud800-\udfff]"
+LIKELY = 10  # JSON is unmistakable, so its formats outrank those of plain text.
+HEAD_BYTES = 1 << 18
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    item: int = 0  # Its number in an array, which may be all on one line.
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" + (f", item {self.item}" if self.item else "")
+
+    def expect(self, value: object, kind: type[T], what: str) -> T:
+        if type(value) is not kind:
+            found = "is missing" if value is None else f"is {KINDS.get(type(value), repr(value))}"
+            raise TaggerError(f"{self}: {what} {found}, but must be {KINDS[kind]}. Correct it, or name the --format.")
+        return value
+
+    def each(self, values: object, kind: type[T], what: str) -> list[T]:
+        items = self.expect(values, list, what)
+        if not set(map(type, items)) <= {kind}:
+            for item in items:
+                self.expect(item, kind, f"an item of {what}")
+        return items
+
+
+def shows(source: Source, *patterns: bytes) -> bool:
+    """Whether the source is JSON, with all of these near its start."""
+    return bool(OPENING.match(source.head)) and all(re.search(p, source.head[:HEAD_BYTES]) for p in patterns)
+
+
+def records(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:
+    text = b"".join(block.data for block in source.blocks()).decode()
+    decode, line, counted, at, item, in_array = json.JSONDecoder().raw_decode, 1, 0, 0, 0, False
+    while (gap := BETWEEN.match(text, at)) and (at := gap.end()) < len(text):
+        if text[at] == "[]"[in_array]:
+            at, in_array = at + 1, not in_array
+            continue
+        line, counted, item = line + text.count("\n", counted, at), at, item + 1
+        place = Place(source.name, line, item * in_array)
+        try:
+            record, at = decode(text, at)
+        except json.JSONDecodeError as error:
+            raise TaggerError(
+                f"{place}: this record is not valid JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
+                f"column {error.colno}. Correct it, or export the file again."
+            ) from None
+        except (RecursionError, ValueError):
+            raise TaggerError(f"{place}: the JSON is nested too deeply, or a number is too long. Correct it.") from None
+        yield place, place.expect(record, dict, "the record")
+    if in_array:
+        raise TaggerError(
+            f"{source.name}:{line}: the JSON array has no closing ], so it is cut short. Export it again."
+        )
+
+
+def line_of(record: object) -> str:
+    # Many readers of JSON Lines take these three for line ends.
+    text = json.dumps(record, ensure_ascii=False)
+    return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029") + "\n"
