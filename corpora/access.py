@@ -97,7 +97,7 @@ def read_pieces(
     context_tokens: int = WHOLE_DOCUMENTS,
 ) -> Iterator[Piece]:
     """Stream a column file to be tagged, whole documents at a time. `task` and `label` say what will be predicted."""
-    file, options = Source(source, encoding), Options(columns, label, task, context_tokens)
+    file, options = Source(source, encoding), Options(columns, label, task, context_tokens=context_tokens)
     chosen = choose_format(file, format, options)
     if chosen.stream is None or not chosen.gives_back:
         raise TaggerError(f"{file.name}: {chosen.name} is not a column format. Convert the file to conll.")
