@@ -48,16 +48,11 @@ def _read_all(data: Data, split: str, options: dict[str, Any]) -> Corpus | None:
         return data
     parts = []
     for each in inputs_of(data, options.get("format"), split):
-        try:
+        with faults.skipping():
             parts.append(read(each.location, **options))
-        except TaggerError as error:
-            faults.skip(error)
-    parts = [part for part in parts if len(part)]
-    try:
-        return joined(parts) if parts else None
-    except TaggerError as error:
-        faults.skip(error)
-        return None
+    with faults.skipping():
+        return joined(filled) if (filled := list(filter(len, parts))) else None
+    return None
 
 
 def _labelled(corpus: Corpus) -> tuple[Column, Array]:

@@ -43,11 +43,15 @@ def report(items: Collection[Any], describe: Callable[[Any], str], kind: str = E
         raise TaggerError(describe(next(iter(items))))
 
 
-def skip(error: TaggerError) -> None:
-    """As `report`, for the error that one record or file raised."""
-    if not is_collecting():
-        raise error
-    report([error], str)
+@contextmanager
+def skipping() -> Iterator[None]:
+    """As `report`, for an error that the work on one record or file raises."""
+    try:
+        yield
+    except TaggerError as error:
+        if not is_collecting():
+            raise
+        report([error], str)
 
 
 @contextmanager

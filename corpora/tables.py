@@ -6,10 +6,10 @@ from functools import partial, reduce
 import numpy as np
 
 from tagger.arrays import Array
-from tagger.corpora import headings
+from tagger.corpora import faults, headings
 from tagger.corpora.cells import Cells, cell_for
 from tagger.corpora.checks import NOT_A_FIELD, refuse
-from tagger.corpora.column import Column
+from tagger.corpora.column import Column, ranges
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.layout import Layout, word_position
 from tagger.corpora.pieces import Piece, Prediction, parts
@@ -17,7 +17,7 @@ from tagger.corpora.registry import Options
 from tagger.corpora.rows import DOCSTART, Rows, corpus_of, gather
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tasks import infer_task
-from tagger.errors import TaggerError, log
+from tagger.errors import log
 
 DELIMITERS = ",;\t"
 
@@ -43,14 +43,20 @@ class Table:
         cells, head = Cells(block, self.head.delimiter), self.head
         lines = np.flatnonzero(~cells.is_blank)
         lines = lines[lines + block.first_line > head.first_row]
-        for line in lines[cells.widths[lines] != head.width]:
-            row = cells.row(line)
-            if len(row) < head.width or any(row[head.width :]):
-                raise TaggerError(
-                    f"{block.place(line)}: {cells.line(line)!r:.80} has {len(row)} columns, but other rows have "
-                    f"{head.width}. Fill every column, quote a cell that holds {head.delimiter!r}, "
-                    "and keep each cell on one line."
-                )
+        is_bad = cells.widths[lines] < head.width
+        long = np.flatnonzero(cells.widths[lines] > head.width)
+        surplus = cells.widths[lines[long]] - head.width
+        is_filled = cells.texts(ranges(cells.firsts[lines[long]] + head.width, surplus)).where(bool)
+        is_bad[np.repeat(long, surplus)[is_filled]] = True
+        faults.report(
+            lines[is_bad],
+            lambda at: (
+                f"{block.place(at)}: {cells.line(at)!r:.80} has {cells.widths[at]} columns, but other rows have "
+                f"{head.width}. Fill every column, quote a cell that holds {head.delimiter!r}, "
+                "and keep each cell on one line."
+            ),
+        )
+        lines = lines[~is_bad]
         columns = [cells.texts(cells.firsts[lines] + at) for at in range(head.width)]
         is_mark = reduce(np.logical_or, (column.where(DOCSTART.__eq__) for column in columns))
         is_token = ~is_mark & reduce(np.logical_or, (column.where(bool) for column in columns))
@@ -106,10 +112,15 @@ def changes(ids: Column) -> Array:
 
 def checked_corpus(rows: Rows, layout: Layout, columns: Sequence[Column], skip: Sequence[str] = ("_",)) -> Corpus:
     named = {name: column for name, column in zip(layout.names, columns, strict=True) if name not in skip}
-    for name, column in named.items():
-        if (gap := column.first(lambda text: not text)) is not None:
-            raise TaggerError(f"{rows.file}:{rows.tokens[gap]}: the {name} cell is empty. Fill it, or remove the row.")
-    return corpus_of(rows, named)
+    gaps = np.flatnonzero(reduce(np.logical_or, (~column.where(bool) for column in named.values())))
+    faults.report(
+        gaps,
+        lambda at: (
+            f"{rows.file}:{rows.tokens[at]}: the {next(name for name in named if not named[name][at])} cell "
+            "is empty. Fill it, or remove the row."
+        ),
+    )
+    return corpus_of(rows, named).without_sentences_of(gaps)
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:

@@ -71,8 +71,8 @@ def check_marks(marked: Corpus) -> Array:
         "ends the line inside a span. Add the missing <END>": ends_line & (depth > 0),
         "opens an empty span. Remove it": opens & np.append(closes[1:], False),
     }
-    bad: Array = np.flatnonzero(np.logical_or.reduce(list(causes.values())))
-    bad = bad[np.diff(np.searchsorted(offsets, bad, side="right"), prepend=0) != 0]
+    found = np.flatnonzero(np.logical_or.reduce(list(causes.values())))
+    bad: Array = found[np.diff(np.searchsorted(offsets, found, side="right"), prepend=0) != 0]
     faults.report(
         bad,
         lambda at: f"{marked.place(at)}: {items[at]!r:.80} {next(cause for cause, has in causes.items() if has[at])}.",

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from tagger.corpora import faults
 from tagger.corpora.checks import NOT_A_WORD, refuse
+from tagger.corpora.column import ranges
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.lines import lines_of, sentence_per_line
 from tagger.corpora.registry import Bundle, Format, Options
@@ -39,18 +42,26 @@ def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus
     if len(sentences) > len(words) and len(label_sentences) > len(labels):  # A token a line.
         rows, label_rows = (each._replace(breaks=each.marks, marks=each.marks[:0]) for each in (rows, label_rows))
         sentences, label_sentences = rows.sentence_offsets(), label_rows.sentence_offsets()
-    shared = min(len(sentences), len(label_sentences))
-    for at in np.flatnonzero(sentences[1:shared] != label_sentences[1:shared]):
-        first = sentences[at]
-        raise TaggerError(
-            f"{rows.file}:{rows.tokens[first]}: {sentences[at + 1] - first:,} words, but {label_rows.file}:"
-            f"{label_rows.tokens[first]} has {label_sentences[at + 1] - first:,} labels. Give each word one label; "
+    shared = min(len(sentences), len(label_sentences)) - 1
+    sizes, label_sizes = np.diff(sentences)[:shared], np.diff(label_sentences)[:shared]
+    faults.report(
+        np.flatnonzero(sizes != label_sizes),
+        lambda at: (
+            f"{rows.file}:{rows.tokens[sentences[at]]}: {sizes[at]:,} words, but {label_rows.file}:"
+            f"{label_rows.tokens[label_sentences[at]]} has {label_sizes[at]:,} labels. Give each word one label; "
             "if the files are no pair, name the --format."
-        )
-    for longer, shorter in ((rows, label_rows), (label_rows, rows)):
-        if len(longer.tokens) > (size := len(shorter.tokens)):
-            raise TaggerError(f"{longer.file}:{longer.tokens[size]}: {shorter.file} has ended. Add what it lacks.")
-    return rows.corpus(words, labels, {}), f"labels from {label_rows.file}"
+        ),
+    )
+    for longer, offsets, shorter in ((rows, sentences, label_rows), (label_rows, label_sentences, rows)):
+        if len(offsets) > shared + 1:
+            raise TaggerError(
+                f"{longer.file}:{longer.tokens[offsets[shared]]}: {shorter.file} has ended. Add what it lacks."
+            )
+    corpus = rows.corpus(words, labels, {})
+    if len(sound := np.flatnonzero(sizes == label_sizes)) < shared:
+        labels = labels.take(ranges(label_sentences[sound], sizes[sound]))
+        corpus = replace(rows.corpus(words, None, {}).select(sound), labels=labels)
+    return corpus, f"labels from {label_rows.file}"
 
 
 def write(corpus: Corpus, path: Path) -> Mapping[Path, str]:

@@ -18,6 +18,7 @@ FAULTY = [
     ("a.conll", CLEAN, ["New York B-LOC\n\n", "Ada B_PER\n\n", "lonely\n\n", "Ada b-per\n\n"]),
     ("a.conllu", WORD.format("NOUN"), ["1\tAda\n\n", "x" + WORD.format("NOUN"), WORD.format("_")]),
     ("a.txt", "<START:per> Ada <END> left\n", ["<START:per> Ada\n", "Ada <END> <END>\n", "<START:per>Ada <END>\n"]),
+    ("a.csv", "Ada,B-PER\nleft,O\n\n", ["a,b,O\n\n", "lonely\n\n", "Ada,\n\n", "Ada,B_PER\n\n"]),
     ("a.pos", "Ada_NNP left_VBD\n", ["Ada left_VBD\n", "Ada_ left_VBD\n"]),
 ]
 
@@ -58,6 +59,12 @@ def test_errors_past_the_limit_are_counted(file, format, line):
     assert lines_of(report["errors"]) == [1, 2, 3]
     assert report["errors"].count in (5000, 5001)  # One more may say that no token is left.
     assert "more" in str(report)
+
+
+def test_parallel_files_report_each_line_that_differs(file):
+    file("a.labels", "O O\nO\nB-X O\nO O O\n")
+    report = tagger.check(file("a.words", "a b\n" * 4))
+    assert (lines_of(report["errors"]), report.summaries["data"].labels) == ([2, 4], {"X": 1})
 
 
 def test_an_unreadable_file_does_not_hide_the_next(file):
