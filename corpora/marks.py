@@ -4,9 +4,11 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from tagger.corpora import faults
 from tagger.corpora.records import SURROGATE, Place
 from tagger.errors import TaggerError
 
@@ -37,6 +39,8 @@ class Marked(NamedTuple):
 
 
 def mark_of(start: object, end: object, label: object, place: Place, quote: object = None) -> Mark:
+    if type(start) is int and type(end) is int and type(label) is str and isinstance(quote, str | None):
+        return Mark(start, end, label, place, quote)
     return Mark(
         place.expect(start, int, "a span's start"),
         place.expect(end, int, "a span's end"),
@@ -63,23 +67,27 @@ def recounted(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark
             yield cause, [mark._replace(start=start, end=end) for mark, (start, end) in zip(marks, moved, strict=True)]
 
 
-def check_offsets(text: str, marks: Sequence[Mark]) -> None:
-    for mark in marks:
-        if agrees(text, mark):
-            continue
-        guesses = [*recounted(text, [mark])]
-        if mark.quote is not None:
-            guesses.append(("includes the character at the end offset", [mark._replace(end=mark.end + 1)]))
-        cause = next((f"the tool {c}" for c, (other,) in guesses if agrees(text, other)), "the text was changed")
-        if not 0 <= mark.start < mark.end:
-            raise TaggerError(f"{mark.place}: the offsets {mark.start}-{mark.end} need 0 <= start < end. Correct them.")
-        fault = f"run past the text's {len(text):,} characters"
-        if mark.end <= len(text):
-            fault = f"give {text[mark.start : mark.end]!r:.60}, but the file says {mark.quote!r:.60}"
-        raise TaggerError(
-            f"{mark.place}: the offsets {mark.start}-{mark.end} {fault}. Likely cause: {cause}. "
-            "Correct the offsets to count the characters of the text as it is."
-        )
+def check_offsets(text: str, marks: Sequence[Mark]) -> list[Mark]:
+    """Reports the marks that disagree with the text, and returns the others."""
+    bad = [mark for mark in marks if not agrees(text, mark)]
+    faults.report(bad, partial(disagreement, text))
+    return [mark for mark in marks if agrees(text, mark)] if bad else list(marks)
+
+
+def disagreement(text: str, mark: Mark) -> str:
+    guesses = [*recounted(text, [mark])]
+    if mark.quote is not None:
+        guesses.append(("includes the character at the end offset", [mark._replace(end=mark.end + 1)]))
+    cause = next((f"the tool {c}" for c, (other,) in guesses if agrees(text, other)), "the text was changed")
+    if not 0 <= mark.start < mark.end:
+        return f"{mark.place}: the offsets {mark.start}-{mark.end} need 0 <= start < end. Correct them."
+    fault = f"run past the text's {len(text):,} characters"
+    if mark.end <= len(text):
+        fault = f"give {text[mark.start : mark.end]!r:.60}, but the file says {mark.quote!r:.60}"
+    return (
+        f"{mark.place}: the offsets {mark.start}-{mark.end} {fault}. Likely cause: {cause}. "
+        "Correct the offsets to count the characters of the text as it is."
+    )
 
 
 def hidden_miscount(marked: Marked) -> str | None:
@@ -108,7 +116,7 @@ def settle_marks(marked: Marked, policy: str | None, counts: Counter[str]) -> li
     text, trimmed = marked.text, {}
     if not text.isascii() and re.search(SURROGATE, text):
         raise TaggerError(f"{marked.place}: the text holds half of an emoji (a lone surrogate). Remove it.")
-    check_offsets(text, marked.marks)
+    marked = marked._replace(marks=check_offsets(text, marked.marks))
     if cause := hidden_miscount(marked):
         raise TaggerError(
             f"{marked.place}: the spans cut words, and would not if shifted. Likely cause: the tool {cause}. "
@@ -125,18 +133,23 @@ def settle_marks(marked: Marked, policy: str | None, counts: Counter[str]) -> li
             kept = mark._replace(start=mark.start + found.index(bare), end=mark.start + len(found.rstrip()))
         trimmed[kept.start, -kept.end, kept.label] = kept
     marks = sorted(trimmed.values(), key=lambda mark: (mark.start, -mark.end))
-    for one, other in pairwise(marks):
-        if other.start < one.end:
-            if policy is None:
-                first, second = (f"{m.label} {text[m.start : m.end]!r:.60} at {m.start}-{m.end}" for m in (one, other))
-                raise TaggerError(
-                    f"{other.place}: {second} overlaps {first}, and a token has one label. "
-                    "Remove one, or choose with --overlaps longest or --overlaps first."
-                )
-            apart = without_overlaps(marks, policy, len(text))
-            counts["overlapping spans dropped"] += len(marks) - len(apart)
-            return apart
-    return marks
+    clashes = [(one, other) for one, other in pairwise(marks) if other.start < one.end]
+    if not clashes:
+        return marks
+    apart = without_overlaps(marks, policy or "first", len(text))
+    if policy is None:
+        faults.report(clashes, partial(clash, text))
+    else:
+        counts["overlapping spans dropped"] += len(marks) - len(apart)
+    return apart
+
+
+def clash(text: str, pair: tuple[Mark, Mark]) -> str:
+    first, second = (f"{m.label} {text[m.start : m.end]!r:.60} at {m.start}-{m.end}" for m in pair)
+    return (
+        f"{pair[1].place}: {second} overlaps {first}, and a token has one label. "
+        "Remove one, or choose with --overlaps longest or --overlaps first."
+    )
 
 
 def without_overlaps(marks: list[Mark], policy: str, length: int) -> list[Mark]:

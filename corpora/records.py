@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
+from tagger.corpora import faults
 from tagger.corpora.source import Source
 from tagger.errors import TaggerError
 
@@ -12,6 +13,7 @@ T = TypeVar("T")
 
 OPENING = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 BETWEEN = re.compile(r"[\s,\ufeff]*")
+NEXT_RECORD = re.compile(r"(?<=[^,:\[ \t]\n)(?=\{)")  # Not a value within an array or object.
 KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
 SURROGATE = r"[\ud800-\udfff]"
 LIKELY = 10  # JSON is unmistakable, so its formats outrank those of plain text.
@@ -47,7 +49,15 @@ def shows(source: Source, *patterns: bytes) -> bool:
 
 def records(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:
     text = b"".join(block.data for block in source.blocks()).decode()
-    decode, line, counted, at, item, in_array = json.JSONDecoder().raw_decode, 1, 0, 0, 0, False
+    line = 1
+    for part in NEXT_RECORD.split(text) if faults.is_collecting() else [text]:  # A broken one spoils only its part.
+        with faults.skipping():
+            yield from records_in(part, source, line)
+        line += part.count("\n")
+
+
+def records_in(text: str, source: Source, first_line: int) -> Iterator[tuple[Place, dict[str, Any]]]:
+    decode, line, counted, at, item, in_array = json.JSONDecoder().raw_decode, first_line, 0, 0, 0, False
     while (gap := BETWEEN.match(text, at)) and (at := gap.end()) < len(text):
         if text[at] == "[]"[in_array]:
             at, in_array = at + 1, not in_array
@@ -58,8 +68,8 @@ def records(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:
             record, at = decode(text, at)
         except json.JSONDecodeError as error:
             raise TaggerError(
-                f"{place}: this record is not valid JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
-                f"column {error.colno}. Correct it, or export the file again."
+                f"{place}: this record is not valid JSON: {error.msg.removesuffix(' at')} at line "
+                f"{first_line - 1 + error.lineno}, column {error.colno}. Correct it, or export the file again."
             ) from None
         except (RecursionError, ValueError):
             raise TaggerError(f"{place}: the JSON is nested too deeply, or a number is too long. Correct it.") from None

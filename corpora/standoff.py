@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tagger.arrays import Array, Offsets, offsets_of
-from tagger.corpora import schemes
+from tagger.corpora import faults, schemes
 from tagger.corpora.checks import refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
@@ -28,10 +28,13 @@ def corpus_of(name: str, given: Sequence[Marked], options: Options, *, labelled:
     if options.task == "pos":
         raise TaggerError(f"{name}: the file holds spans, not pos labels. Choose another --task.")
     counts = Counter[str]()
-    texts = [marked._replace(marks=settle_marks(marked, options.overlaps, counts)) for marked in given]
+    texts = []
+    for marked in given:
+        with faults.skipping():
+            texts.append(marked._replace(marks=settle_marks(marked, options.overlaps, counts)))
     corpus = cut(texts, counts)
     if not len(corpus):
-        raise TaggerError(f"{name}: there is no annotated text here. Give data with at least one.")
+        raise TaggerError(f"{name}: there is no annotated text here. Give data that has some.")
     if corpus.labels is not None:
         refuse(corpus, corpus.labels, SURROGATE, "JSON")
     if +counts:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from tagger.corpora import faults
+from tagger.corpora import faults
 from tagger.corpora.checks import refuse
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.marks import Mark, Marked, agrees, check_offsets
@@ -33,7 +35,10 @@ def claim(path: Path) -> list[Path]:
 
 def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus, str]:
     counts, present = Counter[str](), set(files)
-    texts = [document(file, encoding, options, counts) for file in files if file.suffix == ANN]
+    texts = []
+    for file in (file for file in files if file.suffix == ANN):
+        with faults.skipping():
+            texts.append(document(file, encoding, options, counts))
     name = str(files[0] if len(texts) == 1 else files[0].parent)
     counts["texts left out for want of an .ann file"] = sum(
         file.suffix == TXT and file.with_suffix(ANN) not in present for file in files
@@ -55,13 +60,15 @@ def document(path: Path, encoding: str, options: Options, counts: Counter[str]) 
         elif OTHER_KIND.match(line):
             counts["relations, events, attributes and notes left out"] += 1
         elif line.strip():
-            raise TaggerError(
-                f"{path}:{number}: {line!r:.80} is not an annotation such as 'T1\\tPER 0 3\\tAna'. Mend it."
-            )
+            fault = f"{path}:{number}: {line!r:.80} is not an annotation such as 'T1\\tPER 0 3\\tAna'. Mend it."
+            faults.report([fault], str)
     # brat counts a byte-order mark, but an editor may have added it since.
     if text.startswith(BOM) and all(agrees(text[1:], parts[0]) for parts in entities):
         text = text[1:]
-    marks = [whole(text, parts, options.overlaps, counts) for parts in entities]
+    marks = []
+    for parts in entities:
+        with faults.skipping():
+            marks.append(whole(text, parts, options.overlaps, counts))
     marked = Marked(text, marks, Place(str(path.with_suffix(TXT)), 1))
     if path.with_suffix(CUTS).is_file():
         for place, record in records(Source(path.with_suffix(CUTS))):

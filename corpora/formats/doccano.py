@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tagger.corpora import faults
+from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.marks import Mark, Marked, mark_of
 from tagger.corpora.records import LIKELY, Place, line_of, records, shows
@@ -24,12 +26,16 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         if record.get("answer", "accept") != "accept":
             skipped += 1
             continue
-        text = place.expect(record.get("text", record.get("data")), str, '"text"')
-        keys = [key for key in SPAN_KEYS if record.get(key) is not None]
-        key = next((key for key in keys if record[key] and isinstance(record[key], list)), keys[0] if keys else None)
-        spans = place.expect(record[key], list, f'"{key}"') if key else []
-        labelled |= bool(keys) or "answer" in record
-        texts.append(with_cutting(Marked(text, [parse(span, place) for span in spans], place), record))
+        with faults.skipping():
+            with faults.skipping():
+                text = place.expect(record.get("text", record.get("data")), str, '"text"')
+                keys = [key for key in SPAN_KEYS if record.get(key) is not None]
+                key = next(
+                    (key for key in keys if record[key] and isinstance(record[key], list)), keys[0] if keys else None
+                )
+                spans = place.expect(record[key], list, f'"{key}"') if key else []
+                labelled |= bool(keys) or "answer" in record
+                texts.append(with_cutting(Marked(text, [parse(span, place) for span in spans], place), record))
     if skipped:
         log.warning(f'{source.name}: texts left out because their answer is not "accept": {skipped:,}')
     return corpus_of(source.name, texts, options, labelled=labelled), ""

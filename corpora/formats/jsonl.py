@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from tagger.arrays import offsets_of
+from tagger.corpora import faults
+from tagger.corpora import faults
 from tagger.corpora.checks import refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
@@ -37,17 +39,22 @@ def likeness(source: Source) -> int:
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     rows = list(records(source))
     word_key = "words" if rows and "tokens" not in rows[0][1] and "words" in rows[0][1] else "tokens"
+    keys = {key for _, row in rows for key in row}
+    wanted = [*TASK_KEYS[options.task], *PLAIN_KEYS] if options.task else LABEL_KEYS
+    key = options.label or next((key for key in wanted if key in keys), None)
+    label_names = given_names(options) or names_beside(source, key) if key else None
+    if faults.is_collecting():
+        rows = sound_rows(rows, word_key, key, label_names)
+    if faults.is_collecting():
+        rows = list(even_rows(rows, word_key))
     lengths = np.array([len(place.expect(row.get(word_key), list, f'"{word_key}"')) for place, row in rows], np.int64)
     if not lengths.any():
         raise TaggerError(f"{source.name}: the file has no tokens. Give data with at least one sentence.")
-    keys = {key for _, row in rows for key in row}
 
     def column(key: str, names: Sequence[str] | None = None) -> Column:
         return column_of(rows, key, lengths.tolist(), names)
 
-    wanted = [*TASK_KEYS[options.task], *PLAIN_KEYS] if options.task else LABEL_KEYS
-    key = options.label or next((key for key in wanted if key in keys), None)
-    labels = column(key, given_names(options) or names_beside(source, key)) if key else None
+    labels = column(key, label_names) if key else None
     inputs = {}
     if labels is not None and holds_spans(labels):
         if options.task == "pos":
@@ -67,9 +74,41 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         texts=None if "document" in keys else texts_of([row for _, row in rows], word_key),
     )
     for values in (corpus.words, *inputs.values(), *([] if labels is None else [labels])):
-        if (bad := values.first(is_unreadable)) is not None:
-            raise TaggerError(f"{corpus.place(bad)}: {values[bad]!r:.80} is empty or is not text. Correct it.")
+        check_values(corpus, values)
     return corpus, f'labels from "{key}"' if key else ""
+
+
+def check_values(corpus: Corpus, values: Column) -> None:
+    bad = np.flatnonzero(values.where(is_unreadable))
+    faults.report(bad, lambda at: f"{corpus.place(at)}: {values[at]!r:.80} is empty or is not text. Correct it.")
+
+
+def sound_rows(rows: Rows, word_key: str, key: str | None, names: Sequence[str] | None) -> Rows:
+    """Reports each faulty row, where reading whole columns would stop at the first."""
+    sound = []
+    for place, row in rows:
+        with faults.skipping():
+            words = place.each(row.get(word_key), str, f'"{word_key}"')
+            if key and words:
+                column_of([(place, row)], key, [len(words)], names)
+            sound.append((place, row))
+    return sound
+
+
+def even_rows(rows: Rows, word_key: str) -> Iterator[tuple[Place, dict[str, Any]]]:
+    """Those with a label for each token. The others are reported."""
+    for place, row in rows:
+        with faults.skipping():
+            length = len(place.expect(row.get(word_key), list, f'"{word_key}"'))
+            for key in filter(row.__contains__, LABEL_KEYS):
+                items_of(place, row, key, length)
+            yield place, row
+
+
+def items_of(place: Place, row: dict[str, Any], key: str, length: int) -> list[Any]:
+    if len(items := place.expect(row.get(key), list, f'"{key}"')) != length:
+        raise TaggerError(f'{place}: {length:,} tokens, but {len(items):,} "{key}". Give one for each token.')
+    return items
 
 
 def is_unreadable(value: str) -> bool:
@@ -79,9 +118,7 @@ def is_unreadable(value: str) -> bool:
 def column_of(rows: Rows, key: str, lengths: list[int], names: Sequence[str] | None) -> Column:
     values: list[Any] = []
     for (place, row), length in zip(rows, lengths, strict=True):
-        if len(items := place.expect(row.get(key), list, f'"{key}"')) != length:
-            raise TaggerError(f'{place}: {length:,} tokens, but {len(items):,} "{key}". Give one for each token.')
-        values += items
+        values += items_of(place, row, key, length)
     kinds = set(map(type, values))
     if kinds == {str}:
         return Column.of(values)

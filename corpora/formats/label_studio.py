@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
+from tagger.corpora import faults
+from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.marks import Mark, Marked, agrees, mark_of
 from tagger.corpora.records import LIKELY, Place, line_of, records, shows
@@ -41,16 +43,19 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         versions = predictions if predicted else annotations
         if labelled and not versions:
             continue
-        if options.overlaps is None and len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1:
-            raise TaggerError(
-                f"{place}: this task has {len(versions)} {'predictions' if predicted else 'annotations'} that differ. "
-                "Keep one, mark one as ground truth, or merge them with --overlaps longest or --overlaps first."
-            )
-        marks = list(chain.from_iterable(versions))
-        texts.append(with_cutting(Marked(text_of(data, marks, place), marks, place), data))
+        with faults.skipping():
+            with faults.skipping():
+                if options.overlaps is None and len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1:
+                    raise TaggerError(
+                        f"{place}: this task has {len(versions)} {'predictions' if predicted else 'annotations'} that "
+                        "differ. Keep one, mark one as ground truth, or merge them with --overlaps longest or "
+                        "--overlaps first."
+                    )
+                marks = list(chain.from_iterable(versions))
+                texts.append(with_cutting(Marked(text_of(data, marks, place), marks, place), data))
     if predicted:
         log.warning(f"{source.name}: no task has an annotation, so the labels are the predictions")
-    if skipped := len(tasks) - len(texts):
+    if skipped := labelled * sum(not (task.predictions if predicted else task.annotations) for task in tasks):
         log.warning(f"{source.name}: tasks left out because they were skipped or not annotated: {skipped:,}")
     return corpus_of(source.name, texts, options, labelled=labelled), ""
 
@@ -59,14 +64,15 @@ def tasks_of(source: Source) -> Iterator[Task]:
     # JSON-MIN repeats a task for each of its annotations.
     for _, group in groupby(records(source), key=lambda r: (r[1].get("id", object()), r[1].get("text"))):
         rows = list(group)
-        if not isinstance(rows[0][1].get("data"), dict):
-            versions = [[mark for value in regions(row) for mark in marks_of(value, place)] for place, row in rows]
-            is_done = any(versions) or any(row.get("annotation_id") not in (None, "") for _, row in rows)
-            yield Task(*rows[0], versions if is_done else [], [])
-            continue
-        for place, row in rows:
-            data = place.expect(row.get("data"), dict, '"data"')
-            yield Task(place, data, versions_of(row, "annotations", place), versions_of(row, "predictions", place))
+        with faults.skipping():
+            if not isinstance(rows[0][1].get("data"), dict):
+                versions = [[mark for value in regions(row) for mark in marks_of(value, place)] for place, row in rows]
+                is_done = any(versions) or any(row.get("annotation_id") not in (None, "") for _, row in rows)
+                yield Task(*rows[0], versions if is_done else [], [])
+                continue
+            for place, row in rows:
+                data = place.expect(row.get("data"), dict, '"data"')
+                yield Task(place, data, versions_of(row, "annotations", place), versions_of(row, "predictions", place))
 
 
 def regions(row: dict[str, Any]) -> list[dict[str, Any]]:

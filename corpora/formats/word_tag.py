@@ -40,7 +40,7 @@ def parse(rows: Rows, items: Column) -> tuple[Rows, Corpus]:
     faults.report(
         bad, lambda at: f"{corpus.place(at)}: {items[at]!r:.80} is not word_TAG. Give each word a _ and a tag."
     )
-    return rows, corpus
+    return rows, corpus.without_sentences_of(bad)
 
 
 def write(corpus: Corpus) -> Iterator[str]:

@@ -13,12 +13,16 @@ from tagger.cli.app import run
 
 CLEAN = "Ada B-PER\nleft O\n\n"
 WORD = "1\tAda\t_\t{}\t_\t_\t_\t_\t_\t_\n\n"
+ROW = '{"tokens": ["a"], "labels": ["O"]}\n'
+TEXT = '{"text": "ab", "label": [[0, 2, "X"]]}\n'
 # A name, a good record, and bad ones whose fault is on their first line.
 FAULTY = [
     ("a.conll", CLEAN, ["New York B-LOC\n\n", "Ada B_PER\n\n", "lonely\n\n", "Ada b-per\n\n"]),
     ("a.conllu", WORD.format("NOUN"), ["1\tAda\n\n", "x" + WORD.format("NOUN"), WORD.format("_")]),
     ("a.txt", "<START:per> Ada <END> left\n", ["<START:per> Ada\n", "Ada <END> <END>\n", "<START:per>Ada <END>\n"]),
     ("a.csv", "Ada,B-PER\nleft,O\n\n", ["a,b,O\n\n", "lonely\n\n", "Ada,\n\n", "Ada,B_PER\n\n"]),
+    ("a.jsonl", ROW, ['{"tokens": ["a"\n', ROW.replace('"O"', ""), '{"tokens": 3}\n', ROW.replace('"O"', '"B_X"')]),
+    ("b.jsonl", TEXT, ['{"text": "a\n', TEXT.replace("2", "9"), TEXT.replace("]]", '], [0, 1, "Y"]]'), "{}\n"]),
     ("a.pos", "Ada_NNP left_VBD\n", ["Ada left_VBD\n", "Ada_ left_VBD\n"]),
 ]
 
@@ -52,7 +56,8 @@ def test_every_error_is_located_and_reading_still_stops_at_one(file, name, good,
 
 
 @pytest.mark.parametrize(
-    ("format", "line"), [("opennlp", "a <END>"), ("word_tag", "a"), ("conllu", "1\ta"), ("conll", "a B_X")]
+    ("format", "line"),
+    [("opennlp", "a <END>"), ("word_tag", "a"), ("conllu", "1\ta"), ("conll", "a B_X"), ("jsonl", "{a}")],
 )
 def test_errors_past_the_limit_are_counted(file, format, line):
     report = tagger.check(file("a", f"{line}\n" * 5000), format=format, limit=3)
@@ -65,6 +70,19 @@ def test_parallel_files_report_each_line_that_differs(file):
     file("a.labels", "O O\nO\nB-X O\nO O O\n")
     report = tagger.check(file("a.words", "a b\n" * 4))
     assert (lines_of(report["errors"]), report.summaries["data"].labels) == ([2, 4], {"X": 1})
+
+
+def test_brat_files_report_each_annotation(file):
+    file("a.txt", "Ada left Rome")
+    name = file("a.ann", "T1\tPER 0 3\tAda\nwhat\nT2\tX 4 8\twent\nT3\tX 9 99\tRome\nT4\tX 0 8\tAda left\n")
+    assert lines_of(tagger.check(name)["errors"]) == [1, 2, 3, 4]
+
+
+def test_label_studio_reports_each_task(file):
+    value = {"start": 0, "end": 2, "text": "ab", "labels": ["X"]}
+    tasks = [{"data": {"text": text}, "annotations": [{"result": [{"value": value}]}]} for text in ("ab", "cd", 3)]
+    report = tagger.check(file("a.json", "[\n" + ",\n".join(map(json.dumps, tasks)) + "]"))
+    assert lines_of(report["errors"]) == [3, 4]
 
 
 def test_an_unreadable_file_does_not_hide_the_next(file):
