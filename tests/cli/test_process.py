@@ -3,7 +3,6 @@
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from subprocess import PIPE
 from threading import Timer
@@ -48,15 +47,14 @@ def test_each_line_is_answered_at_once_until_the_pipe_closes(files, format):
         assert (process.wait(), complaints(process)) == (141, [])
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interruption_is_quiet_and_keeps_the_old_output(files, tmp_path, number):
     (output := tmp_path / "out").write_text("old")
     with started("tag", files / "ner.model", "--format", "lines", "-o", output) as process:
-        process.stdin.write(b"it rains\n")
-        while process.poll() is None and not any(draft.stat().st_size for draft in tmp_path.glob(".*.tmp")):
-            time.sleep(0.02)
+        for _ in range(3):  # More than a pipe holds, so the command has opened its output.
+            process.stdin.write(b"it rains\n" * 10_000)
         process.send_signal(number)
-        assert (process.wait(), complaints(process)) == (128 + number, [])
+        assert (process.wait(), complaints(process)) == (-number if number == signal.SIGKILL else 128 + number, [])
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

@@ -26,7 +26,7 @@ def command(
     from tagger import load
     from tagger.opennlp.export import container_of
 
-    with writing(output, [model]) as stream:
+    with writing(output, [model, *(plugins or [])]) as stream:
         loaded = load(model)
         try:
             stream.write(container_of(loaded, lang).to_bytes())
