@@ -5,6 +5,7 @@ The constants were chosen once, on the development splits of nine corpora.
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -25,10 +26,12 @@ _FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.4, 0.3, 0.4
 _FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
 _SETTLED, _FLOOR, _HIGHEST_FLOOR = 0.02, 1e-5, 0.05
 _NEGLIGIBLE = 0.07
+_LONGEST_SEQUENCE, _PIECE = 300, 25
 _EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 12, 40, 200_000
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+    problem = _in_short_sequences(problem)
     ties, count = _ties(problem), problem.label_count
     problem = problem.widened(int(ties["closes"].max(initial=0)) + 1)
     events, l1, l2 = problem.events, float(settings.l1 or 0), float(settings.l2 or 0)
@@ -53,6 +56,18 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
         schedule = Schedule(rate * (1 - epoch / epochs), _DAMPING, _SETTLED, floor, l1, l2)
         loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, visit)
         yield Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
+
+
+def _in_short_sequences(problem: Problem) -> Problem:
+    """Weights move once per sequence, so a very long one is learned in pieces, which are cut between spans."""
+    sequences, labels = problem.events.sequences, problem.events.labels
+    lengths = np.diff(sequences)
+    if lengths.max() <= _LONGEST_SEQUENCE:
+        return problem
+    may_open = problem.legal[-2]
+    cuts = np.flatnonzero(np.repeat(lengths > _LONGEST_SEQUENCE, lengths) & may_open[labels])
+    cuts = cuts[np.unique(cuts // _PIECE, return_index=True)[1]]
+    return replace(problem, events=problem.events._replace(sequences=np.union1d(sequences, cuts)))
 
 
 def _epochs(tokens: int) -> int:
