@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
+from math import prod
 
 from tagger.errors import TaggerError
 from tagger.features.registry import check_range, generator
@@ -55,7 +56,16 @@ class Conjunction(Features):
     def templates(self) -> Iterator[Template]:
         if not self.of:
             raise TaggerError("Conjunction needs at least one generator to join")
-        for choice in product(*map(templates_of, self.of)):
+        if len(self.of) > MAX_WINDOW:
+            raise TaggerError(f"Conjunction joins {len(self.of):,} generators, and the limit is {MAX_WINDOW}")
+        choices: list[list[Template]] = []
+        for child in self.of:
+            choices.append(templates_of(child))
+            if not choices[-1]:
+                raise TaggerError("Conjunction cannot join a generator that gives no features")
+            if prod(map(len, choices)) > MAX_TEMPLATES:
+                raise TaggerError(f"the feature set is too large: the limit is {MAX_TEMPLATES:,} templates")
+        for choice in product(*choices):
             yield Template(*[part for template in choice for part in ("|", *template.parts)][1:])
 
 

@@ -5,14 +5,17 @@ import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
+from itertools import islice
 from typing import Any, TypeVar, cast, dataclass_transform
 
 from tagger.errors import TaggerError
 from tagger.features.custom import as_class, templates_from_method
+from tagger.features.settings import check_fields
 from tagger.features.templates import Generator
 
 ENTRY_POINT_GROUP = "tagger.features"
 MAX_NESTING = 32
+MAX_GENERATORS = 20_000
 _ELSEWHERE = {"embedded-tagger": "tagger.opennlp.embedded"}  # Built-in generators that need the engine.
 
 Declared = TypeVar("Declared")
@@ -113,7 +116,15 @@ def build(description: Any) -> Generator:
             return dict(zip(settings["keys"], settings["values"], strict=True))
         return built.setdefault(json.dumps(data, default=str), _construct(settings))
 
-    return cast(Generator, value_of(description, 0))
+    check_size(features := value_of(description, 0))
+    return cast(Generator, features)
+
+
+def check_size(features: Any) -> None:
+    """A generator counts each time that it is held, so a few that share each other can be very many."""
+    generators = list(islice(generators_in(features), MAX_GENERATORS + 1))
+    if len(generators) > MAX_GENERATORS:
+        raise TaggerError(f"the feature set is too large: the limit is {MAX_GENERATORS:,} generators")
 
 
 def _construct(settings: dict[str, Any]) -> Any:
@@ -121,15 +132,15 @@ def _construct(settings: dict[str, Any]) -> Any:
         raise TaggerError(f"a table with the keys {', '.join(settings)} does not say which `generator` it is")
     cls = _class_named(name)
     parameters = inspect.signature(cls).parameters.values()
-    for p in parameters:
-        if p.annotation is bool and not isinstance(value := settings.get(p.name, False), bool):
-            raise TaggerError(f"the generator {name!r}: {p.name} must be true or false, not {value!r}")
     spread = [settings.pop(p.name, ()) for p in parameters if p.kind is p.VAR_POSITIONAL]
     try:
-        return cls(*(spread[0] if spread else ()), **settings)
+        made = cls(*(spread[0] if spread else ()), **settings)
     except TypeError as error:
         accepted = ", ".join(p.name for p in parameters) or "no settings"
         raise TaggerError(f"the generator {name!r} takes {accepted}: {error}") from error
+    if is_built_in(cls):
+        check_fields(made, f"the generator {name!r}")
+    return made
 
 
 def _class_named(name: str) -> type:

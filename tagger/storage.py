@@ -1,19 +1,25 @@
 """Models to and from their files."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from typing import Any, cast
 
 from tagger.archive import read_archive, read_entries, write_archive
-from tagger.engine.labels import LabelSet
+from tagger.engine.labels import MAX_OUTCOMES, TAGS, LabelSet
 from tagger.engine.packing import pack, unpack
 from tagger.engine.printing import fingerprints
 from tagger.engine.quirks import Quirks
 from tagger.errors import TaggerError
-from tagger.features.registry import build, describe
+from tagger.features.registry import build, describe, generators_in
+from tagger.features.settings import are_all, check_fields
 from tagger.model import Model
 from tagger.segmenters.kinds import CUTTERS
 from tagger.segmenters.segmenter import CUTS, Segmenter
 from tagger.text import Conventions
+
+_FIELDS: dict[str, Any] = {"task": str, "outcomes": tuple[str, ...], "scheme": str, "beam": int}
+_FIELDS |= dict.fromkeys(["conventions", "quirks", "record", "probe"], Mapping[str, Any])
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
@@ -46,18 +52,25 @@ def load(path: str | PathLike[str]) -> Model:
 def _checked(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     try:
         model = _model_of(manifest, arrays)
+        _check_embedded(model)
         _check_generators(model)
         _ = model.decoder  # Whatever is wrong with its labels, features or beam shows now.
     except TaggerError:
         raise
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise TaggerError(f"the model is damaged ({error!r}). Train or copy it again.") from error
     return model
 
 
 def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
+    for name, annotation in _FIELDS.items():
+        if not are_all([manifest[name]], annotation):
+            raise ValueError(f"its {name} is of the wrong type")
+    conventions, quirks = Conventions.from_json(manifest["conventions"]), Quirks(**manifest["quirks"])
+    check_fields(conventions, "the model's conventions")
+    check_fields(quirks, "the model's quirks")
     labels = LabelSet(tuple(manifest["outcomes"]), manifest["scheme"])
-    word_tags = {word: tuple(tags) for word, tags in dict(manifest["quirks"].get("word_tags", {})).items()}
+    _check_labels(labels, quirks, manifest["beam"])
     features = build(manifest["features"])
     return _class_of(manifest["task"], features, labels)(
         manifest["task"],
@@ -65,11 +78,21 @@ def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
         labels,
         unpack(arrays, len(labels)),
         manifest["beam"],
-        Conventions.from_json(manifest["conventions"]),
+        conventions,
         manifest["record"],
         manifest["probe"],
-        Quirks(**manifest["quirks"] | {"word_tags": word_tags}),
+        replace(quirks, word_tags={word: tuple(tags) for word, tags in quirks.word_tags.items()}),
     )
+
+
+def _check_labels(labels: LabelSet, quirks: Quirks, beam: int) -> None:
+    """The decoders take it for granted that some label can always come next."""
+    if not 0 < len(labels) == len(set(labels.outcomes)) <= MAX_OUTCOMES:
+        raise ValueError(f"it needs 1 to {MAX_OUTCOMES:,} distinct outcomes")
+    if (quirks.word_tags and labels.scheme != TAGS) or (not beam and (quirks.word_tags or quirks.open_ended)):
+        raise ValueError("its quirks do not suit its labels or its decoder")
+    if not (labels.legal[:-1] & (labels.legal[-1] | quirks.open_ended)).any(axis=1).all():
+        raise ValueError("its outcomes cannot label every sentence")
 
 
 def _class_of(task: str, features: object, labels: LabelSet) -> type[Model]:
@@ -80,10 +103,22 @@ def _class_of(task: str, features: object, labels: LabelSet) -> type[Model]:
     return Segmenter
 
 
+def _check_embedded(model: Model) -> None:
+    if taggers := {each for each in generators_in(model.features) if each.generator_name == "embedded-tagger"}:
+        from tagger.opennlp.embedded import check_tagger_count
+
+        check_tagger_count(len(taggers))
+        for each in taggers:
+            _ = each.model
+
+
 def _check_generators(model: Model) -> None:
     if model.probe:
+        columns = model.probe["columns"]
+        if not are_all([columns], Mapping[str, tuple[str, ...]]) or len(set(map(len, columns.values()))) != 1:
+            raise ValueError("its probe is not a sentence")
         for (name, digest), (_, saved) in zip(
-            fingerprints(model.features, model.probe["columns"]), model.probe["digests"], strict=True
+            fingerprints(model.features, columns), model.probe["digests"], strict=True
         ):
             if digest != saved:
                 raise TaggerError(

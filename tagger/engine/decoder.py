@@ -20,6 +20,8 @@ from tagger.strings import Strings
 
 _LEXICON_BYTES = 96 << 20  # Per thread. A full lexicon is dropped, so memory stays flat on any stream.
 _BATCH_TOKENS = 1 << 14
+_MOST_BYTES_PER_WORD = 4 << 20
+_MOST_MASK_CELLS = 20_000_000
 
 
 class Decoder:
@@ -34,11 +36,16 @@ class Decoder:
         self.row_width = row_width(len(labels)) if len(labels) <= DENSE_WIDTH and not quirks.flatten else self.width
         if not len(labels.parts) or not isinstance(beam, int) or not bool(compiled.stages & HISTORY) <= beam <= BLOCK:
             raise TaggerError(f"the model has no labels, or a beam of {beam!r}, which is not from 1 to {BLOCK}")
-        self.table = weights.table(self.row_width)
         bytes_per_word = compiled.folds * self.row_width * weights.values.itemsize + 64 * len(compiled.attributes) + 64
+        tag_sets = dict.fromkeys(quirks.word_tags.values())
+        if bytes_per_word > _MOST_BYTES_PER_WORD or len(tag_sets) * len(labels) > _MOST_MASK_CELLS:
+            raise TaggerError(
+                f"with {len(labels):,} labels, the model's windows or tag dictionary pass the limit on memory. "
+                "Train with fewer labels, narrower windows or no tag dictionary."
+            )
+        self.table = weights.table(self.row_width)
         self.words = _LEXICON_BYTES // bytes_per_word
         self.batch_tokens = min(_BATCH_TOKENS, self.words // 4)
-        tag_sets = dict.fromkeys(quirks.word_tags.values())
         self.mask_numbers = {None: 0} | {tags: number for number, tags in enumerate(tag_sets, 1)}
         self.masks = np.array([[tags is None or tag in tags for tag in labels.outcomes] for tags in self.mask_numbers])
         self.legal = labels.legal.copy()

@@ -32,6 +32,8 @@ def unpack(arrays: Mapping[str, Array], outcome_count: int) -> Weights:
     names, name_lengths, row_lengths, outcomes = (
         _counts(arrays, name) for name in ("names", "name_lengths", "row_lengths", "outcomes")
     )
+    if max(len(name_lengths), len(row_lengths)) > len(names) + 1:  # Only one name can be empty.
+        raise ValueError("it has more features than names")
     chars = code_points(names.tobytes().decode("utf-8", "surrogatepass"))
     bounds, offsets = offsets_of(name_lengths), offsets_of(row_lengths)
     if len(bounds) != len(offsets) or bounds[-1] != len(chars) or offsets[-1] != len(outcomes):
@@ -41,7 +43,9 @@ def unpack(arrays: Mapping[str, Array], outcome_count: int) -> Weights:
     dtype = np.float64 if arrays["values"].dtype == np.float64 else np.float32
     shapes = {"values": outcomes.shape, "transitions": (outcome_count, outcome_count), "prior": (outcome_count,)}
     numbers = {name: _numbers(arrays, name, shape, dtype) for name, shape in shapes.items() if name in arrays}
-    return Weights(Strings(chars, bounds[:-1], bounds[1:]), offsets, outcomes.astype(np.uint16), **numbers)
+    weights = Weights(Strings(chars, bounds[:-1], bounds[1:]), offsets, outcomes.astype(np.uint16), **numbers)
+    weights.check_rows()
+    return weights
 
 
 def _narrowed(counts: Array) -> Array:

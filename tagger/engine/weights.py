@@ -38,17 +38,31 @@ class Weights:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def table(self, width: int) -> Table:
-        """With rows of `width` labels. If one more label has weights, they are taken off all the others'."""
+    def check_rows(self) -> None:
+        """For weights from a file, where a repeat would leave it open which weight counts. Raises ValueError."""
+        may_fall = np.zeros(len(self.outcomes) + 1, np.bool_)
+        may_fall[self.offsets] = True
+        if not (may_fall[1:-1] | (self.outcomes[1:] > self.outcomes[:-1])).all():
+            raise ValueError("a feature's outcomes are repeated or out of order")
+        keys = self._keys()
+        keys.sort()
+        if (keys[1:] == keys[:-1]).any():
+            raise ValueError("a feature is listed twice")
+
+    def _keys(self) -> Array:
         keys = np.empty(len(self), np.uint64)
         keys_of(*self.names, keys)
+        return keys
+
+    def table(self, width: int) -> Table:
+        """With rows of `width` labels. If one more label has weights, they are taken off all the others'."""
         if width <= DENSE_WIDTH:
             columns, blocks = np.empty(0, np.uint32), zeros(len(self) + 1, width, self.values.dtype)
         else:
             most = len(self) + int(np.count_nonzero(np.diff(self.outcomes // LANES)))
             columns, blocks = np.zeros(most + 1, np.uint32), zeros(most + 1, LANES, self.values.dtype)
         table = Table(new_table(ROW, len(self) + BUCKET), columns, blocks)
-        fill_table(keys, self.offsets, self.outcomes, self.values, table)
+        fill_table(self._keys(), self.offsets, self.outcomes, self.values, table)
         return table
 
 

@@ -41,6 +41,10 @@ class Classifier:
         if not 0 < len(outcomes) == len(set(outcomes)) <= MAX_OUTCOMES:
             raise _damaged(f"it needs 1 to {MAX_OUTCOMES:,} distinct outcomes")
         stored = _weights(stream, names, patterns, len(outcomes))
+        try:
+            stored.check_rows()
+        except ValueError as error:
+            raise _damaged(str(error)) from error
         if kind == NAIVE_BAYES and stored.values.min(initial=0) < 0:
             raise _damaged("a count is negative")
         return cls(kind, tuple(outcomes), stored)

@@ -10,10 +10,10 @@ from xml.etree.ElementTree import Element
 from tagger import features as f
 from tagger.errors import TaggerError
 from tagger.features.combinators import templates_of
-from tagger.features.registry import MAX_NESTING
+from tagger.features.registry import MAX_NESTING, check_size
 from tagger.features.templates import Generator
 from tagger.opennlp.descriptor_writer import serializer_settings, write_descriptor
-from tagger.opennlp.embedded import EmbeddedTagger
+from tagger.opennlp.embedded import EmbeddedTagger, check_tagger_count
 from tagger.opennlp.factories import BY_CLASS, BY_ELEMENT, ELEMENT_OF_KIND, Factory, Parameter
 from tagger.opennlp.feature_sets import REFERENCE, Version, as_of
 from tagger.opennlp.resources import read_brown_clusters, read_dictionary, read_word_clusters, read_xml
@@ -35,6 +35,7 @@ def read_descriptor(xml: bytes, resources: Resources, version: Version = REFEREN
             raise TaggerError(f"<featureGenerators> holds <generator> elements only, not <{stray[0]}>")
         group = f.Cached if root.get("cache", "").lower() == "true" else f.Features
         features = group(*(reader.new(child, 1) for child in root))
+    check_size(features)
     if not templates_of(features):
         raise TaggerError("the descriptor gives no features. Add a generator.")
     return as_of(version, features)
@@ -62,6 +63,7 @@ def files_in(folder: Path) -> Resources:
 class _Reader:
     def __init__(self, resources: Resources) -> None:
         self._parsed = cache(lambda parse, name: parse(resources(name)))  # Three generators may share one file.
+        self._taggers: set[str] = set()
 
     def new(self, element: Element, depth: int) -> Generator:
         _check_depth(depth)
@@ -107,6 +109,8 @@ class _Reader:
         if cls is f.WordCluster:
             return f.WordCluster(self._parsed(read_word_clusters, name), name, **settings)
         if cls is EmbeddedTagger:
+            self._taggers.add(name)
+            check_tagger_count(len(self._taggers))
             return cast(Generator, self._parsed(EmbeddedTagger.of, name))
         return cast(Generator, cls(self._parsed(read_brown_clusters, name)))
 

@@ -12,6 +12,14 @@ from tagger.features.templates import Attribute, Derived, Template
 from tagger.model import Model
 from tagger.opennlp.container import Container
 
+MAX_TAGGERS = 4
+
+
+def check_tagger_count(count: int) -> None:
+    """Each unpacks within the limits of a model, so their number must have one too."""
+    if count > MAX_TAGGERS:
+        raise TaggerError(f"the features hold more than {MAX_TAGGERS} POS models, which is the limit")
+
 
 @generator("embedded-tagger")
 class EmbeddedTagger:

@@ -18,6 +18,7 @@ from tagger.strings import Strings
 
 ALPHANUMERIC = "^[A-Za-z0-9]+$"
 LONGEST_TRAINING_PIECE = 2000  # Its features take memory by the square of its length.
+_RUN_OF_ONE_CLASS = re.compile(r"\^?(\[\^?+(\\.|[^]\\]){1,2000}\]|\\\w(\{\w+\})?)[+*]\$?")
 _PUNCTUATION = {".?!": "_eos", "`\"'": "_quote", "[{(": "_lp", "]})": "_rp"}
 _FLAGS = Strings.of(["", "cc", "pabb", "cc pabb"])
 
@@ -32,6 +33,8 @@ class OpenNlpTokens:
     release: Release = USUAL_RELEASE
 
     def templates(self) -> Iterator[Template]:
+        if self.whole:
+            compiled_pattern(self.whole)  # What is wrong with it shows on loading.
         p2, p1, f1, f2 = (Attribute(Spelling(first=1), name).at(0) for name in ("p2", "p1", "f1", "f2"))
         yield Template("p=", Attribute().at(0))
         yield Template("s=", Attribute(column="rest").at(0))
@@ -77,11 +80,17 @@ class OpenNlpTokens:
 
 def compiled_pattern(pattern: str) -> re.Pattern[str]:
     try:
-        if "&&" in pattern or re.search(r"\[[^]]*(?<!\\)\[", pattern):
+        if "&&" in pattern or re.search(r"\[[^][]*(?<!\\)\[", pattern):
             raise re.error("it combines character classes")
-        return re.compile(pattern, re.ASCII)
+        compiled = re.compile(pattern, re.ASCII) if _RUN_OF_ONE_CLASS.fullmatch(pattern) else None
     except re.error as error:
         raise TaggerError(f"the model's alphanumeric pattern {pattern!r} needs Java's own syntax: {error}") from error
+    if compiled is None:
+        raise TaggerError(
+            f"the model's alphanumeric pattern {pattern[:80]!r} is not one repeated class, such as {ALPHANUMERIC}. "
+            "Any other could take very long to match."
+        )
+    return compiled
 
 
 def _places(pieces: Strings, positions: Offsets, owners: Offsets, is_abbreviation: Flags) -> Batch:

@@ -9,6 +9,7 @@ from tagger.arrays import Flags, Offsets
 from tagger.batch import Batch
 from tagger.features.characters import kind, normal
 from tagger.features.registry import generator
+from tagger.features.settings import check_fields
 from tagger.features.templates import WORD, Attribute, Spelling, Template
 from tagger.kernels.characters import MARK
 from tagger.segmenters.rules import cut_by_rule
@@ -35,6 +36,7 @@ class TokenGaps:
     conventions: tuple[bool | tuple[str, ...], ...] = ()
 
     def templates(self) -> Iterator[Template]:
+        check_fields(Conventions(*self.conventions), "the tokenizer's conventions")  # type: ignore[arg-type]
         attributes = {name: Attribute(column=name) for name in ("rule", "last")}
         attributes |= {name: Attribute(Spelling(normal), name) for name in ("before", "after")}
         for size in (None, 1, 2, 3, 4):

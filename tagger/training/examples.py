@@ -26,6 +26,7 @@ from tagger.model import CONTEXT_TOKENS
 
 MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
 _AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of over half a million tokens has more.
+LONGEST_TOKEN = 100_000  # Characters. Each feature of a token may hold a copy of it.
 _PROBE_WORDS = 48
 _SCHEMES = {OutcomeHistory: "opennlp", ChunkerContext: "iob2"}  # OpenNLP's history features go with its outcomes.
 
@@ -49,6 +50,7 @@ class Examples:
             raise TaggerError(
                 f"the inner scheme is for span labels, and one of {', '.join(SPAN_SCHEMES)}; not {scheme!r}"
             )
+        _check_tokens(corpus)
         generators = feature_set(corpus.task if features is None else features, corpus, with_history)
         spans = next((_SCHEMES[type(each)] for each in generators_in(generators) if type(each) in _SCHEMES), "bioes")
         default = spans if corpus.task in SPAN_TASKS else TAGS
@@ -112,6 +114,16 @@ def encoded_labels(corpus: Corpus, labels: Column, scheme: str) -> tuple[LabelSe
 def by_falling_count(counts: Array) -> Array:
     """Frequent features then share cache lines and pages. On 16 bits, NumPy sorts in linear time."""
     return np.argsort(~counts.clip(max=0xFFFF).astype(np.uint16), kind="stable")
+
+
+def _check_tokens(corpus: Corpus) -> None:
+    words = corpus.words
+    is_long = np.fromiter(map(len, words.vocabulary), np.int64) > LONGEST_TOKEN
+    if is_long.any() and len(found := np.flatnonzero(is_long[words.ids])):
+        raise TaggerError(
+            f"{corpus.place(int(found[0]))}: a token of over {LONGEST_TOKEN:,} characters, the limit for training. "
+            "Split it or remove it."
+        )
 
 
 def _common_values(column: Column) -> list[str]:
