@@ -24,12 +24,11 @@ class Options:
     task: str | None = None
     overlaps: str | None = None  # Which of two overlapping character spans stays.
     label_names: str | Sequence[str] | None = None  # For labels that are numbers.
+    context_tokens: int = WHOLE_DOCUMENTS  # A stream may cut a document where a model with this much context does.
 
     def __post_init__(self) -> None:
         if self.overlaps not in (None, "longest", "first"):
             raise TaggerError(f"unknown policy {self.overlaps!r} for --overlaps. Choose longest or first.")
-
-    context_tokens: int = WHOLE_DOCUMENTS  # A stream may cut a document where a model with this much context does.
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ def tag_stream(
     encoding: str = "utf-8",
     columns: str | None = None,
     label: str | None = None,
+    label_names: str | None = None,
+    overlaps: str | None = None,
     threads: int | None = None,
 ) -> Iterator[bytes]:
     """The tagged input as UTF-8, part by part. `source` is as for `read`; options are `tagger tag`'s."""
@@ -49,17 +51,20 @@ def tag_stream(
     format = format or ("conll" if columns else "conllu" if label else "tokens" if documents else None)
     if documents and format != "tokens":
         raise TaggerError(f"--documents is for --format tokens: {format} has documents of its own. Leave it out.")
-    inputs = inputs_of(source, "conll" if format in TEXT_FORMATS else format)
+    inputs = inputs_of(source, "conll" if format in TEXT_FORMATS else format, "test")
+    options = Options(columns, label, overlaps=overlaps, label_names=label_names)
 
     def jobs_of(each: Input) -> Jobs:
         if each.format and (format or suffix_of(str(each.location)) != ".txt"):  # A .txt file alone is text to tag.
-            name, _, corpus, _ = read_as_written(each, format, encoding, Options(columns, label))
+            name, _, corpus, _ = read_as_written(each, format, encoding, options)
             return _Tagging(pipeline, name, each.format.name, Options(), to, scheme).of_corpus(corpus)
         chosen = format or (None if isinstance(each.location, str | PathLike) else "text")
         file = Source(each.location, encoding, at_once=chosen in TEXT_FORMATS)
-        if chosen is None and (chosen := guess_format(file)) == "text":
-            log.info(f"{file.name}: raw text. If it is not, name its --format.")
-        tagging = _Tagging(pipeline, file.name, chosen, Options(columns, label), to, scheme)
+        if chosen is None:
+            chosen = guess_format(file)
+            if chosen == "text":
+                log.info(f"{file.name}: raw text. If it is not, name its --format.")
+        tagging = _Tagging(pipeline, file.name, chosen, options, to, scheme)
         jobs = tagging.of_text(file, documents) if chosen in TEXT_FORMATS else tagging.of_file(file)
         # A file need not end in an empty line, but its last sentence must not run on into the next file.
         is_parted = each is not inputs[-1] and tagging.gives_back
@@ -94,7 +99,7 @@ class _Tagging:
         return bool(known and known.stream and known.gives_back and self.to in (None, self.format))
 
     def of_text(self, file: Source, documents: bool) -> Jobs:
-        if self.options != Options():
+        if self.options.columns or self.options.label:
             raise TaggerError(f"--columns and --label do not apply to {self.format}. Drop them, or change --format.")
         if needed := self.pipeline.inputs:
             raise TaggerError(

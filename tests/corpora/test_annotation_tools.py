@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tagger import check
 from tagger.corpora import Corpus, read, write
 from tagger.errors import TaggerError
 
@@ -180,3 +181,17 @@ def test_wrong_types_are_read_or_refused(format, changes):
             assert str(path) in str(error)
         else:
             assert len(corpus.words) == 1
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        ({"tokens": ["a"], "labels": ["O"]}, {"tokens": ["a"], "labels": []}),
+        ({"text": "a", "label": []}, {"text": "a", "label": [[0, 5, "X"]]}),
+        (task(annotation(VALUE)), task(annotation(VALUE), annotation())),
+    ],
+)
+def test_check_lists_every_faulty_record(file, good, bad):
+    report = str(check(file(lines(good, bad, good, bad))))
+    assert "data.txt:2: " in report
+    assert "data.txt:4: " in report

@@ -26,6 +26,8 @@ def command(
     encoding: options.Encoding = "utf-8",
     columns: options.Columns = None,
     label: options.Label = None,
+    label_names: options.LabelNames = None,
+    overlaps: options.Overlaps = None,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
     quiet: options.Quiet = False,
@@ -68,6 +70,8 @@ def command(
             encoding=encoding,
             columns=columns,
             label=label,
+            label_names=label_names,
+            overlaps=overlaps,
             threads=threads,
         ):
             stream.write(part)
