@@ -15,7 +15,7 @@ from tagger.corpora.inputs import inputs_of
 from tagger.corpora.labelling import likely_typos
 from tagger.corpora.report import CONFLICTS, OVERLAP, TYPOS, UNSEEN, Report, Summary
 from tagger.corpora.source import Location
-from tagger.corpora.tasks import SPAN_TASKS, check_task
+from tagger.corpora.tasks import MAX_LABELS, SPAN_TASKS, check_task
 from tagger.errors import TaggerError
 
 Data = Corpus | Location | Iterable[Location]
@@ -88,6 +88,10 @@ def _first_copies(column: Column, sentence_offsets: Array) -> Array:
 def _check_labels(corpus: Corpus) -> None:
     if (labels := corpus.labels) is None:
         faults.report([0], lambda token: f"{corpus.place(token)}: the data has no labels. Name them with --columns.")
+        return
+    if (count := len(labels.vocabulary)) > MAX_LABELS:
+        fault = f"{corpus.place(0)}: {count:,} distinct labels, but a model has at most {MAX_LABELS:,}."
+        faults.report([f"{fault} If these are the words, name the columns with --columns."], str)
         return
     what = "span type" if corpus.task in SPAN_TASKS else "tag"
     faults.report(likely_typos(*_labelled(corpus), corpus.place, what), str, TYPOS)

@@ -7,6 +7,7 @@ from tagger.corpora.schemes import SPAN_LABEL
 from tagger.errors import TaggerError
 
 MISSPELLED = re.compile(r"[BI][_:.].+|.+[-_][BI]")  # Such as B_PER and PER-B.
+MAX_LABELS = 4096
 TASKS = ("ner", "chunk", "pos")
 SPAN_TASKS = ("ner", "chunk")
 CUTTING_TASKS = SENTENCES, TOKENIZE = "sentences", "tokenize"  # Their data is raw text with boundaries, not labels.

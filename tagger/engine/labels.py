@@ -7,9 +7,10 @@ import numpy as np
 
 from tagger.arrays import Array, Flags, Ids, Offsets
 from tagger.corpora import Column
+from tagger.corpora.tasks import MAX_LABELS
 from tagger.errors import TaggerError
 
-MAX_OUTCOMES = 4096
+MAX_OUTCOMES = MAX_LABELS
 TAGS = "tags"  # Outcomes that are not spans: any may follow any other.
 
 # How each scheme spells a span's first, inner, last and only token, and a token outside all spans.

@@ -85,6 +85,11 @@ def test_label_studio_reports_each_task(file):
     assert lines_of(report["errors"]) == [3, 4]
 
 
+def test_more_labels_than_a_model_can_have_are_an_error():
+    (message,) = tagger.check(Corpus.of([(["a"], [f"T{number}"]) for number in range(5000)]))["errors"].messages
+    assert "5,000 distinct labels" in message
+
+
 def test_an_unreadable_file_does_not_hide_the_next(file):
     report = tagger.check(["missing", file("empty", ""), file("a", CLEAN * 3 + "x y O\n")])
     assert [message.split(":")[0] for message in report["errors"].messages] == ["missing", "empty", "a"]
