@@ -52,6 +52,8 @@ def head_by(block: Block, delimiter: str) -> Head:
     rows = {line: row for line, (first, width) in spans if any(row := texts[first : first + width])}
     top = list(rows)[:TITLE_LINES]
     header = next((line for line in top if is_header(list(map(name_of, rows[line])))), None)
+    if top and len(rows[top[0]]) == 1 and name_of(rows[top[0]][0]) in WORD_NAMES and header is None:
+        header = top[0]
     if header is None:
         names, first_row = [], next((line for line in top if not is_title(rows[line])), 0)
     else:
@@ -101,3 +103,12 @@ def sentence_column(head: Head) -> int | None:
     runs_on = sum(this in ("", before) for before, this in pairwise(ids))
     is_numbered = any(ids[:1]) and all(each[-1].isdigit() for each in ids if each)
     return 0 if is_numbered and 3 * runs_on > len(ids) else None
+
+
+def first_token_number(head: Head) -> str | None:
+    """The 0 or 1 from which the first column counts each sentence's tokens, if it does."""
+    numbers = [row[0] for row in head.rows]
+    if len(numbers) < 2 or numbers[0] not in ("0", "1") or not all(map(re.compile("[0-9]{1,9}").fullmatch, numbers)):
+        return None
+    counts = all(this in (numbers[0], str(int(before) + 1)) for before, this in pairwise(numbers))
+    return numbers[0] if counts and head.width > 2 and numbers[1] != numbers[0] else None

@@ -1,4 +1,4 @@
-"""Tables from spreadsheets: a token a row. A blank row or a new id starts a sentence."""
+"""Tables from spreadsheets: a token a row. A new id or, without ids, a blank row starts a sentence."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
@@ -37,6 +37,8 @@ class Table:
         self.document = headings.named(self.given.names if self.given else [], headings.DOCUMENT_ID)
         if self.document is None:
             self.document = headings.named(head.names, headings.DOCUMENT_ID)
+        self.has_ids = self.sentence is not None and any(any(row[self.sentence :][:1]) for row in head.rows)
+        self.first_number = None if self.has_ids else headings.first_token_number(head)
 
     def scan(self, block: Block) -> tuple[Cells, Rows, list[Column]]:
         """Without the breaks that ids make."""
@@ -60,20 +62,24 @@ class Table:
         columns = [cells.texts(cells.firsts[lines] + at) for at in range(head.width)]
         is_mark = reduce(np.logical_or, (column.where(DOCSTART.__eq__) for column in columns))
         is_token = ~is_mark & reduce(np.logical_or, (column.where(bool) for column in columns))
-        if head.names:  # Files that were joined repeat their header.
+        repeats = lines[:0]
+        if len(head.names) > 1:  # Files that were joined repeat their header.
             suspects = np.flatnonzero(columns[0].where(lambda text: text.lower()[:3] == head.names[0][:3]))
             for column, name in zip(columns[::-1], head.names[::-1], strict=True):
                 suspects = suspects[column.take(suspects).map(headings.name_of).where(name.__eq__)]
-            is_token[suspects] = False
+            is_token[suspects], repeats = False, lines[suspects]
         if not is_token.all():
             columns = [column.take(np.flatnonzero(is_token)) for column in columns]
         is_break = np.ones(len(cells.widths), bool)
         is_break[lines[is_token]] = False
-        return cells, Rows.of(block, lines[is_token], np.flatnonzero(is_break), lines[is_mark]), columns
+        breaks = repeats if self.has_ids else np.flatnonzero(is_break)
+        return cells, Rows.of(block, lines[is_token], breaks, lines[is_mark]), columns
 
     def with_ids(self, rows: Rows, columns: Sequence[Column], first_line: int) -> Rows:
         if self.sentence is not None:
             rows = rows._replace(breaks=np.append(rows.breaks, rows.tokens[changes(columns[self.sentence])]))
+        if self.first_number is not None:
+            rows = rows._replace(breaks=np.append(rows.breaks, rows.tokens[columns[0].where(self.first_number.__eq__)]))
         if self.document is not None:
             openers = changes(columns[self.document])
             openers = openers if first_line == 1 else openers[openers > 0]  # The block before has judged that one.
@@ -97,7 +103,7 @@ class Table:
             for place, at in enumerate(kept)
             if labelled and names and headings.is_label(names[at]) and task in (None, infer_task(filled[place]))
         ]
-        guessed = Layout.guess(filled, word_at, rows.file, task, labelled=labelled, label=(labels or [None])[-1])
+        guessed = Layout.guess(filled, word_at, rows.file, task, labelled=labelled, label=max(labels, default=None))
         roles = dict(zip(kept, guessed.names, strict=True))
         if "pos" in names and roles.get(names.index("pos")) == "_":
             roles = {at: "_" if role == "pos" else role for at, role in roles.items()} | {names.index("pos"): "pos"}
@@ -107,7 +113,7 @@ class Table:
 def changes(ids: Column) -> Array:
     """The rows that have a new id. An empty cell carries on the id above."""
     filled = np.flatnonzero(ids.where(bool))
-    return filled[np.diff(ids.ids[filled], prepend=-1) != 0]
+    return filled.compress(np.diff(ids.ids[filled], prepend=-1) != 0)
 
 
 def checked_corpus(rows: Rows, layout: Layout, columns: Sequence[Column], skip: Sequence[str] = ("_",)) -> Corpus:
@@ -156,6 +162,7 @@ def with_columns(head: headings.Head, cells: Cells, lines: Array, predictions: S
         ids[head.first_row - 1] = len(texts) - 2
     ids[lines] = added.ids
     is_full = (cells.widths >= head.width) & (~cells.is_blank | (cells.widths > 1))
+    is_full[0] &= not cells.block.data.startswith(b"sep=")
     ends = cells.ends[cells.firsts[is_full] + head.width - 1]
     return cells.spliced(ends, ends, Column(texts, ids[is_full]))
 

@@ -25,7 +25,7 @@ MARKUP = re.compile(r"<START[:>]|<END>|\A<START\Z|\A<start:\w+>\Z")
 
 
 def likeness(source: Source) -> int:
-    has_start = b"<" in source.head and re.search(rb"<START(:|> [^<\n]+ <END>)", source.head) is not None
+    has_start = b"<" in source.head and re.search(rb"<(START:|(?<= <)END>)", source.head) is not None
     return 2 * has_start
 
 

@@ -23,15 +23,16 @@ def _has_columns(source: Source) -> bool:
     if lines and lines[0].startswith(b"-DOCSTART-"):
         return True
     lines = [line for line in lines if not line.startswith(b"# ")]
-    width = mode(len(line.split()) for line in lines or [b""])
-    rows = [line for line in lines if len(line.split()) == width]
+    separator = b"\t" if all(b"\t" in line for line in lines) else None  # Between tabs, a token may have a space.
+    width = mode(len(line.split(separator)) for line in lines or [b""])
+    rows = [line for line in lines if len(line.split(separator)) == width]
     if len(rows) < max(2, 0.75 * len(lines)):
         return False
     if width == 1:  # Lines of Chinese or Thai have no spaces either, but are longer.
         return len(rows) == len(lines) and median(map(len, rows)) <= _USUAL_WORD_BYTES
     if all(b"\t" in row and b" " not in row for row in rows):
         return True
-    fields = [row.decode(errors="ignore").split() for row in rows]
+    fields = [[field.decode(errors="ignore") for field in row.split(separator)] for row in rows]
     columns = [Column.of(column) for column in zip(*fields, strict=False)]
     shouts = all(column.mostly(str.isupper) for column in columns)  # Headlines in capitals are not tags.
     return is_header([name.lower() for name in fields[0]]) or any(_holds_labels(c, shouts) for c in columns)

@@ -89,3 +89,14 @@ def test_a_tagged_table_comes_back_whole_and_reads_as_its_prediction(file):
 
 def test_joined_tables_may_repeat_their_header(file):
     assert list(read(file("sentence,word,tag\n1,a,B-X\n" * 2))) == [(["a"], ["B-X"])] * 2
+
+
+@pytest.mark.parametrize(
+    "text", ["sentence,word,tag\n1,a,B-X\n,,\n,b,I-X\n2,c,O\n", "id,word,tag\n1,a,B-X\n2,b,I-X\n1,c,O\n"]
+)
+def test_ids_decide_where_sentences_start(file, text):
+    assert list(read(file(text))) == [(["a", "b"], ["B-X", "I-X"]), (["c"], ["O"])]
+
+
+def test_a_lone_column_may_have_a_header(file):
+    assert list(read(file("Word\na\nword\n", "a.csv"))) == [(["a", "word"], None)]

@@ -8,6 +8,7 @@ from tagger.batch import Batch
 from tagger.corpora import Corpus, read, write
 from tagger.corpora.registry import Options, format_named
 from tagger.corpora.source import Source
+from tagger.errors import TaggerError
 
 STREAMED = ["conll", "conllu", "csv", "tsv", "opennlp", "word_tag"]
 
@@ -63,3 +64,14 @@ def test_files_of_a_folder_do_not_run_together(ner, tagged, tmp_path):
     for name in ("a.conll", "b.conll"):
         (tmp_path / name).write_text("we O")
     assert tagged([ner], tmp_path) == "we O O\n\nwe O O\n"
+
+
+def test_a_token_with_a_space_does_not_make_columns_look_like_text(ner, tagged, tmp_path):
+    (path := tmp_path / "a.txt").write_text("500 000\tNUM\nwe\tPRON\n")
+    assert [line.split("\t")[0] for line in tagged([ner], path).splitlines()] == ["500 000", "we"]
+
+
+def test_a_lone_end_mark_is_an_error(ner, tagged, tmp_path):
+    (path := tmp_path / "a.txt").write_text("Ana <END> left\n")
+    with pytest.raises(TaggerError, match="closes no span"):
+        tagged([ner], path)
