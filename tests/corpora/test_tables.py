@@ -1,5 +1,6 @@
 import csv
 import io
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -100,3 +101,19 @@ def test_ids_decide_where_sentences_start(file, text):
 
 def test_a_lone_column_may_have_a_header(file):
     assert list(read(file("Word\na\nword\n", "a.csv"))) == [(["a", "word"], None)]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    parts=st.lists(
+        st.sampled_from([*',,;\t\n\n" 1aO', "word", "tag", "sentence", "doc", "B-X", "-DOCSTART-"]), max_size=25
+    ),
+    format=st.sampled_from(["csv", None]),
+)
+def test_any_text_is_read_or_refused(parts, format):
+    data = "".join(parts).encode()
+    with suppress(TaggerError):
+        assert all(read(io.BytesIO(data), format=format).words.vocabulary)
+    with suppress(TaggerError):
+        for piece in read_pieces(io.BytesIO(data), format="csv"):
+            assert piece.render(piece.corpus.words.map(lambda word: "@@")).count(b"@@") == len(piece.corpus.words)
