@@ -42,12 +42,18 @@ def mark_of(start: object, end: object, label: object, place: Place, quote: obje
     if type(start) is int and type(end) is int and type(label) is str and isinstance(quote, str | None):
         return Mark(start, end, label, place, quote)
     return Mark(
-        place.expect(start, int, "a span's start"),
-        place.expect(end, int, "a span's end"),
+        place.expect(as_offset(start), int, "a span's start"),
+        place.expect(as_offset(end), int, "a span's end"),
         place.expect(label, str, "a span's label"),
         place,
         None if quote is None else place.expect(quote, str, "a span's text"),
     )
+
+
+def as_offset(value: object) -> object:
+    """Data frames and scripts leave offsets such as 3.0 and "3"."""
+    match = re.fullmatch(r"([0-9]{1,12})(\.0)?", str(value)) if isinstance(value, float | str) else None
+    return int(match[1]) if match else value
 
 
 def agrees(text: str, mark: Mark) -> bool:

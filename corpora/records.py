@@ -11,7 +11,7 @@ from tagger.errors import TaggerError
 
 T = TypeVar("T")
 
-OPENING = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+OPENING = re.compile(rb'\s*((```|//|#).*\n\s*)?(\[\s*)?\{\s*"[^"\n]*"\s*:')  # A stray first line is then a JSON error.
 BETWEEN = re.compile(r"[\s,\ufeff]*")
 NEXT_RECORD = re.compile(r"(?<=[^,:\[ \t]\n)(?=\{)")  # Not a value within an array or object.
 KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}

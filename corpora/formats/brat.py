@@ -7,7 +7,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from tagger.corpora import faults
-from tagger.corpora import faults
 from tagger.corpora.checks import refuse
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.marks import Mark, Marked, agrees, check_offsets

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from tagger.corpora import faults
-from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.marks import Mark, Marked, mark_of
 from tagger.corpora.records import LIKELY, Place, line_of, records, shows
@@ -27,15 +26,14 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
             skipped += 1
             continue
         with faults.skipping():
-            with faults.skipping():
-                text = place.expect(record.get("text", record.get("data")), str, '"text"')
-                keys = [key for key in SPAN_KEYS if record.get(key) is not None]
-                key = next(
-                    (key for key in keys if record[key] and isinstance(record[key], list)), keys[0] if keys else None
-                )
-                spans = place.expect(record[key], list, f'"{key}"') if key else []
-                labelled |= bool(keys) or "answer" in record
-                texts.append(with_cutting(Marked(text, [parse(span, place) for span in spans], place), record))
+            text = place.expect(record.get("text", record.get("data")), str, '"text"')
+            keys = [key for key in SPAN_KEYS if record.get(key) is not None]
+            key = next(
+                (key for key in keys if record[key] and isinstance(record[key], list)), keys[0] if keys else None
+            )
+            spans = place.expect(record[key], list, f'"{key}"') if key else []
+            labelled |= bool(keys) or "answer" in record
+            texts.append(with_cutting(Marked(text, [parse(span, place) for span in spans], place), record))
     if skipped:
         log.warning(f'{source.name}: texts left out because their answer is not "accept": {skipped:,}')
     return corpus_of(source.name, texts, options, labelled=labelled), ""
@@ -43,13 +41,15 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 
 def parse(span: Any, place: Place) -> Mark:
     if isinstance(span, list) and len(span) in (3, 4):
-        span = dict(zip(("start", "end", "label", "text"), span, strict=False))
-    if not isinstance(span, dict):
+        start, end, label, quote = [*span, None][:4]
+    elif isinstance(span, dict):
+        start, end = span.get("start", span.get("start_offset")), span.get("end", span.get("end_offset"))
+        label, quote = span.get("label"), span.get("text")
+    else:
         raise TaggerError(f"{place}: a span must be [start, end, label] or an object. Export a span labelling project.")
-    if type(label := span.get("label")) is int:
+    if type(label) is int:
         raise TaggerError(f"{place}: the label {label} is a number, not a name. Export with text labels.")
-    start, end = (span.get(key, span.get(f"{key}_offset")) for key in ("start", "end"))
-    return mark_of(start, end, label, place, span.get("text"))
+    return mark_of(start, end, label, place, quote)
 
 
 def write(corpus: Corpus) -> Iterator[str]:

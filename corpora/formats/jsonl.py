@@ -9,7 +9,6 @@ import numpy as np
 
 from tagger.arrays import offsets_of
 from tagger.corpora import faults
-from tagger.corpora import faults
 from tagger.corpora.checks import refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
@@ -45,8 +44,6 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     label_names = given_names(options) or names_beside(source, key) if key else None
     if faults.is_collecting():
         rows = sound_rows(rows, word_key, key, label_names)
-    if faults.is_collecting():
-        rows = list(even_rows(rows, word_key))
     lengths = np.array([len(place.expect(row.get(word_key), list, f'"{word_key}"')) for place, row in rows], np.int64)
     if not lengths.any():
         raise TaggerError(f"{source.name}: the file has no tokens. Give data with at least one sentence.")
@@ -93,16 +90,6 @@ def sound_rows(rows: Rows, word_key: str, key: str | None, names: Sequence[str] 
                 column_of([(place, row)], key, [len(words)], names)
             sound.append((place, row))
     return sound
-
-
-def even_rows(rows: Rows, word_key: str) -> Iterator[tuple[Place, dict[str, Any]]]:
-    """Those with a label for each token. The others are reported."""
-    for place, row in rows:
-        with faults.skipping():
-            length = len(place.expect(row.get(word_key), list, f'"{word_key}"'))
-            for key in filter(row.__contains__, LABEL_KEYS):
-                items_of(place, row, key, length)
-            yield place, row
 
 
 def items_of(place: Place, row: dict[str, Any], key: str, length: int) -> list[Any]:

@@ -5,7 +5,6 @@ from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from tagger.corpora import faults
-from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.marks import Mark, Marked, agrees, mark_of
 from tagger.corpora.records import LIKELY, Place, line_of, records, shows
@@ -44,15 +43,14 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         if labelled and not versions:
             continue
         with faults.skipping():
-            with faults.skipping():
-                if options.overlaps is None and len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1:
-                    raise TaggerError(
-                        f"{place}: this task has {len(versions)} {'predictions' if predicted else 'annotations'} that "
-                        "differ. Keep one, mark one as ground truth, or merge them with --overlaps longest or "
-                        "--overlaps first."
-                    )
-                marks = list(chain.from_iterable(versions))
-                texts.append(with_cutting(Marked(text_of(data, marks, place), marks, place), data))
+            if options.overlaps is None and len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1:
+                raise TaggerError(
+                    f"{place}: this task has {len(versions)} {'predictions' if predicted else 'annotations'} that "
+                    "differ. Keep one, mark one as ground truth, or merge them with --overlaps longest or "
+                    "--overlaps first."
+                )
+            marks = list(chain.from_iterable(versions))
+            texts.append(with_cutting(Marked(text_of(data, marks, place), marks, place), data))
     if predicted:
         log.warning(f"{source.name}: no task has an annotation, so the labels are the predictions")
     if skipped := labelled * sum(not (task.predictions if predicted else task.annotations) for task in tasks):
