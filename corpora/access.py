@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
+from tagger.collector import collector_paused
 from tagger.corpora import schemes
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
@@ -44,7 +45,8 @@ def read(
     options = Options(columns, label, task, overlaps, label_names)
     parts = []
     for each in inputs_of(source, format):
-        name, chosen, corpus, taken = read_as_written(each, format, encoding, options)
+        with collector_paused():
+            name, chosen, corpus, taken = read_as_written(each, format, encoding, options)
         corpus = corpus.settled(task or corpus.task, strict=strict, scheme=scheme)
         log.info(f"{name}: {', '.join(filter(None, [chosen.name, taken]))}; {corpus.summary()}")
         if len(corpus) == 1 and len(corpus.words) > LONG_SENTENCE:

@@ -1,8 +1,6 @@
 """A trained tagger: immutable, thread-safe and picklable."""
 
-import gc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain, pairwise
@@ -14,6 +12,7 @@ import numpy as np
 from tagger.annotation import Annotation
 from tagger.arrays import Floats, Ids, Offsets, group_offsets, offsets_of
 from tagger.batch import Batch
+from tagger.collector import collector_paused
 from tagger.corpora import Column, Corpus, Span, Spans, read, schemes, spans_of
 from tagger.corpora.catalogue import file_of
 from tagger.corpora.tasks import UPOS
@@ -198,7 +197,7 @@ class Model:
             return [labels[start:stop] for start, stop in pairwise(bounds.tolist())]
 
         parts = list(pairwise(group_offsets(offsets[documents], decoder.batch_tokens).tolist()))
-        with _collector_paused():
+        with collector_paused():
             return list(chain.from_iterable(map_in_threads(tag_part, parts, threads)))
 
     def _spelled(self, outcomes: Ids, sentence_offsets: Offsets, scheme: str | None) -> list[str]:
@@ -209,18 +208,6 @@ class Model:
             raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
         spans = self.spans_in(self.label_set.column(outcomes), sentence_offsets)
         return schemes.encode(spans, sentence_offsets, scheme).tolist()
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Lists of labels hold no cycles, but making many sets off full collections, which take longer than tagging."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _checked(

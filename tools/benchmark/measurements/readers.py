@@ -11,6 +11,14 @@ from tools.benchmark.rows import Row, at_least
 from tools.benchmark.timing import timed
 
 ENOUGH_SECONDS = 0.25
+_OFFSETS = "parsing and checking a JSON pair of offsets per token, which the file has here to keep CoNLL's tokens"
+LIMITED_BY = {
+    "jsonl": "parsing a JSON string per token and label",
+    "doccano": _OFFSETS,
+    "brat": f"three files a document, and {_OFFSETS}",
+    "label_studio": f"nested objects per span, and {_OFFSETS}",
+    "prodigy": "parsing and checking a JSON object per token",
+}
 
 
 @measurement
@@ -27,4 +35,5 @@ def readers(bench: Bench) -> Iterator[Row]:
             seconds.append(taken)
         if len(found.spans()) != len(corpus.spans()):
             raise RuntimeError(f"the {name} reader did not give back the spans that were written")
-        yield Row(f"Read `{name}`", len(found.words) / min(seconds) / 1e6, "M tokens/s", target=at_least(1))
+        speed = len(found.words) / min(seconds) / 1e6
+        yield Row(f"Read `{name}`", speed, "M tokens/s", target=at_least(1), note=LIMITED_BY.get(name, ""))
