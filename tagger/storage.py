@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from io import BytesIO
 from os import PathLike
 from typing import Any, cast
 
@@ -37,9 +38,10 @@ def save(model: Model, path: str | PathLike[str]) -> None:
     write_archive(path, manifest, pack(model.weights))
 
 
-def load(path: str | PathLike[str]) -> Model:
+def load(path: str | PathLike[str], content: bytes | None = None) -> Model:
+    """With `content`, the bytes of a model file, `path` only names it in messages."""
     try:
-        if "manifest.properties" in (entries := read_entries(path)):
+        if "manifest.properties" in (entries := read_entries(path if content is None else BytesIO(content))):
             from tagger.opennlp.container import Container
             from tagger.opennlp.loading import model_of
 

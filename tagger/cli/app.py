@@ -70,7 +70,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
             if options.get("quiet"):
                 log.setLevel(logging.WARNING)
             if options.get("plugins"):
-                from tagger.cli.plugins import load_plugins
+                from tagger.plugins import load_plugins
 
                 load_plugins(options["plugins"])
             command(**options)

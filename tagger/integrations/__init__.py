@@ -1,0 +1,1 @@
+"""Tagging inside other libraries. Each module is named after the extra that it needs."""

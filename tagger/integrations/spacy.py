@@ -1,0 +1,76 @@
+"""The spaCy component `seqtagger`. spaCy imports this module for every pipeline, so the engine loads on first use."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from tagger.errors import TaggerError
+from tagger.files import atomic_write
+from tagger.integrations.extras import needing
+
+with needing("spacy"):
+    from spacy.language import Language
+    from spacy.tokens import Doc
+    from spacy.util import minibatch
+
+if TYPE_CHECKING:
+    from tagger.model import Model
+
+SAVED_AS = "model"
+
+
+class Component:
+    """Sets entities, tags or chunks, as its model's task says. It holds the model's file, and saves that."""
+
+    def __init__(self, path: str | None, spans_key: str) -> None:
+        self.path, self.spans_key = path, spans_key
+        # A saved pipeline is built from its old config before it is loaded, so a missing file is no error yet.
+        self._content = Path(path).read_bytes() if path and Path(path).is_file() else None
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        from tagger.integrations.spacy_docs import annotate
+
+        for batch in minibatch(docs, batch_size):
+            annotate(batch, self.tagger, self.spans_key)
+            yield from batch
+
+    @cached_property
+    def tagger(self) -> "Model":
+        """Not named `model`, which spaCy takes for a network of its own."""
+        from tagger.corpora.tasks import CUTTING_TASKS
+        from tagger.storage import load
+
+        model = load(self.path or SAVED_AS, self.to_bytes())
+        if model.task in CUTTING_TASKS:
+            raise TaggerError(f"{self.path}: this model cuts text, which spaCy does itself. Give one that tags.")
+        return model
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        if self._content is None:
+            cause = f"{self.path}: no such file" if self.path else "the seqtagger component has no model"
+            raise TaggerError(f'{cause}. Give add_pipe a model file: config={{"model": "ner.model"}}.')
+        return self._content
+
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._content = content
+        vars(self).pop("tagger", None)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        content = self.to_bytes()
+        Path(path).mkdir(parents=True, exist_ok=True)
+        with atomic_write(Path(path, SAVED_AS), "wb") as stream:
+            stream.write(content)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self.path = str(Path(path, SAVED_AS))
+        return self.from_bytes(Path(self.path).read_bytes())
+
+
+@Language.factory("seqtagger", default_config={"model": None, "spans_key": "chunks"})
+def make_component(nlp: Language, name: str, model: str | None, spans_key: str) -> Component:
+    return Component(model, spans_key)

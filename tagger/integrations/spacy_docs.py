@@ -1,0 +1,126 @@
+"""From spaCy's Docs to one batch, and from its labels back onto the Docs, by whole arrays of token attributes."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from tagger.arrays import Array, Offsets, offsets_of
+from tagger.batch import Batch, strings_of
+from tagger.corpora import Column, Spans
+from tagger.corpora.tasks import SPAN_TASKS, UPOS
+from tagger.errors import TaggerError
+from tagger.model import Model
+from tagger.strings import Strings
+from tagger.text import Conventions, segment
+
+INSIDE, OUTSIDE, BEGINS = 1, 2, 3  # The values of ENT_IOB.
+INPUT_ATTRIBUTES = {"pos": ("TAG", "POS"), "lemma": ("LEMMA",)}  # The first that a Doc has is taken.
+
+
+def annotate(docs: Sequence[Doc], model: Model, spans_key: str) -> None:
+    tokens = _Tokens(docs)
+    batch = tokens.batch(model)
+    labels = model.label(batch)
+    if model.task not in SPAN_TASKS:
+        _set_tags(tokens, labels, UPOS.issuperset(model.labels))
+        return
+    found = model.spans_in(labels, batch.sentence_offsets)
+    spans = Spans(tokens.words[found.starts], tokens.words[found.ends - 1] + 1, found.type_ids, found.types)
+    if model.task == "chunk":
+        _set_group(tokens, spans, spans_key)
+    else:
+        _set_entities(tokens, spans)
+
+
+class _Tokens:
+    """The tokens of several Docs, end to end."""
+
+    def __init__(self, docs: Sequence[Doc]) -> None:
+        self.docs = docs
+        self.offsets = offsets_of(np.array([len(doc) for doc in docs]))
+        self.words = np.flatnonzero(self.get("IS_SPACE") == 0)  # A model has never seen a token of whitespace.
+
+    def get(self, attribute: str) -> Array:
+        return np.concatenate([doc.to_array(attribute) for doc in self.docs])
+
+    def set(self, **attributes: Array) -> None:
+        table = np.column_stack(list(attributes.values()))
+        for doc, (start, end) in zip(self.docs, pairwise(self.offsets.tolist()), strict=True):
+            doc.from_array(list(attributes), table[start:end])  # type: ignore[arg-type]
+
+    def keys(self, names: Sequence[str]) -> Array:
+        """spaCy's numbers for these strings, which every Doc's vocabulary then knows."""
+        for vocab in {doc.vocab for doc in self.docs}:
+            keys = [vocab.strings.add(name) for name in names]
+        return np.array(keys, np.uint64)
+
+    def batch(self, model: Model) -> Batch:
+        """Each Doc is a document."""
+        starts = [
+            start + _sentence_starts(doc, model.conventions)
+            for doc, start in zip(self.docs, self.offsets, strict=False)
+        ]
+        sentences = np.unique(np.searchsorted(self.words, np.concatenate([self.offsets, *starts])))
+        documents = np.unique(np.searchsorted(sentences, np.searchsorted(self.words, self.offsets)))
+        columns = {name: self._spelled([_input(doc, name) for doc in self.docs]) for name in model.inputs}
+        return Batch(self._spelled([doc.to_array("ORTH") for doc in self.docs]), sentences, documents, columns)
+
+    def _spelled(self, keys: Sequence[Array]) -> Strings:
+        distinct, first, ids = np.unique(np.concatenate(keys)[self.words], return_index=True, return_inverse=True)
+        owners = np.searchsorted(self.offsets, self.words[first], "right") - 1  # Docs need not share a vocabulary.
+        names = [self.docs[at].vocab.strings[key] for at, key in zip(owners.tolist(), distinct.tolist(), strict=True)]
+        return strings_of(Column(names, ids.astype(np.int32)))
+
+
+def _sentence_starts(doc: Doc, conventions: Conventions) -> Offsets:
+    """The Doc's own, or else those of our rules. These are not set on it, as they would bind a later parser."""
+    if doc.has_annotation("SENT_START"):
+        return np.flatnonzero(doc.to_array("SENT_START") == 1)
+    cut = segment(doc.text, conventions)
+    return np.searchsorted(doc.to_array("IDX").astype(np.int64), cut.words.starts[cut.sentence_offsets[:-1]])
+
+
+def _input(doc: Doc, column: str) -> Array:
+    if column not in INPUT_ATTRIBUTES:
+        raise TaggerError(f"the model needs the input column {column!r}, which a Doc lacks. Train it without that.")
+    for attribute in INPUT_ATTRIBUTES[column]:
+        if doc.has_annotation(attribute):
+            return doc.to_array(attribute)
+    raise TaggerError(f"the model needs the input column {column!r}. Add a component that sets it before this one.")
+
+
+def _set_tags(tokens: _Tokens, labels: Column, are_universal: bool) -> None:
+    def filled(for_space: str) -> Array:
+        tags = np.repeat(tokens.keys([for_space]), tokens.offsets[-1])
+        tags[tokens.words] = tokens.keys(labels.vocabulary)[labels.ids]
+        return tags
+
+    if are_universal:  # They must not replace the finer tags of an earlier component.
+        earlier = tokens.get("TAG")
+        tokens.set(POS=filled("SPACE"), TAG=np.where(earlier, earlier, filled("_SP")))
+    else:
+        tokens.set(TAG=filled("_SP"))
+
+
+def _set_entities(tokens: _Tokens, spans: Spans) -> None:
+    """An entity that is already set stays, and one of ours that overlaps it is dropped."""
+    marks, types = tokens.get("ENT_IOB"), tokens.get("ENT_TYPE")
+    is_taken = (marks == INSIDE) | (marks == BEGINS)
+    taken_before = offsets_of(is_taken)
+    spans = spans.take(taken_before[spans.starts] == taken_before[spans.ends])
+    lengths = spans.ends - spans.starts
+    covered = np.arange(lengths.sum()) + np.repeat(spans.starts - offsets_of(lengths)[:-1], lengths)
+    marks[~is_taken] = OUTSIDE
+    marks[covered] = INSIDE
+    marks[spans.starts] = BEGINS
+    # spaCy has no entity without a type.
+    types[covered] = np.repeat(tokens.keys([kind or "ENTITY" for kind in spans.types])[spans.type_ids], lengths)
+    tokens.set(ENT_IOB=marks, ENT_TYPE=types)
+
+
+def _set_group(tokens: _Tokens, spans: Spans, key: str) -> None:
+    found, bounds = list(spans), pairwise(np.searchsorted(spans.starts, tokens.offsets).tolist())
+    for doc, start, (first, end) in zip(tokens.docs, tokens.offsets.tolist(), bounds, strict=False):
+        doc.spans[key] = [Span(doc, span.start - start, span.end - start, span.label) for span in found[first:end]]
