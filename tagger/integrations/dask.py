@@ -58,10 +58,10 @@ def tag_files(
     A file that fails does not stop the others: the error comes at the end.
     """
     try:
-        inspect.signature(tag_stream).bind(None, None, **options)
+        call = inspect.signature(tag_stream).bind(None, None, **options)
     except TypeError as error:
         raise TaggerError(f"tag_files {error}. Its options are those of `tagger tag`.") from None
-    options = {name: value for name, value in options.items() if value is not None and value is not False}
+    options = {name: value for name, value in options.items() if value != call.signature.parameters[name].default}
     jobs = plan(_listed(inputs), Path(output), options)
     recipe = _Recipe(list(map(_packed, _listed(models))), list(map(_packed, _listed(plugins))), options)
     recipe.load()  # A bad model fails here, not once for each file.

@@ -1,11 +1,11 @@
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from tagger.cli import options
 from tagger.cli.streams import STANDARD, located, writing
-from tagger.errors import log
+from tagger.errors import TaggerError, log
 
 NAMED_OUTPUTS = {".conll": "conll", ".jsonl": "jsonl", ".csv": "csv"}
 
@@ -28,6 +28,9 @@ def command(
     label: options.Label = None,
     label_names: options.LabelNames = None,
     overlaps: options.Overlaps = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Tag the files on this Dask cluster, into the folder --output.")
+    ] = None,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
     quiet: options.Quiet = False,
@@ -52,6 +55,24 @@ def command(
       tagger tag pos.model chunk.model -i news.txt --to jsonl -o news.jsonl
     """
     inputs = input or [STANDARD]
+    settings: dict[str, Any] = {  # A cluster gets the same as a local run.
+        "format": format,
+        "documents": documents,
+        "scheme": scheme,
+        "encoding": encoding,
+        "columns": columns,
+        "label": label,
+        "label_names": label_names,
+        "overlaps": overlaps,
+        "threads": threads,
+    }
+    if scheduler is not None:
+        if output == STANDARD:
+            raise TaggerError("--scheduler writes a file for each input. Name their folder with --output.")
+        from tagger.integrations.dask import tag_files
+
+        tag_files(models, inputs, output, scheduler=scheduler, plugins=plugins or [], to=to, **settings)
+        return
     with writing(output, [*inputs, *models, *(plugins or [])]) as stream:
         from tagger.corpora.source import suffix_of
         from tagger.pipeline import Pipeline
@@ -60,19 +81,7 @@ def command(
         pipeline = Pipeline(models)
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
-        for part in tag_stream(
-            pipeline,
-            map(located, inputs),
-            format=format,
-            to=to or NAMED_OUTPUTS.get(suffix_of(output)),
-            documents=documents,
-            scheme=scheme,
-            encoding=encoding,
-            columns=columns,
-            label=label,
-            label_names=label_names,
-            overlaps=overlaps,
-            threads=threads,
-        ):
+        to = to or NAMED_OUTPUTS.get(suffix_of(output))
+        for part in tag_stream(pipeline, map(located, inputs), to=to, **settings):
             stream.write(part)
             stream.flush()
