@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from tagger.corpora.checking import check
     from tagger.errors import TaggerError
     from tagger.evaluation import Scores, score
+    from tagger.insight.explanation import explain
+    from tagger.insight.inspection import inspect
     from tagger.model import Model
     from tagger.opennlp.export import export
     from tagger.pipeline import Pipeline
@@ -26,8 +28,10 @@ __all__ = [
     "Span",
     "TaggerError",
     "check",
+    "explain",
     "export",
     "features_of",
+    "inspect",
     "load",
     "read",
     "read_segments",
@@ -43,6 +47,8 @@ _HOMES = {
     "corpora.checking": ["check"],
     "errors": ["TaggerError"],
     "evaluation": ["Scores", "score"],
+    "insight.explanation": ["explain"],
+    "insight.inspection": ["inspect"],
     "model": ["Model"],
     "opennlp.export": ["export"],
     "pipeline": ["Pipeline"],

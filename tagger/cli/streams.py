@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from tagger.errors import TaggerError
 
@@ -42,7 +42,11 @@ def check_writable(name: str, inputs: Iterable[str | None]) -> None:
 
 
 def print_scores(scores: "Scores | Report", as_json: bool) -> None:
-    sys.stdout.buffer.write(f"{json.dumps(scores.as_dict()) if as_json else scores}\n".encode())
+    print_result(scores.as_dict() if as_json else str(scores))
+
+
+def print_result(result: str | dict[str, Any]) -> None:
+    sys.stdout.buffer.write(f"{result if isinstance(result, str) else json.dumps(result)}\n".encode())
 
 
 class _TrialOver(Exception):

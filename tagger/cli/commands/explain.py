@@ -1,0 +1,38 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tagger.cli import options
+from tagger.cli.streams import print_result
+from tagger.errors import TaggerError
+
+
+def command(
+    model: Annotated[str, Argument(metavar="MODEL", help="A model file.")],
+    sentence: Annotated[str, Argument(metavar="SENTENCE", help="Raw text, in quotes.")],
+    tokens: Annotated[bool, Option("--tokens", help="The sentence is already cut into tokens, at its spaces.")] = False,
+    column: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUES", help='An input column: "pos=DT NN". Implies --tokens.')
+    ] = None,
+    top: Annotated[int, Option(metavar="N", min=0, help="How many reasons to show for each label.")] = 5,
+    json: options.Json = False,
+    plugins: options.Plugins = None,
+) -> None:
+    """Show what decided each label of a sentence.
+
+    A positive weight speaks for the label, and a negative one for the runner-up.
+
+    \b
+    Example:
+      tagger explain ner.model "Ada Lovelace lived in London."
+    """
+    from tagger import explain, load
+
+    loaded = load(model)
+    columns = {name: values.split() for name, _, values in (each.partition("=") for each in column or [])}
+    if missing := [name for name in loaded.inputs if name not in columns and not hasattr(loaded, "split")]:
+        raise TaggerError(f'the model needs a column beside the words. Give it as --column "{missing[0]}=A B C".')
+    if not sentence.strip():
+        raise TaggerError("the sentence is empty. Give some text, in quotes.")
+    explanation = explain(loaded, sentence.split() if tokens or columns else sentence, **columns)
+    print_result(explanation.as_dict() if json else explanation.text(top))
