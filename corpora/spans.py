@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
-from tagger.arrays import Array, Ids, Offsets
+from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.corpora.column import Column
 from tagger.errors import TaggerError
 
@@ -32,6 +33,7 @@ class Spans:
     ends: Offsets
     type_ids: Ids
     types: Sequence[str]
+    confidences: Floats | None = None  # Where a model found the spans.
 
     @classmethod
     def of(cls, spans: Iterable[Span]) -> "Spans":
@@ -47,7 +49,10 @@ class Spans:
         return len(self.starts)
 
     def __iter__(self) -> Iterator[Span]:
-        return map(Span, self.starts.tolist(), self.ends.tolist(), Column(self.types, self.type_ids).tolist())
+        labels = Column(self.types, self.type_ids).tolist()
+        confidences = repeat(None) if self.confidences is None else self.confidences.tolist()
+        return map(Span, self.starts.tolist(), self.ends.tolist(), labels, confidences)
 
     def take(self, which: Array) -> "Spans":
-        return Spans(self.starts[which], self.ends[which], self.type_ids[which], self.types)
+        confidences = None if self.confidences is None else self.confidences[which]
+        return Spans(self.starts[which], self.ends[which], self.type_ids[which], self.types, confidences)

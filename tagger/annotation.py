@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, repeat
 
-from tagger.arrays import Offsets
+from tagger.arrays import Floats, Offsets
 from tagger.corpora import Column, Spans
 
 
@@ -45,7 +45,7 @@ class Annotation:
     @cached_property
     def entities(self) -> list[Stretch]:
         starts, ends = self.token_starts[self.spans.starts], self.token_ends[self.spans.ends - 1]
-        return self._stretches(starts, ends, Column(self.spans.types, self.spans.type_ids))
+        return self._stretches(starts, ends, Column(self.spans.types, self.spans.type_ids), self.spans.confidences)
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -58,7 +58,11 @@ class Annotation:
         )
         return f"<Annotation: {sizes}>"
 
-    def _stretches(self, starts: Offsets, ends: Offsets, labels: Column) -> list[Stretch]:
+    def _stretches(
+        self, starts: Offsets, ends: Offsets, labels: Column, confidences: Floats | None = None
+    ) -> list[Stretch]:
         bounds = starts.tolist(), ends.tolist()
         texts = map(str.__getitem__, repeat(self.text), map(slice, *bounds))
-        return list(map(Stretch, texts, *bounds, labels.tolist()))
+        return list(
+            map(Stretch, texts, *bounds, labels.tolist(), repeat(None) if confidences is None else confidences.tolist())
+        )

@@ -1,25 +1,28 @@
 """A trained tagger: immutable, thread-safe and picklable."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from functools import cached_property
-from itertools import chain, pairwise
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, partial
+from numbers import Integral
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from tagger.annotation import Annotation
-from tagger.arrays import Floats, Ids, Offsets, group_offsets, offsets_of
+from tagger.arrays import Floats, Ids, Offsets
 from tagger.batch import Batch
-from tagger.collector import collector_paused
-from tagger.corpora import Column, Corpus, Span, Spans, read, schemes, spans_of
+from tagger.corpora import Column, Corpus, Span, Spans, read, schemes
 from tagger.corpora.catalogue import file_of
 from tagger.corpora.tasks import UPOS
 from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.confidence import MOST_PATHS, Weigher
 from tagger.engine.decoder import Decoder
 from tagger.engine.labels import TAGS, LabelSet
+from tagger.engine.lists import ONE_DOCUMENT, batch_of_one, tag_lists
+from tagger.engine.lists import Tokens as Tokens
 from tagger.engine.quirks import Quirks
+from tagger.engine.steering import UNSTEERED, LabelsAt, Steering, allowed_outcomes, without_dead_ends
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores, score_labels
@@ -27,15 +30,16 @@ from tagger.features.templates import Generator
 from tagger.text import Conventions, segment
 from tagger.threads import map_in_threads
 
-Tokens: TypeAlias = Sequence[str]
-
 CONTEXT_TOKENS = 5000  # Document context reaches no further, so that memory stays flat on a stream.
-_ONE_DOCUMENT = np.array([0, 1])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Every tagging call takes further input columns by name, shaped as the tokens are: `tag(tokens, pos=tags)`."""
+    """Every tagging call takes further input columns by name, shaped as the tokens are: `tag(tokens, pos=tags)`.
+
+    A `threshold` drops the spans of lower confidence. A positive `bias` finds more spans, a negative one fewer.
+    `pin` and `forbid` name labels by position, as in `pin={3: "B-PER"}`.
+    """
 
     task: str
     features: Generator
@@ -46,13 +50,23 @@ class Model:
     record: Mapping[str, Any] = field(default_factory=dict)  # How it was trained.
     probe: Mapping[str, Any] = field(default_factory=dict)  # What its user's own generators gave on a few words.
     quirks: Quirks = field(default_factory=Quirks)
+    temperature: float = 1.0  # Scores are divided by it before they become probabilities.
 
-    def tag(self, tokens: Tokens, *, scheme: str | None = None, **columns: Tokens) -> list[str]:
+    def tag(
+        self,
+        tokens: Tokens,
+        *,
+        scheme: str | None = None,
+        threshold: float = 0,
+        bias: float = 0,
+        pin: LabelsAt | None = None,
+        forbid: LabelsAt | None = None,
+        **columns: Tokens,
+    ) -> list[str]:
         """One label per token. Span labels are IOB2, or in the `scheme` asked for."""
-        if scheme or columns or type(tokens) is not list:
-            lists = {name: [column] for name, column in columns.items()}
-            return self._tag_lists([tokens], False, scheme, 1, lists)[0]
-        batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), _ONE_DOCUMENT, {}, self.quirks.as_typed)
+        if scheme or columns or threshold or bias or pin or forbid or type(tokens) is not list:
+            return self._spelled(scheme, *self._sentence(tokens, columns, threshold, bias, pin, forbid))
+        batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), ONE_DOCUMENT, {}, self.quirks.as_typed)
         labels: list[str] = self.label_set.public.take(self.decoder.decode(batch)).tolist()
         return labels
 
@@ -61,47 +75,94 @@ class Model:
         sentences: Iterable[Tokens],
         *,
         scheme: str | None = None,
+        threshold: float = 0,
+        bias: float = 0,
         threads: int | None = None,
         **columns: Iterable[Tokens],
     ) -> list[list[str]]:
         """Each sentence on its own."""
-        return self._tag_lists(sentences, False, scheme, threads, columns)
+        spelled = partial(self._spelled, scheme, Steering.of(self.label_set, threshold, bias))
+        return tag_lists(spelled, self.decoder, sentences, columns, 0, threads)
 
     def tag_document(
         self,
         sentences: Iterable[Tokens],
         *,
         scheme: str | None = None,
+        threshold: float = 0,
+        bias: float = 0,
         threads: int | None = None,
         **columns: Iterable[Tokens],
     ) -> list[list[str]]:
         """The sentences of one document, which give each other context."""
-        return self._tag_lists(sentences, True, scheme, threads, columns)
+        spelled = partial(self._spelled, scheme, Steering.of(self.label_set, threshold, bias))
+        return tag_lists(spelled, self.decoder, sentences, columns, self.context_tokens, threads)
 
-    def spans(self, tokens: Tokens, **columns: Tokens) -> list[Span]:
-        if self.label_set.scheme == TAGS:
-            raise TaggerError("this model gives each token a tag, and finds no spans. Use `tag`.")
-        return spans_of(self.tag(tokens, scheme=None, **columns))
+    def spans(
+        self,
+        tokens: Tokens,
+        *,
+        threshold: float = 0,
+        bias: float = 0,
+        pin: LabelsAt | None = None,
+        forbid: LabelsAt | None = None,
+        **columns: Tokens,
+    ) -> list[Span]:
+        """Each with its confidence: the probability of just that span, with its boundaries and type."""
+        self._need_spans()
+        steering, batch = self._sentence(tokens, columns, threshold, bias, pin, forbid)
+        outcomes, confidences, *_ = self.weigher.weigh(batch, steering)
+        return list(self.spans_in(self.label_set.column(outcomes), batch.sentence_offsets, confidences))
 
-    def annotate(self, text: str, *, threads: int | None = None) -> Annotation:
+    def marginals(
+        self, tokens: Tokens, *, pin: LabelsAt | None = None, forbid: LabelsAt | None = None, **columns: Tokens
+    ) -> list[dict[str, float]]:
+        """For each token, the probability of each label."""
+        steering, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
+        labels = self.labels
+        return [dict(zip(labels, row, strict=True)) for row in self.weigher.marginals(batch, steering).tolist()]
+
+    def nbest(
+        self, tokens: Tokens, n: int, *, pin: LabelsAt | None = None, forbid: LabelsAt | None = None, **columns: Tokens
+    ) -> list[tuple[list[str], float]]:
+        """The `n` likeliest labellings, or all if there are fewer, each with its probability."""
+        if not (isinstance(n, Integral) and 1 <= n <= MOST_PATHS):
+            raise TaggerError(f"n must be a whole number from 1 to {MOST_PATHS:,}, not {n!r}")
+        steering, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
+        paths, probabilities = self.weigher.nbest(batch, n, steering)
+        return list(zip(self.label_set.public.take(paths).tolist(), probabilities.tolist(), strict=True))
+
+    def annotate(self, text: str, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Annotation:
         """Cut raw text into sentences and tokens, and tag it. Each paragraph is a document."""
         if not isinstance(text, str):
             raise TaggerError(
                 f"annotate takes raw text, not {type(text).__name__}. For tokens use `tag` or `tag_many`."
             )
         batch = segment(text, self.conventions)
-        labels = self.label(batch, threads=threads)
-        spans = self.spans_in(labels, batch.sentence_offsets)
+        labels, spans = self.label_and_find(batch, threshold=threshold, bias=bias, threads=threads)
         return Annotation(text, batch.words.starts, batch.words.ends, batch.sentence_offsets, labels, spans)
 
-    def predict(self, corpus: Corpus, *, threads: int | None = None) -> Corpus:
+    def predict(self, corpus: Corpus, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Corpus:
         """The corpus with this model's labels in place of its own."""
-        return corpus.with_labels(self.label(Batch.of(corpus, self.inputs), threads=threads), self.task)
+        labels = self.label(self._batch(corpus), threshold=threshold, bias=bias, threads=threads)
+        return corpus.with_labels(labels, self.task)
+
+    def find(self, data: Corpus | Batch, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Spans:
+        """All the spans of a corpus, as arrays, with their `confidences`."""
+        self._need_spans()
+        return self.label_and_find(self._batch(data), threshold=threshold, bias=bias, threads=threads)[1]
+
+    def marginal_table(self, data: Corpus | Batch, *, threads: int | None = None) -> Floats:
+        """Probabilities, with a row for each token and a column for each of `labels`."""
+        parts = map_in_threads(self.weigher.marginals, self.parts(self._batch(data)), threads)
+        return np.concatenate([np.empty((0, len(self.labels)), np.float32), *parts])
 
     def evaluate(
         self,
         data: Corpus | Iterable[tuple[Tokens, Tokens]] | str,
         *,
+        threshold: float = 0,
+        bias: float = 0,
         threads: int | None = None,
         **columns: Iterable[Tokens],
     ) -> Scores:
@@ -119,24 +180,39 @@ class Model:
                 f"{corpus.place(0)}: the data's labels ({_some(theirs)}) share none with the model's ({_some(ours)}). "
                 "Check that this is the right model, and choose the label column with --columns or --label."
             )
-        predicted = self.label(Batch.of(corpus, self.inputs), threads=threads)
+        predicted = self.label(self._batch(corpus), threshold=threshold, bias=bias, threads=threads)
         return score_labels(corpus.labels, predicted, corpus.sentence_offsets, spans=has_spans)
 
-    def label(self, batch: Batch, *, threads: int | None = None) -> Column:
+    def label(self, batch: Batch, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Column:
         """IOB2 labels or tags for a batch of any size."""
-        outcomes = map_in_threads(self.decoder.decode, self._parts(batch), threads)
+        decode = partial(self._outcomes, Steering.of(self.label_set, threshold, bias))
+        outcomes = map_in_threads(decode, self.parts(batch), threads)
         return self.label_set.column(np.concatenate([np.empty(0, np.int32), *outcomes]))
+
+    def label_and_find(
+        self, batch: Batch, *, threshold: float = 0, bias: float = 0, threads: int | None = None
+    ) -> tuple[Column, Spans]:
+        """`label` and `find` in one pass. Plain tags have no spans."""
+        if self.label_set.scheme == TAGS:
+            return self.label(batch, threshold=threshold, bias=bias, threads=threads), Spans.of([])
+        weigh = partial(self.weigher.weigh, steering=Steering.of(self.label_set, threshold, bias))
+        labels, confidences = self._joined(part[:2] for part in map_in_threads(weigh, self.parts(batch), threads))
+        return labels, self.spans_in(labels, batch.sentence_offsets, confidences)
 
     def label_with_probabilities(self, batch: Batch, *, threads: int | None = None) -> tuple[Column, Floats]:
         """With each label's probability given those before it, which is what OpenNLP reports."""
         if not self.beam:
             raise TaggerError("only a model that is decoded by a beam gives each label a probability of its own")
-        parts = list(map_in_threads(self.decoder.decode_with_probabilities, self._parts(batch), threads))
-        outcomes, probabilities = map(np.concatenate, zip((np.empty(0, np.int32), np.empty(0)), *parts, strict=True))
-        return self.label_set.column(outcomes), probabilities
+        return self._joined(map_in_threads(self.decoder.decode_with_probabilities, self.parts(batch), threads))
 
-    def spans_in(self, labels: Column, sentence_offsets: Offsets) -> Spans:
-        return Spans.of([]) if self.label_set.scheme == TAGS else schemes.decode(labels, sentence_offsets).spans
+    def spans_in(self, labels: Column, sentence_offsets: Offsets, confidences: Floats | None = None) -> Spans:
+        spans = Spans.of([]) if self.label_set.scheme == TAGS else schemes.decode(labels, sentence_offsets).spans
+        return spans if confidences is None else replace(spans, confidences=confidences[spans.starts])
+
+    def parts(self, batch: Batch) -> list[Batch]:
+        """The batch as the decoder takes it."""
+        batch = batch if self.quirks.as_typed else batch.composed()
+        return list(batch.with_context_cut(self.context_tokens).split(self.decoder.batch_tokens))
 
     def save(self, path: str | PathLike[str]) -> None:
         from tagger.storage import save
@@ -162,45 +238,50 @@ class Model:
     def decoder(self) -> Decoder:
         return Decoder(CompiledFeatures(self.features), self.label_set, self.weights, self.beam, self.quirks)
 
+    @cached_property
+    def weigher(self) -> Weigher:
+        return Weigher(self.decoder, self.temperature)
+
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return type(self), tuple(getattr(self, member.name) for member in fields(self))
 
     def __repr__(self) -> str:
         return f"<Model: {self.task}, {len(self.labels):,} labels, {len(self.weights):,} features>"
 
-    def _parts(self, batch: Batch) -> list[Batch]:
-        batch = batch if self.quirks.as_typed else batch.composed()
-        return list(batch.with_context_cut(self.context_tokens).split(self.decoder.batch_tokens))
+    def _batch(self, data: Corpus | Batch) -> Batch:
+        if not isinstance(data, Corpus | Batch):
+            raise TaggerError(f"this takes a Corpus, not {type(data).__name__}. Make one with `read` or `Corpus.of`.")
+        return data if isinstance(data, Batch) else Batch.of(data, self.inputs)
 
-    def _tag_lists(
+    def _sentence(
         self,
-        given: Iterable[Tokens],
-        as_document: bool,
-        scheme: str | None,
-        threads: int | None,
-        given_columns: Mapping[str, Iterable[Tokens]],
-    ) -> list[list[str]]:
-        sentences, lengths = _checked(given)
-        columns = {name: _checked(column, name, lengths)[0] for name, column in given_columns.items()}
-        offsets = offsets_of(lengths)
-        documents = group_offsets(offsets, self.context_tokens) if as_document else np.arange(len(offsets))
-        decoder = self.decoder
+        tokens: Tokens,
+        columns: Mapping[str, Tokens],
+        threshold: float,
+        bias: float,
+        pin: LabelsAt | None,
+        forbid: LabelsAt | None,
+    ) -> tuple[Steering, Batch]:
+        batch, allowed = batch_of_one(tokens, columns, self.quirks.as_typed), None
+        if pin or forbid:
+            allowed = allowed_outcomes(self.label_set, batch.words.size, pin, forbid)
+            allowed = without_dead_ends(allowed & self.decoder.masks_for(batch.words), self.label_set.legal)
+        return Steering.of(self.label_set, threshold, bias, allowed), batch
 
-        def tag_part(part: tuple[int, int]) -> list[list[str]]:
-            first, end = documents[part[0]], documents[part[1]]
-            bounds = offsets[first : end + 1] - offsets[first]
-            inputs = {name: column[first:end] for name, column in columns.items()}
-            batch = Batch.of_lists(
-                sentences[first:end], bounds, documents[part[0] : part[1] + 1] - first, inputs, self.quirks.as_typed
-            )
-            labels = self._spelled(decoder.decode(batch), bounds, scheme)
-            return [labels[start:stop] for start, stop in pairwise(bounds.tolist())]
+    def _need_spans(self) -> None:
+        if self.label_set.scheme == TAGS:
+            raise TaggerError("this model gives each token a tag, and finds no spans. Use `tag` or `marginals`.")
 
-        parts = list(pairwise(group_offsets(offsets[documents], decoder.batch_tokens).tolist()))
-        with collector_paused():
-            return list(chain.from_iterable(map_in_threads(tag_part, parts, threads)))
+    def _outcomes(self, steering: Steering, batch: Batch) -> Ids:
+        is_plain = steering.allowed is None and steering == UNSTEERED
+        return self.decoder.decode(batch) if is_plain else self.weigher.decode(batch, steering)
 
-    def _spelled(self, outcomes: Ids, sentence_offsets: Offsets, scheme: str | None) -> list[str]:
+    def _joined(self, parts: Iterable[tuple[Ids, Floats]]) -> tuple[Column, Floats]:
+        outcomes, numbers = map(np.concatenate, zip((np.empty(0, np.int32), np.empty(0)), *parts, strict=True))
+        return self.label_set.column(outcomes), numbers
+
+    def _spelled(self, scheme: str | None, steering: Steering, batch: Batch) -> list[str]:
+        outcomes, sentence_offsets = self._outcomes(steering, batch), batch.sentence_offsets
         if scheme is None:
             labels: list[str] = self.label_set.public.take(outcomes).tolist()
             return labels
@@ -208,22 +289,6 @@ class Model:
             raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
         spans = self.spans_in(self.label_set.column(outcomes), sentence_offsets)
         return schemes.encode(spans, sentence_offsets, scheme).tolist()
-
-
-def _checked(
-    given: Iterable[Tokens], column: str = "", expected: Offsets | None = None
-) -> tuple[list[Tokens], Offsets]:
-    """The sentences as a list, and their lengths."""
-    sentences = list(given) if isinstance(given, Iterable) else [given]
-    kinds = set(map(type, sentences))
-    if isinstance(given, str) or any(issubclass(kind, str | bytes) or not issubclass(kind, Iterable) for kind in kinds):
-        raise TaggerError("a sentence must be a list of tokens. For raw text use `annotate`; for one sentence, `tag`.")
-    if not kinds <= {list, tuple}:
-        sentences = list(map(list, sentences))
-    lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
-    if expected is not None and not np.array_equal(lengths, expected):
-        raise TaggerError(f"the column {column!r} must have one value for each token")
-    return sentences, lengths
 
 
 def _kinds(labels: Sequence[str], has_spans: bool) -> set[str]:

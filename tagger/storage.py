@@ -29,6 +29,7 @@ def save(model: Model, path: str | PathLike[str]) -> None:
         "outcomes": model.label_set.outcomes,
         "scheme": model.label_set.scheme,
         "beam": model.beam,
+        "temperature": float(model.temperature),
         "conventions": model.conventions.to_json(),
         "record": {key: value for key, value in model.record.items() if key != "seconds"},  # Times differ by run.
         "probe": model.probe,
@@ -56,7 +57,7 @@ def _checked(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
         model = _model_of(manifest, arrays)
         _check_embedded(model)
         _check_generators(model)
-        _ = model.decoder  # Whatever is wrong with its labels, features or beam shows now.
+        _ = model.weigher  # Whatever is wrong with its labels, features, beam or temperature shows now.
     except TaggerError:
         raise
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
@@ -68,6 +69,8 @@ def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     for name, annotation in _FIELDS.items():
         if not are_all([manifest[name]], annotation):
             raise ValueError(f"its {name} is of the wrong type")
+    if type(temperature := manifest.get("temperature", 1.0)) not in (int, float):
+        raise ValueError("its temperature is not a number")
     conventions, quirks = Conventions.from_json(manifest["conventions"]), Quirks(**manifest["quirks"])
     check_fields(conventions, "the model's conventions")
     check_fields(quirks, "the model's quirks")
@@ -84,6 +87,7 @@ def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
         manifest["record"],
         manifest["probe"],
         replace(quirks, word_tags={word: tuple(tags) for word, tags in quirks.word_tags.items()}),
+        temperature,
     )
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ids
+from tagger.arrays import Array, Flags, Floats, Ids
 from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
@@ -11,6 +11,7 @@ from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.engine.workspace import Workspace
 from tagger.errors import TaggerError
 from tagger.kernels.beam import STEP, Beam, decode_beam
+from tagger.kernels.confidence import add_outcome_scores
 from tagger.kernels.program import ADAPTIVE, BLOCK, HISTORY, OUTCOMES, WORDS
 from tagger.kernels.scoring import decode_adaptive_chain, score_tokens
 from tagger.kernels.table import DENSE_WIDTH
@@ -68,6 +69,10 @@ class Decoder:
         self.give_back(lane)
         return outcomes, probabilities
 
+    def masks_for(self, words: Strings) -> Flags:
+        """[tokens, L]: the outcomes that the tag dictionary leaves to each word."""
+        return self.masks[[self.mask_numbers[self.quirks.tags_for(word)] for word in words.tolist()]]
+
     def borrow(self, tokens: int) -> "Lane":
         """Give it back only after success: a lane that was interrupted may hold half-made entries."""
         try:
@@ -96,6 +101,7 @@ class Lane:
         )
         self._program, self._table, self._prior = compiled.program, decoder.table, weights.prior
         self._adapts, self._adapts_alone = compiled.stages & ADAPTIVE, compiled.adapts_alone
+        self._history = compiled.stages & HISTORY
         self._folded = zeros(len(self.workspace.lexicon.entries.sources) * compiled.folds, decoder.row_width, dtype)
         self._scores = zeros(tokens, decoder.width, dtype)
         self.chain = chain_of(transition_matrix(labels.legal, dtype, weights.transitions))
@@ -109,6 +115,7 @@ class Lane:
             legal=decoder.legal,
             masks=decoder.masks,
             word_masks=np.zeros(len(self.workspace.lexicon.entries.sources), np.uint32),
+            allowed=decoder.masks[:0],
             label_entries=self.workspace.outcome_entries,
             flatten=decoder.quirks.flatten,
             stages=decoder.compiled.stages,
@@ -144,8 +151,13 @@ class Lane:
     def decode(self, batch: Batch) -> Ids:
         return self.search(batch, self.score(batch))
 
-    def search(self, batch: Batch, scores: Floats, known: Array | None = None) -> Ids:
-        """After `score`. With `known`, the lexicon entries of its outcomes, the first sentence is only context."""
+    def search(self, batch: Batch, scores: Floats, known: Array | None = None, allowed: Flags | None = None) -> Ids:
+        """After `score`. With `known`, the lexicon entries of its outcomes, the first sentence is only context.
+
+        `allowed` gives each token's outcomes, and must hold no dead ends.
+        """
+        if allowed is not None and self._beam is None:
+            scores[: len(allowed), : allowed.shape[1]][~allowed] = -np.inf
         sentences = batch.sentence_offsets
         outcomes = np.zeros(len(batch.words.starts), np.int32)
         is_adaptive = self._adapts if len(batch.document_offsets) < len(sentences) else self._adapts_alone
@@ -162,10 +174,25 @@ class Lane:
             if known is not None:
                 workspace.layout.entries[OUTCOMES, : len(known)] = known
                 sentences = sentences[1:]
-            decode_beam(*text, self._beam, scores, sentences, outcomes, self.probabilities)
+            beam = self._beam if allowed is None else self._beam._replace(allowed=allowed)
+            decode_beam(*text, beam, scores, sentences, outcomes, self.probabilities)
             if self._quirks.open_ended:
                 self._labels.drop_unfinished(outcomes, sentences)
         return outcomes
+
+    def complete(self, batch: Batch, scores: Floats) -> None:
+        """After `search`, make a copy of the scores, a row for each token, into all that the chosen outcomes faced."""
+        workspace, count = self.workspace, len(self._labels)
+        is_adaptive = self._adapts if len(batch.document_offsets) < len(batch.sentence_offsets) else self._adapts_alone
+        if stages := self._history | (ADAPTIVE if is_adaptive else 0):
+            text = (self._program, workspace.lexicon.entries, self._table, workspace.layout, workspace.scratch)
+            add_outcome_scores(*text, stages, scores)
+        if self._beam is not None and self._quirks.flatten:
+            scores /= np.abs(scores[:, :count]).max(axis=1, keepdims=True, initial=1)
+        if self._beam is not None and self._quirks.word_tags:
+            masks = self._beam.masks[self._beam.word_masks[workspace.layout.entries[WORDS, : len(scores)]]]
+            scores[:, :count][~masks] = -np.inf
+        scores[:, count:] = -np.inf
 
     def _mask_new_words(self, words: Strings, word_masks: Array) -> None:
         entries = self.workspace.layout.entries[WORDS, : words.size]

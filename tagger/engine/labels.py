@@ -71,6 +71,11 @@ class LabelSet:
             return np.array(self.outcomes, object)
         return np.array([f"{_AS_IOB2[role]}-{kind}" if kind else _AS_IOB2[role] for role, kind in self.parts], object)
 
+    @cached_property
+    def outside(self) -> int:
+        """The outcome of a token outside all spans, or -1."""
+        return next((number for number, (role, _) in enumerate(self.parts) if role == "O"), -1)
+
     def column(self, outcomes: Ids) -> Column:
         labels = Column.of(self.public.tolist())
         return labels.take(outcomes)

@@ -31,6 +31,7 @@ class Beam(NamedTuple):
     legal: Array  # [L + 2, L]
     masks: Array  # [masks, L]: sets of labels. The first holds all,
     word_masks: Array  # [entries]: and a word may take only those in its own.
+    allowed: Array  # [tokens or 0, L]: if it has rows, they take the place of the words' masks.
     label_entries: Array  # [L]: each label's entry in the lexicon.
     flatten: bool  # Divide scores by the largest in size, as OpenNLP's perceptron does.
     stages: int  # Those that the program has.
@@ -66,6 +67,8 @@ def decode_beam(
         for t in range(end - start):
             _score_hypotheses(program, lexicon, table, layout, scratch, beam, scores, start, t, alive)
             mask = beam.masks[beam.word_masks[layout.entries[WORDS, start + t]]]
+            if len(beam.allowed):
+                mask = beam.allowed[start + t]
             alive = _advance(beam, t, alive, mask, start + t == end - 1)
         hypothesis = 0
         for t in range(end - start, 0, -1):

@@ -1,0 +1,113 @@
+"""A decoder's scores as probabilities: P(labels) = exp(score / temperature) / Z, over a sentence's legal labellings.
+
+Features that read outcomes are given those that the search chose. So a beam's scores become a chain's, too.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Floats, Ids
+from tagger.batch import Batch
+from tagger.corpora import Column
+from tagger.engine.decoder import Decoder, Lane
+from tagger.engine.nbest import best_paths, path_scores
+from tagger.engine.steering import UNSTEERED, Steering
+from tagger.engine.weights import transition_matrix
+from tagger.errors import TaggerError
+from tagger.kernels.confidence import weigh_sentences
+from tagger.kernels.posteriors import new_lattice, refresh_factors
+from tagger.kernels.vectors import zeros
+from tagger.kernels.viterbi import START
+
+TEMPERATURES = 1e-3, 1e6  # The lowest and the highest.
+MOST_PATHS = 1000
+
+
+class Beliefs(NamedTuple):
+    outcomes: Ids
+    confidences: Floats  # Per token: the probability of its span, or of its tag. 0 outside spans.
+    marginals: Floats  # [tokens, L] if they were asked for, and then
+    log_z: float  # the sum of log Z over the sentences.
+
+
+class Weigher:
+    """Safe to call from many threads."""
+
+    def __init__(self, decoder: Decoder, temperature: float) -> None:
+        if not TEMPERATURES[0] <= temperature <= TEMPERATURES[1]:
+            raise TaggerError(f"a temperature must be from {TEMPERATURES[0]} to {TEMPERATURES[1]:,.0f}")
+        self._decoder, self._labels, self._temperature = decoder, decoder.labels, float(temperature)
+        weights = decoder.weights
+        self._transitions = transition_matrix(decoder.legal, weights.values.dtype, weights.transitions)
+        self._transitions /= self._temperature
+        self._factors: Floats | None = None  # Made on first use, which a bias alone never comes to.
+
+    def decode(self, batch: Batch, steering: Steering) -> Ids:
+        if steering.threshold:
+            return self.weigh(batch, steering).outcomes
+        lane = self._decoder.borrow(batch.words.size)
+        outcomes = self._search(lane, batch, lane.score(batch), steering)
+        self._decoder.give_back(lane)
+        return outcomes
+
+    def weigh(self, batch: Batch, steering: Steering = UNSTEERED, with_marginals: bool = False) -> Beliefs:
+        beliefs = self.beliefs(batch, *self.scored(batch, steering), with_marginals)
+        if steering.threshold:
+            is_weak = beliefs.confidences < steering.threshold
+            if steering.allowed is not None:  # A span stays if one of its tokens may not be O.
+                spans = np.cumsum(self._labels.legal[START, beliefs.outcomes])
+                is_weak &= ~np.isin(spans, spans[~steering.allowed[:, self._labels.outside]])
+            beliefs.outcomes[is_weak], beliefs.confidences[is_weak] = self._labels.outside, 0
+        return beliefs
+
+    def marginals(self, batch: Batch, steering: Steering = UNSTEERED) -> Floats:
+        """[tokens, public labels]: several outcomes may stand for one label, as S-X and B-X do."""
+        by_outcome, public = self.weigh(batch, steering, True).marginals, Column.of(self._labels.public.tolist())
+        table = np.zeros((len(public.vocabulary), len(by_outcome)), by_outcome.dtype)
+        for outcome, label in enumerate(public.ids):
+            table[label] += by_outcome[:, outcome]
+        return np.minimum(table.T, 1, order="C")
+
+    def nbest(self, batch: Batch, n: int, steering: Steering) -> tuple[Ids, Floats]:
+        """For one sentence: the paths, and their probabilities."""
+        if self._decoder.beam:
+            raise TaggerError("only a chain has an exact n-best, and this model is decoded by a beam. Train a crf.")
+        if not batch.words.size:
+            return np.empty((1, 0), np.int32), np.ones(1)
+        outcomes, scores = self.scored(batch, steering)
+        log_z, count = self.beliefs(batch, outcomes, scores, True).log_z, len(self._labels)
+        scores, transitions = scores[:, :count] / self._temperature, self._transitions[:, :count]
+        paths = best_paths(scores, transitions, n)
+        paths = np.vstack([outcomes, paths[(paths != outcomes).any(axis=1)]])[:n]  # Of equals, the decoder's is first.
+        return paths, np.exp(np.minimum(path_scores(scores, transitions, paths) - log_z, 0))
+
+    def scored(self, batch: Batch, steering: Steering = UNSTEERED) -> tuple[Ids, Floats]:
+        """The outcomes, and every token's scores given them. The bias picks outcomes, but stays out of the scores."""
+        lane = self._decoder.borrow(batch.words.size)
+        scores = (searched := lane.score(batch))[: batch.words.size].copy()  # A search overwrites them.
+        outcomes = self._search(lane, batch, searched, steering)
+        lane.complete(batch, scores)
+        self._decoder.give_back(lane)
+        if steering.allowed is not None:
+            scores[:, : len(self._labels)][~steering.allowed] = -np.inf
+        return outcomes, scores
+
+    def beliefs(self, batch: Batch, outcomes: Ids, scores: Floats, with_marginals: bool = False) -> Beliefs:
+        """From what `scored` gave, which no temperature changes."""
+        labels, sentences, width = self._labels, batch.sentence_offsets, scores.shape[1]
+        if self._factors is None:
+            refresh_factors(self._transitions, factors := np.empty_like(self._transitions))
+            self._factors = factors
+        lattice = new_lattice(int(np.diff(sentences).max(initial=0)), len(labels), width, scores.dtype)
+        confidences, marginals = np.zeros(len(scores)), zeros(len(scores) * with_marginals, width, scores.dtype)
+        chain = self._transitions, lattice._replace(factors=self._factors)
+        log_z = weigh_sentences(
+            *chain, scores, self._temperature, sentences, outcomes, labels.outside, confidences, marginals
+        )
+        return Beliefs(outcomes, confidences, marginals[:, : len(labels)], log_z)
+
+    def _search(self, lane: Lane, batch: Batch, scores: Floats, steering: Steering) -> Ids:
+        if steering.bias:
+            scores[: batch.words.size, self._labels.outside] -= steering.bias * self._temperature
+        return lane.search(batch, scores, allowed=steering.allowed)

@@ -1,0 +1,69 @@
+"""From a user's lists of tokens to batches, and from their labels back to lists."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from tagger.arrays import Offsets, group_offsets, offsets_of
+from tagger.batch import Batch
+from tagger.collector import collector_paused
+from tagger.engine.decoder import Decoder
+from tagger.errors import TaggerError
+from tagger.threads import map_in_threads
+
+Tokens: TypeAlias = Sequence[str]
+
+ONE_DOCUMENT = np.array([0, 1])
+
+
+def batch_of_one(tokens: Tokens, given_columns: Mapping[str, Tokens], as_typed: bool) -> Batch:
+    sentences, lengths = _checked([tokens])
+    columns = {name: _checked([column], name, lengths)[0] for name, column in given_columns.items()}
+    return Batch.of_lists(sentences, offsets_of(lengths), ONE_DOCUMENT, columns, as_typed)
+
+
+def tag_lists(
+    labels_for: Callable[[Batch], list[str]],
+    decoder: Decoder,
+    given: Iterable[Tokens],
+    given_columns: Mapping[str, Iterable[Tokens]],
+    context_tokens: int,
+    threads: int | None,
+) -> list[list[str]]:
+    """Runs of sentences of up to `context_tokens` form documents. With 0, each sentence is on its own."""
+    sentences, lengths = _checked(given)
+    columns = {name: _checked(column, name, lengths)[0] for name, column in given_columns.items()}
+    offsets = offsets_of(lengths)
+    documents = group_offsets(offsets, context_tokens) if context_tokens else np.arange(len(offsets))
+
+    def tag_part(part: tuple[int, int]) -> list[list[str]]:
+        first, end = documents[part[0]], documents[part[1]]
+        bounds = offsets[first : end + 1] - offsets[first]
+        inputs = {name: column[first:end] for name, column in columns.items()}
+        batch = Batch.of_lists(
+            sentences[first:end], bounds, documents[part[0] : part[1] + 1] - first, inputs, decoder.quirks.as_typed
+        )
+        labels = labels_for(batch)
+        return [labels[start:stop] for start, stop in pairwise(bounds.tolist())]
+
+    parts = list(pairwise(group_offsets(offsets[documents], decoder.batch_tokens).tolist()))
+    with collector_paused():
+        return list(chain.from_iterable(map_in_threads(tag_part, parts, threads)))
+
+
+def _checked(
+    given: Iterable[Tokens], column: str = "", expected: Offsets | None = None
+) -> tuple[list[Tokens], Offsets]:
+    """The sentences as a list, and their lengths."""
+    sentences = list(given) if isinstance(given, Iterable) else [given]
+    kinds = set(map(type, sentences))
+    if isinstance(given, str) or any(issubclass(kind, str | bytes) or not issubclass(kind, Iterable) for kind in kinds):
+        raise TaggerError("a sentence must be a list of tokens. For raw text use `annotate`; for one sentence, `tag`.")
+    if not kinds <= {list, tuple}:
+        sentences = list(map(list, sentences))
+    lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
+    if expected is not None and not np.array_equal(lengths, expected):
+        raise TaggerError(f"the column {column!r} must have one value for each token")
+    return sentences, lengths
