@@ -6,6 +6,7 @@ from itertools import pairwise, repeat
 
 from tagger.arrays import Floats, Offsets
 from tagger.corpora import Column, Spans
+from tagger.drawing import draw
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,12 @@ class Annotation:
             f"{len(self.sentence_offsets) - 1:,} sentences, {len(self.labels):,} tokens, {len(self.spans):,} entities"
         )
         return f"<Annotation: {sizes}>"
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it: with its entities marked, or else with each token's tag."""
+        has_tags = not len(self.spans) and set(self.labels.vocabulary) - {"O", ""}
+        marked = self.tokens if has_tags else self.entities
+        return draw(self.text, ((each.start, each.end, each.label) for each in marked))
 
     def _stretches(
         self, starts: Offsets, ends: Offsets, labels: Column, confidences: Floats | None = None

@@ -4,7 +4,7 @@ import json
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -14,6 +14,7 @@ from tagger.errors import TaggerError
 if TYPE_CHECKING:
     from tagger.corpora.report import Report
     from tagger.evaluation import Scores
+    from tagger.model import Model
 
 STANDARD = "-"
 
@@ -39,6 +40,16 @@ def check_writable(name: str, inputs: Iterable[str | None]) -> None:
     if not Path(name).is_fifo():  # Its reader would take the trial for the end.
         with suppress(_TrialOver), writing(name, inputs):
             raise _TrialOver
+
+
+def for_output(name: str, models: Iterable["Model"], in_colour: bool) -> Callable[[bytes], bytes]:
+    """What tagged text passes through. Only a terminal's is changed."""
+    from tagger.terminal import display
+
+    if name != STANDARD or not sys.stdout.isatty():
+        return bytes
+    span_models = (model for model in models if in_colour and model.task != "pos")
+    return display(kind for model in span_models for role, kind in model.label_set.parts if role != "O")
 
 
 def print_scores(scores: "Scores | Report", as_json: bool) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from tagger.cli import options
-from tagger.cli.streams import STANDARD, located, writing
+from tagger.cli.streams import STANDARD, for_output, located, writing
 from tagger.errors import TaggerError, log
 
 NAMED_OUTPUTS = {".conll": "conll", ".jsonl": "jsonl", ".csv": "csv"}
@@ -82,6 +82,7 @@ def command(
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
         to = to or NAMED_OUTPUTS.get(suffix_of(output))
+        show = for_output(output, pipeline.models, in_colour=to is None)
         for part in tag_stream(pipeline, map(located, inputs), to=to, **settings):
-            stream.write(part)
+            stream.write(show(part))
             stream.flush()
