@@ -35,5 +35,10 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or pytest.skip("needs a browser: put `chromium` on the PATH")
+
+
+@pytest.fixture(scope="session")
 def opennlp():
     return shutil.which("opennlp") or pytest.skip("needs Apache OpenNLP: put `opennlp` on the PATH")
