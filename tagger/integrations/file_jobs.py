@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tagger.corpora.inputs import inputs_of
+from tagger.corpora.source import STANDARD
 from tagger.errors import TaggerError
 from tagger.files import atomic_write
 from tagger.streaming.text import TEXT_FORMATS
@@ -62,6 +63,8 @@ class FileJob:
 
 def plan(inputs: Sequence[str | os.PathLike[str]], folder: Path, options: Mapping[str, Any]) -> list[FileJob]:
     """The outputs lie in `folder` as the inputs do in the deepest folder that holds them all."""
+    if STANDARD in inputs or not all(isinstance(each, str | os.PathLike) for each in inputs):
+        raise TaggerError("workers cannot read a stream. Name files or folders that they can open, with --input.")
     format = options.get("format")
     is_plain = format in TEXT_FORMATS or (not format and any(map(options.get, ("columns", "label", "documents"))))
     found = inputs_of(inputs, "conll" if is_plain else format, "test")
@@ -82,9 +85,7 @@ def plan(inputs: Sequence[str | os.PathLike[str]], folder: Path, options: Mappin
     return jobs
 
 
-def _checked(location: object) -> Path:
-    if not isinstance(location, str | os.PathLike):
-        raise TaggerError("workers cannot read a stream. Name files or folders that they can open, with --input.")
+def _checked(location: Any) -> Path:
     if not (Path(location).is_file() or Path(location).is_dir()):
         raise TaggerError(f"{location}: no such file or folder. Name one that the workers can open.")
     return _absolute(location)
