@@ -13,8 +13,16 @@ from tagger.kernels.vectors import padded
 
 _MEMORY = 6
 _ARMIJO = 1e-4
-_HALVINGS = 20
-_PERIOD, _TOLERANCE = 10, 1e-5  # Stop once this many steps gain less than this share of the objective.
+
+
+class Stopping(NamedTuple):
+    period: int = 10  # Stop once this many steps (0: never)
+    delta: float = 1e-5  # gain less than this share of the objective,
+    epsilon: float = 0.0  # or the gradient is no longer than this share of the position,
+    max_linesearch: int = 20  # or this many trials find no step.
+
+
+_STOPPING = Stopping()
 
 
 class _Point(NamedTuple):
@@ -26,7 +34,13 @@ class _Point(NamedTuple):
 
 
 def minimise(
-    loss: Callable[[Floats], tuple[float, Floats]], size: int, dtype: Any, l1: float, l2: float, memory: int = _MEMORY
+    loss: Callable[[Floats], tuple[float, Floats]],
+    size: int,
+    dtype: Any,
+    l1: float,
+    l2: float,
+    memory: int = _MEMORY,
+    stopping: Stopping = _STOPPING,
 ) -> Iterator[tuple[Floats, float]]:
     """Minimise loss(x) + l1 |x| + l2 |x|^2 from zero. Yields x and the objective after each step, and once at least."""
 
@@ -41,30 +55,39 @@ def minimise(
     point = evaluate(np.zeros((1, padded(size)), dtype))
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=memory)
     objectives = [point.objective]
-    while following := _line_search(point, history, evaluate, l1):
+    while following := _line_search(point, history, evaluate, l1, stopping):
         step, change = following.position - point.position, following.gradient - point.gradient
         if (curvature := _dot(step, change)) > 0:
             history.append((step, change, curvature))
         point = following
         objectives.append(point.objective)
         yield point.position[0, :size], point.objective
-        if len(objectives) > _PERIOD and objectives[-1 - _PERIOD] - point.objective < _TOLERANCE * point.objective:
+        period = stopping.period
+        if (
+            0 < period < len(objectives)
+            and objectives[-1 - period] - point.objective < stopping.delta * point.objective
+        ):
             return
     if len(objectives) == 1:
         yield point.position[0, :size], point.objective
 
 
 def _line_search(
-    point: _Point, history: deque[tuple[Floats, Floats, float]], evaluate: Callable[[Floats], _Point], l1: float
+    point: _Point,
+    history: deque[tuple[Floats, Floats, float]],
+    evaluate: Callable[[Floats], _Point],
+    l1: float,
+    stopping: Stopping,
 ) -> _Point | None:
     """Halve the step until the objective falls enough. None if it never does: that is the minimum, to our precision."""
     descent = -point.gradient
     if l1:
         steepest_descent(point.position, point.gradient, l1, descent)
-    if not (length := math.sqrt(_dot(descent, descent))):
+    least = stopping.epsilon and stopping.epsilon * max(1, math.sqrt(_dot(point.position, point.position)))
+    if (length := math.sqrt(_dot(descent, descent))) <= least:
         return None
     direction = _quasi_newton(descent, history) if history else descent / length
-    for halvings in range(_HALVINGS):
+    for halvings in range(stopping.max_linesearch):
         if l1:
             step_in_orthant(point.position, direction, descent, 0.5**halvings, position := np.empty_like(direction))
         else:

@@ -1,0 +1,33 @@
+"""Scores and marginals for tokens that come as lists of attributes, not as words."""
+
+from tagger.arrays import Array, Floats, Offsets
+from tagger.kernels.jit import inline, kernel
+from tagger.kernels.posteriors import EXACT, Lattice, posteriors
+
+
+@kernel
+def add_scores(offsets: Offsets, entries: Array, rows: Offsets, weights: Array, scores: Floats) -> None:
+    """Token t has entries offsets[t] to offsets[t + 1], attribute a weights rows[a] to rows[a + 1]; -1 has none."""
+    for token in range(len(offsets) - 1):
+        for entry in entries[offsets[token] : offsets[token + 1]]:
+            if entry["attribute"] >= 0 and entry["value"] != 0:
+                for weight in weights[rows[entry["attribute"]] : rows[entry["attribute"] + 1]]:
+                    scores[token, weight["label"]] += weight["value"] * entry["value"]
+
+
+@kernel
+def to_marginals(transitions: Floats, lattice: Lattice, sequences: Offsets, scores: Floats) -> None:
+    """Replace each score by the probability of its label."""
+    for sequence in range(len(sequences) - 1):
+        start, length = sequences[sequence], sequences[sequence + 1] - sequences[sequence]
+        if length:
+            _copy_rows(scores[start:], lattice.scores, length)
+            posteriors(transitions, lattice, length, EXACT)
+            _copy_rows(lattice.marginals, scores[start:], length)
+
+
+@inline
+def _copy_rows(source: Floats, target: Floats, count: int) -> None:
+    for row in range(count):
+        for column in range(source.shape[1]):
+            target[row, column] = source[row, column]

@@ -1,0 +1,185 @@
+"""The estimator that stands in for sklearn-crfsuite's."""
+
+import os
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from typing import Any, Self
+
+from sklearn.base import BaseEstimator
+
+from tagger.arrays import Array
+from tagger.errors import TaggerError
+from tagger.files import atomic_write
+from tagger.learners.crfsuite_file import read_model
+from tagger.sklearn.fitting import fit
+from tagger.sklearn.metrics import flat_accuracy_score
+from tagger.sklearn.predictor import Predictor
+from tagger.sklearn.samples import NotFitted, Samples, array_of_lists, has_dev
+
+_GENERAL = "algorithm min_freq all_possible_states all_possible_transitions max_iterations verbose trainer_cls"
+_PARAMETERS = {
+    "lbfgs": "c1 c2 num_memories epsilon period delta linesearch max_linesearch",
+    "l2sgd": "c2 period delta calibration_eta calibration_rate calibration_samples calibration_candidates "
+    "calibration_max_trials",
+    "ap": "epsilon",
+    "pa": "pa_type c error_sensitive averaging epsilon",
+    "arow": "variance gamma epsilon",
+}
+_LONG_NAMES = {"averaged-perceptron": "ap", "passive-aggressive": "pa"}
+_LINE_SEARCHES = ("MoreThuente", "Backtracking", "StrongBacktracking")
+_LEAST = {"c1": 0, "c2": 0, "epsilon": 0, "delta": 0, "min_freq": -float("inf")}
+_LEAST_WHOLE = {"max_iterations": 0, "period": 0, "num_memories": 1, "max_linesearch": 1}
+
+
+@dataclass(eq=False, repr=False)
+class CRF(BaseEstimator):  # type: ignore[misc]
+    """A linear-chain CRF over feature dicts, with the parameters, methods and attributes of sklearn-crfsuite's.
+
+    A parameter left at None has CRFsuite's default. With `model_filename`, it predicts from that file without `fit`,
+    and `fit` writes its model there.
+    """
+
+    algorithm: str | None = None
+    min_freq: float | None = None
+    all_possible_states: bool | None = None
+    all_possible_transitions: bool | None = None
+    c1: float | None = None
+    c2: float | None = None
+    max_iterations: int | None = None
+    num_memories: int | None = None
+    epsilon: float | None = None
+    period: int | None = None
+    delta: float | None = None
+    linesearch: str | None = None
+    max_linesearch: int | None = None
+    calibration_eta: float | None = None
+    calibration_rate: float | None = None
+    calibration_samples: int | None = None
+    calibration_candidates: int | None = None
+    calibration_max_trials: int | None = None
+    pa_type: int | None = None
+    c: float | None = None
+    error_sensitive: bool | None = None
+    averaging: bool | None = None
+    variance: float | None = None
+    gamma: float | None = None
+    verbose: bool = False
+    model_filename: str | os.PathLike[str] | None = None
+    keep_tempfiles: bool = False
+    trainer_cls: type | None = None
+
+    training_log_ = None  # type: Any
+    _fitted = None  # type: Predictor | None
+    _opened = None  # type: tuple[object, Predictor] | None
+
+    def fit(
+        self, X: Iterable[Any], y: Iterable[Any], X_dev: Iterable[Any] | None = None, y_dev: Iterable[Any] | None = None
+    ) -> Self:
+        """X holds a list of feature items for each sequence, and y a list of labels. Held-out scores go to the log."""
+        options = self._options()
+        with atomic_write(self.model_filename, "wb") if self.model_filename else nullcontext() as file:
+            samples = Samples.of(X, y)
+            dev = Samples.of(X_dev, y_dev, samples) if has_dev(X_dev, y_dev) else None  # type: ignore[arg-type]
+            model, log = fit(samples, dev, options)
+            predictor = Predictor(model)
+            if file:
+                file.write(predictor.file)
+        self._fitted, self._opened, self.training_log_ = predictor, None, log
+        return self
+
+    def predict(self, X: Iterable[Any]) -> Array:
+        """An array with a list of labels for each sequence."""
+        return array_of_lists(self._predictor().labels(X))
+
+    def predict_single(self, xseq: Any) -> list[str]:
+        return self._predictor().labels([xseq])[0]
+
+    def predict_marginals(self, X: Iterable[Any]) -> Array:
+        """An array with a list for each sequence, of each label's probability at each token."""
+        return array_of_lists(self._predictor().marginals(X))
+
+    def predict_marginals_single(self, xseq: Any) -> list[dict[str, float]]:
+        return self._predictor().marginals([xseq])[0]
+
+    def score(self, X: Iterable[Any], y: Iterable[Any]) -> float:
+        """The share of tokens that get the right label."""
+        return float(flat_accuracy_score(y, self.predict(X)))
+
+    @property
+    def classes_(self) -> list[str]:
+        return list(self._predictor().model.labels)
+
+    @property
+    def attributes_(self) -> list[str]:
+        """Those that have a weight."""
+        return list(self._predictor().model.attributes)
+
+    @property
+    def num_attributes_(self) -> int:
+        return len(self._predictor().model.attributes)
+
+    @property
+    def state_features_(self) -> dict[tuple[str, str], float]:
+        """Weights by attribute and label."""
+        return self._predictor().state_features
+
+    @property
+    def transition_features_(self) -> dict[tuple[str, str], float]:
+        """Weights by label and next label."""
+        return self._predictor().transition_features
+
+    @property
+    def size_(self) -> int:
+        """Of the model as a file, in bytes."""
+        return len(self._predictor().file)
+
+    @property
+    def tagger_(self) -> Any:
+        """A `pycrfsuite.Tagger` with this model."""
+        return self._predictor().tagger
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return bool(self._fitted or self._opened or (self.model_filename and Path(self.model_filename).exists()))
+
+    def _predictor(self) -> Predictor:
+        if self._fitted:
+            return self._fitted
+        if not (name := self.model_filename):
+            raise NotFitted("this CRF has no model yet. Call `fit`, or give a model_filename.")
+        if not self._opened or self._opened[0] != name:
+            try:
+                file = Path(name).read_bytes()
+            except OSError as error:
+                raise NotFitted(
+                    f"{name}: cannot read: {error.strerror}. Check model_filename, or call `fit`."
+                ) from None
+            self._opened = name, Predictor(read_model(file, str(name)))
+        return self._opened[1]
+
+    def _options(self) -> dict[str, Any]:
+        options = {name: value for name, value in self.get_params(deep=False).items() if value is not None}
+        options.pop("model_filename", None)
+        options.pop("keep_tempfiles", None)
+        given = str(self.algorithm or "lbfgs").lower()
+        algorithm = options["algorithm"] = _LONG_NAMES.get(given, given)
+        if algorithm not in _PARAMETERS:
+            raise TaggerError(f"unknown algorithm {self.algorithm!r}. Choose from {', '.join(_PARAMETERS)}.")
+        if unused := sorted(options.keys() - {*_GENERAL.split(), *_PARAMETERS[algorithm].split()}):
+            raise TaggerError(f"{algorithm} has no parameter {unused[0]}. Leave it out, or choose another algorithm.")
+        if self.linesearch not in (None, *_LINE_SEARCHES):
+            raise TaggerError(f"unknown linesearch {self.linesearch!r}. Choose from {', '.join(_LINE_SEARCHES)}.")
+        for name, least in (_LEAST | _LEAST_WHOLE).items():
+            if name in options:
+                options[name] = _number(name, options[name], least)
+        return options
+
+
+def _number(name: str, value: Any, least: float) -> float:
+    """CRFsuite also takes 100.0 for a count."""
+    is_whole = name in _LEAST_WHOLE
+    if not isinstance(value, Real) or not least <= float(value) < 2**31 or (is_whole and float(value) % 1):
+        raise TaggerError(f"{name} must be a {'whole ' * is_whole}number from {least} to {2**31 - 1}, not {value!r}")
+    return int(float(value)) if is_whole else float(value)

@@ -1,0 +1,105 @@
+"""Labels and marginals from a CRFsuite model, in which any label may follow any other."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Floats, Ids
+from tagger.collector import collector_paused
+from tagger.engine.weights import chain_of, transition_matrix
+from tagger.errors import TaggerError
+from tagger.kernels.attributes import add_scores, to_marginals
+from tagger.kernels.posteriors import new_lattice, refresh_factors
+from tagger.kernels.viterbi import decode_chain
+from tagger.learners.crfsuite_file import Contents, model_bytes
+from tagger.sklearn.items import ItemReader, Rows
+
+
+class Predictor:
+    """Sums in float64, as CRFsuite does, so that close calls fall the same way. Threads may share it."""
+
+    def __init__(self, model: Contents) -> None:
+        self.model = model
+        count, pairs = len(model.labels), model.transitions
+        self._labels = np.array(model.labels, object)
+        self._rows = np.searchsorted(model.states["source"], np.arange(len(model.attributes) + 1))
+        transitions = np.zeros((count, count))
+        transitions[pairs["source"], pairs["label"]] = pairs["value"]
+        self._chain = chain_of(transition_matrix(np.ones((count + 2, count), bool), np.float64, transitions))
+
+    def __reduce__(self) -> tuple[type, tuple[Contents]]:
+        return type(self), (self.model,)
+
+    def labels(self, sequences: Iterable[Any]) -> list[list[str]]:
+        with collector_paused():
+            return [
+                labels
+                for rows in self._reader.parts(sequences)
+                for labels in _by_sequence(self._labels.take(self.decode(rows)).tolist(), rows)
+            ]
+
+    def marginals(self, sequences: Iterable[Any]) -> list[list[dict[str, float]]]:
+        found = []
+        with collector_paused():
+            for rows in self._reader.parts(sequences):
+                table = self._marginals(rows).tolist()
+                found += _by_sequence([dict(zip(self.model.labels, row, strict=False)) for row in table], rows)
+        return found
+
+    def decode(self, rows: Rows) -> Ids:
+        scores = self._scores(rows)
+        chain = self._chain._replace(slack=self._chain.slack.copy())  # The search writes to it.
+        decode_chain(chain, scores, rows.sequences, labels := np.empty(len(scores), np.int32))
+        return labels
+
+    @cached_property
+    def file(self) -> bytes:
+        try:
+            return model_bytes(self.model)
+        except UnicodeEncodeError as error:
+            raise TaggerError(f"a model file holds UTF-8, which cannot spell {error.object!r:.60}") from None
+
+    @cached_property
+    def tagger(self) -> Any:
+        """python-crfsuite's own. It trusts its file, so it is given ours and never the user's."""
+        from pycrfsuite import Tagger
+
+        tagger = type("Tagger", (Tagger,), {})()
+        tagger.file = self.file  # It reads these bytes in place, but keeps no reference to them.
+        tagger.open_inmemory(tagger.file)
+        return tagger
+
+    @cached_property
+    def state_features(self) -> dict[tuple[str, str], float]:
+        return self._by_name(self.model.attributes, self.model.states.tolist())
+
+    @cached_property
+    def transition_features(self) -> dict[tuple[str, str], float]:
+        return self._by_name(self.model.labels, self.model.transitions.tolist())
+
+    def _by_name(self, sources: list[str], weights: list[Any]) -> dict[tuple[str, str], float]:
+        return {(sources[source], self.model.labels[label]): value for _, source, label, value in weights}
+
+    @cached_property
+    def _reader(self) -> ItemReader:
+        ids = {attribute: number for number, attribute in enumerate(self.model.attributes)}
+        return ItemReader(lambda attribute: ids.get(attribute, -1))
+
+    def _scores(self, rows: Rows) -> Floats:
+        scores = np.zeros((len(rows.offsets) - 1, self._chain.outgoing.shape[1]))
+        add_scores(rows.offsets, rows.entries, self._rows, self.model.states, scores)
+        return scores
+
+    def _marginals(self, rows: Rows) -> Floats:
+        scores, transitions, count = self._scores(rows), self._chain.outgoing, len(self._labels)
+        lattice = new_lattice(int(np.diff(rows.sequences).max(initial=1)), count, scores.shape[1], np.float64)
+        refresh_factors(transitions, lattice.factors)
+        to_marginals(transitions, lattice, rows.sequences, scores)
+        return scores[:, :count]
+
+
+def _by_sequence(tokens: list[Any], rows: Rows) -> list[list[Any]]:
+    return [tokens[start:end] for start, end in pairwise(rows.sequences.tolist())]
