@@ -11,12 +11,13 @@ if TYPE_CHECKING:
     from tagger.evaluation import Scores, score
     from tagger.insight.explanation import explain
     from tagger.insight.inspection import inspect
+    from tagger.insight.reporting import report
     from tagger.model import Model
     from tagger.opennlp.export import export
     from tagger.pipeline import Pipeline
     from tagger.segmenters.reading import read_segments
     from tagger.storage import load
-    from tagger.training import features_of, train
+    from tagger.training import cross_validate, features_of, train, tune
 
 __version__ = "0.1.0"
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Span",
     "TaggerError",
     "check",
+    "cross_validate",
     "explain",
     "export",
     "features_of",
@@ -35,8 +37,10 @@ __all__ = [
     "load",
     "read",
     "read_segments",
+    "report",
     "score",
     "train",
+    "tune",
     "write",
 ]
 
@@ -49,12 +53,13 @@ _HOMES = {
     "evaluation": ["Scores", "score"],
     "insight.explanation": ["explain"],
     "insight.inspection": ["inspect"],
+    "insight.reporting": ["report"],
     "model": ["Model"],
     "opennlp.export": ["export"],
     "pipeline": ["Pipeline"],
     "segmenters.reading": ["read_segments"],
     "storage": ["load"],
-    "training": ["features_of", "train"],
+    "training": ["cross_validate", "features_of", "train", "tune"],
 }
 
 

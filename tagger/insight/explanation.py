@@ -10,6 +10,7 @@ import numpy as np
 
 from tagger.arrays import Floats
 from tagger.batch import Batch
+from tagger.engine.lists import batch_of_one
 from tagger.engine.printing import feature_strings
 from tagger.errors import TaggerError
 from tagger.insight.lookup import numbers_of, row_of
@@ -107,11 +108,7 @@ def _batch_of(model: Model, tokens: Tokens | str, columns: Mapping[str, Tokens])
         if columns:
             raise TaggerError("input columns need the sentence as a list of tokens, not as raw text")
         return segment(tokens, model.conventions)
-    for name, column in columns.items():
-        if isinstance(column, str) or len(column) != len(tokens):
-            raise TaggerError(f"the column {name!r} must have one value for each token")
-    lists = {name: [list(column)] for name, column in columns.items()}
-    return Batch.of_lists([list(tokens)], np.array([0, len(tokens)]), np.array([0, 1]), lists, as_typed=True)
+    return batch_of_one(tokens, columns, True)
 
 
 class _Evidence:

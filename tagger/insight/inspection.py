@@ -41,7 +41,7 @@ class Inspection:
             ("Inputs", " ".join(["word", *self.inputs])),
             ("Size", f"{self.feature_count:,} features, {self.weight_count:,} weights"),
         ]
-        generators = self.feature_set["children"] if self.feature_set.keys() == {"generator", "children"} else None
+        generators = self.feature_set["of"] if self.feature_set["generator"] == "features" else None
         sections = {
             "Training": [(key, _brief(value)) for key, value in self.record.items() if value is not None],
             "Feature set": [(_brief(generator),) for generator in generators or [self.feature_set]],
@@ -99,9 +99,7 @@ def _brief(value: Any) -> str:
     """A generator as a call, and other data as JSON that is cut short."""
     if isinstance(value, Mapping) and "generator" in value:
         settings = {key: each for key, each in value.items() if key != "generator" and each is not None}
-        listed = (
-            _brief(each) if key.startswith("child") else f"{key}={_brief(each)}" for key, each in settings.items()
-        )
+        listed = (_brief(each) if key == "of" else f"{key}={_brief(each)}" for key, each in settings.items())
         return f"{value['generator']}({', '.join(listed)})"
     if isinstance(value, list) and value and all(isinstance(each, Mapping) and "generator" in each for each in value):
         return ", ".join(map(_brief, value))

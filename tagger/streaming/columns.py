@@ -55,11 +55,12 @@ def read_for(
     encoding: str,
     columns: str | None,
     label: str | None,
+    split: str = "test",
     **options: Any,
 ) -> Corpus:
-    """Read a file with the labels of the model's task."""
+    """Read a file with the labels of the model's task. Of a folder that holds splits, `split` is taken."""
     parts = []
-    for each in inputs_of(location, format, "test"):
+    for each in inputs_of(location, format, split):
         place, field = each.location, label
         if model.task == "pos" and label is None and each.format is None:
             place, source = _peeked(place, encoding)
