@@ -50,7 +50,8 @@ def _phrases(tokens: list[str], spans: Spans) -> Iterator[tuple[str, ...]]:
 
 def _all_known(is_known: Flags, spans: Spans) -> Flags:
     unknown = np.append(0, np.cumsum(~is_known))
-    return np.equal(unknown[spans.starts], unknown[spans.ends])
+    has_none: Flags = unknown[spans.starts] == unknown[spans.ends]
+    return has_none
 
 
 def _spells_the_word(template: Template, model: Model) -> bool:

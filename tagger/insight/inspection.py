@@ -42,7 +42,7 @@ class Inspection:
             ("Size", f"{self.feature_count:,} features, {self.weight_count:,} weights"),
         ]
         generators = self.feature_set["of"] if self.feature_set["generator"] == "features" else None
-        sections = {
+        sections: dict[str, list[tuple[str, ...]]] = {
             "Training": [(key, _brief(value)) for key, value in self.record.items() if value is not None],
             "Feature set": [(_brief(generator),) for generator in generators or [self.feature_set]],
             **{

@@ -53,7 +53,8 @@ def command(
 
     def read(names: list[str], split: str) -> Any:
         places = [located(with_split(name, split)) for name in names]
-        layout, further = (format, encoding, columns, label), {"overlaps": overlaps, "label_names": label_names}
+        layout = format, encoding, columns, label
+        further: dict[str, Any] = {"overlaps": overlaps, "label_names": label_names}
         if loaded.task in CUTTING_TASKS:
             return read_labelled(places, loaded.task, *layout, **further)
         return Corpus.concatenate([read_for(loaded, place, *layout, split, **further) for place in places])
