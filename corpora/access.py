@@ -14,6 +14,7 @@ from tagger.corpora.corpus import Corpus
 from tagger.corpora.inputs import Input, inputs_of
 from tagger.corpora.labelling import check_spellings
 from tagger.corpora.outputs import data_output, guarded
+from tagger.corpora.partial import with_unknowns
 from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
 from tagger.corpora.registry import Format, Options, format_for, format_named, format_of
 from tagger.corpora.source import STANDARD, Location, Source
@@ -36,17 +37,22 @@ def read(
     label_names: str | Sequence[str] | None = None,
     strict: bool = False,
     scheme: str | None = None,
+    partial: bool = False,
+    unknown_label: str | None = None,
 ) -> Corpus:
     """Read one file or several, each a path, a folder, "-" or a binary stream.
 
     An ill-formed span is repaired by conlleval's rule, or dropped if `strict`. Strict reading takes a span that opens
     with I- for ill-formed unless `scheme` is "IO" or "IOB1", so give a prediction the scheme of its gold corpus.
+    For training, `partial` takes ? among span labels for an unknown label; `unknown_label` names one for any task.
     """
     options = Options(columns, label, task, overlaps, label_names)
     parts = []
     for each in inputs_of(source, format):
         with collector_paused():
             name, chosen, corpus, taken = read_as_written(each, format, encoding, options)
+        if corpus.labels is not None and (partial or unknown_label is not None):
+            corpus = replace(corpus, labels=with_unknowns(corpus.labels, task or corpus.task, unknown_label))
         corpus = corpus.settled(task or corpus.task, strict=strict, scheme=scheme)
         log.info(f"{name}: {', '.join(filter(None, [chosen.name, taken]))}; {corpus.summary()}")
         if len(corpus) == 1 and len(corpus.words) > LONG_SENTENCE:

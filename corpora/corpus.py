@@ -12,8 +12,9 @@ from tagger.corpora import schemes
 from tagger.corpora.column import Column, ranges
 from tagger.corpora.labelling import settle_labels
 from tagger.corpora.pairs import Sample, gather, listed
+from tagger.corpora.partial import settle_partial_labels
 from tagger.corpora.spans import Spans
-from tagger.corpora.tasks import SPAN_TASKS, infer_task
+from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, infer_task
 from tagger.corpora.texts import Texts
 from tagger.errors import TaggerError
 
@@ -197,7 +198,8 @@ class Corpus:
         """With labels as a user gave them checked and turned into IOB2, and with their task and scheme found."""
         if self.labels is None:
             return self
-        labels, task, scheme = settle_labels(self.labels, self.sentence_offsets, self.place, task, strict, scheme)
+        settle = settle_partial_labels if UNKNOWN in self.labels.vocabulary else settle_labels
+        labels, task, scheme = settle(self.labels, self.sentence_offsets, self.place, task, strict, scheme)
         return replace(self, labels=labels, task=task, scheme=scheme)
 
 

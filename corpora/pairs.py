@@ -5,9 +5,10 @@ from typing import Any, TypeAlias
 
 from tagger.arrays import Offsets, offsets_of
 from tagger.corpora.column import Column
+from tagger.corpora.tasks import UNKNOWN
 from tagger.errors import TaggerError
 
-Sample: TypeAlias = tuple[Sequence[str], Sequence[str] | None]
+Sample: TypeAlias = tuple[Sequence[str], Sequence[str | None] | None]
 
 
 def listed(values: Any, what: str) -> list[Any]:
@@ -54,8 +55,9 @@ def flatten(sentences: list[Any], lengths: list[int], what: str) -> Column:
         try:
             "".join(values)  # The quickest check that all are strings.
         except TypeError:
-            bad = next(value for value in values if not isinstance(value, str))
-            raise TaggerError(f"sentence {number}: the {what} must be strings, but one is {bad!r:.60}") from None
+            values = [UNKNOWN if value is None and what == "labels" else value for value in values]
+            if bad := [value for value in values if not isinstance(value, str)]:
+                raise TaggerError(f"sentence {number}: the {what} must be strings, but one is {bad[0]!r:.60}") from None
         flat += values
     column = Column.of(flat)
     return Column(list(map(str, column.vocabulary)), column.ids)  # NumPy's strings become plain ones.

@@ -8,6 +8,8 @@ from tagger.errors import TaggerError
 
 MISSPELLED = re.compile(r"[BI][_:.].+|.+[-_][BI]")  # Such as B_PER and PER-B.
 MAX_LABELS = 4096
+UNKNOWN = "<unknown>"  # How a corpus holds a label that nobody gave,
+UNKNOWN_SPAN = "?"  # and how a file of span labels shows one.
 TASKS = ("ner", "chunk", "pos")
 SPAN_TASKS = ("ner", "chunk")
 CUTTING_TASKS = SENTENCES, TOKENIZE = "sentences", "tokenize"  # Their data is raw text with boundaries, not labels.
@@ -34,7 +36,9 @@ def holds_spans(labels: Column) -> bool:
     """A majority is enough, so that a mistyped label is an error and does not turn the rest into plain tags."""
     names = set(labels.vocabulary)
     if span_types(labels) or any(map(MISSPELLED.fullmatch, names)):
-        return labels.mostly(lambda label: SPAN_LABEL.fullmatch(label) or MISSPELLED.fullmatch(label))
+        return labels.mostly(
+            lambda label: SPAN_LABEL.fullmatch(label) or MISSPELLED.fullmatch(label) or label == UNKNOWN_SPAN
+        )
     return names <= set("BIO") or ("B" in names and names <= set("BIMELSUO"))
 
 

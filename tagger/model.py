@@ -225,6 +225,11 @@ class Model:
         return list(dict.fromkeys(self.label_set.public))
 
     @property
+    def history(self) -> list[dict[str, Any]]:
+        """Each training iteration's number, loss and dev score."""
+        return [dict(row) for row in self.record.get("history", ())]
+
+    @property
     def inputs(self) -> tuple[str, ...]:
         """The columns that the model needs beside the words."""
         return self.decoder.compiled.inputs

@@ -14,6 +14,7 @@ from tagger.errors import TaggerError
 if TYPE_CHECKING:
     from tagger.corpora.report import Report
     from tagger.evaluation import Scores
+    from tagger.training.results import CrossValidation, Tuning
     from tagger.model import Model
 
 STANDARD = "-"
@@ -52,7 +53,7 @@ def for_output(name: str, models: Iterable["Model"], in_colour: bool) -> Callabl
     return display(kind for model in span_models for role, kind in model.label_set.parts if role != "O")
 
 
-def print_scores(scores: "Scores | Report", as_json: bool) -> None:
+def print_scores(scores: "Scores | Report | CrossValidation | Tuning", as_json: bool) -> None:
     print_result(scores.as_dict() if as_json else str(scores))
 
 

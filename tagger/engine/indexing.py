@@ -1,8 +1,10 @@
 """From a labelled batch to the rows of feature ids that learners take."""
 
+from copy import copy
+
 import numpy as np
 
-from tagger.arrays import Array, Ids
+from tagger.arrays import Array, Flags, Ids, offsets_of
 from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
@@ -70,6 +72,19 @@ class FeatureIndex:
         renumber(self.events.offsets, self.events.features, new_ids)
         self.events = self.events._replace(features=self.events.features[: self.events.offsets[-1]])
         self._features = self._features.take(chosen)
+
+    def part(self, sentences: Flags) -> "FeatureIndex":
+        """A copy with the rows of these sentences only, and with features counted in them alone."""
+        events, part = self.events, copy(self)
+        lengths, sizes = np.diff(events.sequences), np.diff(events.offsets)
+        tokens = np.repeat(sentences, lengths)
+        ids = events.features[np.repeat(tokens, sizes)]
+        part.events = Events(
+            offsets_of(sizes[tokens]), ids, events.values, events.labels[tokens], offsets_of(lengths[sentences])
+        )
+        part._features = self._features.copy()
+        part._features["count"] = np.bincount(ids, minlength=len(self))
+        return part
 
     def names(self, which: Array) -> Strings:
         features, offsets = self._features.take(which), np.zeros(len(which) + 1, np.int64)

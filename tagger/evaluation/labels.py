@@ -4,6 +4,7 @@ import numpy as np
 
 from tagger.arrays import Array, Flags, Offsets
 from tagger.corpora import Column, Spans, schemes
+from tagger.corpora.tasks import UNKNOWN
 from tagger.errors import TaggerError
 from tagger.evaluation.scores import Counts, Mode, Scores
 
@@ -14,6 +15,8 @@ def score_labels(
     """Compare the spans that the labels mark, or with `spans=False` whole tags. The vocabularies may differ."""
     if len(gold) != len(predicted):
         raise TaggerError(f"{len(predicted):,} predicted labels for {len(gold):,} gold ones. Give one label per token.")
+    if UNKNOWN in gold.vocabulary:
+        raise TaggerError("some gold labels are unknown, and cannot be scored. Leave out their sentences.")
     agree = same_strings(gold, predicted)
     if not spans:
         return _tally(gold, predicted, np.flatnonzero(agree), agree, "tokens")

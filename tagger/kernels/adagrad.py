@@ -7,9 +7,11 @@ import numpy as np
 from tagger.arrays import Array, Floats
 from tagger.kernels.dropout import Dropout, Visit, drop_features
 from tagger.kernels.events import Events, sum_rows, value_at
-from tagger.kernels.gradient import residuals
+from tagger.kernels.gradient import sequence_residuals
+from tagger.kernels.guidance import Guide
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.posteriors import Lattice, refresh_factor
+from tagger.kernels.rows import row_max
 from tagger.kernels.ties import gather, spread
 from tagger.kernels.vectors import LANES, load, maximum, minimum, prefetch, splat, sqrt, store
 
@@ -31,7 +33,7 @@ class State(NamedTuple):
     shares: Floats  # [F]: 1 / the feature's count. Each visit pays that share of the feature's penalty.
     transitions: Floats  # [L + 2, W]
     transition_squares: Floats
-    costs: Floats  # [L, W]: added, for each gold label, to the scores, so that it must win by a margin.
+    costs: Floats  # [L + sets, W]: added, for each gold label, to the scores, so that it must win by a margin.
     ties: Array
 
 
@@ -45,6 +47,7 @@ def adagrad_epoch(
     state: State,
     lattice: Lattice,
     visit: Visit,
+    guide: Guide | None,
 ) -> float:
     """Visit the sequences in `order`, and return the summed loss."""
     scores, width, loss = lattice.scores, lattice.scores.shape[1], 0.0
@@ -57,19 +60,19 @@ def adagrad_epoch(
         for t in range(len(gold)):
             sum_rows(state.weights, features, visit.values, visit.offsets[t], visit.offsets[t + 1], scores, t)
         for t in range(len(gold)):
-            spread(state.ties, scores, t, len(state.costs))
+            spread(state.ties, scores, t, len(lattice.pairs))
         for t in range(len(gold)):
             for column in range(0, width, LANES):
                 store(scores, t, column, load(scores, t, column) * boost + load(state.costs, gold[t], column))
-        loss += residuals(state.transitions, lattice, gold, schedule.floor)
+        loss += sequence_residuals(state.transitions, lattice, gold, schedule.floor, guide, start)
         for t in range(len(gold)):
-            if -lattice.marginals[t, gold[t]] >= schedule.settled:
+            if _is_unsettled(lattice.marginals, t, gold[t], schedule.settled, guide, start):
                 gather(state.ties, lattice.marginals, t)
                 for k in range(visit.offsets[t], visit.offsets[t + 1]):
                     for column in range(0, width, LANES):
                         prefetch(state.squares, features[k], column)
         for t in range(len(gold)):
-            if -lattice.marginals[t, gold[t]] >= schedule.settled:
+            if _is_unsettled(lattice.marginals, t, gold[t], schedule.settled, guide, start):
                 for k in range(visit.offsets[t], visit.offsets[t + 1]):
                     feature, scale = features[k], value_at(visit.values, k) * boost
                     share = state.shares[feature] * boost if len(state.shares) else 0.0
@@ -78,6 +81,14 @@ def adagrad_epoch(
                         _step(state.weights, state.squares, feature, column, gradient, share, schedule)
         _step_transitions(state, lattice, schedule)
     return loss
+
+
+@inline
+def _is_unsettled(residuals: Floats, t: int, gold: int, settled: float, guide: Guide | None, start: int) -> bool:
+    if guide is not None:
+        error = -residuals[t, gold] if gold < len(guide.spare.pairs) else row_max(residuals, t)
+        return bool(error >= settled * guide.weights[start])
+    return bool(-residuals[t, gold] >= settled)
 
 
 @inline

@@ -6,11 +6,24 @@ import numpy as np
 
 from tagger.arrays import Floats, Ids
 from tagger.kernels.events import AHEAD, Events, sum_rows, value_at
+from tagger.kernels.guidance import Guide, add_base, guided_residuals, is_plain
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.posteriors import EXACT, Lattice, posteriors
 from tagger.kernels.rows import row_max
 from tagger.kernels.vectors import LANES, exp, lane_sum, load, prefetch, splat, store
 from tagger.kernels.viterbi import END, START
+
+
+@inline
+def sequence_residuals(
+    transitions: Floats, lattice: Lattice, gold: Ids, floor: float, guide: Guide | None, start: int
+) -> float:
+    """`residuals` for the sequence that begins at token `start`."""
+    if guide is not None:
+        add_base(guide, start, start + len(gold), lattice.scores)
+        if not is_plain(guide, start, gold):
+            return guided_residuals(transitions, lattice, gold, floor, guide, guide.weights[start])
+    return residuals(transitions, lattice, gold, floor)
 
 
 @inline
@@ -45,7 +58,14 @@ def _softmax(transitions: Floats, lattice: Lattice) -> float:
 
 @kernel
 def add_gradient(
-    events: Events, first: int, end: int, weights: Floats, transitions: Floats, lattice: Lattice, gradient: Floats
+    events: Events,
+    first: int,
+    end: int,
+    weights: Floats,
+    transitions: Floats,
+    lattice: Lattice,
+    gradient: Floats,
+    guide: Guide | None,
 ) -> float:
     """Over sequences first to end. The transitions' gradient goes to lattice.pairs."""
     offsets, features, values, loss = events.offsets, events.features, events.values, 0.0
@@ -53,7 +73,7 @@ def add_gradient(
         start, stop = events.sequences[sequence], events.sequences[sequence + 1]
         for token in range(start, stop):
             sum_rows(weights, features, values, offsets[token], offsets[token + 1], lattice.scores, token - start)
-        loss += residuals(transitions, lattice, events.labels[start:stop], EXACT)
+        loss += sequence_residuals(transitions, lattice, events.labels[start:stop], EXACT, guide, start)
         for token in range(start, stop):
             ahead = np.uint64(min(AHEAD, len(features) - offsets[token + 1]))
             for column in range(0, gradient.shape[1], LANES):

@@ -17,7 +17,7 @@ from tagger.kernels.dropout import Dropout, Visit
 from tagger.kernels.posteriors import new_lattice, refresh_factors
 from tagger.kernels.ties import TIE, TYPE_SHARE, untie
 from tagger.kernels.vectors import zeros
-from tagger.learners.problem import Iteration, Problem, Settings, Solution, legal_part
+from tagger.learners.problem import Base, Iteration, Problem, Settings, Solution, legal_part
 
 _RATE = 0.22  # At the start. It falls evenly to nothing, which does what averaging the weights would.
 _DAMPING = 0.1
@@ -26,6 +26,7 @@ _FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.4, 0.3, 0.4
 _FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
 _SETTLED, _FLOOR, _HIGHEST_FLOOR = 0.02, 1e-5, 0.05
 _NEGLIGIBLE = 0.07
+_INERTIA, _TRANSITION_INERTIA = 1.0, 1e4
 _LONGEST_SEQUENCE, _PIECE = 300, 25
 _EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 12, 40, 200_000
 
@@ -35,13 +36,15 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
     ties, count = _ties(problem), problem.label_count
     problem = problem.widened(int(ties["closes"].max(initial=0)) + 1)
     events, l1, l2 = problem.events, float(settings.l1 or 0), float(settings.l2 or 0)
-    transitions = transition_matrix(problem.legal, problem.dtype, width=problem.width)
+    transitions = transition_matrix(problem.legal, problem.dtype, problem.first_transitions, problem.width)
     shares = 1 / problem.counts.clip(1) if l1 or l2 else np.empty(0)
     transition_squares, costs = zeros(count, problem.width, problem.dtype), problem.margins(_MARGIN, _miss(problem))
     state = State(problem.new_table(), problem.new_table(), shares, transitions, transition_squares, costs, ties)
     lattice = new_lattice(problem.longest, count, problem.width, problem.dtype)
     refresh_factors(transitions, lattice.factors)
-    dropout, visit = _dropout(problem), _new_visit(problem)
+    dropout, visit, (guide,) = _dropout(problem), _new_visit(problem), problem.guides([lattice])
+    if problem.base:
+        _steady(state, problem, problem.base)
 
     def solution(is_last: bool) -> Solution:
         weights = state.weights if is_last else state.weights.copy()
@@ -54,8 +57,18 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
     for epoch in range(epochs):
         order, seed = random.permutation(len(events.sequences) - 1), random.integers(1 << 63, dtype=np.uint64)
         schedule = Schedule(rate * (1 - epoch / epochs), _DAMPING, _SETTLED, floor, l1, l2)
-        loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, visit)
+        loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, visit, guide)
         yield Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
+
+
+def _steady(state: State, problem: Problem, base: Base) -> None:
+    """A frequent feature takes smaller steps on the labels that the earlier model knew, as if it had gone on
+    learning from the earlier data. The new data then teaches rare words and new labels, and unsettles little else."""
+    is_new = np.zeros(problem.width, bool)
+    is_new[: problem.label_count] = ~base.scores.any(axis=0)
+    is_new[state.ties["type"]] = is_new[state.ties["label"]]
+    state.squares[:, ~is_new] = _INERTIA * (problem.counts[:, None] - 1.0) ** 2
+    state.transition_squares[np.ix_(~is_new[: problem.label_count], ~is_new)] = _TRANSITION_INERTIA
 
 
 def _in_short_sequences(problem: Problem) -> Problem:
@@ -64,7 +77,7 @@ def _in_short_sequences(problem: Problem) -> Problem:
     lengths = np.diff(sequences)
     if lengths.max() <= _LONGEST_SEQUENCE:
         return problem
-    may_open = problem.legal[-2]
+    may_open = ~(problem.allowed & ~problem.legal[-2]).any(axis=1)
     cuts = np.flatnonzero(np.repeat(lengths > _LONGEST_SEQUENCE, lengths) & may_open[labels])
     cuts = cuts[np.unique(cuts // _PIECE, return_index=True)[1]]
     return replace(problem, events=problem.events._replace(sequences=np.union1d(sequences, cuts)))
@@ -78,9 +91,10 @@ def _epochs(tokens: int) -> int:
 def _miss(problem: Problem) -> float:
     """The further margin against O. It grows with the share of span tokens whose word occurs only once, which is
     Good and Turing's estimate of how many will be new in other text, and so easily missed."""
-    if problem.word_counts is None or not problem.parts:
+    if problem.word_counts is None or not problem.parts or problem.base:
         return _MISS
-    in_span = np.array([role != "O" for role, _ in problem.parts])[problem.events.labels]
+    is_outside = np.array([role == "O" for role, _ in problem.parts])
+    in_span = ~(problem.allowed & is_outside).any(axis=1)[problem.events.labels]
     return _MISS + _MISS_PER_NOVELTY * int(np.sum(problem.word_counts[in_span] == 1)) / max(1, int(in_span.sum()))
 
 

@@ -27,10 +27,12 @@ class Likelihood:
     def __init__(self, problem: Problem, cells: Array, threads: int) -> None:
         self._problem, self._cells = problem, cells
         self._features, self._labels = (part.astype(np.uint32) for part in np.divmod(cells, problem.width))
-        table = partial(zeros, problem.feature_count, row_width(problem.label_count), problem.dtype)
+        width = problem.width if problem.base else row_width(problem.label_count)  # A base adds to every score.
+        table = partial(zeros, problem.feature_count, width, problem.dtype)
         self._weights = table()
-        self._transitions = transition_matrix(problem.legal, problem.dtype)
+        self._transitions = transition_matrix(problem.legal, problem.dtype, problem.first_transitions)
         self._pairs = np.flatnonzero(np.isfinite(self._transitions[: problem.label_count]) & problem.is_chain)
+        self._first_pairs = self._transitions.take(self._pairs)
         self.size = len(cells) + len(self._pairs)
         sequences = problem.events.sequences
         threads = useful_threads(threads, sequences[-1], self._weights)
@@ -39,10 +41,11 @@ class Likelihood:
         self._gradients = [table() for _ in range(threads)]
         shape = (problem.longest, problem.label_count, problem.width, problem.dtype)
         self._lattices = [new_lattice(*shape) for _ in range(threads)]
+        self._guides = problem.guides(self._lattices)
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
         threads = range(len(self._lattices))
-        self._transitions.ravel()[self._pairs] = point[len(self._cells) :]
+        self._transitions.ravel()[self._pairs] = self._first_pairs + point[len(self._cells) :]
         map_in_threads(partial(self._place, point), threads, len(threads))
         losses, gradients = zip(*map_in_threads(self._share, threads, len(threads)), strict=True)
         return sum(losses), sum(gradients[1:], gradients[0])
@@ -50,6 +53,7 @@ class Likelihood:
     def solution(self, point: Floats) -> Solution:
         weights, transitions = self._problem.new_table(), self._transitions.copy()
         weights.ravel()[self._cells], transitions.ravel()[self._pairs] = np.split(point, [len(self._cells)])
+        transitions.ravel()[self._pairs] += self._first_pairs
         return Solution(weights, legal_part(transitions, self._problem))
 
     def _place(self, point: Floats, thread: int) -> None:
@@ -61,7 +65,8 @@ class Likelihood:
         refresh_factors(self._transitions, lattice.factors)
         lattice.pairs.fill(0)
         first, end = self._shares[thread : thread + 2]
-        loss = add_gradient(self._problem.events, first, end, self._weights, self._transitions, lattice, table)
+        events, guide = self._problem.events, self._guides[thread]
+        loss = add_gradient(events, first, end, self._weights, self._transitions, lattice, table, guide)
         collect(table, self._features, self._labels, gradient := np.empty(self.size, table.dtype))
         gradient[len(self._cells) :] = lattice.pairs.take(self._pairs)
         return loss, gradient

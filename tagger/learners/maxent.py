@@ -22,7 +22,7 @@ _SORTED_BY = 16  # Features of each event.
 
 
 def likelihood_of(problem: Problem, cells: Array, threads: int) -> "Likelihood | EventLikelihood":
-    is_general = problem.is_chain or len(problem.events.values)
+    is_general = problem.is_chain or len(problem.events.values) or problem.is_guided
     return (Likelihood if is_general else EventLikelihood)(problem, cells, threads)
 
 

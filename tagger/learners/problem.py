@@ -8,8 +8,17 @@ import numpy as np
 
 from tagger.arrays import Array, Flags, Floats
 from tagger.kernels.events import Events, count_labels
+from tagger.kernels.guidance import Guide
 from tagger.kernels.indexing import renumber
+from tagger.kernels.posteriors import Lattice, new_lattice
 from tagger.kernels.vectors import padded, zeros
+
+
+class Base(NamedTuple):
+    """An earlier model, to which the learned weights are a correction."""
+
+    scores: Floats  # [tokens, L]
+    transitions: Floats | None  # [L, L]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +37,10 @@ class Problem:
     columns: int = 0  # That a row needs, if more than the labels.
     is_chain: bool = True
     dtype: Any = np.float32
+    # Only AdaGrad and L-BFGS heed these.
+    weights: Floats | None = None  # [tokens]: that of each token's sentence.
+    label_sets: Flags | None = None  # [sets, L]: a token labelled L + s has one of the labels in set s.
+    base: Base | None = None
 
     @property
     def label_count(self) -> int:
@@ -47,6 +60,33 @@ class Problem:
     def longest(self) -> int:
         return int(np.diff(self.events.sequences).max())
 
+    @property
+    def allowed(self) -> Flags:
+        """[L + sets, L]: the labels that each gold label stands for."""
+        own = np.eye(self.label_count, dtype=bool)
+        return own if self.label_sets is None else np.vstack([own, self.label_sets])
+
+    @property
+    def is_guided(self) -> bool:
+        return not (self.weights is None and self.label_sets is None and self.base is None)
+
+    @property
+    def first_transitions(self) -> Floats | None:
+        return self.base.transitions if self.base else None
+
+    def guides(self, lattices: Sequence[Lattice]) -> Sequence[Guide | None]:
+        """One for each thread's lattice."""
+        if not self.is_guided:
+            return [None] * len(lattices)
+        tokens, count = len(self.events.labels), self.label_count
+        weights = np.ones(tokens) if self.weights is None else self.weights.astype(np.float64)
+        masks = zeros(len(self.allowed), self.width, self.dtype)
+        masks[:, :count], masks[:, count:] = np.where(self.allowed, 0, -np.inf), -np.inf
+        base = zeros(tokens if self.base else 0, self.width, self.dtype)
+        base[:, :count] = self.base.scores if self.base else 0
+        shape = (self.longest, count, self.width, self.dtype)
+        return [Guide(weights, masks, base, new_lattice(*shape)._replace(factors=each.factors)) for each in lattices]
+
     def token_by_token(self) -> "Problem":
         """The same tokens as sequences of one. A chain model of those is a maximum-entropy classifier."""
         events = self.events._replace(sequences=np.arange(len(self.events.labels) + 1))
@@ -63,16 +103,24 @@ class Problem:
         return (np.arange(self.feature_count)[:, None] * self.width + np.arange(self.label_count)).ravel()
 
     def observed(self) -> Floats:
-        """[F, W]: how often each feature occurs with each label."""
-        count_labels(self.events, counts := self.new_table())
+        """[F, W]: how often each feature occurs with each label. A set counts for its labels, unless it has all."""
+        if self.label_sets is None:
+            count_labels(self.events, counts := self.new_table())
+            return counts
+        count_labels(self.events, by_set := zeros(self.feature_count, len(self.allowed), self.dtype))
+        counts, count = self.new_table(), self.label_count
+        counts[:, :count] = by_set[:, :count]
+        for column, members in enumerate(self.label_sets, count):
+            if not members.all():
+                counts[:, np.flatnonzero(members)] += by_set[:, [column]]
         return counts
 
     def margins(self, margin: float, miss: float = 0.0) -> Floats:
-        """[L, W]: by how much each gold label must beat each other label; `miss` more if the other is outside."""
-        costs, count = zeros(self.label_count, self.width, self.dtype), self.label_count
+        """[L + sets, W]: by how much each gold label must beat each other label; `miss` more if that is outside."""
+        costs, count = zeros(len(self.allowed), self.width, self.dtype), self.label_count
         costs[:, :count] = margin
         costs[:, [label for label, (role, _) in enumerate(self.parts) if role == "O"]] += miss
-        np.fill_diagonal(costs, 0)
+        costs[:, :count][self.allowed] = 0
         return costs
 
 

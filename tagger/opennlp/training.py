@@ -21,7 +21,7 @@ from tagger.opennlp.params import NAME_FINDER_PARAMS, Params
 from tagger.opennlp.resources import TagDictionary, read_tag_dictionary
 from tagger.opennlp.taggers import BILOU_CODEC, BIO_CODEC, DEFAULT_BEAMS, SCHEME_OF_CODEC
 from tagger.opennlp.trainers import fit
-from tagger.training.examples import encoded_labels
+from tagger.training.outcomes import encoded_labels
 
 _CODECS = {"BIO": BIO_CODEC, "BILOU": BILOU_CODEC}
 _DEFAULT_PARAMS = Params()

@@ -5,7 +5,10 @@ from importlib import import_module
 from typing import NamedTuple
 
 from tagger.errors import TaggerError
+from tagger.kernels.program import BLOCK
 from tagger.learners.problem import Iteration, Problem, Settings
+from tagger.model import Model
+from tagger.threads import default_threads
 
 
 class Learner(NamedTuple):
@@ -15,6 +18,11 @@ class Learner(NamedTuple):
     options: tuple[str, ...]  # Those of `Settings` that it heeds, beside seed and threads.
     chain: bool  # Whether it can learn transitions,
     history: bool  # and whether it can instead take tokens one by one, with earlier labels as features.
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether it takes sentence weights and a start model; as a chain, unknown labels too."""
+        return self.module in ("adagrad", "lbfgs")
 
     @property
     def learn(self) -> Callable[[Problem, Settings], Iterator[Iteration]]:
@@ -35,6 +43,39 @@ LEARNERS = (  # The first that fits is the default.
     Learner("naive-bayes", None, "naive_bayes", (), chain=False, history=True),
     Learner("crfsuite", "lbfgs", "crfsuite", _PENALISED, chain=True, history=False),
 )
+
+
+class Options(NamedTuple):
+    """Those options of `train` that leave the features as they are."""
+
+    algorithm: str | None = None
+    optimizer: str | None = None
+    iterations: int | None = None
+    l1: float | None = None
+    l2: float | None = None
+    cutoff: int | None = None
+    beam: int | None = None
+    threads: int | None = None
+    seed: int = 0
+
+    def check(self) -> None:
+        for name, high in (("iterations", 10**6), ("beam", BLOCK), ("threads", 1024)):
+            check_number(name, getattr(self, name), 1, high)
+        for name, value in (("cutoff", self.cutoff), ("seed", -1 if self.seed is None else self.seed)):
+            check_number(name, value, 0, 2**63 - 1)
+        for name, penalty in (("l1", self.l1), ("l2", self.l2)):
+            check_number(name, penalty, 0, 10**6, whole=False)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.iterations, self.l1, self.l2, self.seed, self.threads or default_threads())
+
+    def learner(self, has_history: bool, start: Model | None) -> Learner:
+        algorithm = self.algorithm or ("maxent" if getattr(start, "beam", 0) else None)
+        return choose_learner(algorithm, self.optimizer, has_history, self.settings)
+
+    def wants_history(self, start: Model | None) -> bool:
+        return not self.learner(False, start).chain
 
 
 def choose_learner(algorithm: str | None, optimizer: str | None, has_history: bool, settings: Settings) -> Learner:

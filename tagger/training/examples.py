@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, Ids
+from tagger.arrays import Array, Flags, Floats, Ids
 from tagger.batch import Batch
 from tagger.corpora import Column, Corpus
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
-from tagger.engine.labels import MAX_OUTCOMES, SPAN_SCHEMES, TAGS, LabelSet
+from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.printing import fingerprints, users_generators
 from tagger.errors import TaggerError, log
 from tagger.features import ChunkerContext, OutcomeHistory
@@ -22,12 +22,16 @@ from tagger.features.templates import WORD, Generator
 from tagger.kernels.program import ADAPTIVE, DOCUMENT, HISTORY
 from tagger.kernels.vectors import padded
 from tagger.learners.problem import Problem
-from tagger.model import CONTEXT_TOKENS
+from tagger.model import CONTEXT_TOKENS, Model
+from tagger.training.choices import Learner, Options
+from tagger.training.continuing import base_of, check_start
+from tagger.training.outcomes import gold_of
 
 MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
 _AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of over half a million tokens has more.
 LONGEST_TOKEN = 100_000  # Characters. Each feature of a token may hold a copy of it.
 _PROBE_WORDS = 48
+_UNSURE = "\ufdd0"  # A noncharacter: the label that generators see where the gold one is not certain.
 _SCHEMES = {OutcomeHistory: "opennlp", ChunkerContext: "iob2"}  # OpenNLP's history features go with its outcomes.
 
 
@@ -37,10 +41,19 @@ class Examples:
     features: Generator
     labels: LabelSet
     outcomes: Ids
+    label_sets: Flags | None = None  # As in `Problem`.
+    weights: Floats | None = None  # Per sentence.
+    start: Model | None = None
 
     @classmethod
     def of(
-        cls, corpus: Corpus, features: FeatureSpec | None, scheme: str | None, with_history: bool = False
+        cls,
+        corpus: Corpus,
+        features: FeatureSpec | None,
+        scheme: str | None,
+        with_history: bool = False,
+        weights: Floats | None = None,
+        start: Model | None = None,
     ) -> "Examples":
         if corpus.labels is None or corpus.task is None:
             raise TaggerError(
@@ -51,10 +64,16 @@ class Examples:
                 f"the inner scheme is for span labels, and one of {', '.join(SPAN_SCHEMES)}; not {scheme!r}"
             )
         _check_tokens(corpus)
+        if start is not None:
+            check_start(start, features, scheme)
+            gold = gold_of(corpus, corpus.labels, start.label_set.scheme, start.label_set.outcomes)
+            if new := [label for label in dict.fromkeys(gold.labels.public) if label not in start.labels]:
+                log.info(f"New to the start model: {', '.join(new[:12])}{', ...' * (len(new) > 12)}")
+            return cls(corpus, start.features, *gold, weights, start)
         generators = feature_set(corpus.task if features is None else features, corpus, with_history)
         spans = next((_SCHEMES[type(each)] for each in generators_in(generators) if type(each) in _SCHEMES), "bioes")
         default = spans if corpus.task in SPAN_TASKS else TAGS
-        return cls(corpus, generators, *encoded_labels(corpus, corpus.labels, scheme or default))
+        return cls(corpus, generators, *gold_of(corpus, corpus.labels, scheme or default), weights)
 
     @cached_property
     def compiled(self) -> CompiledFeatures:
@@ -68,11 +87,57 @@ class Examples:
     def batch(self) -> Batch:
         return Batch.of(self.corpus, self.compiled.inputs).composed().with_context_cut(CONTEXT_TOKENS)
 
-    def index(self, cutoff: int | None) -> tuple[FeatureIndex, Problem]:
-        """Keeps the features seen `cutoff` times or more; of those, the most frequent that fit in memory."""
-        if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents:
+    @property
+    def visible_labels(self) -> LabelSet:
+        """What generators see for each gold label, sets included."""
+        sets = 0 if self.label_sets is None else len(self.label_sets)
+        return LabelSet((*self.labels.outcomes, *[_UNSURE] * sets)) if sets else self.labels
+
+    def learner(self, options: Options) -> Learner:
+        """The one that the options ask for, if it can learn from these examples."""
+        learner = options.learner(self.has_history, self.start)
+        is_chain = learner.chain and not self.has_history
+        name = " by ".join(filter(None, [learner.algorithm, learner.optimizer]))
+        if is_chain and options.beam:
+            raise TaggerError(
+                f"this {learner.algorithm} model is decoded exactly, and has no use for --beam. Leave it out."
+            )
+        if self.label_sets is not None and not (learner.is_guided and is_chain):
+            raise TaggerError(
+                f"{name} cannot sum out unknown labels. Use --algorithm crf, without outcome history, "
+                "or leave out the partly annotated sentences."
+            )
+        for option, value in (("weights", self.weights), ("start", self.start)):
+            if value is not None and not learner.is_guided:
+                raise TaggerError(f"{name} cannot take --{option}. Use crf or maxent, by adagrad or lbfgs.")
+        if self.start and is_chain == bool(self.start.beam):
+            raise TaggerError(f"the start model is of another kind than {learner.algorithm}. Leave out --algorithm.")
+        return learner
+
+    def full_index(self) -> FeatureIndex:
+        """Of every feature, but those that read a label which is not certain."""
+        if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents and not self.start:
             log.warning("The data marks no documents, so generators such as PreviousMap have nothing to learn from.")
-        index = FeatureIndex(self.compiled, self.batch, self.labels, self.outcomes)
+        index = FeatureIndex(self.compiled, self.batch, self.visible_labels, self.outcomes)
+        if self.label_sets is None or not self.compiled.stages & (ADAPTIVE | HISTORY):
+            return index
+        chars, _, ends = index.names(everything := np.arange(len(index)))
+        index.keep(np.delete(everything, np.searchsorted(ends, np.flatnonzero(chars == ord(_UNSURE)), "right")))
+        return index
+
+    def part(self, documents: Flags, index: FeatureIndex) -> tuple["Examples", FeatureIndex]:
+        """The examples and the full index that these documents would give alone."""
+        sentences = np.repeat(documents, np.diff(self.corpus.document_offsets))
+        corpus, index = self.corpus.select_documents(documents), index.part(sentences)
+        assert corpus.labels is not None
+        gold = gold_of(corpus, corpus.labels, self.labels.scheme, self.start.label_set.outcomes if self.start else ())
+        index.events = index.events._replace(labels=gold.outcomes)
+        weights = None if self.weights is None else self.weights[sentences]
+        return Examples(corpus, self.features, *gold, weights, self.start), index
+
+    def problem(self, index: FeatureIndex, cutoff: int | None) -> Problem:
+        """Has the index keep the features seen `cutoff` times or more; of those, the most frequent that fit."""
+        base = self.start and base_of(self.start.weights, index, len(self.labels))
         chosen = by_falling_count(index.counts)[: np.count_nonzero(index.counts >= (cutoff or 1))]
         most = min(MOST_WEIGHTS // padded(len(self.labels)), _AMPLE_FEATURES if cutoff is None else len(chosen))
         if len(chosen) > most:
@@ -85,7 +150,7 @@ class Examples:
         is_context = index.needs_documents[chosen]
         index.keep(np.concatenate([chosen[~is_context], chosen[is_context]]))
         words = self.corpus.words.ids
-        return index, Problem(
+        return Problem(
             index.events,
             len(index),
             self.labels.legal,
@@ -93,6 +158,9 @@ class Examples:
             parts=() if self.labels.scheme == TAGS else self.labels.parts,
             word_counts=np.bincount(words).clip(max=0xFFFF).astype(np.uint16)[words],
             feature_counts=index.counts,
+            weights=None if self.weights is None else np.repeat(self.weights, np.diff(self.corpus.sentence_offsets)),
+            label_sets=self.label_sets,
+            base=base,
         )
 
     def probe(self) -> dict[str, Any]:
@@ -102,13 +170,6 @@ class Examples:
         columns = {WORD: self.corpus.words} | {name: self.corpus.columns[name] for name in self.compiled.inputs}
         sentence = {name: _common_values(column) for name, column in columns.items()}
         return {"columns": sentence, "digests": fingerprints(self.features, sentence)}
-
-
-def encoded_labels(corpus: Corpus, labels: Column, scheme: str) -> tuple[LabelSet, Ids]:
-    """`LabelSet.encode`, within the limit."""
-    if len(labels.vocabulary) > MAX_OUTCOMES or len((encoded := LabelSet.encode(labels, scheme))[0]) > MAX_OUTCOMES:
-        raise _too_many_labels(corpus, labels)
-    return encoded
 
 
 def by_falling_count(counts: Array) -> Array:
@@ -129,11 +190,3 @@ def _check_tokens(corpus: Corpus) -> None:
 def _common_values(column: Column) -> list[str]:
     common = by_falling_count(np.bincount(column.ids))[: 20 * _PROBE_WORDS]
     return [column.vocabulary[common[i]] for i in np.linspace(0, len(common) - 1, _PROBE_WORDS, dtype=int)]
-
-
-def _too_many_labels(corpus: Corpus, labels: Column) -> TaggerError:
-    return TaggerError(
-        f"{corpus.place(0)}: {len(labels.vocabulary):,} distinct labels, such as {', '.join(labels.vocabulary[:4])}; "
-        f"the limit is {MAX_OUTCOMES:,} tags or {MAX_OUTCOMES // 4 - 1:,} span types. "
-        "If these are the words, name the columns with --columns."
-    )

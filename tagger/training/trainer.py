@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from time import perf_counter
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from tagger.corpora import Corpus, read
-from tagger.corpora.catalogue import file_of
+from tagger.corpora import Corpus
 from tagger.corpora.tasks import CUTTING_TASKS
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.printing import feature_strings
@@ -16,18 +15,15 @@ from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores
 from tagger.features.sets import FeatureSpec
-from tagger.kernels.program import BLOCK
-from tagger.learners.problem import Settings, Solution
+from tagger.learners.problem import Solution
 from tagger.model import Model
-from tagger.segmenters.reading import read_segments
 from tagger.segmenters.segments import Segments
 from tagger.text import Conventions
-from tagger.threads import default_threads
-from tagger.training.choices import check_number, choose_learner
+from tagger.training.choices import Options
+from tagger.training.continuing import corrected, rounded
 from tagger.training.examples import Examples
+from tagger.training.inputs import Columns, Data, Start, as_corpus, as_dev, as_model, fetched, weighted
 from tagger.training.segmenting import train_segmenter
-
-Data: TypeAlias = Corpus | Iterable[tuple[Sequence[str], Sequence[str]]]
 
 DEFAULT_BEAM = 3
 
@@ -46,6 +42,9 @@ def train(
     *,
     task: str | None = None,
     dev: Data | Segments | str | None = None,
+    dev_columns: Columns | None = None,
+    weights: Iterable[float] | None = None,
+    start: Start | None = None,
     algorithm: str | None = None,
     optimizer: str | None = None,
     features: FeatureSpec | None = None,
@@ -63,45 +62,54 @@ def train(
     """Train a model on a corpus, on "corpus:NAME", or on (tokens, labels) pairs with further `columns` by name.
 
     The options are those of `tagger train`. With `dev`, the iteration that scores best on it is the one returned.
+    A label of None is unknown. If `callback` returns True, training stops.
     """
+    earlier = as_model(start)
+    task = task or getattr(earlier, "task", None)
     if isinstance(data, str):
-        data = _fetched(data, "train", task)
+        data = fetched(data, "train", task)
     if isinstance(dev, str):
-        dev = _fetched(dev, "dev", getattr(data, "task", task))
+        dev = fetched(dev, "dev", getattr(data, "task", task))
     if task in CUTTING_TASKS or isinstance(data, Segments) or isinstance(dev, Segments):
+        if not (weights is None and start is None and dev_columns is None):
+            raise TaggerError("a sentence detector or tokenizer takes no --weights, --start or dev_columns.")
         options = {"algorithm": algorithm, "optimizer": optimizer, "iterations": iterations, "l1": l1, "l2": l2}
         further = {"cutoff": cutoff, "beam": beam, "inner_scheme": inner_scheme, "threads": threads, "seed": seed}
         return train_segmenter(
             train, data, task, dev, features, {**options, **further, "callback": callback, **columns}
         )
-    for name, value, high in (("iterations", iterations, 10**6), ("beam", beam, BLOCK), ("threads", threads, 1024)):
-        check_number(name, value, 1, high)
-    for name, value in (("cutoff", cutoff), ("seed", -1 if seed is None else seed)):
-        check_number(name, value, 0, 2**63 - 1)
-    for name, penalty in (("l1", l1), ("l2", l2)):
-        check_number(name, penalty, 0, 10**6, whole=False)
-    started = perf_counter()
-    corpus = _as_corpus(data, task, columns)
-    held_out = None if dev is None else _as_corpus(dev, corpus.task, {})
-    settings = Settings(iterations, l1, l2, seed, threads or default_threads())
-    examples = Examples.of(
-        corpus, features, inner_scheme, not choose_learner(algorithm, optimizer, False, settings).chain
-    )
-    learner = choose_learner(algorithm, optimizer, examples.has_history, settings)
+    (chosen := Options(algorithm, optimizer, iterations, l1, l2, cutoff, beam, threads, seed)).check()
+    corpus, sentence_weights = weighted(as_corpus(data, task, columns), weights)
+    examples = Examples.of(corpus, features, inner_scheme, chosen.wants_history(earlier), sentence_weights, earlier)
+    return fit(examples, chosen, as_dev(dev, dev_columns, corpus.task, examples.compiled.inputs), callback)
+
+
+def fit(
+    examples: Examples,
+    options: Options,
+    held_out: Corpus | None,
+    callback: Callable[[Progress], object] | None = None,
+    index: FeatureIndex | None = None,
+) -> Model:
+    """Uses up the `index`, which is the examples' full one."""
+    started, learner, settings = perf_counter(), examples.learner(options), options.settings
+    corpus, start, threads, seed = examples.corpus, examples.start, options.threads, options.seed
     is_chain = learner.chain and not examples.has_history
-    if is_chain and beam:
-        raise TaggerError(
-            f"this {learner.algorithm} model is decoded exactly, and has no use for --beam. Leave it out."
-        )
-    index, problem = examples.index(cutoff)
-    conventions = Conventions.of(corpus.words.vocabulary, np.bincount(corpus.words.ids))
+    index = examples.full_index() if index is None else index
+    problem = examples.problem(index, options.cutoff)
+    words = corpus.words
+    conventions = start.conventions if start else Conventions.of(words.vocabulary, np.bincount(words.ids))
     indexed = perf_counter()
 
     def model_of(solution: Solution) -> Model:
-        size = 0 if is_chain else beam or DEFAULT_BEAM
-        return Model(str(corpus.task), examples.features, examples.labels, _weights(solution, index), size, conventions)
+        size = 0 if is_chain else options.beam or (start.beam if start else DEFAULT_BEAM)
+        weights = _weights(solution, index)
+        if start:
+            weights = corrected(start.weights, weights, len(examples.labels))
+        return Model(str(corpus.task), examples.features, examples.labels, weights, size, conventions)
 
     best: tuple[Progress, Model] | None = None
+    history = []
     for number, iteration in enumerate(learner.learn(problem if is_chain else problem.token_by_token(), settings), 1):
         progress = Progress(number, iteration.planned, iteration.loss, None)
         if held_out is not None:
@@ -109,8 +117,9 @@ def train(
             progress = progress._replace(dev=candidate.evaluate(held_out, threads=threads))
             if best is None or _merit(progress) >= _merit(best[0]):
                 best = progress, candidate
-        if callback:
-            callback(progress)
+        history.append({"iteration": number, "loss": progress.loss, "dev": progress.dev and progress.dev.headline})
+        if callback and isinstance(answer := callback(progress), bool | np.bool_) and answer:
+            break
     kept, model = best or (progress, model_of(iteration.solution()))
     record = {
         "algorithm": learner.algorithm,
@@ -123,6 +132,7 @@ def train(
         "objective": kept.loss,
         "dev": kept.dev.headline if kept.dev else None,
         "seed": int(seed),
+        "history": history,
         "seconds": {"indexing": indexed - started, "learning": perf_counter() - indexed},
     }
     return replace(model, record=record, probe=examples.probe())
@@ -136,29 +146,14 @@ def features_of(
     **columns: Iterable[Sequence[str]],
 ) -> Iterator[tuple[str, list[str]]]:
     """Each token's outcome and feature strings, as a learner would see them."""
-    examples = Examples.of(_as_corpus(data, None, columns), features, inner_scheme)
+    examples = Examples.of(as_corpus(data, None, columns), features, inner_scheme)
+    if examples.label_sets is not None:
+        raise TaggerError("features are listed for fully labelled data only. Leave out the unknown labels.")
     done = 0
     for batch in examples.batch.split(1 << 15):
         outcomes = examples.outcomes[done : (done := done + batch.words.size)]
         strings = feature_strings(examples.compiled, batch, examples.labels, outcomes)
         yield from zip([examples.labels.outcomes[outcome] for outcome in outcomes], strings, strict=True)
-
-
-def _fetched(name: str, split: str, task: str | None) -> Corpus | Segments:
-    file = file_of(name, split)
-    return read_segments(file, task) if task in CUTTING_TASKS else read(file, task=task)
-
-
-def _as_corpus(data: Data, task: str | None, columns: dict[str, Any]) -> Corpus:
-    if not isinstance(data, Corpus):
-        return Corpus.of(data, task=task, **columns)
-    if columns:
-        raise TaggerError(f"unknown option {next(iter(columns))!r}. A corpus brings its own input columns.")
-    if task not in (None, data.task) and "pos" in (task, data.task):
-        raise TaggerError(
-            f"{data.place(0)}: the data has {data.task or 'no'} labels, not {task}. Read it with task={task!r}."
-        )
-    return data if task in (None, data.task) else data.settled(task)
 
 
 def _merit(progress: Progress) -> float:
@@ -168,7 +163,5 @@ def _merit(progress: Progress) -> float:
 def _weights(solution: Solution, index: FeatureIndex) -> Weights:
     """Pruning and rounding happen here and not on saving, so that saving never changes a label."""
     weights = Weights.from_dense(solution.weights, index.names, solution.negligible)
-    values = (
-        weights.values.clip(-6e4, 6e4).astype(np.float16).astype(np.float32) if solution.negligible else weights.values
-    )
+    values = rounded(weights.values) if solution.negligible else weights.values
     return replace(weights, values=values, transitions=solution.transitions, prior=solution.prior)

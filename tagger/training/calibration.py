@@ -1,0 +1,63 @@
+"""Chooses the temperature at which a model's confidences match how often it is right."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from tagger.arrays import Flags, Floats, Ids, Offsets, offsets_of
+from tagger.batch import Batch
+from tagger.corpora import Column, Corpus
+from tagger.engine.confidence import Weigher
+from tagger.engine.labels import TAGS
+from tagger.model import Model
+
+_MOST_SCORES = 1 << 23  # Held at once. That is more tokens than one number needs.
+_PRIOR = 4.0  # How hard the default pulls, so that a few sentences without an error do not make a model certain.
+_SURE = 1e-4  # No single wrong label in the data weighs more than a confidence this close to 1.
+
+
+def fitted_temperature(model: Model, dev: Corpus, default: float) -> float:
+    """The one of least log loss on whether each predicted span, or tag, is right."""
+    judged = judge(model, dev)
+
+    @cache
+    def loss(step: float) -> float:
+        confidences, is_right = judged(default * math.exp(step))
+        chances = np.where(is_right, confidences, 1 - confidences)
+        return float(_PRIOR * step**2 - np.log(chances + _SURE).sum())
+
+    step = 0.0
+    for stride in 0.5 ** np.arange(-1, 7):  # Within a factor of 50 of the default, to about 1%.
+        step = min(step, step - stride, step + stride, key=loss)
+    return round(default * math.exp(step), 3)
+
+
+def judge(model: Model, data: Corpus) -> Callable[[float], tuple[Floats, Flags]]:
+    """Tags once. The result gives, at any temperature, each prediction's confidence and whether it is right."""
+    assert data.labels is not None
+    parts = model.parts(Batch.of(data, model.inputs))
+    tokens = np.cumsum([part.words.size for part in parts])
+    parts = parts[: np.searchsorted(tokens, _MOST_SCORES // model.decoder.width) + 1]
+    scored = [(part, *model.weigher.scored(part)) for part in parts]
+    outcomes = np.concatenate([np.empty(0, np.int32), *(each[1] for each in scored)])
+    places, is_right = _verdicts(model, outcomes, data.labels, data.sentence_offsets)
+
+    def at(temperature: float) -> tuple[Floats, Flags]:
+        weigher = Weigher(model.decoder, temperature)
+        return np.concatenate([[], *(weigher.beliefs(*each).confidences for each in scored)])[places], is_right
+
+    return at
+
+
+def _verdicts(model: Model, outcomes: Ids, gold: Column, sentences: Offsets) -> tuple[Offsets, Flags]:
+    """The first token of each predicted span or tag, and whether it is right. The outcomes may stop short."""
+    predicted, count = model.label_set.column(outcomes), len(outcomes)
+    ids = Column.concatenate([predicted, gold]).ids
+    agrees = ids[:count] == ids[count : 2 * count]
+    if model.label_set.scheme == TAGS:
+        return np.arange(count), agrees
+    spans, errors = model.spans_in(predicted, sentences[sentences <= count]), offsets_of(~agrees)
+    goes_on = np.append(gold.where(lambda label: label.startswith("I")), False)
+    return spans.starts, (errors[spans.starts] == errors[spans.ends]) & ~goes_on[spans.ends]
