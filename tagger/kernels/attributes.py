@@ -7,7 +7,7 @@ from tagger.kernels.posteriors import EXACT, Lattice, posteriors
 
 @kernel
 def add_scores(offsets: Offsets, entries: Array, rows: Offsets, weights: Array, scores: Floats) -> None:
-    """Token t has entries offsets[t] to offsets[t + 1], attribute a weights rows[a] to rows[a + 1]; -1 has none."""
+    """Token t has entries offsets[t] to offsets[t + 1], attribute a weights rows[a] to rows[a + 1]; a < 0 has none."""
     for token in range(len(offsets) - 1):
         for entry in entries[offsets[token] : offsets[token + 1]]:
             if entry["attribute"] >= 0 and entry["value"] != 0:

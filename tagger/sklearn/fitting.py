@@ -17,7 +17,7 @@ from tagger.learners.crfsuite_file import WEIGHT, Contents, read_model
 from tagger.learners.likelihood import Likelihood
 from tagger.learners.owlqn import Stopping, minimise
 from tagger.learners.problem import Problem
-from tagger.sklearn.predictor import Predictor
+from tagger.sklearn.predictor import RowDecoder
 from tagger.sklearn.progress import held_out_scores, summary
 from tagger.sklearn.samples import Samples
 from tagger.threads import default_threads
@@ -71,7 +71,7 @@ def _by_lbfgs(samples: Samples, dev: Samples | None, options: Mapping[str, Any])
         figures["active_features"] = int(np.count_nonzero(point != 0))
         figures["feature_norm"] = float(np.sqrt(np.square(point).sum()))
         if dev:
-            figures |= held_out_scores(dev, Predictor(model_at(point)).decode(dev.rows))
+            figures |= held_out_scores(dev, RowDecoder(model_at(point)).decode(dev.rows))
         log.iterations.append(figures)
         if options.get("verbose"):
             print(summary(figures))

@@ -4,11 +4,12 @@ Python code runs once per distinct key and value. All that is done per item is i
 """
 
 import struct
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import reduce
 from itertools import chain, compress, repeat
 from numbers import Real
-from operator import getitem, methodcaller
+from operator import getitem, iadd, itemgetter, methodcaller
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,11 +20,12 @@ from tagger.errors import TaggerError
 ENTRY = np.dtype([("attribute", "<i4"), ("value", "<f8")])
 
 _pack = struct.Struct("<id").pack
-_TOKENS_PER_PART = 2048  # Their dicts stay in the processor's cache from one pass to the next.
+_TOKENS_PER_PART = 1024  # Their dicts stay in the processor's cache from one pass to the next.
 _MOST_NUMBERS = 256  # A key with more distinct numbers is a measurement, and they are not worth remembering.
 _MOST_KEYS = 1 << 18  # Keys such as "word=Ada" never stop coming to a model that serves for long.
 _LARGEST_VALUE = 1e30
 _WHOLE_ITEM = object()  # The key of an item that is not a dict: its attributes have no prefix.
+_Keys: TypeAlias = Callable[[], Iterable[Any]]  # They may be needed twice, and a list of them would cost time.
 _Found: TypeAlias = Iterator[tuple[Array, Array]]  # Entries, after the token of each.
 
 
@@ -77,7 +79,7 @@ class ItemReader:
 
     def __init__(self, id_of: Callable[[str], int]) -> None:
         self._id_of = id_of
-        self._tables = _Memo(partial(_Entries, id_of))
+        self._tables = _Memo(self._table)
         self._named = _Memo(lambda key: id_of(_text(key)))
         self._numbered = _Memo(self._places_in_a_vector)
 
@@ -94,6 +96,9 @@ class ItemReader:
         if len(bounds) > 1 or not done:
             yield self._part(items, bounds, name, done)
 
+    def _table(self, key: Any) -> _Entries:
+        return _Entries(self._id_of, key)
+
     def _part(self, items: list[Any], bounds: list[int], name: str, first: int) -> Rows:
         try:
             return Rows(*self._read(items), np.array(bounds, np.int64))
@@ -108,14 +113,14 @@ class ItemReader:
 
     def _read(self, items: list[Any]) -> tuple[Offsets, Array]:
         try:
-            values = chain.from_iterable(map(dict.values, items))
-            entries = self._look_up(chain.from_iterable(map(dict.keys, items)), values)
+            values: list[Any] = reduce(iadd, map(dict.values, items), [])
+            entries = self._look_up(lambda: chain.from_iterable(items), values)
         except (TypeError, OverflowError):  # Not just flat dicts of strings, flags and counts.
             return self._read_any(items)
-        return offsets_of(map(len, items)), entries
+        return np.fromiter(chain([0], map(len, items)), np.int64).cumsum(), entries
 
-    def _look_up(self, keys: Iterable[Any], values: Iterable[Any]) -> Array:
-        return np.frombuffer(b"".join(map(getitem, map(self._tables.__getitem__, keys), values)), ENTRY)
+    def _look_up(self, keys: _Keys, values: list[Any]) -> Array:
+        return np.frombuffer(b"".join(map(getitem, map(self._tables.__getitem__, keys()), values)), ENTRY)
 
     def _read_any(self, items: list[Any]) -> tuple[Offsets, Array]:
         for kind in set(map(type, items)):
@@ -137,7 +142,7 @@ class ItemReader:
             yield from readers[kind](tokens[mask], list(compress(keys, chosen)), list(compress(values, chosen)))
 
     def _texts(self, tokens: Array, keys: list[Any], values: list[Any]) -> _Found:
-        yield tokens, self._look_up(keys, values)
+        yield tokens, self._look_up(lambda: keys, values)
 
     def _numbers(self, tokens: Array, keys: list[Any], values: list[Any]) -> _Found:
         yield tokens, _entries(np.fromiter(map(self._named.__getitem__, keys), np.int32), values)
@@ -153,7 +158,10 @@ class ItemReader:
     def _collections(self, tokens: Array, keys: list[Any], values: list[Any]) -> _Found:
         members, lengths = list(chain.from_iterable(values)), list(map(len, values))
         if set(map(_kind, set(map(type, members)))) <= {_TEXT}:
-            yield tokens.repeat(lengths), self._look_up(chain.from_iterable(map(repeat, keys, lengths)), members)
+            yield (
+                tokens.repeat(lengths),
+                self._look_up(lambda: chain.from_iterable(map(repeat, keys, lengths)), members),
+            )
         else:
             yield from self._by_kind(tokens, keys, list(map(_texts_or_vector, keys, values)))
 
@@ -174,6 +182,34 @@ class ItemReader:
     def _places_in_a_vector(self, key_and_length: tuple[Any, int]) -> Array:
         key, length = key_and_length
         return np.array([self._id_of(f"{self._tables[key].prefix}{place}") for place in range(length)], np.int32)
+
+
+class ModelReader(ItemReader):
+    """For a model's attributes. A key's table starts with all its strings, so that no word at all runs Python code."""
+
+    _MISSED = -2
+
+    def __init__(self, attributes: Sequence[str]) -> None:
+        self._ids = ids = dict(zip(attributes, range(len(attributes)), strict=True))
+        self._sorted = sorted(attributes)
+        super().__init__(lambda attribute: ids.get(attribute, -1))
+
+    def _table(self, key: Any) -> _Entries:
+        table = super()._table(key)
+        first = bisect_left(self._sorted, table.prefix)
+        end = bisect_left(self._sorted, table.name + ";") if table.prefix else None  # ";" follows ":".
+        names = self._sorted[first:end]
+        entries = map(_pack, map(self._ids.__getitem__, names), repeat(1))
+        table.update(zip(map(itemgetter(slice(len(table.prefix), None)), names), entries, strict=True))
+        return table
+
+    def _look_up(self, keys: _Keys, values: list[Any]) -> Array:
+        found = map(dict.get, map(self._tables.__getitem__, keys()), values, repeat(_pack(self._MISSED, 0)))
+        entries = np.frombuffer(b"".join(found), ENTRY)
+        missed = (entries["attribute"] == self._MISSED).nonzero()[0].tolist()
+        if set(map(type, map(values.__getitem__, missed))) <= {str}:
+            return entries
+        return super()._look_up(keys, values)
 
 
 _TEXT, _NUMBER, _MAPPING, _COLLECTION, _VECTOR, _OTHER = range(6)

@@ -15,20 +15,45 @@ from tagger.kernels.attributes import add_scores, to_marginals
 from tagger.kernels.posteriors import new_lattice, refresh_factors
 from tagger.kernels.viterbi import decode_chain
 from tagger.learners.crfsuite_file import Contents, model_bytes
-from tagger.sklearn.items import ItemReader, Rows
+from tagger.sklearn.items import ModelReader, Rows
 
 
-class Predictor:
-    """Sums in float64, as CRFsuite does, so that close calls fall the same way. Threads may share it."""
+class RowDecoder:
+    """Sums in float64, as CRFsuite does, so that close calls fall the same way."""
 
     def __init__(self, model: Contents) -> None:
-        self.model = model
         count, pairs = len(model.labels), model.transitions
-        self._labels = np.array(model.labels, object)
+        self._states = model.states
         self._rows = np.searchsorted(model.states["source"], np.arange(len(model.attributes) + 1))
         transitions = np.zeros((count, count))
         transitions[pairs["source"], pairs["label"]] = pairs["value"]
         self._chain = chain_of(transition_matrix(np.ones((count + 2, count), bool), np.float64, transitions))
+
+    def decode(self, rows: Rows) -> Ids:
+        scores = self._scores(rows)
+        chain = self._chain._replace(slack=self._chain.slack.copy())  # The search writes to it.
+        decode_chain(chain, scores, rows.sequences, labels := np.empty(len(scores), np.int32))
+        return labels
+
+    def marginals(self, rows: Rows) -> Floats:
+        scores, transitions, count = self._scores(rows), self._chain.outgoing, len(self._chain.incoming)
+        lattice = new_lattice(int(np.diff(rows.sequences).max(initial=1)), count, scores.shape[1], np.float64)
+        refresh_factors(transitions, lattice.factors)
+        to_marginals(transitions, lattice, rows.sequences, scores)
+        return scores[:, :count]
+
+    def _scores(self, rows: Rows) -> Floats:
+        scores = np.zeros((len(rows.offsets) - 1, self._chain.outgoing.shape[1]))
+        add_scores(rows.offsets, rows.entries, self._rows, self._states, scores)
+        return scores
+
+
+class Predictor:
+    """A model, ready for feature items. Threads may share it."""
+
+    def __init__(self, model: Contents) -> None:
+        self.model, self._labels = model, np.array(model.labels, object)
+        self._reader, self._decoder = ModelReader(model.attributes), RowDecoder(model)
 
     def __reduce__(self) -> tuple[type, tuple[Contents]]:
         return type(self), (self.model,)
@@ -38,22 +63,16 @@ class Predictor:
             return [
                 labels
                 for rows in self._reader.parts(sequences)
-                for labels in _by_sequence(self._labels.take(self.decode(rows)).tolist(), rows)
+                for labels in _by_sequence(self._labels.take(self._decoder.decode(rows)).tolist(), rows)
             ]
 
     def marginals(self, sequences: Iterable[Any]) -> list[list[dict[str, float]]]:
         found = []
         with collector_paused():
             for rows in self._reader.parts(sequences):
-                table = self._marginals(rows).tolist()
+                table = self._decoder.marginals(rows).tolist()
                 found += _by_sequence([dict(zip(self.model.labels, row, strict=False)) for row in table], rows)
         return found
-
-    def decode(self, rows: Rows) -> Ids:
-        scores = self._scores(rows)
-        chain = self._chain._replace(slack=self._chain.slack.copy())  # The search writes to it.
-        decode_chain(chain, scores, rows.sequences, labels := np.empty(len(scores), np.int32))
-        return labels
 
     @cached_property
     def file(self) -> bytes:
@@ -82,23 +101,6 @@ class Predictor:
 
     def _by_name(self, sources: list[str], weights: list[Any]) -> dict[tuple[str, str], float]:
         return {(sources[source], self.model.labels[label]): value for _, source, label, value in weights}
-
-    @cached_property
-    def _reader(self) -> ItemReader:
-        ids = {attribute: number for number, attribute in enumerate(self.model.attributes)}
-        return ItemReader(lambda attribute: ids.get(attribute, -1))
-
-    def _scores(self, rows: Rows) -> Floats:
-        scores = np.zeros((len(rows.offsets) - 1, self._chain.outgoing.shape[1]))
-        add_scores(rows.offsets, rows.entries, self._rows, self.model.states, scores)
-        return scores
-
-    def _marginals(self, rows: Rows) -> Floats:
-        scores, transitions, count = self._scores(rows), self._chain.outgoing, len(self._labels)
-        lattice = new_lattice(int(np.diff(rows.sequences).max(initial=1)), count, scores.shape[1], np.float64)
-        refresh_factors(transitions, lattice.factors)
-        to_marginals(transitions, lattice, rows.sequences, scores)
-        return scores[:, :count]
 
 
 def _by_sequence(tokens: list[Any], rows: Rows) -> list[list[Any]]:

@@ -207,3 +207,13 @@ def test_estimators_search_clone_and_pickle(estimator, X, grid, scoring):
 
 def test_parameters_are_the_peers():
     assert CRF().get_params() == sklearn_crfsuite.CRF().get_params()
+
+
+def test_an_attribute_is_its_name_however_the_item_spells_it():
+    crf = CRF(c2=0.1).fit([[{"a:b": "c"}], [{"a": "b;"}], [{"n": 2}]], [["A"], ["B"], ["C"]])
+    spellings = [{"a": "b:c"}, {"a": {"b": b"c"}}, ["a:b:c"], {"a:b:c": True}, {"a:b": np.str_("c"), "a": "new"}]
+    expected = crf.predict_marginals_single([{"a:b": "c"}])
+    assert expected[0]["A"] > 0.5
+    assert [crf.predict_marginals_single([item]) for item in spellings] == [expected] * len(spellings)
+    measured = [[{"n": n / 1000}] for n in range(1000)]
+    assert (np.diff(table(crf.predict_marginals(measured))[:, 2]) > 0).all()

@@ -30,6 +30,7 @@ def estimator(bench: Bench) -> Iterator[Row]:
     note = f"objective {mine['objective']:,.0f} against {theirs['objective']:,.0f}"
     yield Row("`fit`", mine["fit"], "s", PEER, theirs["fit"], times(4), note)
     yield Row("`predict` on the test split", mine["predict"], "s", PEER, theirs["predict"], times(1.5), "first call")
+    yield Row("`predict` once more", mine["again"], "s", PEER, theirs["again"], times(1.5))
     yield Row("`predict_single` on each sentence", mine["single"], "s", PEER, theirs["single"])
     yield Row("`predict_marginals`", mine["marginals"], "s", PEER, theirs["marginals"])
     yield Row("Test score", mine["score"], "F1", PEER, theirs["score"], within(0.3))
@@ -46,6 +47,7 @@ def _figures(bench: Bench, kind: Any) -> Figures:
     calls: dict[str, Callable[[], object]] = {
         "fit": lambda: crf.fit(X, y),
         "predict": lambda: crf.predict(X_test),
+        "again": lambda: crf.predict(X_test),
         "single": lambda: list(map(crf.predict_single, X_test)),
         "marginals": lambda: crf.predict_marginals(X_test),
     }
