@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
+from typing import Any
 
 import numpy as np
 
 from tagger.annotation import Annotation
 from tagger.batch import Batch, strings_of
 from tagger.corpora import Column, Spans
+from tagger.engine.labels import TAGS
+from tagger.engine.steering import Steering
 from tagger.errors import TaggerError
 from tagger.model import CONTEXT_TOKENS, Model, Tokens
 from tagger.segmenters.cascade import recut
@@ -21,9 +24,10 @@ class Pipeline:
 
     A model's labels become the input column named after its task: a POS model's tags are a later model's `pos`.
     A sentence detector or a tokenizer gives no result of its own, but cuts raw text in place of the rules.
+    `threshold` and `bias` apply to each model that finds spans.
     """
 
-    def __init__(self, models: Iterable[Model | str | PathLike[str]]) -> None:
+    def __init__(self, models: Iterable[Model | str | PathLike[str]], *, threshold: float = 0, bias: float = 0) -> None:
         given = [models] if isinstance(models, Model | str | PathLike) else models
         loaded = [model if isinstance(model, Model) else load(model) for model in given]
         self.models: Sequence[Model] = tuple(model for model in loaded if not isinstance(model, Segmenter))
@@ -32,6 +36,9 @@ class Pipeline:
             raise TaggerError("a pipeline needs at least one model")
         if len(self.models) + len(self.segmenters) < len(loaded):
             raise TaggerError("text is cut only once. Give one sentence detector and one tokenizer at most.")
+        self.threshold, self.bias = threshold, bias
+        for model in [each for each in self.models if each.label_set.scheme != TAGS] or loaded:
+            Steering.of(model.label_set, threshold, bias)  # Refuses now what it would refuse on the first text.
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -55,7 +62,7 @@ class Pipeline:
         """For each model, one label per token."""
         results = []
         for model in self.models:
-            columns[model.task] = labels = model.tag(tokens, scheme=None, **columns)
+            columns[model.task] = labels = model.tag(tokens, scheme=None, **self._steering(model), **columns)
             results.append(labels)
         return results
 
@@ -73,18 +80,32 @@ class Pipeline:
                 Annotation(text, starts, ends, sentences, Column([""], np.zeros(len(starts), np.int32)), Spans.of([]))
             ]
         return [
-            Annotation(text, starts, ends, sentences, labels, model.spans_in(labels, sentences))
-            for model, labels in zip(self.models, self.label(batch, threads=threads), strict=True)
+            Annotation(text, starts, ends, sentences, *each) for each in self.label_and_find(batch, threads=threads)
         ]
 
     def label(self, batch: Batch, *, threads: int | None = None) -> list[Column]:
         """For each model, IOB2 labels or tags for a batch of any size."""
         results = []
-        for number, model in enumerate(self.models, 1):
-            results.append(model.label(batch, threads=threads))
-            if any(model.task in later.inputs for later in self.models[number:]):
-                batch = batch._replace(columns={**batch.columns, model.task: strings_of(results[-1])})
+        for number, model in enumerate(self.models):
+            results.append(model.label(batch, threads=threads, **self._steering(model)))
+            batch = self._handed_on(batch, number, results[-1])
         return results
+
+    def label_and_find(self, batch: Batch, *, threads: int | None = None) -> list[tuple[Column, Spans]]:
+        """As `label`, and with each model's spans and their confidences."""
+        results = []
+        for number, model in enumerate(self.models):
+            results.append(model.label_and_find(batch, threads=threads, **self._steering(model)))
+            batch = self._handed_on(batch, number, results[-1][0])
+        return results
+
+    def _handed_on(self, batch: Batch, number: int, labels: Column) -> Batch:
+        task = self.models[number].task
+        is_read = any(task in later.inputs for later in self.models[number + 1 :])
+        return batch._replace(columns={**batch.columns, task: strings_of(labels)}) if is_read else batch
+
+    def _steering(self, model: Model) -> dict[str, Any]:
+        return {} if model.label_set.scheme == TAGS else {"threshold": self.threshold, "bias": self.bias}
 
     def __repr__(self) -> str:
         return f"<Pipeline: {', '.join([*self.segmenters, *(model.task for model in self.models)])}>"

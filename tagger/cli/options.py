@@ -39,6 +39,12 @@ Scheme: TypeAlias = Annotated[
     str | None,
     Option("--scheme", metavar="NAME", help="Write spans in IOB2 (default), IOB1, IO, BIOES, BILOU or BMES."),
 ]
+Threshold: TypeAlias = Annotated[
+    float, Option("--threshold", metavar="P", show_default=False, help="Drop spans of a confidence below P, 0 to 1.")
+]
+Bias: TypeAlias = Annotated[
+    float, Option("--bias", metavar="X", show_default=False, help="Above 0 finds more spans, below 0 fewer. Try 1.")
+]
 Json: TypeAlias = Annotated[bool, Option("--json", help="Print one JSON object, not a table.")]
 Plugins: TypeAlias = Annotated[
     list[str] | None, Option("--plugin", metavar="FILE.py", help="Run this file first, for its feature generators.")

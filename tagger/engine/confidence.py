@@ -1,13 +1,14 @@
-"""A decoder's scores as probabilities: P(labels) = exp(score / temperature) / Z, over a sentence's legal labellings.
+"""A decoder's scores as probabilities, in proportion to exp(score / temperature).
 
-Features that read outcomes are given those that the search chose. So a beam's scores become a chain's, too.
+A chain's are over all legal labellings of a sentence. A beam's are over one token's legal labels, given those chosen
+before it. In both, features that read outcomes are given those that the search chose.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Floats, Ids
+from tagger.arrays import Floats, Ids, Offsets
 from tagger.batch import Batch
 from tagger.corpora import Column
 from tagger.engine.decoder import Decoder, Lane
@@ -18,7 +19,7 @@ from tagger.errors import TaggerError
 from tagger.kernels.confidence import weigh_sentences
 from tagger.kernels.posteriors import new_lattice, refresh_factors
 from tagger.kernels.vectors import zeros
-from tagger.kernels.viterbi import START
+from tagger.kernels.viterbi import END, START
 
 TEMPERATURES = 1e-3, 1e6  # The lowest and the highest.
 MOST_PATHS = 1000
@@ -28,7 +29,7 @@ class Beliefs(NamedTuple):
     outcomes: Ids
     confidences: Floats  # Per token: the probability of its span, or of its tag. 0 outside spans.
     marginals: Floats  # [tokens, L] if they were asked for, and then
-    log_z: float  # the sum of log Z over the sentences.
+    log_z: float  # a chain's sum of log Z over the sentences.
 
 
 class Weigher:
@@ -96,6 +97,8 @@ class Weigher:
     def beliefs(self, batch: Batch, outcomes: Ids, scores: Floats, with_marginals: bool = False) -> Beliefs:
         """From what `scored` gave, which no temperature changes."""
         labels, sentences, width = self._labels, batch.sentence_offsets, scores.shape[1]
+        if self._decoder.beam:
+            return self._token_by_token(sentences, outcomes, scores)
         if self._factors is None:
             refresh_factors(self._transitions, factors := np.empty_like(self._transitions))
             self._factors = factors
@@ -106,6 +109,24 @@ class Weigher:
             *chain, scores, self._temperature, sentences, outcomes, labels.outside, confidences, marginals
         )
         return Beliefs(outcomes, confidences, marginals[:, : len(labels)], log_z)
+
+    def _token_by_token(self, sentences: Offsets, outcomes: Ids, scores: Floats) -> Beliefs:
+        """A span's probability is the product of its labels', and of the next label's not continuing it."""
+        legal, is_filled = self._decoder.legal, np.diff(sentences) > 0
+        before = np.roll(outcomes, 1)
+        before[sentences[:-1][is_filled]] = START
+        possible = legal[before]
+        possible[sentences[1:][is_filled] - 1] &= legal[END]
+        chances = np.where(possible, scores[:, : len(self._labels)], -np.inf)
+        chances = np.exp((chances - chances.max(axis=1, keepdims=True)) / self._temperature)
+        chances /= chances.sum(axis=1, keepdims=True)
+        starts = np.flatnonzero(legal[START, outcomes])
+        products = np.multiply.reduceat(chances[np.arange(len(outcomes)), outcomes].astype(float), starts)
+        products[:-1] *= np.maximum(1 - chances[starts[1:]][:, ~legal[START]].sum(axis=1), 0)
+        confidences = np.repeat(
+            products * (outcomes[starts] != self._labels.outside), np.diff(starts, append=len(before))
+        )
+        return Beliefs(outcomes, confidences, chances, 0.0)
 
     def _search(self, lane: Lane, batch: Batch, scores: Floats, steering: Steering) -> Ids:
         if steering.bias:

@@ -68,8 +68,12 @@ class Segmenter(Model):
         strings = texts if isinstance(texts, Strings) else Strings.of(texts)
         return self.features.split(strings, partial(self._decide, threads=threads))
 
-    def evaluate(self, data: Any, *, threads: int | None = None, **columns: Any) -> Scores:
+    def evaluate(
+        self, data: Any, *, threshold: float = 0, bias: float = 0, threads: int | None = None, **columns: Any
+    ) -> Scores:
         """A sentence or token is right if both its ends are."""
+        if threshold or bias:
+            raise TaggerError("a threshold or a bias is for spans, and this model cuts text. Leave it out.")
         data = read_segments(file_of(data, "test"), self.task) if is_named(data) else data
         if not isinstance(data, Segments) or columns:
             raise TaggerError("this model is scored on text with its boundaries. Read it with read_segments.")
@@ -79,6 +83,7 @@ class Segmenter(Model):
         raise TaggerError("this model cuts text, and gives no labels. Use `split`, or put it first in a Pipeline.")
 
     tag = tag_many = tag_document = spans = annotate = predict = label = _refuse_to_tag
+    find = label_and_find = marginals = marginal_table = nbest = _refuse_to_tag
 
     def _decide(self, batch: Batch, threads: int | None) -> Flags:
         # What is longer than every feature matches none, however it ends. This keeps time linear on a long piece.

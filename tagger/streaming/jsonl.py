@@ -81,7 +81,8 @@ def _spans(layers: Sequence[Layer], words: Strings, records: Offsets, text_start
         _numbers('"end": %d, ', texts.ends - origins),
         types.map(lambda kind: f'"label": "{kind.translate(_ESCAPES)}", "text": "'),
     ]
-    return _dealt(texts, offsets, before, [repeated('"}', texts.size)])
+    confidences = np.concatenate([spans.confidences for spans in found if spans.confidences is not None])[order]
+    return _dealt(texts, offsets, before, [_numbers('", "confidence": %r}', confidences.round(4))])
 
 
 def _numbers(template: str, values: Array) -> Column:

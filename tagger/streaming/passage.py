@@ -40,10 +40,11 @@ class Layer:
     predicted: Column  # IOB2 labels, or tags.
     sentence_offsets: Offsets
     scheme: str | None
+    found: Spans | None = None  # With their confidences, for a writer that shows them.
 
     @cached_property
     def spans(self) -> Spans:
-        return self.model.spans_in(self.predicted, self.sentence_offsets)
+        return self.model.spans_in(self.predicted, self.sentence_offsets) if self.found is None else self.found
 
     @property
     def labels(self) -> Column:

@@ -137,7 +137,12 @@ class _Tagging:
 
     def _written(self, writer: Writer, make_passage: Callable[[], Passage]) -> bytes:
         passage = make_passage()
-        return writer.write(passage, self._layers(passage.batch))
+        if not writer.shows_confidence:
+            return writer.write(passage, self._layers(passage.batch))
+        found = zip(self.pipeline.models, self.pipeline.label_and_find(passage.batch, threads=1), strict=True)
+        sentences = passage.batch.sentence_offsets
+        layers = [Layer(model, labels, sentences, self.scheme, spans) for model, (labels, spans) in found]
+        return writer.write(passage, layers)
 
     def _converted(self, writer: Writer, piece: Piece, is_first: bool) -> bytes:
         if writer.is_inline:

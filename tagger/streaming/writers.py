@@ -68,6 +68,7 @@ class Writer(NamedTuple):
     write: Callable[[Passage, Sequence[Layer]], bytes]
     is_inline: bool = False  # Spaces part its words, and it has room for one model's labels.
     not_in_label: str = r"[\t\n]"
+    shows_confidence: bool = False
 
 
 WRITERS = {
@@ -75,7 +76,7 @@ WRITERS = {
     for writer in (
         Writer("conll", write_conll),
         Writer("opennlp", write_opennlp, is_inline=True, not_in_label=r"[:>\s]"),
-        Writer("jsonl", write_jsonl, not_in_label=r"\0"),
+        Writer("jsonl", write_jsonl, not_in_label=r"\0", shows_confidence=True),
         Writer("word_tag", write_word_tag, is_inline=True, not_in_label=r"[_\s]"),
     )
 }

@@ -29,6 +29,8 @@ def test_jsonl_offsets_index_the_input(ner, tagged, format):
         assert TEXT[record["start"] :].startswith(record["text"])
         assert [record["text"][s["start"] : s["end"]] for s in record["spans"]] == [s["text"] for s in record["spans"]]
         assert [s["label"] for s in record["spans"]] == [label[2:] for label in record["labels"] if label[0] == "B"]
+    confidences = [span.pop("confidence") for record in records for span in record["spans"]]
+    assert all(0 < confidence <= 1 for confidence in confidences)
     assert records[0]["spans"][0] == {"start": 0, "end": 12, "label": "PER", "text": "Marta Okafor"}
     assert format == "text" or [record["text"] for record in records] == TEXT.splitlines()
 

@@ -16,8 +16,10 @@ TEXTS = st.lists(st.sampled_from(BITS), max_size=40).map("".join)
 
 def written(model, chunks, mode, window, to):
     passages = (job() for job in TextReader("test", *mode, model.conventions, window).passages(chunks))
+    found = ((p, *model.label_and_find(p.batch)) for p in passages)
     return b"".join(
-        WRITERS[to].write(p, [Layer(model, model.label(p.batch), p.batch.sentence_offsets, None)]) for p in passages
+        WRITERS[to].write(p, [Layer(model, labels, p.batch.sentence_offsets, None, spans)])
+        for p, labels, spans in found
     ).decode()
 
 

@@ -23,6 +23,8 @@ def command(
     ] = False,
     to: Annotated[str | None, Option(metavar="NAME", help="conll, opennlp, jsonl or word_tag.")] = None,
     scheme: options.Scheme = None,
+    threshold: options.Threshold = 0,
+    bias: options.Bias = 0,
     encoding: options.Encoding = "utf-8",
     columns: options.Columns = None,
     label: options.Label = None,
@@ -71,14 +73,15 @@ def command(
             raise TaggerError("--scheduler writes a file for each input. Name their folder with --output.")
         from tagger.integrations.dask import tag_files
 
-        tag_files(models, inputs, output, scheduler=scheduler, plugins=plugins or [], to=to, **settings)
+        settings |= {"to": to, "threshold": threshold, "bias": bias}
+        tag_files(models, inputs, output, scheduler=scheduler, plugins=plugins or [], **settings)
         return
     with writing(output, [*inputs, *models, *(plugins or [])]) as stream:
         from tagger.corpora.source import suffix_of
         from tagger.pipeline import Pipeline
         from tagger.streaming import tag_stream
 
-        pipeline = Pipeline(models)
+        pipeline = Pipeline(models, threshold=threshold, bias=bias)
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
         to = to or NAMED_OUTPUTS.get(suffix_of(output))
