@@ -88,7 +88,7 @@ class ItemReader:
         items: list[Any] = []
         bounds, done = [0], 0
         for number, sequence in enumerate(_iterable(sequences, name, "a list of sequences")):
-            items += sequence if type(sequence) is list else _items_of(sequence, f"{name}[{number}]")
+            items.extend(sequence if type(sequence) is list else _items_of(sequence, f"{name}[{number}]"))
             bounds.append(len(items))
             if len(items) >= _TOKENS_PER_PART:
                 yield self._part(items, bounds, name, done)

@@ -217,3 +217,12 @@ def test_an_attribute_is_its_name_however_the_item_spells_it():
     assert [crf.predict_marginals_single([item]) for item in spellings] == [expected] * len(spellings)
     measured = [[{"n": n / 1000}] for n in range(1000)]
     assert (np.diff(table(crf.predict_marginals(measured))[:, 2]) > 0).all()
+
+
+def test_sequences_may_be_arrays():
+    vectors = np.random.default_rng(0).normal(size=(30, 4, 3))
+    y = np.where(vectors[..., 0] > 0, "up", "down")
+    dicts = np.array([[dict(zip("012", vector, strict=True)) for vector in sequence] for sequence in vectors])
+    crf = CRF().fit(vectors, y)
+    assert crf.state_features_ == CRF().fit(dicts, y).state_features_
+    assert crf.score(dicts, y) > 0.9
