@@ -50,6 +50,8 @@ def tag_files(
     *,
     scheduler: str | Client,
     plugins: Iterable[File] = (),
+    threshold: float = 0,
+    bias: float = 0,
     threads: int | None = None,
     **options: Any,
 ) -> Outputs:
@@ -63,7 +65,8 @@ def tag_files(
         raise TaggerError(f"tag_files {error}. Its options are those of `tagger tag`.") from None
     options = {name: value for name, value in options.items() if value != call.signature.parameters[name].default}
     jobs = plan(_listed(inputs), Path(output), options)
-    recipe = _Recipe(list(map(_packed, _listed(models))), list(map(_packed, _listed(plugins))), options)
+    decoding = {"threshold": float(threshold), "bias": float(bias)}
+    recipe = _Recipe(list(map(_packed, _listed(models))), list(map(_packed, _listed(plugins))), decoding, options)
     recipe.load()  # A bad model fails here, not once for each file.
     with _connected(scheduler) as client:
         results = _run(client, _Tagger(recipe, threads or 1), jobs)
@@ -96,16 +99,18 @@ class _Recipe:
 
     models: Sequence[_Packed]
     plugins: Sequence[_Packed]
+    decoding: Mapping[str, float]
     options: Mapping[str, Any]
 
     def load(self) -> Pipeline:
         for plugin in self.plugins:
             run_plugin(*plugin)
-        return Pipeline([load(*model) for model in self.models])
+        return Pipeline([load(*model) for model in self.models], **self.decoding)
 
     def digest(self) -> str:
         files = [hashlib.sha256(file.content).hexdigest() for file in (*self.models, *self.plugins)]
-        return hashlib.sha256(repr((tagger.__version__, files, sorted(self.options.items()))).encode()).hexdigest()
+        settings = sorted({**self.decoding, **self.options}.items())
+        return hashlib.sha256(repr((tagger.__version__, files, settings)).encode()).hexdigest()
 
 
 class _Tagger(WorkerPlugin):

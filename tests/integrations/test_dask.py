@@ -121,14 +121,22 @@ def test_a_rerun_tags_only_what_changed(client, texts):
 
 
 def test_columns_packed_files_and_brat_equal_a_local_run(client, texts):
-    Path("mixed").mkdir()
-    Path("mixed/a.conll.gz").write_bytes(gzip.compress(b"Lyon B-LOC\nvotes O\n"))
-    Path("mixed/b.txt").write_text("Lyon votes.")
-    Path("mixed/b.ann").write_text("T1\tLOC 0 4\tLyon\n")
-    outputs, _ = dask.tag_files("ner.model", "mixed", "out", scheduler=client)
-    assert [path.read_bytes() for path in outputs] == [
-        local("ner.model", "-i", f"mixed/{name}") for name in ("a.conll.gz", "b.ann")
-    ]
+    Path("brat").mkdir()
+    Path("a.conll.gz").write_bytes(gzip.compress(b"Lyon B-LOC\nvotes O\n"))
+    Path("brat/b.txt").write_text("Lyon votes.")
+    Path("brat/b.ann").write_text("T1\tLOC 0 4\tLyon\n")
+    inputs = ["a.conll.gz", "brat"]
+    outputs, _ = dask.tag_files("ner.model", inputs, "out", scheduler=client)
+    assert [path.read_bytes() for path in outputs] == [local("ner.model", "-i", name) for name in inputs]
+    Path("brat/b.ann").write_text("")
+    assert dask.tag_files("ner.model", inputs, "out", scheduler=client).tagged == outputs[1:]
+
+
+@pytest.mark.parametrize("option", ["--threshold=0.9", "--bias=3", "--to=conll --scheme=BILOU", "--documents"])
+def test_the_commands_options_reach_the_workers(client, texts, option):
+    command = ["ner.model", "-i", str(texts[0]), *option.split()]
+    assert run(["tag", *command, "-o", "out", "--scheduler", client.scheduler.address]) == 0
+    assert next(Path("out").glob("x.*")).read_bytes() == local(*command) != local(*command[:3])
 
 
 def test_a_bad_file_is_named_and_stops_no_other(client, texts):

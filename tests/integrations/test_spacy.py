@@ -59,7 +59,7 @@ def test_whitespace_tokens_are_passed_over(nlp, documents):
     for sentences in documents:
         spaced = [["\n", *chain(*([token, " "] for token in tokens))] for tokens in sentences]
         assert labels(nlp(doc_of(nlp, spaced))) == labels(nlp(doc_of(nlp, sentences)))
-    assert entities(nlp("  " + TEXT.replace(" ", "\n", 1))) == [("Odile\nFarrowmere", "PER"), FOUND[1]]
+    assert entities(nlp("  " + TEXT.replace(" ", "  ", 1))) == [("Odile  Farrowmere", "PER"), FOUND[1]]
     assert list(map(entities, nlp.pipe(["", " \n", TEXT, ""]))) == [[], [], FOUND, []]
     assert entities(nlp("")) == entities(nlp(" ")) == []
 

@@ -1,5 +1,6 @@
 """What it costs to tag inside spaCy, and on a Dask cluster."""
 
+import logging
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,8 +12,8 @@ from tools.benchmark.measurements.tagging import SPEED
 from tools.benchmark.rows import Row
 from tools.benchmark.timing import timed
 
-SPACY_TOKENS, SENTENCES_PER_DOC = 200_000, 10
-FILES, FILE_TOKENS, WORKERS = 16, 200_000, 2
+SPACY_TOKENS, SENTENCES_PER_DOC = 100_000, 10
+FILES, FILE_TOKENS, WORKERS = 12, 200_000, 2
 
 
 @measurement
@@ -33,9 +34,9 @@ def in_spacy(bench: Bench) -> Iterator[Row]:
     nlp("Marie Curie moved to Paris.")
     cutting, docs = timed(lambda: list(map(nlp.make_doc, texts)))
     tagging, _ = timed(lambda: list(nlp.pipe(docs)))
-    tokens = sum(map(len, docs))
+    millions = sum(map(len, docs)) / 1e6
     note = f"Docs of {SENTENCES_PER_DOC} sentences, no boundaries set"
-    yield Row("spaCy component", tokens / tagging, SPEED, "spaCy's tokenizer alone", tokens / cutting, note=note)
+    yield Row("spaCy component", millions / tagging, SPEED, "spaCy's tokenizer alone", millions / cutting, note=note)
 
 
 def on_dask(bench: Bench) -> Iterator[Row]:
@@ -48,7 +49,7 @@ def on_dask(bench: Bench) -> Iterator[Row]:
     text = unlabelled.tokens_file(bench, FILE_TOKENS).read_bytes()
     for number in range(FILES):
         (folder / f"{number}.txt").write_bytes(text)
-    tokens = FILES * len(text.split())
+    millions = FILES * len(text.split()) / 1e6
 
     def locally() -> None:
         with (bench.scratch / "local.tagged").open("wb") as output:
@@ -60,10 +61,11 @@ def on_dask(bench: Bench) -> Iterator[Row]:
         threads_per_worker=1,
         dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL,  # A heartbeat that meets the shutdown is logged as an error.
     ) as cluster:
         into = partial(tag_files, model, folder, scheduler=cluster.scheduler_address, format="tokens")
         into(bench.scratch / "warm-up")
         first, again = (timed(partial(into, bench.scratch / "tagged"))[0] for _ in range(2))
-    locally()
-    yield Row(f"{FILES} files on Dask", tokens / first, SPEED, "two threads, no cluster", tokens / timed(locally)[0])
+    local = min(timed(locally)[0] for _ in range(2))
+    yield Row(f"{FILES} files on Dask", millions / first, SPEED, "two threads, no cluster", millions / local)
     yield Row("The same again, all skipped", again, "s", "the first run", first)
