@@ -52,10 +52,11 @@ def library_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     task = given["task"] or getattr(start, "task", None)
     reading = {name: given[name] for name in _READING}
     read = partial(read_labelled, **reading, partial=True, unknown_label=given["unknown_label"])
-    data = read(map(located, given["data"]), task)
+    data = read(map(located, given["data"]), task=task)
     arguments = {"data": data, "task": task, "start": start, "weights": weights}
     if dev := given.get("dev"):
-        arguments["dev"] = read([located(with_split(name, "dev")) for name in dev], getattr(data, "task", task))
+        files = [located(with_split(name, "dev")) for name in dev]
+        arguments["dev"] = read(files, task=getattr(data, "task", task))
     return arguments | {name: given[name] for name in _LEARNING}
 
 

@@ -14,8 +14,8 @@ from tagger.errors import TaggerError
 if TYPE_CHECKING:
     from tagger.corpora.report import Report
     from tagger.evaluation import Scores
-    from tagger.training.results import CrossValidation, Tuning
     from tagger.model import Model
+    from tagger.training.results import CrossValidation, Tuning
 
 STANDARD = "-"
 

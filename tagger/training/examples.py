@@ -137,7 +137,7 @@ class Examples:
 
     def problem(self, index: FeatureIndex, cutoff: int | None) -> Problem:
         """Has the index keep the features seen `cutoff` times or more; of those, the most frequent that fit."""
-        base = self.start and base_of(self.start.weights, index, len(self.labels))
+        base = base_of(self.start.weights, index, len(self.labels)) if self.start else None
         chosen = by_falling_count(index.counts)[: np.count_nonzero(index.counts >= (cutoff or 1))]
         most = min(MOST_WEIGHTS // padded(len(self.labels)), _AMPLE_FEATURES if cutoff is None else len(chosen))
         if len(chosen) > most:

@@ -25,6 +25,7 @@ def cli(files, tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize("name", ["", *(module.name for module in pkgutil.iter_modules(commands.__path__))])
 def test_every_help_has_an_example(cli, name):
+    name = name.replace("_", "-")
     assert f"tagger {name}" in cli(f"{name} --help").out.partition("Example:")[2]
 
 

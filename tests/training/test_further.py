@@ -170,11 +170,11 @@ def test_each_fold_scores_as_if_trained_alone(options):
 def test_tuning_indexes_once_and_returns_the_best_model(monkeypatch):
     calls, full_index = [], Examples.full_index
     monkeypatch.setattr(Examples, "full_index", lambda self: calls.append(self) or full_index(self))
-    tunings = [tagger.tune(TRAIN, grid={"l2": [1000, 0]}, **way) for way in ({"dev": TEST}, {"folds": 2})]
-    assert [tuning.best.options for tuning in tunings] == [{"l2": 0}] * 2
+    tunings = [tagger.tune(TRAIN, grid={"cutoff": [99, 1]}, **way) for way in ({"dev": TEST}, {"folds": 2})]
+    assert [tuning.best.options for tuning in tunings] == [{"cutoff": 1}] * 2
     tables = [table(tuning.model) for tuning in tunings]
     assert len(calls) == 2
-    assert tables == [table(tagger.train(TRAIN, dev=dev, l2=0)) for dev in (TEST, None)]
+    assert tables == [table(tagger.train(TRAIN, dev=dev)) for dev in (TEST, None)]
 
 
 def test_commands(model, tmp_path, monkeypatch, capfd):
@@ -187,8 +187,8 @@ def test_commands(model, tmp_path, monkeypatch, capfd):
     assert tagger.load("new").tag(["She", "took", "zorbanol", "."])[2] == "B-DRUG"
     assert run(["cross-validate", "train.conll", "--folds", "2", "--json"]) == 0
     assert len(json.loads(capfd.readouterr().out)["folds"]) == 2
-    assert run(["tune", "train.conll", "--folds", "2", "--grid", "l2=1000,0", "-o", "best"]) == 0
-    assert capfd.readouterr().out.endswith("Best: --l2 0\n")
+    assert run(["tune", "train.conll", "--folds", "2", "--grid", "cutoff=99,1", "-o", "best"]) == 0
+    assert capfd.readouterr().out.endswith("Best: --cutoff 1\n")
     assert table(tagger.load("best")) == table(tagger.train(tagger.read("train.conll")))
     for arguments, message in [
         ("train new.conll --weights train.conll -o x", "train.conll:1"),
