@@ -1,7 +1,7 @@
 """Labelled stretches of tokens: one at a time for users, and as arrays for bulk work."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import repeat
 
 import numpy as np
@@ -18,7 +18,7 @@ class Span:
     start: int
     end: int
     label: str
-    confidence: float | None = None
+    confidence: float | None = field(default=None, compare=False)  # So that a found span can equal a gold one.
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < self.end:

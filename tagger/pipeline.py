@@ -62,7 +62,7 @@ class Pipeline:
         """For each model, one label per token."""
         results = []
         for model in self.models:
-            columns[model.task] = labels = model.tag(tokens, scheme=None, **self._steering(model), **columns)
+            columns[model.task] = labels = model.tag(tokens, **(self._steering(model) | columns))
             results.append(labels)
         return results
 

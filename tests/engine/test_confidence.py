@@ -1,6 +1,6 @@
 """Probabilities, n-best, pins and the bias, against a sum over every labelling."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import product
 
 import numpy as np
@@ -56,7 +56,7 @@ class Case:
 
 
 def chance_of(span, table, shift=0):
-    wanted = replace(span, start=span.start - shift, end=span.end - shift, confidence=None)
+    wanted = replace(span, start=span.start - shift, end=span.end - shift)
     opens = f"B-{span.label}"
     return sum(chance for labels, chance in table if labels[wanted.start] == opens and wanted in spans_of(labels))
 
@@ -71,7 +71,7 @@ def test_probabilities_in_a_document_are_given_the_chosen_outcomes(scheme, seed)
     case = Case(SPANS[scheme], seed)
     corpus = Corpus.from_documents([[(words, ["O"] * len(words)) for words in case.words]], task="ner")
     found, marginals = list(case.model.find(corpus)), case.model.marginal_table(corpus)
-    assert [replace(span, confidence=None) for span in found] == list(case.model.predict(corpus).spans()) != []
+    assert found == list(case.model.predict(corpus).spans()) != []
     chosen = np.array(case.labels.outcomes)[case.model.decoder.decode(case.model._batch(corpus))].tolist()
     document = []
     for words, start in zip(case.words, corpus.sentence_offsets.tolist(), strict=False):
@@ -188,8 +188,8 @@ def test_a_threshold_drops_the_weaker_spans_but_no_pinned_one():
     middle = float(np.median([span.confidence for span in spans]))
     kept = [span for span in spans if span.confidence >= middle]
     assert 0 < len(kept) < len(spans)
-    assert model.spans(words, threshold=middle) == kept
-    assert spans_of(model.tag_many([words], threshold=middle)[0]) == [replace(span, confidence=None) for span in kept]
+    assert list(map(astuple, model.spans(words, threshold=middle))) == list(map(astuple, kept))
+    assert spans_of(model.tag_many([words], threshold=middle)[0]) == kept
     assert spans_of(model.tag(words, threshold=1, pin={2: "I-X"}))[0].label == "X"
 
 
