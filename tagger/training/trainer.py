@@ -19,6 +19,7 @@ from tagger.learners.problem import Solution
 from tagger.model import Model
 from tagger.segmenters.segments import Segments
 from tagger.text import Conventions
+from tagger.training.calibration import temperature_for
 from tagger.training.choices import Options
 from tagger.training.continuing import corrected, rounded
 from tagger.training.examples import Examples
@@ -135,7 +136,7 @@ def fit(
         "history": history,
         "seconds": {"indexing": indexed - started, "learning": perf_counter() - indexed},
     }
-    return replace(model, record=record, probe=examples.probe())
+    return replace(model, record=record, probe=examples.probe(), temperature=temperature_for(model, learner, held_out))
 
 
 def features_of(
