@@ -62,7 +62,8 @@ class Pipeline:
         """For each model, one label per token."""
         results = []
         for model in self.models:
-            columns[model.task] = labels = model.tag(tokens, **(self._steering(model) | columns))
+            options: dict[str, Any] = {**self._steering(model), **columns}
+            columns[model.task] = labels = model.tag(tokens, **options)
             results.append(labels)
         return results
 
