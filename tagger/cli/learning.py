@@ -1,7 +1,6 @@
 """The options and inputs that train, cross-validate and tune share."""
 
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
@@ -27,7 +26,7 @@ UnknownLabel: TypeAlias = Annotated[
 ]
 Folds: TypeAlias = Annotated[int | None, Option(metavar="N", help="How many folds. By default 5.")]
 
-_READING = ("format", "encoding", "columns", "label", "label_names", "overlaps")
+_READING = ("format", "encoding", "columns", "label", "label_names", "overlaps", "unknown_label")
 _LEARNING = (
     *("algorithm", "optimizer", "features", "iterations", "l1", "l2"),
     *("cutoff", "beam", "inner_scheme", "seed", "threads"),
@@ -50,13 +49,12 @@ def library_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     start = None if given["start"] is None else load(given["start"])
     weights = None if given["weights"] is None else read_weights(given["weights"])
     task = given["task"] or getattr(start, "task", None)
-    reading = {name: given[name] for name in _READING}
-    read = partial(read_labelled, **reading, partial=True, unknown_label=given["unknown_label"])
-    data = read(map(located, given["data"]), task=task)
+    reading = {name: given[name] for name in _READING} | {"partial": True}
+    data = read_labelled(map(located, given["data"]), task, **reading)
     arguments = {"data": data, "task": task, "start": start, "weights": weights}
     if dev := given.get("dev"):
         files = [located(with_split(name, "dev")) for name in dev]
-        arguments["dev"] = read(files, task=getattr(data, "task", task))
+        arguments["dev"] = read_labelled(files, getattr(data, "task", task), **reading)
     return arguments | {name: given[name] for name in _LEARNING}
 
 
