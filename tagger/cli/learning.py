@@ -49,7 +49,7 @@ def library_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     start = None if given["start"] is None else load(given["start"])
     weights = None if given["weights"] is None else read_weights(given["weights"])
     task = given["task"] or getattr(start, "task", None)
-    reading = {name: given[name] for name in _READING} | {"partial": True}
+    reading: dict[str, Any] = {name: given[name] for name in _READING} | {"partial": True}
     data = read_labelled(map(located, given["data"]), task, **reading)
     arguments = {"data": data, "task": task, "start": start, "weights": weights}
     if dev := given.get("dev"):
