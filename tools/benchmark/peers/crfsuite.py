@@ -6,6 +6,7 @@ They are kept on disk like any peer's, so pass --fresh after a change to the def
 from typing import Any
 
 import tagger
+from tagger.corpora import schemes
 from tools.benchmark.bench import Bench, Figures, kept_on_disk
 from tools.benchmark.datasets import splits
 from tools.benchmark.timing import timed
@@ -32,6 +33,9 @@ def per_iteration(bench: Bench, **options: Any) -> Figures:
     A one-iteration run is subtracted, so that setting up and handing over the data count on neither side.
     """
     corpus, iterations = splits(bench, "conll2003")[0], options.pop("iterations")
+    if options.get("algorithm") != "maxent":  # As plain tags, since our objective for spans omits illegal sequences.
+        corpus = corpus.with_labels(schemes.encode(corpus.spans(), corpus.sentence_offsets, "BIOES"), "pos")
+        options["features"] = "ner"
     short, long = (tagger.train(corpus, iterations=count, **options).record for count in (1, iterations))
     seconds = (long["seconds"]["learning"] - short["seconds"]["learning"]) / (iterations - 1)
     return {"seconds": seconds, "objective": long["objective"]}
