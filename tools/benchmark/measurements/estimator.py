@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
 from time import perf_counter
+from timeit import repeat
 from typing import Any
 
 import sklearn_crfsuite
@@ -30,7 +31,7 @@ def estimator(bench: Bench) -> Iterator[Row]:
     note = f"objective {mine['objective']:,.0f} against {theirs['objective']:,.0f}"
     yield Row("`fit`", mine["fit"], "s", PEER, theirs["fit"], times(4), note)
     yield Row("`predict` on the test split", mine["predict"], "s", PEER, theirs["predict"], times(1.5), "first call")
-    yield Row("`predict` once more", mine["again"], "s", PEER, theirs["again"], times(1.5))
+    yield Row("`predict`, quickest of five more calls", mine["again"], "s", PEER, theirs["again"], times(1.5))
     yield Row("`predict_single` on each sentence", mine["single"], "s", PEER, theirs["single"])
     yield Row("`predict_marginals`", mine["marginals"], "s", PEER, theirs["marginals"])
     yield Row("Test score", mine["score"], "F1", PEER, theirs["score"], within(0.3))
@@ -47,7 +48,6 @@ def _figures(bench: Bench, kind: Any) -> Figures:
     calls: dict[str, Callable[[], object]] = {
         "fit": lambda: crf.fit(X, y),
         "predict": lambda: crf.predict(X_test),
-        "again": lambda: crf.predict(X_test),
         "single": lambda: list(map(crf.predict_single, X_test)),
         "marginals": lambda: crf.predict_marginals(X_test),
     }
@@ -56,6 +56,7 @@ def _figures(bench: Bench, kind: Any) -> Figures:
         started = perf_counter()
         call()
         figures[name] = perf_counter() - started
+    figures["again"] = min(repeat(calls["predict"], "gc.enable()", number=1, repeat=5))
     test = splits(bench, "conll2003")[1]
     predicted = test.with_labels(Column.of(list(chain.from_iterable(crf.predict(X_test)))))
     objective = crf.training_log_.last_iteration["loss"]
