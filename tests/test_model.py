@@ -44,7 +44,8 @@ def test_a_full_lexicon_changes_no_label(model):
     (small := replace(model)).decoder.words = small.decoder.batch_tokens = 40
     small.decoder.give_back(first := small.decoder.borrow(1))
     assert [small.tag(words) for words in SENTENCES] == model.tag_many(SENTENCES)
-    assert small.decoder.borrow(1) is not first
+    assert small.decoder.borrow(1) is first  # It was emptied in place, since new ones would make memory grow.
+    assert first.workspace.lexicon.entries.sizes["entries"] < len({word for words in SENTENCES for word in words})
 
 
 def test_labels_depend_on_the_document_and_on_nothing_else(model):

@@ -19,7 +19,7 @@ from tagger.kernels.vectors import padded, row_width, zeros
 from tagger.kernels.viterbi import END, decode_chain
 from tagger.strings import Strings
 
-_LEXICON_BYTES = 96 << 20  # Per thread. A full lexicon is dropped, so memory stays flat on any stream.
+_LEXICON_BYTES = 96 << 20  # Per thread. A full lexicon is emptied, so memory stays flat on any stream.
 _BATCH_TOKENS = 1 << 14
 _MOST_BYTES_PER_WORD = 4 << 20
 _MOST_MASK_CELLS = 20_000_000
@@ -76,7 +76,9 @@ class Decoder:
     def borrow(self, tokens: int) -> "Lane":
         """Give it back only after success: a lane that was interrupted may hold half-made entries."""
         try:
-            if (lane := self._idle.pop()).workspace.fits(tokens):
+            if (lane := self._idle.pop()).workspace.holds(tokens):
+                if not lane.workspace.has_room(tokens):
+                    lane.forget()
                 return lane
         except IndexError:
             pass
@@ -108,6 +110,12 @@ class Lane:
         self.probabilities = np.zeros(tokens)  # Of each outcome that the beam last chose.
         self._labels, self._beam = labels, self._new_beam(decoder, tokens) if decoder.beam else None
         self._quirks, self._mask_numbers, self._masked = decoder.quirks, decoder.mask_numbers, 0
+
+    def forget(self) -> None:
+        entries = self.workspace.lexicon.entries
+        self._folded[: entries.sizes["folded"][0] * (len(self._folded) // len(entries.sources))] = 0
+        self._masked = 0
+        self.workspace.forget()
 
     def _new_beam(self, decoder: Decoder, tokens: int) -> Beam:
         size, dtype, labels = decoder.beam, decoder.weights.values.dtype, len(decoder.labels)

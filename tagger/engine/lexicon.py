@@ -19,7 +19,7 @@ from tagger.strings import Strings
 
 
 class Lexicon:
-    """Holds up to `capacity` entries; its owner starts a new one before that is reached."""
+    """Holds up to `capacity` entries; its owner has it `forget` them before that is reached."""
 
     def __init__(self, compiled: CompiledFeatures, capacity: int) -> None:
         self._compiled = compiled
@@ -52,6 +52,13 @@ class Lexicon:
                 self.entries.sources[entry], self.entries.cells[entry] = column, (constant, constant + 1)
                 self.entries.firsts[:, entry] = self.entries.values[["hash", "power"]][constant]
         self.entries.sizes["entries"] = len(compiled.edges)
+        self._empty_sizes = self.entries.sizes.copy()
+
+    def forget(self) -> None:
+        """Drop all that was added, in place: memory that is freed and asked for again fragments, and so grows."""
+        added = slice(len(self._compiled.edges), self._sizes[0])
+        self._table["key"] = self.entries.cells[added] = self.entries.firsts[:, added] = 0
+        self.entries.sizes[:] = self._empty_sizes
 
     @property
     def room(self) -> int:

@@ -19,7 +19,7 @@ MAX_FEATURES_PER_TEMPLATE = 1 << 18  # For one token.
 
 
 class Workspace:
-    """Takes batches of up to `tokens` tokens, as long as `fits` says so. It has room for `words` distinct strings."""
+    """Takes batches of up to `tokens` tokens. It has room for `words` distinct strings."""
 
     def __init__(self, compiled: CompiledFeatures, outcomes: Sequence[str], tokens: int, words: int) -> None:
         self._compiled, self._tokens = compiled, tokens
@@ -35,11 +35,19 @@ class Workspace:
         )
         self.scratch = self._new_scratch(1)
         self._fit_scratch()
-        self.lexicon.add(OUTCOMES, Strings.of(outcomes), self.layout.entries)
+        self._outcomes = Strings.of(outcomes)
+        self.lexicon.add(OUTCOMES, self._outcomes, self.layout.entries)
         self.outcome_entries = self.layout.entries[OUTCOMES, : len(outcomes)].copy()
 
-    def fits(self, tokens: int) -> bool:
-        return tokens <= self._tokens and tokens * self._text_columns <= self.lexicon.room
+    def holds(self, tokens: int) -> bool:
+        return tokens <= self._tokens
+
+    def has_room(self, tokens: int) -> bool:
+        return tokens * self._text_columns <= self.lexicon.room
+
+    def forget(self) -> None:
+        self.lexicon.forget()
+        self.lexicon.add(OUTCOMES, self._outcomes, self.layout.entries)
 
     def load(self, batch: Batch) -> None:
         """Give each token of the batch its entry in every column."""

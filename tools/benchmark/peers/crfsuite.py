@@ -3,6 +3,7 @@
 They are kept on disk like any peer's, so pass --fresh after a change to the default features.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import tagger
@@ -30,12 +31,20 @@ def few_iterations(bench: Bench) -> Figures:
 def per_iteration(bench: Bench, **options: Any) -> Figures:
     """Seconds per iteration on CoNLL-2003, and the objective reached, for their learner or ours.
 
-    A one-iteration run is subtracted, so that setting up and handing over the data count on neither side.
+    A one-iteration run is subtracted, so that setting up and handing over the data count on neither side. Each
+    run is the quicker of two.
     """
     corpus, iterations = splits(bench, "conll2003")[0], options.pop("iterations")
     if options.get("algorithm") != "maxent":  # As plain tags, since our objective for spans omits illegal sequences.
         corpus = corpus.with_labels(schemes.encode(corpus.spans(), corpus.sentence_offsets, "BIOES"), "pos")
         options["features"] = "ner"
-    short, long = (tagger.train(corpus, iterations=count, **options).record for count in (1, iterations))
-    seconds = (long["seconds"]["learning"] - short["seconds"]["learning"]) / (iterations - 1)
+    short, long = (
+        min((tagger.train(corpus, iterations=count, **options).record for _ in range(2)), key=_learning_seconds)
+        for count in (1, iterations)
+    )
+    seconds = (_learning_seconds(long) - _learning_seconds(short)) / (iterations - 1)
     return {"seconds": seconds, "objective": long["objective"]}
+
+
+def _learning_seconds(record: Mapping[str, Any]) -> float:
+    return float(record["seconds"]["learning"])

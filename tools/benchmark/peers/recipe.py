@@ -23,7 +23,7 @@ ITERATIONS = 100
 def train(bench: Bench, corpus: Corpus, iterations: int, model: Path | None = None) -> Figures:
     """Seconds and peak megabytes of the whole process, and seconds of its quickest iteration."""
     data, output = bench.scratch / "recipe.tsv", bench.scratch / "recipe.out"
-    write(without_documents(corpus), data)
+    write(without_documents(corpus), data, "conll")
     model = model or bench.scratch / "recipe.crfsuite"
     usage = run(sys.executable, "-P", recipe_script.__file__, data, model, iterations, stdout=output)
     return {"seconds": usage.seconds, "megabytes": usage.megabytes, "iteration": float(output.read_text())}
