@@ -7,12 +7,14 @@ from pathlib import Path
 import tagger
 from tools.benchmark import ours, unlabelled
 from tools.benchmark.bench import Bench, Figures, kept_on_disk, measurement
+from tools.benchmark.datasets import DATASETS
 from tools.benchmark.peers import opennlp
 from tools.benchmark.rows import Row, Target, at_least, times
 from tools.benchmark.timing import run
 
 TOKENS = 1_000_000
 RATIOS = {"SentenceDetector": 1, "TokenizerME": 1, "POSTagger": 5, "ChunkerME": 5, "TokenNameFinder": 5}
+_TRAINING_DATA = {"POSTaggerTrainer.conllu": DATASETS["ewt"].train, "ChunkerTrainerME": DATASETS["conll2000"].train}
 _PUBLISHED = {
     "SentenceDetector": "en-sent.bin",
     "TokenizerME": "en-token.bin",
@@ -50,6 +52,16 @@ def opennlp_trainer(bench: Bench) -> Iterator[Row]:
 
 
 @measurement
+def opennlp_other_trainers(bench: Bench) -> Iterator[Row]:
+    """The POS tagger on UD English EWT and the chunker on CoNLL-2000, with OpenNLP's defaults, whole process."""
+    (params := bench.scratch / "one.params").write_text("Iterations=1\n")
+    for tool in _TRAINING_DATA:
+        theirs, command = peer_trainer(bench, tool)["seconds"], [ours.TAGGER, "opennlp", *_trainer(bench, tool)]
+        run(*command, "-params", params)  # Fills the kernel cache.
+        yield Row(tool, run(*command).seconds, "s", "OpenNLP", theirs, times(10))
+
+
+@measurement
 def raw_text(bench: Bench) -> Iterator[Row]:
     """`tagger tag` from raw text to entities, with the default CoNLL-2003 model, whole process."""
     text = _paragraphs(bench)
@@ -61,6 +73,15 @@ def raw_text(bench: Bench) -> Iterator[Row]:
 @kept_on_disk
 def peer(bench: Bench, tool: str) -> Figures:
     return {"seconds": opennlp.tool_seconds(tool, _model(bench, tool), _input(bench, tool), _their_output(bench, tool))}
+
+
+@kept_on_disk
+def peer_trainer(bench: Bench, tool: str) -> Figures:
+    return {"seconds": run("opennlp", *_trainer(bench, tool)).seconds}
+
+
+def _trainer(bench: Bench, tool: str) -> list[object]:
+    return [tool, "-lang", "eng", "-data", bench.data / _TRAINING_DATA[tool], "-model", bench.scratch / "other.bin"]
 
 
 def _if_identical(target: Target, differing: int) -> Target:
