@@ -69,9 +69,8 @@ class CompiledFeatures:
         for code_point in code_points:
             mapped = [function(chr(code_point)) for function in functions]
             self.maps[code_point, 1:] = [ord(character) + 1 if character else 0 for character in mapped]
-            self.maps[code_point, 0] = (
-                code_point + 1
-            )  # Last, since other threads take it to mean that the row is ready.
+            # Last, since other threads take it to mean that the row is ready.
+            self.maps[code_point, 0] = code_point + 1
 
     def _compile(self, templates: list[Template]) -> Program:
         alone = Counter(site for template in templates if (site := _only_site(template)))
@@ -103,7 +102,7 @@ class CompiledFeatures:
         )
 
     def _attribute(self, attribute: Attribute) -> int:
-        self.columns[attribute.column]
+        self.columns[attribute.column]  # Asking gives the column its number.
         return self.attributes[attribute]
 
     def _locate(self, site: Slot) -> tuple[int, ...]:

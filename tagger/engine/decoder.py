@@ -12,9 +12,9 @@ from tagger.engine.workspace import Workspace
 from tagger.errors import TaggerError
 from tagger.kernels.beam import STEP, Beam, decode_beam
 from tagger.kernels.confidence import add_outcome_scores
-from tagger.kernels.program import ADAPTIVE, BLOCK, HISTORY, OUTCOMES, WORDS
+from tagger.kernels.program import ADAPTIVE, BLOCK, HISTORY, OUTCOMES, WORDS, Entries, Layout, Program, Scratch
 from tagger.kernels.scoring import decode_adaptive_chain, score_tokens
-from tagger.kernels.table import DENSE_WIDTH
+from tagger.kernels.table import DENSE_WIDTH, Table
 from tagger.kernels.vectors import padded, row_width, zeros
 from tagger.kernels.viterbi import END, decode_chain
 from tagger.strings import Strings
@@ -139,19 +139,8 @@ class Lane:
 
     def score(self, batch: Batch) -> Floats:
         """[tokens or more, W]: the sums of all weights whose features read no outcome."""
-        workspace = self.workspace
-        workspace.load(batch)
-        score_tokens(
-            self._program,
-            workspace.lexicon.entries,
-            self._table,
-            workspace.layout,
-            workspace.scratch,
-            self._folded,
-            batch.sentence_offsets,
-            batch.document_offsets,
-            self._scores,
-        )
+        self.workspace.load(batch)
+        score_tokens(*self._text(), self._folded, batch.sentence_offsets, batch.document_offsets, self._scores)
         if self._prior is not None:
             self._scores[: batch.words.size, : len(self._prior)] += self._prior
         return self._scores
@@ -168,12 +157,10 @@ class Lane:
             scores[: len(allowed), : allowed.shape[1]][~allowed] = -np.inf
         sentences = batch.sentence_offsets
         outcomes = np.zeros(len(batch.words.starts), np.int32)
-        is_adaptive = self._adapts if len(batch.document_offsets) < len(sentences) else self._adapts_alone
-        if self._beam is None and not is_adaptive:
+        if self._beam is None and not self._is_adaptive(batch):
             decode_chain(self.chain, scores, sentences, outcomes)
             return outcomes
-        workspace = self.workspace
-        text = (self._program, workspace.lexicon.entries, self._table, workspace.layout, workspace.scratch)
+        workspace, text = self.workspace, self._text()
         if self._beam is None:
             decode_adaptive_chain(*text, self.chain, workspace.outcome_entries, scores, sentences, outcomes)
         else:
@@ -191,16 +178,23 @@ class Lane:
     def complete(self, batch: Batch, scores: Floats) -> None:
         """After `search`, make a copy of the scores, a row for each token, into all that the chosen outcomes faced."""
         workspace, count = self.workspace, len(self._labels)
-        is_adaptive = self._adapts if len(batch.document_offsets) < len(batch.sentence_offsets) else self._adapts_alone
-        if stages := self._history | (ADAPTIVE if is_adaptive else 0):
-            text = (self._program, workspace.lexicon.entries, self._table, workspace.layout, workspace.scratch)
-            add_outcome_scores(*text, stages, scores)
+        if stages := self._history | (ADAPTIVE if self._is_adaptive(batch) else 0):
+            add_outcome_scores(*self._text(), stages, scores)
         if self._beam is not None and self._quirks.flatten:
             scores /= np.abs(scores[:, :count]).max(axis=1, keepdims=True, initial=1)
         if self._beam is not None and self._quirks.word_tags:
             masks = self._beam.masks[self._beam.word_masks[workspace.layout.entries[WORDS, : len(scores)]]]
             scores[:, :count][~masks] = -np.inf
         scores[:, count:] = -np.inf
+
+    def _text(self) -> tuple[Program, Entries, Table, Layout, Scratch]:
+        """What every scoring kernel takes first. Not kept, since loading a batch may replace some of it."""
+        workspace = self.workspace
+        return self._program, workspace.lexicon.entries, self._table, workspace.layout, workspace.scratch
+
+    def _is_adaptive(self, batch: Batch) -> bool:
+        """Whether any feature of the batch can depend on the outcomes of earlier sentences."""
+        return bool(self._adapts if len(batch.document_offsets) < len(batch.sentence_offsets) else self._adapts_alone)
 
     def _mask_new_words(self, words: Strings, word_masks: Array) -> None:
         entries = self.workspace.layout.entries[WORDS, : words.size]
