@@ -8,6 +8,9 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar, cast, dataclass_transform
 
+import numpy as np
+
+from tagger.arrays import Array
 from tagger.errors import TaggerError
 from tagger.features.custom import as_class, templates_from_method
 from tagger.features.settings import check_fields
@@ -39,7 +42,8 @@ def generator(name: str) -> Callable[[Declared], Declared]:
         if not hasattr(cls, "templates"):
             cls.templates = templates_from_method(cls, name)
         cls.generator_name = name
-        _classes[name] = dataclasses.dataclass(frozen=True)(cls)
+        holds_arrays = Array in inspect.get_annotations(cls).values()  # They have no plain equality, and no hash.
+        _classes[name] = dataclasses.dataclass(frozen=True, eq=not holds_arrays)(cls)
         return _classes[name]
 
     return register
@@ -53,26 +57,34 @@ def is_generator(value: object) -> bool:
     return "generator_name" in vars(type(value))
 
 
-def describe(value: Any, depth: int = 0) -> Any:
-    """A generator, or one of its settings, as JSON data."""
-    _check_nesting(depth)
-    if inspect.isclass(value) and "generator_name" in vars(value):
-        value = value()
-    if is_generator(value):
-        settings = {f.name: describe(getattr(value, f.name), depth + 1) for f in dataclasses.fields(value)}
-        return {"generator": value.generator_name, **settings}
-    if isinstance(value, tuple | list):
-        return [describe(item, depth) for item in value]
-    if isinstance(value, set | frozenset):
-        return {"set": [describe(item, depth + 1) for item in sorted(value)]}
-    if isinstance(value, Mapping):
-        return {"keys": describe(list(value), depth + 1), "values": describe(list(value.values()), depth + 1)}
-    if value is None or isinstance(value, str | int | float):
-        return value
-    raise TaggerError(
-        f'a model cannot hold {value!r}: decorate a generator with @generator("name"), '
-        "and keep its settings to text, numbers, generators and collections of them"
-    )
+def describe(features: Any, arrays: dict[str, Array]) -> Any:
+    """Generators as JSON data. Settings that are arrays go into `arrays`, each once, and the data names them."""
+
+    def data_of(value: Any, depth: int) -> Any:
+        _check_nesting(depth)
+        if inspect.isclass(value) and "generator_name" in vars(value):
+            value = value()
+        if is_generator(value):
+            settings = {f.name: data_of(getattr(value, f.name), depth + 1) for f in dataclasses.fields(value)}
+            return {"generator": value.generator_name, **settings}
+        if isinstance(value, tuple | list):
+            return [data_of(item, depth) for item in value]
+        if isinstance(value, set | frozenset):
+            return {"set": [data_of(item, depth + 1) for item in sorted(value)]}
+        if isinstance(value, Mapping):
+            return {"keys": data_of(list(value), depth + 1), "values": data_of(list(value.values()), depth + 1)}
+        if isinstance(value, np.ndarray) and value.dtype.kind in "uif" and value.itemsize <= 8:
+            name = next((name for name, known in arrays.items() if known is value), f"setting{len(arrays)}")
+            arrays[name] = value
+            return {"array": name}
+        if value is None or isinstance(value, str | int | float):
+            return value
+        raise TaggerError(
+            f'a model cannot hold {value!r}: decorate a generator with @generator("name"), '
+            "and keep its settings to text, numbers, arrays of numbers, generators and collections of them"
+        )
+
+    return data_of(features, 0)
 
 
 def generators_in(value: Any, depth: int = 0) -> Iterator[Any]:
@@ -99,7 +111,7 @@ def check_names(features: Any) -> None:
             )
 
 
-def build(description: Any) -> Generator:
+def build(description: Any, arrays: Mapping[str, Array]) -> Generator:
     """The inverse of `describe`. Equal generators come back as one object, so that the engine runs them once."""
     built: dict[str, Any] = {}
 
@@ -112,6 +124,8 @@ def build(description: Any) -> Generator:
         settings = {key: value_of(item, depth + 1) for key, item in data.items()}
         if settings.keys() == {"set"}:
             return frozenset(settings["set"])
+        if settings.keys() == {"array"} and settings["array"] in arrays:
+            return arrays[settings["array"]]
         if settings.keys() == {"keys", "values"}:
             return dict(zip(settings["keys"], settings["values"], strict=True))
         return built.setdefault(json.dumps(data, default=str), _construct(settings))

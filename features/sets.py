@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
+from tagger.arrays import Array
 from tagger.corpora import Corpus
 from tagger.errors import TaggerError
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window, templates_of
@@ -131,11 +132,12 @@ def feature_set(spec: FeatureSpec, corpus: Corpus, with_history: bool = False) -
         Features(*(feature_set(part, corpus, with_history) for part in spec)) if isinstance(spec, Sequence) else spec
     )
     check_names(given)
-    return _built(describe(given))  # What cannot be saved fails now, not after training.
+    arrays: dict[str, Array] = {}
+    return _built(describe(given, arrays), arrays)  # What cannot be saved fails now, not after training.
 
 
-def _built(description: object) -> Generator:
-    if not templates_of(features := build(description)):
+def _built(description: object, arrays: dict[str, Array]) -> Generator:
+    if not templates_of(features := build(description, arrays)):
         raise TaggerError("the feature set gives no features. Add a generator, or the name of a set.")
     return features
 
@@ -147,7 +149,7 @@ def _read_toml(path: Path, named: Callable[[str], Generator]) -> Generator:
         document = tomllib.loads(path.read_text("utf-8-sig"))
         if document.keys() != {"features"} or not isinstance(entries := document["features"], list):
             raise TaggerError("expected one key, `features`, with a list of generators and names of sets")
-        parts = [describe(named(entry)) if entry in list(NAMED_SETS) else entry for entry in entries]
-        return _built({"generator": "features", "of": parts})
+        parts = [describe(named(entry), {}) if entry in list(NAMED_SETS) else entry for entry in entries]
+        return _built({"generator": "features", "of": parts}, {})
     except (OSError, ValueError, RecursionError) as error:
         raise TaggerError(f"{path}: {error}") from error

@@ -6,6 +6,9 @@ from collections.abc import Collection, Mapping
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
+import numpy as np
+
+from tagger.arrays import Array
 from tagger.errors import TaggerError
 
 _PLAIN: dict[Any, str] = {str: "text", int: "a whole number", bool: "true or false", NoneType: "nothing"}
@@ -24,6 +27,8 @@ def are_all(values: Collection[Any], annotation: Any) -> bool:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if annotation in _PLAIN:
         return set(map(type, values)) <= {annotation}
+    if annotation == Array:
+        return set(map(type, values)) <= {np.ndarray}
     if origin is Literal:
         return are_all(values, str)
     if origin in (Union, UnionType):

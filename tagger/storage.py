@@ -24,6 +24,7 @@ _FIELDS |= dict.fromkeys(["conventions", "quirks", "record", "probe"], Mapping[s
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
+    arrays = pack(model.weights)
     manifest = {
         "task": model.task,
         "outcomes": model.label_set.outcomes,
@@ -34,9 +35,9 @@ def save(model: Model, path: str | PathLike[str]) -> None:
         "record": {key: value for key, value in model.record.items() if key != "seconds"},  # Times differ by run.
         "probe": model.probe,
         "quirks": {key: value for key, value in vars(model.quirks).items() if value},
-        "features": describe(model.features),
+        "features": describe(model.features, arrays),
     }
-    write_archive(path, manifest, pack(model.weights))
+    write_archive(path, manifest, arrays)
 
 
 def load(path: str | PathLike[str], content: bytes | None = None) -> Model:
@@ -76,7 +77,7 @@ def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     check_fields(quirks, "the model's quirks")
     labels = LabelSet(tuple(manifest["outcomes"]), manifest["scheme"])
     _check_labels(labels, quirks, manifest["beam"])
-    features = build(manifest["features"])
+    features = build(manifest["features"], arrays)
     return _class_of(manifest["task"], features, labels)(
         manifest["task"],
         features,

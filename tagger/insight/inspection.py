@@ -67,7 +67,7 @@ def inspect(model: Model, top: int = 10) -> Inspection:
         list(model.inputs),
         len(model.weights),
         len(model.weights.values),
-        describe(model.features),
+        describe(model.features, {}),
         dict(model.record),
         _strongest_features(model, top),
         _strongest_transitions(model, top),

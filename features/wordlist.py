@@ -1,0 +1,25 @@
+"""A long list of words as one array, which a model file holds and loads with no Python object per word."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tagger.arrays import Array
+from tagger.errors import TaggerError
+
+
+def pack_words(words: Iterable[str]) -> Array:
+    """UTF-8, with a NUL after each word. A NUL within a word becomes U+FFFD."""
+    text = "".join(word.replace("\0", "\ufffd") + "\0" for word in words)
+    return np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
+
+
+def packed_text(packed: Array) -> str:
+    """The words, each with its NUL."""
+    if packed.dtype != np.uint8 or packed.ndim != 1 or packed[-1:].any():
+        raise TaggerError("a list of words is damaged. Train or copy the model again.")
+    return packed.tobytes().decode("utf-8", "surrogatepass")
+
+
+def unpack_words(packed: Array) -> list[str]:
+    return packed_text(packed).split("\0")[:-1]
