@@ -12,6 +12,7 @@ import typer
 
 from tagger import __version__
 from tagger.cli import commands
+from tagger.cli.groups import with_groups_spread
 from tagger.errors import TaggerError, log
 
 CLOSED_PIPE = 141  # What a shell reports for any program that a closed pipe ends.
@@ -30,7 +31,9 @@ def run(arguments: Sequence[str]) -> int:
     for module in pkgutil.iter_modules(commands.__path__):
         found = import_module(f"{commands.__name__}.{module.name}")
         settings = getattr(found, "SETTINGS", None)
-        app.command(module.name.replace("_", "-"), context_settings=settings)(_guarded(found.command))
+        app.command(module.name.replace("_", "-"), context_settings=settings)(
+            _guarded(with_groups_spread(found.command))
+        )
 
     handler, level = logging.StreamHandler(sys.stderr), log.level
     log.addHandler(handler)

@@ -1,61 +1,91 @@
-"""The options and inputs that train, cross-validate and tune share."""
+"""The options and inputs that all commands which train share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from typer import Option
 
+from tagger.cli import options
 from tagger.cli.streams import STANDARD, check_writable, located
 from tagger.errors import TaggerError
 
-Algorithm: TypeAlias = Annotated[
-    str | None, Option(metavar="NAME", help="crf (default), maxent, perceptron, naive-bayes or crfsuite.")
-]
-Optimizer: TypeAlias = Annotated[str | None, Option(metavar="NAME", help="adagrad (default), lbfgs or gis.")]
-Iterations: TypeAlias = Annotated[int | None, Option(metavar="N", help="Passes over the data.")]
-L1: TypeAlias = Annotated[float | None, Option("--l1", metavar="X", help="The L1 penalty.")]
-L2: TypeAlias = Annotated[float | None, Option("--l2", metavar="X", help="The L2 penalty.")]
-Cutoff: TypeAlias = Annotated[int | None, Option(metavar="N", help="Drop features seen fewer times than this.")]
-Beam: TypeAlias = Annotated[int | None, Option(metavar="N", help="The beam size of a model with outcome history.")]
-Seed: TypeAlias = Annotated[int, Option(metavar="N", help="Sets the order in which sentences are learned.")]
-Start: TypeAlias = Annotated[str | None, Option(metavar="MODEL", help="Continue from this model.")]
-Weights: TypeAlias = Annotated[str | None, Option(metavar="FILE", help="Sentence weights: one number per line.")]
-UnknownLabel: TypeAlias = Annotated[
-    str | None, Option(metavar="TEXT", help="The label of unannotated tokens. By default ?, among span labels only.")
-]
+Dev: TypeAlias = Annotated[list[str] | None, Option(metavar="DATA", help="Score on this data, and keep the best.")]
 Folds: TypeAlias = Annotated[int | None, Option(metavar="N", help="How many folds. By default 5.")]
 
-_READING = ("format", "encoding", "columns", "label", "label_names", "overlaps", "unknown_label")
-_LEARNING = (
-    *("algorithm", "optimizer", "features", "iterations", "l1", "l2"),
-    *("cutoff", "beam", "inner_scheme", "seed", "threads"),
-)
+
+class Resources(NamedTuple):
+    """Keywords of `train` that bring in knowledge from outside the data."""
+
+    clusters: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Word clusters: ours, Brown's or Clark's. May be repeated.")
+    ] = None
+    vectors: Annotated[
+        str | None, Option(metavar="FILE", help="Word vectors: word2vec, GloVe or fastText text, or a spaCy model.")
+    ] = None
+    gazetteer: Annotated[
+        list[str] | None, Option(metavar="FILE", help="A list of names, or a folder of lists. May be repeated.")
+    ] = None
+    caseless: Annotated[bool, Option("--caseless", help="Match the gazetteers whatever the case.")] = False
+
+    @property
+    def files(self) -> list[str | None]:
+        return [*(self.clusters or []), self.vectors, *(self.gazetteer or [])]
 
 
-def check_model_output(given: Mapping[str, Any]) -> None:
-    if given["output"] == STANDARD:
+class Learning(NamedTuple):
+    """The other keywords of `train`."""
+
+    task: options.Task = None
+    start: Annotated[str | None, Option(metavar="MODEL", help="Continue from this model.")] = None
+    weights: Annotated[str | None, Option(metavar="FILE", help="Sentence weights: one number per line.")] = None
+    unknown_label: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="The label of unannotated tokens. By default ?, among span labels only."),
+    ] = None
+    algorithm: Annotated[
+        str | None, Option(metavar="NAME", help="crf (default), maxent, perceptron, naive-bayes or crfsuite.")
+    ] = None
+    optimizer: Annotated[str | None, Option(metavar="NAME", help="adagrad (default), lbfgs or gis.")] = None
+    features: options.Features = None
+    iterations: Annotated[int | None, Option(metavar="N", help="Passes over the data.")] = None
+    l1: Annotated[float | None, Option("--l1", metavar="X", help="The L1 penalty.")] = None
+    l2: Annotated[float | None, Option("--l2", metavar="X", help="The L2 penalty.")] = None
+    cutoff: Annotated[int | None, Option(metavar="N", help="Drop features seen fewer times than this.")] = None
+    beam: Annotated[int | None, Option(metavar="N", help="The beam size of a model with outcome history.")] = None
+    inner_scheme: options.InnerScheme = None
+    seed: Annotated[int, Option(metavar="N", help="Sets the order in which sentences are learned.")] = 0
+    threads: options.Threads = None
+
+    @property
+    def files(self) -> list[str | None]:
+        return [self.features, self.start, self.weights]
+
+
+def check_model_output(output: str, *inputs: Iterable[str | None] | None) -> None:
+    if output == STANDARD:
         raise TaggerError("a model is not written to standard output. Give -o a file name.")
-    files = [*given["data"], *(given["dev"] or []), *(given["plugins"] or [])]
-    check_writable(given["output"], [*files, given["features"], given["start"], given["weights"]])
+    check_writable(output, [name for names in inputs for name in names or []])
 
 
-def library_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
-    """A command's options as the library takes them, with the files that they name read."""
+def library_arguments(
+    data: list[str], dev: list[str] | None, learning: Learning, resources: Resources, reading: options.Reading
+) -> dict[str, Any]:
+    """A command's options as the library takes them, with the labelled data read."""
     from tagger.corpora.catalogue import with_split
     from tagger.storage import load
     from tagger.streaming.columns import read_labelled
 
-    start = None if given["start"] is None else load(given["start"])
-    weights = None if given["weights"] is None else read_weights(given["weights"])
-    task = given["task"] or getattr(start, "task", None)
-    reading: dict[str, Any] = {name: given[name] for name in _READING} | {"partial": True}
-    data = read_labelled(map(located, given["data"]), task, **reading)
-    arguments = {"data": data, "task": task, "start": start, "weights": weights}
-    if dev := given.get("dev"):
+    arguments = learning._asdict() | resources._asdict()
+    start = None if learning.start is None else load(learning.start)
+    weights = None if learning.weights is None else read_weights(learning.weights)
+    task = learning.task or getattr(start, "task", None)
+    how = reading._asdict() | {"partial": True, "unknown_label": arguments.pop("unknown_label")}
+    corpus = read_labelled(map(located, data), task, **how)
+    if dev:
         files = [located(with_split(name, "dev")) for name in dev]
-        arguments["dev"] = read_labelled(files, getattr(data, "task", task), **reading)
-    return arguments | {name: given[name] for name in _LEARNING}
+        arguments["dev"] = read_labelled(files, getattr(corpus, "task", task), **how)
+    return arguments | {"data": corpus, "task": task, "start": start, "weights": weights}
 
 
 def read_weights(path: str) -> list[float]:

@@ -1,6 +1,9 @@
-"""The options that commands share. A command that takes `quiet` or `plugins` finds them already applied."""
+"""The options that commands share. A command that takes `quiet` or `plugins` finds them already applied.
 
-from typing import Annotated, TypeAlias
+A parameter whose type is a NamedTuple stands for that whole group of options.
+"""
+
+from typing import Annotated, NamedTuple, TypeAlias
 
 from typer import Argument, Option
 
@@ -10,20 +13,7 @@ Data: TypeAlias = Annotated[
 Output: TypeAlias = Annotated[
     str, Option("--output", "-o", metavar="FILE", show_default=False, help="Write here, not to standard output.")
 ]
-Format: TypeAlias = Annotated[
-    str | None, Option("--format", metavar="NAME", help="The input's format. By default it follows from the file.")
-]
 Encoding: TypeAlias = Annotated[str, Option("--encoding", metavar="NAME", help="The input's encoding.")]
-Columns: TypeAlias = Annotated[
-    str | None, Option("--columns", metavar="NAMES", help="What each column holds, such as word,pos,_,label.")
-]
-Label: TypeAlias = Annotated[str | None, Option("--label", metavar="upos|xpos", help="The CoNLL-U field of the tags.")]
-LabelNames: TypeAlias = Annotated[
-    str | None, Option("--label-names", metavar="NAMES", help="For numbered labels, their names: O,B-PER,I-PER.")
-]
-Overlaps: TypeAlias = Annotated[
-    str | None, Option("--overlaps", metavar="longest|first", help="Which of two overlapping spans to keep.")
-]
 Task: TypeAlias = Annotated[
     str | None,
     Option("--task", metavar="NAME", help="ner, chunk, pos, sentences or tokenize. By default, the last column's."),
@@ -53,3 +43,22 @@ Threads: TypeAlias = Annotated[
     int | None, Option("--threads", metavar="N", min=1, max=1024, help="By default one per core, up to 4.")
 ]
 Quiet: TypeAlias = Annotated[bool, Option("--quiet", "-q", help="Show only notices and errors on standard error.")]
+
+
+class Reading(NamedTuple):
+    """Keywords of `read`."""
+
+    format: Annotated[
+        str | None, Option("--format", metavar="NAME", help="The input's format. By default it follows from the file.")
+    ] = None
+    encoding: Encoding = "utf-8"
+    columns: Annotated[
+        str | None, Option("--columns", metavar="NAMES", help="What each column holds, such as word,pos,_,label.")
+    ] = None
+    label: Annotated[str | None, Option("--label", metavar="upos|xpos", help="The CoNLL-U field of the tags.")] = None
+    label_names: Annotated[
+        str | None, Option("--label-names", metavar="NAMES", help="For numbered labels, their names: O,B-PER,I-PER.")
+    ] = None
+    overlaps: Annotated[
+        str | None, Option("--overlaps", metavar="longest|first", help="Which of two overlapping spans to keep.")
+    ] = None

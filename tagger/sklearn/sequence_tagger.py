@@ -30,6 +30,10 @@ class SequenceTagger(BaseEstimator):  # type: ignore[misc]
     inner_scheme: str | None = None
     threads: int | None = None
     seed: int = 0
+    clusters: Any = None
+    vectors: Any = None
+    gazetteer: Any = None
+    caseless: bool = False
 
     def fit(self, X: Iterable[Any], y: Iterable[Any], X_dev: Any = None, y_dev: Any = None) -> Self:
         """With held-out data, the iteration that scores best on it is kept."""

@@ -1,5 +1,6 @@
 """A labelled corpus made ready for a learner: its generators, outcomes and rows of features."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -54,6 +55,7 @@ class Examples:
         with_history: bool = False,
         weights: Floats | None = None,
         start: Model | None = None,
+        further: Sequence[Generator] = (),
     ) -> "Examples":
         if corpus.labels is None or corpus.task is None:
             raise TaggerError(
@@ -65,12 +67,13 @@ class Examples:
             )
         _check_tokens(corpus)
         if start is not None:
-            check_start(start, features, scheme)
+            check_start(start, further or features, scheme)
             gold = gold_of(corpus, corpus.labels, start.label_set.scheme, start.label_set.outcomes)
             if new := [label for label in dict.fromkeys(gold.labels.public) if label not in start.labels]:
                 log.info(f"New to the start model: {', '.join(new[:12])}{', ...' * (len(new) > 12)}")
             return cls(corpus, start.features, *gold, weights, start)
-        generators = feature_set(corpus.task if features is None else features, corpus, with_history)
+        spec = corpus.task if features is None else features
+        generators = feature_set([spec, *further] if further else spec, corpus, with_history)
         spans = next((_SCHEMES[type(each)] for each in generators_in(generators) if type(each) in _SCHEMES), "bioes")
         default = spans if corpus.task in SPAN_TASKS else TAGS
         return cls(corpus, generators, *gold_of(corpus, corpus.labels, scheme or default), weights)

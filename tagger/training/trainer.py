@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from tagger.training.choices import Options
 from tagger.training.continuing import corrected, rounded
 from tagger.training.examples import Examples
 from tagger.training.inputs import Columns, Data, Start, as_corpus, as_dev, as_model, fetched, weighted
+from tagger.training.resources import Resources
 from tagger.training.segmenting import train_segmenter
 
 DEFAULT_BEAM = 3
@@ -49,6 +50,10 @@ def train(
     algorithm: str | None = None,
     optimizer: str | None = None,
     features: FeatureSpec | None = None,
+    clusters: Any = None,
+    vectors: Any = None,
+    gazetteer: Any = None,
+    caseless: bool = False,
     iterations: int | None = None,
     l1: float | None = None,
     l2: float | None = None,
@@ -65,15 +70,15 @@ def train(
     The options are those of `tagger train`. With `dev`, the iteration that scores best on it is the one returned.
     A label of None is unknown. If `callback` returns True, training stops.
     """
-    earlier = as_model(start)
+    earlier, resources = as_model(start), Resources(clusters, vectors, gazetteer, caseless)
     task = task or getattr(earlier, "task", None)
     if isinstance(data, str):
         data = fetched(data, "train", task)
     if isinstance(dev, str):
         dev = fetched(dev, "dev", getattr(data, "task", task))
     if task in CUTTING_TASKS or isinstance(data, Segments) or isinstance(dev, Segments):
-        if not (weights is None and start is None and dev_columns is None):
-            raise TaggerError("a sentence detector or tokenizer takes no --weights, --start or dev_columns.")
+        if not (weights is None and start is None and dev_columns is None and resources == Resources()):
+            raise TaggerError("a sentence detector or tokenizer takes no --weights, --start, resources or dev_columns.")
         options = {"algorithm": algorithm, "optimizer": optimizer, "iterations": iterations, "l1": l1, "l2": l2}
         further = {"cutoff": cutoff, "beam": beam, "inner_scheme": inner_scheme, "threads": threads, "seed": seed}
         return train_segmenter(
@@ -81,7 +86,8 @@ def train(
         )
     (chosen := Options(algorithm, optimizer, iterations, l1, l2, cutoff, beam, threads, seed)).check()
     corpus, sentence_weights = weighted(as_corpus(data, task, columns), weights)
-    examples = Examples.of(corpus, features, inner_scheme, chosen.wants_history(earlier), sentence_weights, earlier)
+    with_history, outside = chosen.wants_history(earlier), list(resources.generators())
+    examples = Examples.of(corpus, features, inner_scheme, with_history, sentence_weights, earlier, outside)
     return fit(examples, chosen, as_dev(dev, dev_columns, corpus.task, examples.compiled.inputs), callback)
 
 
@@ -144,10 +150,11 @@ def features_of(
     features: FeatureSpec | None = None,
     *,
     inner_scheme: str | None = None,
-    **columns: Iterable[Sequence[str]],
+    **columns: Any,
 ) -> Iterator[tuple[str, list[str]]]:
-    """Each token's outcome and feature strings, as a learner would see them."""
-    examples = Examples.of(as_corpus(data, None, columns), features, inner_scheme)
+    """Each token's outcome and feature strings, as a learner would see them. It takes `train`'s resources too."""
+    outside = list(Resources.popped(columns).generators())
+    examples = Examples.of(as_corpus(data, None, columns), features, inner_scheme, further=outside)
     if examples.label_sets is not None:
         raise TaggerError("features are listed for fully labelled data only. Leave out the unknown labels.")
     done = 0

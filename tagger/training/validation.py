@@ -21,6 +21,7 @@ from tagger.threads import map_in_threads
 from tagger.training.choices import Options, check_number
 from tagger.training.examples import Examples
 from tagger.training.inputs import Columns, Data, Start, as_corpus, as_dev, as_model, fetched, fully_labelled, weighted
+from tagger.training.resources import Resources
 from tagger.training.results import CrossValidation, Trial, Tuning
 from tagger.training.trainer import fit
 
@@ -100,11 +101,17 @@ class _Study:
         if refused := others.keys() & {"dev", "callback"}:
             raise TaggerError(f"{min(refused)} is an option of train, and has no use here. Leave it out.")
         self.options = Options(**{name: others.pop(name) for name in Options._fields if name in others})
-        self._start = as_model(start)
+        self._start, outside = as_model(start), list(Resources.popped(others).generators())
         task = task or getattr(self._start, "task", None)
         self.corpus, sentence_weights = weighted(as_corpus(_tagged(data, "train", task), task, others), weights)
         self._new_examples = partial(
-            Examples.of, self.corpus, features, inner_scheme, weights=sentence_weights, start=self._start
+            Examples.of,
+            self.corpus,
+            features,
+            inner_scheme,
+            weights=sentence_weights,
+            start=self._start,
+            further=outside,
         )
         self._examples: dict[bool, Examples] = {}  # A named feature set depends on whether the learner wants history.
         self._indexes: dict[Examples, FeatureIndex] = {}

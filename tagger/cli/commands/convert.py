@@ -9,18 +9,14 @@ from tagger.errors import TaggerError
 
 def command(
     data: options.Data,
+    *,
     to: Annotated[
         str | None, Option(metavar="FORMAT", help="Such as conll, csv or brat. By default it follows from -o.")
     ] = None,
     output: options.Output = STANDARD,
     scheme: options.Scheme = None,
     task: options.Task = None,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    columns: options.Columns = None,
-    label: options.Label = None,
-    label_names: options.LabelNames = None,
-    overlaps: options.Overlaps = None,
+    reading: options.Reading,
     quiet: options.Quiet = False,
 ) -> None:
     """Write data in another format or label scheme.
@@ -39,14 +35,5 @@ def command(
         raise TaggerError(f"the output's name does not show a format. Choose --to from {', '.join(formats())}.")
     if not chosen.bundle:
         check_writable(output, data)
-    corpus = read(
-        map(located, data),
-        format=format,
-        encoding=encoding,
-        columns=columns,
-        label=label,
-        overlaps=overlaps,
-        label_names=label_names,
-        task=task,
-    )
+    corpus = read(map(located, data), task=task, **reading._asdict())
     write(corpus, output, chosen.name, scheme=scheme or "IOB2", check=lambda path: refuse_input(str(path), data))

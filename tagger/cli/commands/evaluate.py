@@ -11,6 +11,7 @@ from tagger.errors import TaggerError, log
 def command(
     model: Annotated[str, Argument(metavar="MODEL", help="A model file.")],
     data: options.Data,
+    *,
     json: options.Json = False,
     html: Annotated[
         str | None, Option(metavar="FILE", help="Also write a page with the scores and the errors.")
@@ -19,14 +20,9 @@ def command(
         list[str] | None,
         Option(metavar="DATA", help="For --html: the training data, to tell seen from unseen."),
     ] = None,
-    format: options.Format = None,
     threshold: options.Threshold = 0,
     bias: options.Bias = 0,
-    encoding: options.Encoding = "utf-8",
-    columns: options.Columns = None,
-    label: options.Label = None,
-    label_names: options.LabelNames = None,
-    overlaps: options.Overlaps = None,
+    reading: options.Reading,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
     quiet: options.Quiet = False,
@@ -53,11 +49,9 @@ def command(
 
     def read(names: list[str], split: str) -> Any:
         places = [located(with_split(name, split)) for name in names]
-        layout = format, encoding, columns, label
-        further: dict[str, Any] = {"overlaps": overlaps, "label_names": label_names}
         if loaded.task in CUTTING_TASKS:
-            return read_labelled(places, loaded.task, *layout, **further)
-        return Corpus.concatenate([read_for(loaded, place, *layout, split, **further) for place in places])
+            return read_labelled(places, loaded.task, **reading._asdict())
+        return Corpus.concatenate([read_for(loaded, place, split=split, **reading._asdict()) for place in places])
 
     gold = read(data, "test")
     if html is None:

@@ -1,19 +1,17 @@
 from tagger.cli import options
+from tagger.cli.learning import Resources
 from tagger.cli.streams import STANDARD, located, writing
 
 
 def command(
     data: options.Data,
+    *,
     features: options.Features = None,
     output: options.Output = STANDARD,
     task: options.Task = None,
+    resources: Resources,
     inner_scheme: options.InnerScheme = None,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    columns: options.Columns = None,
-    label: options.Label = None,
-    label_names: options.LabelNames = None,
-    overlaps: options.Overlaps = None,
+    reading: options.Reading,
     plugins: options.Plugins = None,
     quiet: options.Quiet = False,
 ) -> None:
@@ -27,16 +25,7 @@ def command(
     """
     from tagger import features_of, read
 
-    with writing(output, [*data, features, *(plugins or [])]) as stream:
-        corpus = read(
-            map(located, data),
-            format=format,
-            encoding=encoding,
-            columns=columns,
-            label=label,
-            overlaps=overlaps,
-            label_names=label_names,
-            task=task,
-        )
-        for outcome, strings in features_of(corpus, features, inner_scheme=inner_scheme):
+    with writing(output, [*data, features, *resources.files, *(plugins or [])]) as stream:
+        corpus = read(map(located, data), task=task, **reading._asdict())
+        for outcome, strings in features_of(corpus, features, inner_scheme=inner_scheme, **resources._asdict()):
             stream.write(f"{outcome} [{' '.join(strings)}]\n".encode())

@@ -1,5 +1,5 @@
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -12,12 +12,12 @@ NAMED_OUTPUTS = {".conll": "conll", ".jsonl": "jsonl", ".csv": "csv"}
 
 def command(
     models: Annotated[list[str], Argument(metavar="MODEL...", help="Several models run in the order given.")],
+    *,
     input: Annotated[
         list[str] | None,
         Option("--input", "-i", metavar="FILE", help="Read this file or folder, not standard input. May be repeated."),
     ] = None,
     output: options.Output = STANDARD,
-    format: options.Format = None,
     documents: Annotated[
         bool, Option("--documents", help="With tokens: the lines up to an empty one give each other context.")
     ] = False,
@@ -25,11 +25,7 @@ def command(
     scheme: options.Scheme = None,
     threshold: options.Threshold = 0,
     bias: options.Bias = 0,
-    encoding: options.Encoding = "utf-8",
-    columns: options.Columns = None,
-    label: options.Label = None,
-    label_names: options.LabelNames = None,
-    overlaps: options.Overlaps = None,
+    reading: options.Reading,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Tag the files on this Dask cluster, into the folder --output.")
     ] = None,
@@ -57,17 +53,7 @@ def command(
       tagger tag pos.model chunk.model -i news.txt --to jsonl -o news.jsonl
     """
     inputs = input or [STANDARD]
-    settings: dict[str, Any] = {  # A cluster gets the same as a local run.
-        "format": format,
-        "documents": documents,
-        "scheme": scheme,
-        "encoding": encoding,
-        "columns": columns,
-        "label": label,
-        "label_names": label_names,
-        "overlaps": overlaps,
-        "threads": threads,
-    }
+    settings = reading._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
     if scheduler is not None:
         if output == STANDARD:
             raise TaggerError("--scheduler writes a file for each input. Name their folder with --output.")

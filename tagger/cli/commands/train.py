@@ -3,39 +3,21 @@ from typing import Annotated
 
 from typer import Option
 
-from tagger.cli import learning, options
+from tagger.cli import options
+from tagger.cli.learning import Dev, Learning, Resources, check_model_output, library_arguments
 from tagger.cli.progress import showing_progress
 from tagger.errors import log
 
 
 def command(
     data: options.Data,
+    *,
     output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
-    task: options.Task = None,
-    dev: Annotated[
-        list[str] | None, Option(metavar="DATA", help="Score each epoch on this data, and keep the best.")
-    ] = None,
-    start: learning.Start = None,
-    weights: learning.Weights = None,
-    unknown_label: learning.UnknownLabel = None,
-    algorithm: learning.Algorithm = None,
-    optimizer: learning.Optimizer = None,
-    features: options.Features = None,
-    iterations: learning.Iterations = None,
-    l1: learning.L1 = None,
-    l2: learning.L2 = None,
-    cutoff: learning.Cutoff = None,
-    beam: learning.Beam = None,
-    inner_scheme: options.InnerScheme = None,
-    seed: learning.Seed = 0,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    columns: options.Columns = None,
-    label: options.Label = None,
-    label_names: options.LabelNames = None,
-    overlaps: options.Overlaps = None,
+    dev: Dev = None,
+    learning: Learning,
+    resources: Resources,
+    reading: options.Reading,
     plugins: options.Plugins = None,
-    threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Train a model on labelled data.
@@ -47,12 +29,11 @@ def command(
       tagger train en_ewt-ud-train.conllu --label xpos -o pos.model
       tagger train en_ewt-ud-train.conllu --task sentences -o sent.model
     """
-    given = dict(locals())
     started = perf_counter()
-    learning.check_model_output(given)
+    check_model_output(output, data, dev, plugins, learning.files, resources.files)
     import tagger
 
-    arguments = learning.library_arguments(given)
+    arguments = library_arguments(data, dev, learning, resources, reading)
     with showing_progress(has_dev=bool(dev)) as callback:
         model = tagger.train(**arguments, callback=callback)
     model.save(output)
