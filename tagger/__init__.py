@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from tagger.annotation import Annotation
     from tagger.corpora import Corpus, Span, read, write
     from tagger.corpora.checking import check
+    from tagger.embedding.cluster_files import read_clusters
+    from tagger.embedding.vector_files import read_vectors
     from tagger.errors import TaggerError
     from tagger.evaluation import Scores, score
     from tagger.insight.explanation import explain
@@ -36,7 +38,9 @@ __all__ = [
     "inspect",
     "load",
     "read",
+    "read_clusters",
     "read_segments",
+    "read_vectors",
     "report",
     "score",
     "train",
@@ -49,6 +53,8 @@ _HOMES = {
     "annotation": ["Annotation"],
     "corpora": ["Corpus", "Span", "read", "write"],
     "corpora.checking": ["check"],
+    "embedding.cluster_files": ["read_clusters"],
+    "embedding.vector_files": ["read_vectors"],
     "errors": ["TaggerError"],
     "evaluation": ["Scores", "score"],
     "insight.explanation": ["explain"],

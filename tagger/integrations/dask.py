@@ -18,7 +18,7 @@ from uuid import uuid4
 
 import tagger
 from tagger.errors import TaggerError, log
-from tagger.integrations.extras import needing
+from tagger.extras import needing
 from tagger.integrations.file_jobs import FileJob, plan
 from tagger.model import Model
 from tagger.pipeline import Pipeline

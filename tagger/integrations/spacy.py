@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from tagger.errors import TaggerError
+from tagger.extras import needing
 from tagger.files import atomic_write
-from tagger.integrations.extras import needing
 
 with needing("spacy"):
     from spacy.language import Language

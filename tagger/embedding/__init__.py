@@ -1,0 +1,1 @@
+"""What unlabelled text says about words: their vectors, and clusters of those."""

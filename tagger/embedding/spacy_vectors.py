@@ -1,0 +1,64 @@
+"""Reads the vectors in a spaCy model's files. No pipeline is loaded, so none of the model's code runs."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from tagger.embedding.vectors import Vectors
+from tagger.errors import TaggerError
+from tagger.extras import needing
+
+_PLACES = ("vectors", "vocab/vectors", "*/vocab/vectors")  # In a vocab folder, a model, and a model's package.
+_REMEDY = "Give a model with word vectors, such as en_core_web_lg, or a text file of vectors."
+
+
+def installed_model(name: str) -> Path:
+    """The folder of a package, which is not imported."""
+    package = find_spec(name)
+    if package is None or not package.submodule_search_locations:
+        raise TaggerError(f"{name}: no such file, and no installed spaCy model. Check the name, or install the model.")
+    return Path(next(iter(package.submodule_search_locations)))
+
+
+def read_spacy_vectors(folder: Path) -> Vectors:
+    found = [file.parent for place in _PLACES for file in folder.glob(place) if file.with_name("key2row").is_file()]
+    if not found:
+        raise TaggerError(f"{folder}: the folder holds no spaCy model's vectors. {_REMEDY}")
+    if len(found) > 1:
+        names = ", ".join(sorted(str(vocab.parent) for vocab in found))
+        raise TaggerError(f"{folder}: the folder holds several spaCy models. Name one of them: {names}")
+    try:
+        return _read_vocab(found[0])
+    except TaggerError:
+        raise
+    except (OSError, EOFError, ValueError, TypeError, AttributeError) as error:
+        raise TaggerError(f"{found[0]}: cannot read the model's vectors: {error}. Install it again.") from error
+
+
+def _read_vocab(vocab: Path) -> Vectors:
+    with needing("spacy"):
+        from spacy.strings import get_string_id
+        from srsly import read_msgpack
+
+    settings = vocab / "vectors.cfg"
+    if settings.exists() and json.loads(settings.read_bytes()).get("mode") == "floret":
+        raise TaggerError(f"{vocab}: the model has floret vectors, which are of pieces of words. {_REMEDY}")
+    row_of = read_msgpack(vocab / "key2row")
+    # No token is blank or has a tab or line end in it, and no text file could hold such a word.
+    strings = filter(_is_word, json.loads((vocab / "strings.json").read_bytes()))
+    word_of = {get_string_id(word): word for word in strings}
+    keys = [key for key in row_of if key in word_of]
+    if not keys:
+        raise TaggerError(f"{vocab}: the model has no word vectors. {_REMEDY}")
+    matrix = np.asarray(np.load(vocab / "vectors", mmap_mode="r"), np.float32)
+    rows = np.array([row_of[key] for key in keys], np.int32)
+    if matrix.ndim != 2 or rows.min() < 0 or rows.max() >= len(matrix) or not np.isfinite(matrix.sum()):
+        raise ValueError("its table is damaged")
+    order = np.argsort(rows, kind="stable")  # Rows go by frequency.
+    return Vectors([word_of[keys[number]] for number in order.tolist()], rows[order], matrix)
+
+
+def _is_word(string: str) -> bool:
+    return string == string.strip() != "" and not ("\t" in string or "\n" in string or "\r" in string)

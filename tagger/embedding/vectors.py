@@ -1,0 +1,53 @@
+"""Word vectors as data."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tagger.arrays import Floats, Ids
+from tagger.embedding.spelling import spellings
+from tagger.errors import TaggerError
+from tagger.files import atomic_write
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vectors:
+    """The vector of words[i] is matrix[rows[i]]. Frequent words come first, and words may share a row."""
+
+    words: list[str]
+    rows: Ids
+    matrix: Floats  # [rows, dimensions], in float32.
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __repr__(self) -> str:
+        return f"<Vectors: {len(self):,} words, {self.matrix.shape[1]} dimensions>"
+
+    def neighbours(self, word: str, n: int = 10) -> list[tuple[str, float]]:
+        """The `n` other words nearest to `word`, each with its cosine, nearest first."""
+        if n < 1:
+            raise TaggerError(f"the number of neighbours must be at least 1, not {n}")
+        number = next((self._numbers[each] for each in spellings(word) if each in self._numbers), None)
+        if number is None:
+            raise TaggerError(f"{word!r} has no vector. Try a more common word.")
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
+        lengths[lengths == 0] = 1
+        row = self.rows[number]
+        cosines = (self.matrix @ self.matrix[row] / lengths / lengths[row])[self.rows]
+        nearest = np.argsort(-cosines, kind="stable")[: n + 1]
+        return [(self.words[other], float(cosines[other])) for other in nearest if other != number][:n]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """In word2vec's text format."""
+        numbers = " %.6g" * self.matrix.shape[1] + "\n"
+        with atomic_write(path) as file:
+            file.write(f"{len(self)} {self.matrix.shape[1]}\n")
+            for word, row in zip(self.words, self.rows, strict=True):
+                file.write(word + numbers % tuple(self.matrix[row].tolist()))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
