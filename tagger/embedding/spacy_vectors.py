@@ -49,15 +49,14 @@ def _read_vocab(vocab: Path) -> Vectors:
     # No token is blank or has a tab or line end in it, and no text file could hold such a word.
     strings = filter(_is_word, json.loads((vocab / "strings.json").read_bytes()))
     word_of = {get_string_id(word): word for word in strings}
-    keys = [key for key in row_of if key in word_of]
+    keys = [key for key in row_of if key in word_of]  # Keys go by frequency, but rows need not.
     if not keys:
         raise TaggerError(f"{vocab}: the model has no word vectors. {_REMEDY}")
     matrix = np.asarray(np.load(vocab / "vectors", mmap_mode="r"), np.float32)
     rows = np.array([row_of[key] for key in keys], np.int32)
     if matrix.ndim != 2 or rows.min() < 0 or rows.max() >= len(matrix) or not np.isfinite(matrix.sum()):
         raise ValueError("its table is damaged")
-    order = np.argsort(rows, kind="stable")  # Rows go by frequency.
-    return Vectors([word_of[keys[number]] for number in order.tolist()], rows[order], matrix)
+    return Vectors([word_of[key] for key in keys], rows, matrix)
 
 
 def _is_word(string: str) -> bool:
