@@ -60,6 +60,8 @@ class Source:
     With `at_once`, it takes what a pipe or terminal has ready, and does not wait for a full chunk.
     """
 
+    encoding_remedy = "Name the file's encoding with --encoding, such as latin-1, cp1252 or utf-16."
+
     def __init__(self, location: Location, encoding: str = "utf-8", *, at_once: bool = False) -> None:
         location = standard_input() if location == STANDARD else resolved(location, "test")
         is_path = isinstance(location, str | os.PathLike)
@@ -94,8 +96,7 @@ class Source:
             decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
         except LookupError:
             raise TaggerError(f"unknown encoding {encoding!r}. Give --encoding a name such as latin-1.") from None
-        remedy = "Name the file's encoding with --encoding, such as latin-1, cp1252 or utf-16."
-        line = 1
+        line, remedy = 1, self.encoding_remedy
         for number, raw in enumerate(chain(chunks, [b""])):
             for magic, kind in NOT_TEXT.items():
                 if number == 0 and raw.startswith(magic):

@@ -2,6 +2,7 @@
 
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window
 from tagger.features.document import DocumentBegin, Mention
+from tagger.features.gazetteer import Gazetteer
 from tagger.features.lexicons import BrownBigram, BrownToken, BrownTokenClass, Dictionary, WordCluster
 from tagger.features.opennlp import ChunkerContext
 from tagger.features.outcomes import (
@@ -33,6 +34,7 @@ __all__ = [
     "DocumentBegin",
     "EarlierLabel",
     "Features",
+    "Gazetteer",
     "Generator",
     "Infix",
     "InputColumn",

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 
-from tagger.features.characters import lowered
+from tagger.features.characters import lower, lowered
 from tagger.features.registry import generator
-from tagger.features.templates import RAW, Attribute, Derived, Spelling, Template
+from tagger.features.templates import RAW, Attribute, Matches, Template
+from tagger.features.wordlist import pack_words
 from tagger.features.words import CLASS
 
-_MATCH = "dic"
+_BETWEEN_TOKENS = "\uffff"  # Not a space, which a token may hold. Unicode keeps this one out of all text.
 _CUTS = (4, 6, 10, 20)
 
 
@@ -21,29 +22,27 @@ class Dictionary:
     case_sensitive: bool = True
 
     def templates(self) -> Iterator[Template]:
-        match = Attribute(Spelling(first=len(_MATCH)), Derived(self.marks)).at(0)
+        match = Attribute(_mark, self._matches).at(0)
         yield Template(f"{self.prefix}:w=", match)
         yield Template(f"{self.prefix}:w=", match, "=", RAW.at(0))
 
-    def marks(self, tokens: list[str]) -> list[str]:
-        words, marks, start = self._folded(tokens), [""] * len(tokens), 0
-        entries, longest = self._index
-        while start < len(words):
-            size = min(longest.get(words[start], 0), len(words) - start)
-            while size and words[start : start + size] not in entries:
-                size -= 1
-            marks[start : start + size] = [_MATCH] * size
-            start += size or 1
-        return marks
-
-    def _folded(self, tokens: list[str] | tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(tokens if self.case_sensitive else map(lowered, tokens))
-
     @cached_property
-    def _index(self) -> tuple[set[tuple[str, ...]], dict[str, int]]:
-        """The entries as they are looked up, and the length of the longest that each word opens."""
-        entries = {self._folded(entry) for entry in self.entries if entry}
-        return entries, {entry[0]: len(entry) for entry in sorted(entries, key=len)}
+    def _matches(self) -> Matches:
+        phrases = [_BETWEEN_TOKENS.join(entry) for entry in self.entries if all(entry)]
+        rewrite = _as_packed if self.case_sensitive else _lower_as_packed
+        return Matches(pack_words(phrases), (len(phrases),), rewrite, needs_space=str)  # Every gap counts.
+
+
+def _mark(found: str) -> str | None:
+    return "dic" if found else None
+
+
+def _as_packed(character: str) -> str | None:
+    return None if character == _BETWEEN_TOKENS else character.replace("\0", "\ufffd")
+
+
+def _lower_as_packed(character: str) -> str | None:
+    return _as_packed(lower(character))
 
 
 @generator("word-cluster")

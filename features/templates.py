@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol, TypeAlias
 
+from tagger.arrays import Array
 from tagger.errors import TaggerError
+from tagger.features.wordlist import packed_text
 
 WORD = "word"
 OUTCOME = "outcome"
 MOST_WINDOWS = 32
+MOST_LISTS = 255
 
 Values: TypeAlias = str | Iterable[str] | None  # One value, several, or none.
 CharacterMap: TypeAlias = Callable[[str], str | None]
@@ -35,12 +38,36 @@ class Derived:
     inputs: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """A column of each token's places in the leftmost, longest matches of some lists, each list on its own.
+
+    Whole tokens match a phrase if both spell the same. A gap, as between tokens, counts only between two characters
+    that need a space.
+    """
+
+    phrases: Array  # From `pack_words`, list after list.
+    sizes: tuple[int, ...]
+    rewrite: CharacterMap  # None for a gap.
+    needs_space: CharacterMap  # None if it does not.
+
+    def __post_init__(self) -> None:
+        is_whole = packed_text(self.phrases).count("\0") == sum(self.sizes)
+        if not is_whole or min(self.sizes, default=-1) < 0 or len(self.sizes) > MOST_LISTS:
+            raise TaggerError("a list of phrases is damaged. Train or copy the model again.")
+
+    @staticmethod
+    def places(found: str) -> list[tuple[int, str]]:
+        """From a string of this column: each list's number, and S, E, B or I."""
+        return [(code // 4, "SEBI"[code % 4]) for code in map(ord, found)]
+
+
 @dataclass(frozen=True)
 class Attribute:
     """A function of one column's string. The engine calls it once per distinct string, so it must be pure."""
 
     function: Spelling | Callable[[str], Values] = Spelling()
-    column: str | Derived = WORD
+    column: str | Derived | Matches = WORD
 
     def at(self, offset: int, before: str | None = None, after: str | None = None) -> "Slot":
         return Slot(self, offset, before, after)

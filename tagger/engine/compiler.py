@@ -16,6 +16,7 @@ from tagger.features.templates import (
     Derived,
     Generator,
     Link,
+    Matches,
     Slot,
     Spelling,
     Template,
@@ -43,7 +44,7 @@ class Numbering(dict[Item, int], Generic[Item]):
 
 class CompiledFeatures:
     def __init__(self, features: Generator) -> None:
-        self.columns = Numbering[str | Derived](WORD, OUTCOME)
+        self.columns = Numbering[str | Derived | Matches](WORD, OUTCOME)
         self.attributes = Numbering[Attribute]()
         self.constants = Numbering[str]()  # The lexicon's first values.
         self.edges = Numbering[tuple[int, int] | None](None)  # Its first entries: a column, and the constant it has.
@@ -57,12 +58,17 @@ class CompiledFeatures:
         self.adapts_alone = (self.program.templates["stage"][~self.needs_document] == ADAPTIVE).any()
         self.folds = int(self.program.sites["fold"].max(initial=NONE)) + 1
         self.spellings = np.array(list(self._spellings()), layout.SPELLING)
+        for column in self.columns:
+            if isinstance(column, Matches):
+                self.map_number(column.rewrite), self.map_number(column.needs_space)  # Asking gives them numbers.
         self.maps = np.zeros((_CODE_POINTS, len(self._maps)), np.uint32)  # Untouched pages cost nothing.
         self.learn_characters(range(128))
-        names = (
-            name for column in self.columns for name in (column.inputs if isinstance(column, Derived) else [column])
-        )
+        names = (name for column in self.columns for name in _inputs(column))
         self.inputs = tuple(dict.fromkeys(name for name in names if name not in (WORD, OUTCOME)))
+
+    def map_number(self, function: CharacterMap) -> int:
+        """Its column of `maps`."""
+        return self._maps[function]
 
     def learn_characters(self, code_points: Iterable[int]) -> None:
         functions = [function for function in self._maps if function is not None]
@@ -124,6 +130,12 @@ class CompiledFeatures:
                 sizes = (NONE if size is None else size for size in (spelling.first, spelling.last, spelling.window))
                 maps = self._maps[spelling.rewrite], self._maps[spelling.initial]
                 yield number, self.columns[attribute.column], *maps, *sizes, spelling.collapse
+
+
+def _inputs(column: str | Derived | Matches) -> tuple[str, ...]:
+    if isinstance(column, Matches):
+        return ()
+    return column.inputs if isinstance(column, Derived) else (column,)
 
 
 def _site(slot: Slot) -> Slot:

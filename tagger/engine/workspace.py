@@ -1,6 +1,7 @@
 """One thread's working memory: a lexicon that lasts from batch to batch, and the arrays that hold a batch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.lexicon import Lexicon
+from tagger.engine.phrases import Matcher
 from tagger.errors import TaggerError
 from tagger.features.custom import blaming_the_generator
-from tagger.features.templates import WORD, Derived
+from tagger.features.templates import WORD, Derived, Matches
 from tagger.kernels.hashing import new_table
 from tagger.kernels.program import BLOCK, OUTCOMES, PLACE, WORDS, Layout, Scratch
 from tagger.strings import Strings
@@ -23,7 +25,8 @@ class Workspace:
 
     def __init__(self, compiled: CompiledFeatures, outcomes: Sequence[str], tokens: int, words: int) -> None:
         self._compiled, self._tokens = compiled, tokens
-        self._further = list(compiled.columns.items())[OUTCOMES + 1 :]
+        further = list(compiled.columns.items())[OUTCOMES + 1 :]
+        self._further = [(number, _producer(column, compiled)) for column, number in further]
         self._text_columns = len(compiled.columns) - 1
         self.lexicon = Lexicon(compiled, len(compiled.edges) + len(outcomes) + words)
         links = len(compiled.program.links)
@@ -52,9 +55,8 @@ class Workspace:
     def load(self, batch: Batch) -> None:
         """Give each token of the batch its entry in every column."""
         self.lexicon.add(WORDS, batch.words, self.layout.entries)
-        for column, number in self._further:
-            strings = _derive(column, batch) if isinstance(column, Derived) else _input(column, batch)
-            self.lexicon.add(number, strings, self.layout.entries)
+        for number, strings_for in self._further:
+            self.lexicon.add(number, strings_for(batch), self.layout.entries)
         if self.lexicon.has_lists:
             self._fit_scratch()
 
@@ -72,6 +74,12 @@ class Workspace:
         sites = np.zeros((len(self._compiled.program.sites), BLOCK), np.uint32)
         items, keys, alive = np.zeros(size, np.uint32), np.zeros(size, np.uint64), np.zeros(size, np.uint32)
         return Scratch(np.zeros(BLOCK, np.uint32), sites, items, keys, alive)
+
+
+def _producer(column: str | Derived | Matches, compiled: CompiledFeatures) -> Callable[[Batch], Strings]:
+    if isinstance(column, Matches):
+        return Matcher(column, compiled).marks
+    return partial(_derive, column) if isinstance(column, Derived) else partial(_input, column)
 
 
 def _input(name: str, batch: Batch) -> Strings:

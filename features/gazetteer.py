@@ -1,0 +1,84 @@
+"""The generator that looks for the phrases of typed lists."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from tagger.arrays import Array
+from tagger.errors import TaggerError
+from tagger.features.characters import kind, lower
+from tagger.features.registry import generator
+from tagger.features.templates import MOST_LISTS, Attribute, Matches, Spelling, Template
+from tagger.features.wordlist import pack_words
+
+_SHAPE = Attribute(Spelling(kind, collapse=True))
+_PLAIN_MARKS = dict(zip("’‘ʼ“”‐‑–", "'''\"\"---", strict=True))
+_NEGATION = re.compile("(?<=[a-z])(?=n['’]t)", re.IGNORECASE)
+
+
+@generator("gazetteer")
+class Gazetteer:
+    """For each type, a token's place in the leftmost, longest matches of its phrases: g=B-city, p1g=S-name."""
+
+    types: tuple[str, ...]
+    sizes: tuple[int, ...]  # How many of the phrases, in order, each type has.
+    phrases: Array
+    caseless: bool = False
+
+    @classmethod
+    def of(cls, lists: Mapping[str, Iterable[str]], caseless: bool = False) -> "Gazetteer":
+        """From each type's phrases, written as in running text."""
+        spelled = [_spellings(name, phrases) for name, phrases in lists.items()]
+        packed = np.concatenate([pack_words(phrases) for phrases in spelled or [[]]])
+        made = cls(tuple(lists), tuple(map(len, spelled)), packed, caseless)
+        _ = made._matches
+        return made
+
+    def templates(self) -> Iterator[Template]:
+        mark = Attribute(self._marks, self._matches)
+        for name, offset in (("g=", 0), ("p1g=", -1), ("n1g=", 1)):
+            yield Template(name, mark.at(offset))
+        yield Template("g,sh=", mark.at(0), ",", _SHAPE.at(0))
+
+    def _marks(self, found: str) -> list[str]:
+        return [f"{place}-{self.types[number]}" for number, place in Matches.places(found)]
+
+    @cached_property
+    def _matches(self) -> Matches:
+        if not 0 < len(self.types) <= MOST_LISTS:
+            raise TaggerError(
+                f"a gazetteer takes 1 to {MOST_LISTS} types, not {len(self.types):,}. Give lists of one kind one type."
+            )
+        if len(self.sizes) != len(self.types):
+            raise TaggerError("a gazetteer needs one size for each type. Make it with read_gazetteer.")
+        return Matches(self.phrases, self.sizes, _folded if self.caseless else _plain, _needs_space)
+
+
+def _spellings(name: str, given: Iterable[str]) -> list[str]:
+    """The phrases composed, as tokens are. Only treebanks cut between letters, in do|n't: that is listed both ways."""
+    try:
+        phrases = [unicodedata.normalize("NFC", phrase) for phrase in given]
+    except TypeError:
+        phrases = None
+    if phrases is None or isinstance(given, str) or not isinstance(name, str):
+        raise TaggerError(f'gazetteer type {name!r}: expected a name and its phrases, as in {{"city": ["New York"]}}')
+    quoted = (phrase for phrase in phrases if "'" in phrase or "’" in phrase)
+    return phrases + [_NEGATION.sub(" ", phrase) for phrase in quoted if _NEGATION.search(phrase)]
+
+
+def _plain(character: str) -> str | None:
+    is_gap = character.isspace() or character in "\u200b\ufeff"
+    return None if is_gap else _PLAIN_MARKS.get(character, character)
+
+
+def _folded(character: str) -> str | None:
+    folded = character.casefold()
+    return _plain(folded if len(folded) == 1 else lower(character))
+
+
+def _needs_space(character: str) -> str | None:
+    """So "to go" is not Togo. Scripts without case are often cut into tokens where their writers put no space."""
+    return character if character.isupper() or character.islower() or character.isdigit() else None
