@@ -14,9 +14,14 @@ if TYPE_CHECKING:
     from tagger.insight.explanation import explain
     from tagger.insight.inspection import inspect
     from tagger.insight.reporting import report
+    from tagger.labelling.context import in_context
+    from tagger.labelling.pool import Pool
+    from tagger.labelling.self_training import self_train
+    from tagger.labelling.suggesting import suggest
     from tagger.model import Model
     from tagger.opennlp.export import export
     from tagger.pipeline import Pipeline
+    from tagger.pruning import prune
     from tagger.segmenters.reading import read_segments
     from tagger.storage import load
     from tagger.training import cross_validate, features_of, train, tune
@@ -27,6 +32,7 @@ __all__ = [
     "Corpus",
     "Model",
     "Pipeline",
+    "Pool",
     "Scores",
     "Span",
     "TaggerError",
@@ -35,14 +41,18 @@ __all__ = [
     "explain",
     "export",
     "features_of",
+    "in_context",
     "inspect",
     "load",
+    "prune",
     "read",
     "read_clusters",
     "read_segments",
     "read_vectors",
     "report",
     "score",
+    "self_train",
+    "suggest",
     "train",
     "tune",
     "write",
@@ -60,9 +70,14 @@ _HOMES = {
     "insight.explanation": ["explain"],
     "insight.inspection": ["inspect"],
     "insight.reporting": ["report"],
+    "labelling.context": ["in_context"],
+    "labelling.pool": ["Pool"],
+    "labelling.self_training": ["self_train"],
+    "labelling.suggesting": ["suggest"],
     "model": ["Model"],
     "opennlp.export": ["export"],
     "pipeline": ["Pipeline"],
+    "pruning": ["prune"],
     "segmenters.reading": ["read_segments"],
     "storage": ["load"],
     "training": ["cross_validate", "features_of", "train", "tune"],

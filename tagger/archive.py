@@ -4,8 +4,9 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import nullcontext
+from io import BytesIO
 from os import SEEK_END, PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -14,7 +15,6 @@ import numpy as np
 
 from tagger.arrays import Array
 from tagger.errors import TaggerError
-from tagger.files import atomic_write
 
 FORMAT = 1
 MAX_UNPACKED = 2 << 30
@@ -29,14 +29,19 @@ _ARRAY_HEADER = re.compile(
 )
 
 
-def write_archive(path: str | PathLike[str], manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
+def archive_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], deflated: Container[str] = ()) -> bytes:
     """The same content gives the same bytes: entries carry no date."""
-    with atomic_write(path, "wb") as stream, zipfile.ZipFile(stream, "w") as archive:
+    with zipfile.ZipFile(stream := BytesIO(), "w") as archive:
         text = json.dumps({"format": FORMAT, **manifest, "arrays": list(arrays)}, indent=1)
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():
-            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as entry:
+            listed = zipfile.ZipInfo(f"{name}.npy")
+            listed.compress_type = zipfile.ZIP_DEFLATED if name in deflated else zipfile.ZIP_STORED
+            with archive.open(listed, "w", force_zip64=True) as entry:
                 np.lib.format.write_array(entry, array, allow_pickle=False)
+    if deflated and _expands_too_far(archive.infolist(), stream.tell()):  # It would be refused on reading.
+        return archive_of(manifest, arrays)
+    return stream.getvalue()
 
 
 def read_entries(file: str | PathLike[str] | IO[bytes]) -> dict[str, bytes]:
@@ -66,10 +71,9 @@ def _check_start(start: bytes) -> None:
 
 def _check_listing(entries: list[zipfile.ZipInfo], file_size: int) -> None:
     """Before anything is unpacked."""
-    unpacked = sum(entry.file_size for entry in entries)
-    if unpacked > MAX_UNPACKED:
+    if sum(entry.file_size for entry in entries) > MAX_UNPACKED:
         raise TaggerError(f"the model unpacks to more than {MAX_UNPACKED >> 30} GB, which is the limit")
-    if unpacked > max(_HARMLESS_SIZE, MAX_EXPANSION * file_size):
+    if _expands_too_far(entries, file_size):
         raise TaggerError(f"the model unpacks to more than {MAX_EXPANSION} times its size, which is the limit")
     if len({entry.filename for entry in entries}) < len(entries):
         raise ValueError("two entries have one name")
@@ -78,6 +82,10 @@ def _check_listing(entries: list[zipfile.ZipInfo], file_size: int) -> None:
     # Python unpacks the other methods with no regard to the size that was declared.
     if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
         raise ValueError("an entry is neither stored nor deflated")
+
+
+def _expands_too_far(entries: list[zipfile.ZipInfo], file_size: int) -> bool:
+    return sum(entry.file_size for entry in entries) > max(_HARMLESS_SIZE, MAX_EXPANSION * file_size)
 
 
 def read_archive(entries: Mapping[str, bytes]) -> tuple[dict[str, Any], dict[str, Array]]:

@@ -6,7 +6,7 @@ from io import BytesIO
 from os import PathLike
 from typing import Any, cast
 
-from tagger.archive import read_archive, read_entries, write_archive
+from tagger.archive import archive_of, read_archive, read_entries
 from tagger.engine.labels import MAX_OUTCOMES, TAGS, LabelSet
 from tagger.engine.packing import pack, unpack
 from tagger.engine.printing import fingerprints
@@ -14,17 +14,26 @@ from tagger.engine.quirks import Quirks
 from tagger.errors import TaggerError
 from tagger.features.registry import build, describe, generators_in
 from tagger.features.settings import are_all, check_fields
+from tagger.files import atomic_write
 from tagger.model import Model
 from tagger.segmenters.kinds import CUTTERS
 from tagger.segmenters.segmenter import CUTS, Segmenter
 from tagger.text import Conventions
 
+PRUNED_TO = "pruned_to"  # In the record of a model whose file is compressed. Other files favour loading quickly.
+_LARGE_RESOURCE = 4 << 20  # Bytes. Inflating more would show in the time to load.
 _FIELDS: dict[str, Any] = {"task": str, "outcomes": tuple[str, ...], "scheme": str, "beam": int}
 _FIELDS |= dict.fromkeys(["conventions", "quirks", "record", "probe"], Mapping[str, Any])
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
-    arrays = pack(model.weights)
+    content = file_content(model)
+    with atomic_write(path, "wb") as stream:
+        stream.write(content)
+
+
+def file_content(model: Model) -> bytes:
+    arrays = dict(weights := pack(model.weights))
     manifest = {
         "task": model.task,
         "outcomes": model.label_set.outcomes,
@@ -37,7 +46,8 @@ def save(model: Model, path: str | PathLike[str]) -> None:
         "quirks": {key: value for key, value in vars(model.quirks).items() if value},
         "features": describe(model.features, arrays),
     }
-    write_archive(path, manifest, arrays)
+    worthwhile = [name for name, array in arrays.items() if name in weights or array.nbytes < _LARGE_RESOURCE]
+    return archive_of(manifest, arrays, worthwhile if PRUNED_TO in model.record else ())
 
 
 def load(path: str | PathLike[str], content: bytes | None = None) -> Model:

@@ -3,7 +3,7 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.archive import read_archive, read_entries, write_archive
+from tagger.archive import archive_of, read_archive, read_entries
 from tagger.features import PreviousOutcome, Token
 
 WORDS, LABELS = ["a\0b", "𝐀\ud800", "x" * 300, "a"], ["B-É", "I-É", "O", "B-X"]
@@ -74,7 +74,7 @@ def test_paths_that_cannot_be_used(path):
 )
 def test_a_manifest_that_does_not_fit_is_refused(path, change):
     manifest, arrays = read_archive(read_entries(path))
-    write_archive(path, manifest | change, arrays)
+    path.write_bytes(archive_of(manifest | change, arrays))
     with pytest.raises(TaggerError, match=r"m\.model: "):
         tagger.load(path)
 
@@ -93,6 +93,6 @@ def test_a_manifest_that_does_not_fit_is_refused(path, change):
 )
 def test_arrays_that_do_not_fit_are_refused(path, name, change):
     manifest, arrays = read_archive(read_entries(path))
-    write_archive(path, manifest, arrays | {name: change(arrays[name])})
+    path.write_bytes(archive_of(manifest, arrays | {name: change(arrays[name])}))
     with pytest.raises(TaggerError, match="damaged"):
         tagger.load(path)

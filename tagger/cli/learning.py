@@ -30,7 +30,9 @@ class Resources(NamedTuple):
 
     @property
     def files(self) -> list[str | None]:
-        return [*(self.clusters or []), self.vectors, *(self.gazetteer or [])]
+        from tagger.embedding.gazetteers import type_and_path
+
+        return [*(self.clusters or []), self.vectors, *(str(type_and_path(each)[1]) for each in self.gazetteer or [])]
 
 
 class Learning(NamedTuple):
@@ -52,6 +54,12 @@ class Learning(NamedTuple):
     l1: Annotated[float | None, Option("--l1", metavar="X", help="The L1 penalty.")] = None
     l2: Annotated[float | None, Option("--l2", metavar="X", help="The L2 penalty.")] = None
     cutoff: Annotated[int | None, Option(metavar="N", help="Drop features seen fewer times than this.")] = None
+    select: Annotated[
+        str | None,
+        Option(
+            metavar="METHOD:N", help="Keep the N best by count, information-gain, mutual-information or chi-square."
+        ),
+    ] = None
     beam: Annotated[int | None, Option(metavar="N", help="The beam size of a model with outcome history.")] = None
     inner_scheme: options.InnerScheme = None
     seed: Annotated[int, Option(metavar="N", help="Sets the order in which sentences are learned.")] = 0

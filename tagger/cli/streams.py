@@ -12,6 +12,7 @@ from typing import IO, TYPE_CHECKING, Any
 from tagger.errors import TaggerError
 
 if TYPE_CHECKING:
+    from tagger.cli.options import Reading
     from tagger.corpora.report import Report
     from tagger.evaluation import Scores
     from tagger.model import Model
@@ -24,6 +25,19 @@ def located(name: str) -> str | IO[bytes]:
     from tagger.corpora.source import standard_input
 
     return standard_input() if name == STANDARD else name
+
+
+def read_gold(model: "Model", names: list[str], split: str, reading: "Reading") -> Any:
+    """Data to score this model on. Of a folder or corpus that holds splits, `split` is taken."""
+    from tagger.corpora import Corpus
+    from tagger.corpora.catalogue import with_split
+    from tagger.corpora.tasks import CUTTING_TASKS
+    from tagger.streaming.columns import read_for, read_labelled
+
+    places = [located(with_split(name, split)) for name in names]
+    if model.task in CUTTING_TASKS:
+        return read_labelled(places, model.task, **reading._asdict())
+    return Corpus.concatenate([read_for(model, place, split=split, **reading._asdict()) for place in places])
 
 
 @contextmanager

@@ -30,6 +30,7 @@ class SequenceTagger(BaseEstimator):  # type: ignore[misc]
     inner_scheme: str | None = None
     threads: int | None = None
     seed: int = 0
+    select: str | None = None
     clusters: Any = None
     vectors: Any = None
     gazetteer: Any = None

@@ -9,6 +9,7 @@ from tagger.kernels.program import BLOCK
 from tagger.learners.problem import Iteration, Problem, Settings
 from tagger.model import Model
 from tagger.threads import default_threads
+from tagger.training.selection import Selection
 
 
 class Learner(NamedTuple):
@@ -57,14 +58,20 @@ class Options(NamedTuple):
     beam: int | None = None
     threads: int | None = None
     seed: int = 0
+    select: str | None = None
 
     def check(self) -> None:
+        _ = self.selection
         for name, high in (("iterations", 10**6), ("beam", BLOCK), ("threads", 1024)):
             check_number(name, getattr(self, name), 1, high)
         for name, value in (("cutoff", self.cutoff), ("seed", -1 if self.seed is None else self.seed)):
             check_number(name, value, 0, 2**63 - 1)
         for name, penalty in (("l1", self.l1), ("l2", self.l2)):
             check_number(name, penalty, 0, 10**6, whole=False)
+
+    @property
+    def selection(self) -> Selection | None:
+        return None if self.select is None else Selection.of(self.select)
 
     @property
     def settings(self) -> Settings:

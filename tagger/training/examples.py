@@ -27,6 +27,7 @@ from tagger.model import CONTEXT_TOKENS, Model
 from tagger.training.choices import Learner, Options
 from tagger.training.continuing import base_of, check_start
 from tagger.training.outcomes import gold_of
+from tagger.training.selection import CountTable, Selection, count_table
 
 MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
 _AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of over half a million tokens has more.
@@ -138,11 +139,14 @@ class Examples:
         weights = None if self.weights is None else self.weights[sentences]
         return Examples(corpus, self.features, *gold, weights, self.start), index
 
-    def problem(self, index: FeatureIndex, cutoff: int | None) -> Problem:
-        """Has the index keep the features seen `cutoff` times or more; of those, the most frequent that fit."""
+    def problem(self, index: FeatureIndex, cutoff: int | None, selection: Selection | None = None) -> Problem:
+        """Has the index keep the features seen `cutoff` times or more; of those, the selected ones that fit."""
         base = base_of(self.start.weights, index, len(self.labels)) if self.start else None
         chosen = by_falling_count(index.counts)[: np.count_nonzero(index.counts >= (cutoff or 1))]
-        most = min(MOST_WEIGHTS // padded(len(self.labels)), _AMPLE_FEATURES if cutoff is None else len(chosen))
+        if selection:
+            chosen = selection.best(chosen, *self._count_table(index))
+        is_users_number = cutoff is not None or selection is not None
+        most = min(MOST_WEIGHTS // padded(len(self.labels)), len(chosen) if is_users_number else _AMPLE_FEATURES)
         if len(chosen) > most:
             log.info(f"Keeping the {most:,} most frequent of {len(chosen):,} features, to bound memory.")
             chosen = chosen[:most]
@@ -161,10 +165,22 @@ class Examples:
             parts=() if self.labels.scheme == TAGS else self.labels.parts,
             word_counts=np.bincount(words).clip(max=0xFFFF).astype(np.uint16)[words],
             feature_counts=index.counts,
-            weights=None if self.weights is None else np.repeat(self.weights, np.diff(self.corpus.sentence_offsets)),
+            weights=self._token_weights,
             label_sets=self.label_sets,
             base=base,
         )
+
+    @property
+    def _token_weights(self) -> Floats | None:
+        return None if self.weights is None else np.repeat(self.weights, np.diff(self.corpus.sentence_offsets))
+
+    def _count_table(self, index: FeatureIndex) -> tuple[CountTable, Floats]:
+        """A set of labels counts as a label of its own. A token that might have any label does not count."""
+        events, weights = index.events, self._token_weights
+        weights = np.ones(len(events.labels)) if weights is None else weights
+        if self.label_sets is not None:
+            weights = weights * ~np.isin(events.labels, len(self.labels) + np.flatnonzero(self.label_sets.all(axis=1)))
+        return count_table(events.offsets, events.features, events.labels, weights, len(index))
 
     def probe(self) -> dict[str, Any]:
         """For a user's own generators: a made-up sentence of common words, and digests of what they give on it."""

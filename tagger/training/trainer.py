@@ -58,6 +58,7 @@ def train(
     l1: float | None = None,
     l2: float | None = None,
     cutoff: int | None = None,
+    select: str | None = None,
     beam: int | None = None,
     inner_scheme: str | None = None,
     threads: int | None = None,
@@ -82,9 +83,9 @@ def train(
         options = {"algorithm": algorithm, "optimizer": optimizer, "iterations": iterations, "l1": l1, "l2": l2}
         further = {"cutoff": cutoff, "beam": beam, "inner_scheme": inner_scheme, "threads": threads, "seed": seed}
         return train_segmenter(
-            train, data, task, dev, features, {**options, **further, "callback": callback, **columns}
+            train, data, task, dev, features, {**options, **further, "select": select, "callback": callback, **columns}
         )
-    (chosen := Options(algorithm, optimizer, iterations, l1, l2, cutoff, beam, threads, seed)).check()
+    (chosen := Options(algorithm, optimizer, iterations, l1, l2, cutoff, beam, threads, seed, select)).check()
     corpus, sentence_weights = weighted(as_corpus(data, task, columns), weights)
     with_history, outside = chosen.wants_history(earlier), list(resources.generators())
     examples = Examples.of(corpus, features, inner_scheme, with_history, sentence_weights, earlier, outside)
@@ -103,7 +104,7 @@ def fit(
     corpus, start, threads, seed = examples.corpus, examples.start, options.threads, options.seed
     is_chain = learner.chain and not examples.has_history
     index = examples.full_index() if index is None else index
-    problem = examples.problem(index, options.cutoff)
+    problem = examples.problem(index, options.cutoff, options.selection)
     words = corpus.words
     conventions = start.conventions if start else Conventions.of(words.vocabulary, np.bincount(words.ids))
     indexed = perf_counter()

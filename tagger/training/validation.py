@@ -26,7 +26,7 @@ from tagger.training.results import CrossValidation, Trial, Tuning
 from tagger.training.trainer import fit
 
 FOLDS, MOST_TRIALS = 5, 1000
-TUNABLE = ("algorithm", "optimizer", "iterations", "l1", "l2", "cutoff", "beam")
+TUNABLE = ("algorithm", "optimizer", "iterations", "l1", "l2", "cutoff", "select", "beam")
 _PENALTIES = {"l1": (0.1, 0.0, 0.5), "l2": (0.1, 0.01, 1.0)}
 _GRIDS: dict[str, Mapping[str, Sequence[Any]]] = {  # By the learner's module. Each starts with the defaults.
     "adagrad": {"iterations": (None, 8, 50), "l2": (0.0, 0.1)},

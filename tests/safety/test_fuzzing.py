@@ -11,7 +11,7 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.archive import read_archive, read_entries, write_archive
+from tagger.archive import archive_of, read_archive, read_entries
 from tagger.corpora.registry import formats
 from tagger.corpora.sample import sample
 from tagger.opennlp.export import container_of
@@ -74,7 +74,7 @@ def test_our_models(models, tmp_path, kind):
     refused = 0
     for rng in map(random.Random, SEEDS):
         if rng.random() < 0.7:
-            write_archive(path, with_one_value_changed(manifest, rng), arrays)
+            path.write_bytes(archive_of(with_one_value_changed(manifest, rng), arrays))
         else:
             name = rng.choice(list(entries))
             write_zip(path, entries | {name: damaged(entries[name], rng)})

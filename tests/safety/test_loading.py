@@ -9,7 +9,7 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.archive import read_archive, read_entries, write_archive
+from tagger.archive import archive_of, read_archive, read_entries
 from tagger.corpora.sample import sample
 from tagger.opennlp.descriptors import read_descriptor
 from tagger.segmenters.opennlp_tokens import compiled_pattern
@@ -74,7 +74,7 @@ def test_an_array_that_claims_a_huge_shape():
 )
 def test_a_field_that_does_not_fit(path, change, cause):
     manifest, arrays = read_archive(read_entries(FORMAT_1))
-    write_archive(path, manifest | change, arrays)
+    path.write_bytes(archive_of(manifest | change, arrays))
     with pytest.raises(TaggerError, match=cause):
         tagger.load(path)
 
@@ -82,7 +82,7 @@ def test_a_field_that_does_not_fit(path, change, cause):
 @pytest.mark.parametrize(("name", "cause"), [("outcomes", "repeated"), ("names", "twice")])
 def test_repeated_rows(path, name, cause):
     manifest, arrays = read_archive(read_entries(FORMAT_1))
-    write_archive(path, manifest, arrays | {name: np.ones_like(arrays[name])})
+    path.write_bytes(archive_of(manifest, arrays | {name: np.ones_like(arrays[name])}))
     with pytest.raises(TaggerError, match=cause):
         tagger.load(path)
 

@@ -1,10 +1,10 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from tagger.cli import options
-from tagger.cli.streams import STANDARD, check_writable, located, print_scores
+from tagger.cli.streams import STANDARD, check_writable, print_scores, read_gold
 from tagger.errors import TaggerError, log
 
 
@@ -36,10 +36,7 @@ def command(
       tagger evaluate ner.model test.conll --json
       tagger evaluate ner.model test.conll --html report.html --train train.conll
     """
-    from tagger import Corpus, load
-    from tagger.corpora.catalogue import with_split
-    from tagger.corpora.tasks import CUTTING_TASKS
-    from tagger.streaming.columns import read_for, read_labelled
+    from tagger import load
 
     if train and html is None:
         raise TaggerError("--train is for the page that --html writes. Add --html FILE, or leave it out.")
@@ -47,19 +44,13 @@ def command(
         check_writable(html, [model, *data, *(train or []), *(plugins or [])])
     loaded = load(model)
 
-    def read(names: list[str], split: str) -> Any:
-        places = [located(with_split(name, split)) for name in names]
-        if loaded.task in CUTTING_TASKS:
-            return read_labelled(places, loaded.task, **reading._asdict())
-        return Corpus.concatenate([read_for(loaded, place, split=split, **reading._asdict()) for place in places])
-
-    gold = read(data, "test")
+    gold = read_gold(loaded, data, "test", reading)
     if html is None:
         print_scores(loaded.evaluate(gold, threshold=threshold, bias=bias, threads=threads), json)
         return
     from tagger import report
 
-    seen = read(train, "train") if train else None
+    seen = read_gold(loaded, train, "train", reading) if train else None
     found = report(loaded, gold, train=seen, threshold=threshold, bias=bias, threads=threads)
     found.save(html, title=f"{Path(model).name} on {', '.join(Path(name).name for name in data)}")
     if html != STANDARD:

@@ -1,0 +1,102 @@
+"""Shrinks a trained model until its file fits a size: by compression, then rounding, then dropping features."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
+from typing import TypeVar
+
+import numpy as np
+
+from tagger.arrays import Array, Floats, offsets_of
+from tagger.engine.weights import Weights
+from tagger.errors import TaggerError
+from tagger.model import Model
+from tagger.storage import PRUNED_TO, file_content
+
+AnyModel = TypeVar("AnyModel", bound=Model)
+
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+_STEPS = (1 / 16, 1 / 2)  # Of rounding, relative to a typical weight. Past the last, dropping features harms less.
+_FULL = 0.98  # The search ends at a file that takes this much of the size.
+
+
+def prune(model: AnyModel, size: int | float | str) -> AnyModel:
+    """A model whose file takes at most `size`: a number of bytes, or text such as "1.5MB"."""
+    if not isinstance(model, Model):
+        raise TaggerError(f"prune takes a model, not {type(model).__name__}. Open one with `load`.")
+    limit, ranking = bytes_in(size), _Ranking(model)
+
+    def having(weights: Weights) -> AnyModel:
+        return replace(model, weights=weights, record={**model.record, PRUNED_TO: limit})
+
+    def size_of(weights: Weights) -> int:
+        return len(file_content(having(weights)))
+
+    if size_of(whole := ranking.whole()) <= limit:
+        return having(whole)
+    for step in _STEPS:
+        if (most := size_of(rounded := ranking.best(len(whole), step))) <= limit:
+            return having(rounded)
+    if (least := size_of(ranking.best(1, step))) > limit:
+        raise TaggerError(
+            f"the model cannot fit in {limit:,} bytes: with one feature left it takes {least:,}, for its labels, "
+            "generators and any word lists or vectors. Give a larger size, such as 1.5MB, or train it with less."
+        )
+    count = _most_that_fit(lambda count: size_of(ranking.best(count, step)), limit, (1, least), (len(whole), most))
+    return having(ranking.best(count, step))
+
+
+def bytes_in(size: object) -> int:
+    """1.5MB is 1,500,000, and 1MiB is 1,048,576."""
+    text = f"{size:f}" if isinstance(size, float) else str(size)
+    if not (found := re.fullmatch(r"\s*(\d{1,18}(?:\.\d*)?|\.\d+)\s*([kmg]i?|)b?\s*", text.lower())):
+        raise TaggerError(f"a size is a number of bytes, or one with a unit such as 800kB or 1.5MB; not {size!r}")
+    return int(Decimal(found[1]) * _UNITS[found[2]])
+
+
+class _Ranking:
+    """A model's features, by how far each sets the labels apart. They come out sorted by name, which packs better."""
+
+    def __init__(self, model: Model) -> None:
+        self._weights = weights = model.weights
+        labels, lengths = len(model.label_set), np.diff(weights.offsets)
+        self._rows = np.repeat(np.arange(len(weights)), lengths)
+        values = weights.values.astype(np.float64)
+        means = np.bincount(self._rows, values, len(weights)) / labels
+        spreads = np.bincount(self._rows, values**2, len(weights)) - labels * means**2
+        self._ranks = np.argsort(np.argsort(-spreads, kind="stable"))
+        # What all labels share says nothing, unless scores are to be divided by the largest.
+        self._centred = values - (means * ((lengths == labels) & (not model.quirks.flatten)))[self._rows]
+        self._typical = float(np.sqrt(np.mean(self._centred**2))) if self._centred.any() else 1.0
+        names = weights.names.tolist()
+        self._by_name = np.array(sorted(range(len(names)), key=names.__getitem__), np.int64)
+        self._cells = np.argsort(np.argsort(self._by_name)[self._rows], kind="stable")
+
+    def whole(self) -> Weights:
+        """With every weight as it is."""
+        return self._keeping(self._cells, self._weights.values, self._by_name)
+
+    def best(self, count: int, step: float) -> Weights:
+        """The `count` best features, with rounded weights."""
+        unit = 2.0 ** np.round(np.log2(step * self._typical))  # Multiples of a power of two are exact in few bits.
+        values = (np.round(self._centred / unit) * unit).astype(np.float32)
+        is_kept = (values != 0) & (self._ranks < count)[self._rows]
+        has_any = np.bincount(self._rows[is_kept], minlength=len(self._ranks)) > 0
+        return self._keeping(self._cells[is_kept[self._cells]], values, self._by_name[has_any[self._by_name]])
+
+    def _keeping(self, cells: Array, values: Floats, features: Array) -> Weights:
+        old, lengths = self._weights, np.bincount(self._rows[cells], minlength=len(self._ranks))[features]
+        shared = (None if each is None else each.astype(values.dtype) for each in (old.transitions, old.prior))
+        names = old.names.take(features).packed()
+        return Weights(names, offsets_of(lengths), old.outcomes[cells], values[cells], *shared)
+
+
+def _most_that_fit(size_of: Callable[[int], int], limit: int, low: tuple[int, int], high: tuple[int, int]) -> int:
+    """Between a count and size that fit and a pair that do not. Each try packs a file, so it interpolates."""
+    while (gap := high[0] - low[0]) > 1 and low[1] < _FULL * limit:
+        share = ((1 + _FULL) / 2 * limit - low[1]) / (high[1] - low[1])
+        count = low[0] + max(1, int(gap * min(max(share, 0.1), 0.9)))
+        tried = count, size_of(count)
+        low, high = (tried, high) if tried[1] <= limit else (low, tried)
+    return low[0]
