@@ -14,6 +14,7 @@ from tagger.features.registry import generator
 from tagger.features.templates import MOST_LISTS, Attribute, Matches, Spelling, Template
 from tagger.features.wordlist import pack_words
 
+_NEIGHBOURS = {"": 0, "p1": -1, "p2": -2, "n1": 1, "n2": 2}
 _SHAPE = Attribute(Spelling(kind, collapse=True))
 _PLAIN_MARKS = dict(zip("’‘ʼ“”‐‑–", "'''\"\"---", strict=True))
 _NEGATION = re.compile("(?<=[a-z])(?=n['’]t)", re.IGNORECASE)
@@ -39,9 +40,10 @@ class Gazetteer:
 
     def templates(self) -> Iterator[Template]:
         mark = Attribute(self._marks, self._matches)
-        for name, offset in (("g=", 0), ("p1g=", -1), ("n1g=", 1)):
-            yield Template(name, mark.at(offset))
-        yield Template("g,sh=", mark.at(0), ",", _SHAPE.at(0))
+        for name, offset in _NEIGHBOURS.items():
+            yield Template(f"{name}g=", mark.at(offset))
+            if abs(offset) <= 1:
+                yield Template(f"{name}g,sh=", mark.at(offset), ",", _SHAPE.at(0))
 
     def _marks(self, found: str) -> list[str]:
         return [f"{place}-{self.types[number]}" for number, place in Matches.places(found)]

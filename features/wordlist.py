@@ -1,6 +1,7 @@
 """A long list of words as one array, which a model file holds and loads with no Python object per word."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 
@@ -16,9 +17,10 @@ def pack_words(words: Iterable[str]) -> Array:
 
 def packed_text(packed: Array) -> str:
     """The words, each with its NUL."""
-    if packed.dtype != np.uint8 or packed.ndim != 1 or packed[-1:].any():
-        raise TaggerError("a list of words is damaged. Train or copy the model again.")
-    return packed.tobytes().decode("utf-8", "surrogatepass")
+    with suppress(UnicodeDecodeError):
+        if packed.dtype == np.uint8 and packed.ndim == 1 and not packed[-1:].any():
+            return str(np.ascontiguousarray(packed).data, "utf-8", "surrogatepass")
+    raise TaggerError("a list of words is damaged. Train or copy the model again.")
 
 
 def unpack_words(packed: Array) -> list[str]:

@@ -3,7 +3,8 @@
 import csv
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+import unicodedata
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -23,7 +24,13 @@ LONGEST_LINE = 1000
 _COMMENT = re.compile(r"#+(\s|$)")  # But #MeToo is a phrase.
 _TYPE_HEADINGS = {"type", "label", "tag", "class", "category", "entity type", "entity_type"}
 _PHRASE_HEADINGS = {"phrase", "name", "text", "term", "entity", "entry", "word", "pattern"}
+_HEADINGS = _TYPE_HEADINGS, _PHRASE_HEADINGS
 _USUAL_TYPES = {"PER", "LOC", "ORG", "MISC", "GPE", "PERSON", "LOCATION", "ORGANIZATION", "ORGANISATION", "PRODUCT"}
+_USUAL = f"({'|'.join(sorted(_USUAL_TYPES))})"
+_WITH_USUAL_TYPE = (
+    re.compile(f"^{_USUAL}[,;| ](.+)"),
+    re.compile(f"^(.*?[^,;| ])[,;| ]+{_USUAL}$"),
+)  # LOC Oslo; Oslo,LOC
 
 
 class _ListFile(Source):
@@ -42,11 +49,15 @@ def read_gazetteer(sources: GazetteerSources, caseless: bool = False) -> Gazette
 
 def _merged(sources: Any) -> Lists:
     merged: Lists = {}
+    spellings: dict[str, str] = {}  # LOC and Loc are one type, under the name that came first.
     for source in sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]:
         given_type, path = type_and_path(source)
         for file in data_files(path) if path.is_dir() else [path]:
-            for name, phrases in _read(file).items():
-                merged.setdefault(given_type or name, []).extend(phrases)
+            if not (lists := _read(file)):
+                raise TaggerError(f"{file}: the list has no phrases. Put one on each line.")
+            for own_type, phrases in lists.items():
+                name = unicodedata.normalize("NFC", given_type or own_type)
+                merged.setdefault(spellings.setdefault(name.casefold(), name), []).extend(phrases)
     return merged
 
 
@@ -69,69 +80,79 @@ def _read(path: Path) -> Lists:
         raise TaggerError(f"{path}:{number}: over {LONGEST_LINE:,} characters, the limit. Put one phrase on each line.")
     if source.suffix in (".json", ".jsonl", ".xml"):
         raise TaggerError(f"{path}: a gazetteer is not read from {source.suffix}. Put one phrase on each line.")
-    lines = list(map(str.strip, lines))
+    lines = list(map(str.rstrip, lines))  # A tab at the start may follow an empty cell.
     if "#" in text:
         lines = ["" if line[:1] == "#" and _COMMENT.match(line) else line for line in lines]
     if source.suffix == ".csv":
         lines = _tab_separated(path, lines)
-    filled = list(filter(None, lines))
+    filled = list(map(str.lstrip, filter(None, lines)))
     if source.suffix in (".csv", ".tsv") and filled and filled[0].lower() in _PHRASE_HEADINGS:
-        lines[lines.index(filled.pop(0))] = ""
+        del filled[0]
     if not filled:
-        raise TaggerError(f"{path}: the list has no phrases. Put one on each line.")
+        return {}
     if "\t" in "".join(filled):
-        return _typed(path, *_columns(path, lines))
-    if all(line.partition(" ")[0] in _USUAL_TYPES and " " in line for line in filled):  # As CoNLL-2003's lists are.
-        return _typed(path, *_columns(path, [line.replace(" ", "\t", 1) for line in lines]))
+        return _typed(path, lines)
+    for pattern in _WITH_USUAL_TYPE:
+        if all(map(pattern.fullmatch, filled)):
+            return _typed(path, [pattern.sub(r"\1\t\2", line.lstrip()) for line in lines])
     return {Path(path.name.removesuffix(".gz")).stem: filled}
 
 
 def _tab_separated(path: Path, lines: list[str]) -> list[str]:
-    """A separator is one that all the first lines have: a list of one column may hold commas."""
+    """A separator is one that most of the first lines have: a list of one column may hold commas."""
+    lines = ["" if line.startswith("sep=") else line for line in lines]  # Excel's hint.
     sample = list(islice(filter(None, lines), 100))
-    delimiter = next((mark for mark in "\t;," if all(mark in line for line in sample)), "\t")
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    joined = ["\t".join(row).strip() for row in rows]
+    delimiter = next((mark for mark in "\t;," if 2 * sum(mark in line for line in sample) > len(sample)), "\t")
+    joined = ["\t".join(row) for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
     if len(joined) < len(lines):
         raise TaggerError(f"{path}: a quoted cell runs over the end of its line. Close the quote.")
-    return joined
+    return list(map(str.rstrip, joined))
 
 
-def _columns(path: Path, lines: list[str]) -> Iterator[list[str]]:
-    for number, line in enumerate(lines, 1):
-        if line and line.count("\t") != 1:
-            raise TaggerError(
-                f"{path}:{number}: expected two columns, a type and a phrase, not {line!r:.80}. "
-                "Give every line both, or the phrase alone."
-            )
-    cells = list(map(str.strip, "\t".join(filter(None, lines)).split("\t")))
-    return iter((cells[::2], cells[1::2]))
-
-
-def _typed(path: Path, left: list[str], right: list[str]) -> Lists:
-    names, phrases = _types_first(path, left, right)
+def _typed(path: Path, lines: list[str]) -> Lists:
+    headings = [_unquoted(cell).lower() for cell in next(filter(None, lines)).split("\t")]
+    named = [[at for at, heading in enumerate(headings) if heading in kind] for kind in _HEADINGS]
+    if all(named):
+        names, phrases = (column[1:] for column in _columns(path, lines, named[0][0], named[1][0], len(headings)))
+    else:
+        names, phrases = _types_first(path, *_columns(path, lines, 0, 1, 2))
     lists: Lists = {name: [] for name in dict.fromkeys(names)}
     for name, phrase in zip(names, phrases, strict=True):
         lists[name].append(phrase)
     return lists
 
 
+def _columns(path: Path, lines: list[str], first: int, second: int, width: int) -> tuple[list[str], list[str]]:
+    """Two of a table's columns, which every row must fill."""
+    left, right = [], []
+    for number, line in enumerate(lines, 1):
+        if line:
+            cells = line.split("\t")
+            if not max(first, second) < len(cells) <= width or not (cells[first] and cells[second]):
+                raise TaggerError(
+                    f"{path}:{number}: expected a type and a phrase, not {line!r:.80}. Give every line both; "
+                    "with further columns, add a first line that names these two `type` and `phrase`."
+                )
+            left.append(_unquoted(cells[first]))
+            right.append(_unquoted(cells[second]))
+    return left, right
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:-1].replace('""', '"') if cell[:1] == '"' == cell[-1] else cell
+
+
 def _types_first(path: Path, left: list[str], right: list[str]) -> tuple[list[str], list[str]]:
-    """The types are the column that a heading says, or that has the usual names, or that repeats itself."""
+    """The types are the column that has the usual names, or else the one that repeats itself."""
     for names, phrases in (left, right), (right, left):
-        if names[0].lower() in _TYPE_HEADINGS and phrases[0].lower() in _PHRASE_HEADINGS:
-            return names[1:], phrases[1:]
-    (names, kinds), (phrases, others) = sorted(((left, set(left)), (right, set(right))), key=_unlike_types)
-    are_usual = {name.upper() for name in islice(kinds, MOST_LISTS)} <= _USUAL_TYPES
-    repeat = len(kinds) <= min(MOST_LISTS, len(others) / 2) and any(map(str.isalpha, "".join(kinds)))
-    if not (are_usual or repeat):
-        raise TaggerError(
-            f"{path}: cannot tell whether {left[0]!r:.40} or {right[0]!r:.40} is the type. "
-            "Add a first line that names the columns `type` and `phrase`, or keep the phrases alone."
-        )
-    return names, phrases
-
-
-def _unlike_types(column: tuple[list[str], set[str]]) -> tuple[int, bool]:
-    values, distinct = column
-    return len(distinct), values[0].upper() not in _USUAL_TYPES
+        if all(name.upper() in _USUAL_TYPES for name in names):
+            return names, phrases
+    for names, phrases in (left, right), (right, left):
+        kinds = set(names)
+        if len(kinds) <= MOST_LISTS and 2 * len(kinds) <= len(set(phrases)) and any(map(str.isalpha, "".join(kinds))):
+            return names, phrases
+    raise TaggerError(
+        f"{path}: cannot tell whether {left[0]!r:.40} or {right[0]!r:.40} is the type. "
+        "Add a first line that names the columns `type` and `phrase`, or keep the phrases alone."
+    )

@@ -76,6 +76,8 @@ def lines_by_file():
         "tokens.train": (written(tokens, "<SPLIT>") for tokens in sentences),
         "tokens.txt": map(" ".join, sentences[:9]),
         "news.txt": [PARAGRAPH],
+        "cities.txt": ["London", "St. Louis"],
+        "first-names.txt": ["Ada", "Charles"],
         "gis.params": ["Algorithm=MAXENT", "Iterations=10", "Cutoff=1"],
         **{f"{folder}/a.txt": [PARAGRAPH] for folder in ("annotations", "brat-folder")},
         **{f"{folder}/a.ann": ["T1\tPER 0 12\tAda Lovelace"] for folder in ("annotations", "brat-folder")},

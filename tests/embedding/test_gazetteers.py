@@ -1,0 +1,82 @@
+import gzip
+from itertools import islice
+
+import pytest
+
+from tagger.cli.app import run
+from tagger.embedding.gazetteers import read_gazetteer
+from tagger.errors import TaggerError
+from tagger.features.wordlist import unpack_words
+
+TYPED = {"LOC": ["St. Louis", "Oslo"], "PER": ["Ada"]}
+
+
+def lists_in(sources):
+    gazetteer = read_gazetteer(sources)
+    phrases = iter(unpack_words(gazetteer.phrases))
+    return {name: list(islice(phrases, size)) for name, size in zip(gazetteer.types, gazetteer.sizes, strict=True)}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.txt", "\ufeff# Notes\r\n\r\n Oslo \r\nCafe\u0301\t\r\n#MeToo", {"a": ["Oslo", "Café", "#MeToo"]}),
+        ("a.txt", "LOC\tSt. Louis\nPER\tAda\n\nLOC\tOslo\n", TYPED),
+        ("a.tsv", "# Names\nSt. Louis\tLOC\nAda \t PER\nOslo\tLOC\n", TYPED),
+        ("a.txt", "St. Louis, LOC\nAda,PER\n\nOslo,LOC\n", TYPED),
+        ("a.tsv", '"LOC"\t"St. Louis"\n"PER"\t"Ada"\n"Loc"\t"Oslo"\n', TYPED),
+        ("a.csv", "sep=,\nid,name,type,note\n1,St. Louis,LOC,\n,Ada,PER,x\n3,Oslo,LOC", TYPED),
+        ("a.tsv", "id\tname\ttype\tnote\n\tAda\tPER\tx", {"PER": ["Ada"]}),
+        ("a.list", "LOC St. Louis\nPER Ada\nLOC Oslo\n", TYPED),
+        ("a.csv", '"St. Louis",LOC\nAda,PER\n,\nOslo,LOC\n', TYPED),
+        ("a.csv", "Name;Type\nIBM;firm\nUN;agency\n", {"firm": ["IBM"], "agency": ["UN"]}),
+        ("a.csv", 'name\n"Korea, South"\nOslo\n', {"a": ["Korea, South", "Oslo"]}),
+        ("a.txt", "IBM\tfirm\nSAP\tfirm\n", {"firm": ["IBM", "SAP"]}),
+        ("a.txt", "Paris\tLOC\nParis\tPER\n", {"LOC": ["Paris"], "PER": ["Paris"]}),
+        ("a=b.txt", "Oslo", {"a=b": ["Oslo"]}),
+    ],
+)
+def test_forms_of_a_file(folder, name, text, expected):
+    (folder / name).write_bytes(text.encode())
+    assert lists_in(name) == expected
+
+
+def test_folders_and_given_types(folder):
+    (folder / "lists").mkdir()
+    (folder / "lists/README").write_text("About these")
+    (folder / "lists/city.txt").write_text("Oslo")
+    (folder / "lists/land.txt.gz").write_bytes(gzip.compress(b"Peru"))
+    assert lists_in(folder / "lists") == {"city": ["Oslo"], "land": ["Peru"]}
+    assert lists_in(["place=lists", "lists/city.txt"]) == {"place": ["Oslo", "Peru"], "city": ["Oslo"]}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"Oslo\n\xc5land", "a.txt:2: .* Save the list as UTF-8"),
+        (b"type\tphrase\n", "no phrases"),
+        (b"# Nothing\n", "no phrases"),
+        (b"IBM\tfirm\nUN\tagency", "cannot tell whether 'IBM' or 'firm'"),
+        (b"Oslo\t1\nRome\t1", "cannot tell"),
+        (b"LOC\tOslo\n\nRome", "a.txt:3: expected a type and a phrase"),
+        (b"LOC\tOslo\t3", "a.txt:1: expected .* further columns"),
+        (b"Oslo\n" + b"a " * 501, "a.txt:2: over 1,000 characters"),
+    ],
+)
+def test_mistakes_are_named(folder, content, message):
+    (folder / "a.txt").write_bytes(content)
+    with pytest.raises(TaggerError, match=message):
+        read_gazetteer("a.txt")
+
+
+def test_a_model_does_not_replace_its_typed_list(folder):
+    (folder / "a.txt").write_text("Oslo")
+    (folder / "train.conll").write_text("Oslo B-LOC\nis O\n")
+    assert run(["train", "train.conll", "--gazetteer", "city=a.txt", "-o", "a.txt"]) != 0
+    assert (folder / "a.txt").read_text() == "Oslo"
