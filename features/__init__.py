@@ -17,6 +17,7 @@ from tagger.features.registry import generator
 from tagger.features.sentence import Bigram, OutcomePrior, Sentence, Trigram
 from tagger.features.templates import Attribute, Generator, Spelling, Template
 from tagger.features.token_pattern import TokenPattern
+from tagger.features.word_classes import WordClasses
 from tagger.features.words import CharacterNgrams, Infix, InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
 
 __all__ = [
@@ -57,6 +58,7 @@ __all__ = [
     "TokenPattern",
     "Trigram",
     "Window",
+    "WordClasses",
     "WordCluster",
     "generator",
 ]

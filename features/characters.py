@@ -14,9 +14,13 @@ def lowered(word: str) -> str:
     return word.lower() if word.isascii() else "".join(map(lower, word))
 
 
+def zeroed(character: str) -> str:
+    return "0" if character.isdecimal() else character
+
+
 def normal(character: str) -> str:
     """Lower case, with every digit as 0."""
-    return "0" if character.isdecimal() else lower(character)
+    return lower(zeroed(character))
 
 
 def kind(character: str) -> str:

@@ -11,6 +11,7 @@ from tagger.features.wordlist import packed_text
 WORD = "word"
 OUTCOME = "outcome"
 MOST_WINDOWS = 32
+MOST_CODES = 64
 MOST_LISTS = 255
 
 Values: TypeAlias = str | Iterable[str] | None  # One value, several, or none.
@@ -28,6 +29,24 @@ class Spelling:
     collapse: bool = False  # Keep one character of each run.
     initial: CharacterMap | None = None  # The word has no value if this maps its first character to None.
     utf16: bool = False  # `first` and `last` count as Java does. Not with the other settings.
+
+
+@dataclass(frozen=True, eq=False)
+class Listed:
+    """A function of a word that a table gives: the symbols in the row of the first of its `spellings` to be listed."""
+
+    spellings: tuple[Spelling, ...]
+    words: Array  # From `pack_words`.
+    rows: Array  # [words]
+    codes: Array  # [rows, any]: one more than the number of a symbol, or 0 for none.
+    symbols: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        rows, codes = self.rows, self.codes
+        is_shaped = rows.shape == (packed_text(self.words).count("\0"),) and codes.ndim == 2 and codes.size
+        is_typed = is_shaped and rows.dtype == "uint32" and codes.dtype == "uint16" and codes.shape[1] <= MOST_CODES
+        if not (is_typed and rows.max(initial=0) < len(codes) and codes.max() <= len(self.symbols)):
+            raise TaggerError("a table of word classes is damaged. Train or copy the model again.")
 
 
 @dataclass(frozen=True)
@@ -66,7 +85,7 @@ class Matches:
 class Attribute:
     """A function of one column's string. The engine calls it once per distinct string, so it must be pure."""
 
-    function: Spelling | Callable[[str], Values] = Spelling()
+    function: Spelling | Listed | Callable[[str], Values] = Spelling()
     column: str | Derived | Matches = WORD
 
     def at(self, offset: int, before: str | None = None, after: str | None = None) -> "Slot":

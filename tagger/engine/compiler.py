@@ -16,6 +16,7 @@ from tagger.features.templates import (
     Derived,
     Generator,
     Link,
+    Listed,
     Matches,
     Slot,
     Spelling,
@@ -109,6 +110,9 @@ class CompiledFeatures:
 
     def _attribute(self, attribute: Attribute) -> int:
         self.columns[attribute.column]  # Asking gives the column its number.
+        if isinstance(attribute.function, Listed):
+            for spelling in attribute.function.spellings:
+                self.attributes[Attribute(spelling, attribute.column)]
         return self.attributes[attribute]
 
     def _locate(self, site: Slot) -> tuple[int, ...]:

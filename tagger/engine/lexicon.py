@@ -9,11 +9,13 @@ import numpy as np
 
 from tagger.arrays import Array, offsets_of
 from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.listings import listing_of
 from tagger.features.custom import blaming_the_generator, values_of
-from tagger.features.templates import MOST_WINDOWS, Spelling
+from tagger.features.templates import MOST_WINDOWS, Listed, Spelling
 from tagger.features.utf16 import affix
 from tagger.kernels.hashing import new_table
 from tagger.kernels.lexicon import append_values, assign_values, intern
+from tagger.kernels.listings import assign_listed
 from tagger.kernels.program import HASHED, PLACE, SIZES, VALUE, WORDS, Entries
 from tagger.strings import Strings
 
@@ -26,7 +28,7 @@ class Lexicon:
         self._table = new_table(PLACE, capacity)
         self._functions: list[list[tuple[int, Callable[[str], Any]]]] = [[] for _ in compiled.columns]
         for attribute, number in compiled.attributes.items():
-            if not isinstance(attribute.function, Spelling):
+            if not isinstance(attribute.function, Spelling | Listed):
                 self._functions[compiled.columns[attribute.column]].append((number, attribute.function))
         self._in_units = [
             (number, partial(affix, first=attribute.function.first, last=attribute.function.last))
@@ -46,6 +48,13 @@ class Lexicon:
         )
         self._sizes = self.entries.sizes.view(np.int64).data  # Quicker to read from Python than the record.
         self._append_values(list(compiled.constants))
+        self._listings = [
+            listing_of(attribute, compiled, self._append_values(attribute.function.symbols))
+            for attribute in compiled.attributes
+            if isinstance(attribute.function, Listed)
+        ]
+        for listing in self._listings:
+            self.entries.most_values[listing.attribute] = listing.codes.shape[1]
         for edge, entry in compiled.edges.items():
             if edge:
                 column, constant = edge
@@ -75,6 +84,10 @@ class Lexicon:
             compiled.learn_characters(set(blocker[compiled.maps[blocker, 0] == 0].tolist()))
             most = self.entries.most_values[compiled.spellings["attribute"]].sum()
             self._reserve(most, most * len(blocker))
+        for listing in self._listings if self._sizes[0] > known else ():
+            if listing.column == column:
+                self._reserve((self._sizes[0] - known) * listing.codes.shape[1], 0)
+                assign_listed(self.entries, listing, known)
         functions, in_units = self._functions[column], self._in_units if column == WORDS else []
         if (functions or in_units) and self._sizes[0] > known:
             new = strings.take(self.entries.sources[known : self._sizes[0], 1]).packed()

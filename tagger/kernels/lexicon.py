@@ -66,7 +66,7 @@ def _spell(lexicon: Entries, entry: int, spelling: Any, maps: Array, chars: Char
     first, size = lexicon.sizes[0].values, end - start if spelling.window == NONE else spelling.window
     for left in range(start, min(end - size + 1, start + lexicon.most_values[spelling.attribute])):
         _append(lexicon, maps, spelling.rewrite, spelling.collapse, chars, left, left + size)
-    _assign(lexicon, entry, spelling.attribute, first, lexicon.sizes[0].values)
+    assign(lexicon, entry, spelling.attribute, first, lexicon.sizes[0].values)
 
 
 @inline
@@ -96,12 +96,12 @@ def assign_values(lexicon: Entries, attribute: int, first_entry: int, offsets: O
     """Give the entries from `first_entry` on these ranges of values."""
     for i in range(len(offsets) - 1):
         if offsets[i] < offsets[i + 1]:
-            _assign(lexicon, first_entry + i, attribute, offsets[i], offsets[i + 1])
+            assign(lexicon, first_entry + i, attribute, offsets[i], offsets[i + 1])
             lexicon.most_values[attribute] = max(lexicon.most_values[attribute], offsets[i + 1] - offsets[i])
 
 
 @inline
-def _assign(lexicon: Entries, entry: int, attribute: int, start: int, end: int) -> None:
+def assign(lexicon: Entries, entry: int, attribute: int, start: int, end: int) -> None:
     lexicon.cells[entry, attribute, 0], lexicon.cells[entry, attribute, 1] = start, end
     first = lexicon.firsts[attribute, entry]
     first.hash, first.power = lexicon.values[start].hash, lexicon.values[start].power

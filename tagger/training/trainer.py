@@ -87,7 +87,7 @@ def train(
         )
     (chosen := Options(algorithm, optimizer, iterations, l1, l2, cutoff, beam, threads, seed, select)).check()
     corpus, sentence_weights = weighted(as_corpus(data, task, columns), weights)
-    with_history, outside = chosen.wants_history(earlier), list(resources.generators())
+    with_history, outside = chosen.wants_history(earlier), resources.generators(corpus)
     examples = Examples.of(corpus, features, inner_scheme, with_history, sentence_weights, earlier, outside)
     return fit(examples, chosen, as_dev(dev, dev_columns, corpus.task, examples.compiled.inputs), callback)
 
@@ -154,8 +154,8 @@ def features_of(
     **columns: Any,
 ) -> Iterator[tuple[str, list[str]]]:
     """Each token's outcome and feature strings, as a learner would see them. It takes `train`'s resources too."""
-    outside = list(Resources.popped(columns).generators())
-    examples = Examples.of(as_corpus(data, None, columns), features, inner_scheme, further=outside)
+    resources, corpus = Resources.popped(columns), as_corpus(data, None, columns)
+    examples = Examples.of(corpus, features, inner_scheme, further=resources.generators(corpus))
     if examples.label_sets is not None:
         raise TaggerError("features are listed for fully labelled data only. Leave out the unknown labels.")
     done = 0

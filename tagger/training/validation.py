@@ -101,9 +101,10 @@ class _Study:
         if refused := others.keys() & {"dev", "callback"}:
             raise TaggerError(f"{min(refused)} is an option of train, and has no use here. Leave it out.")
         self.options = Options(**{name: others.pop(name) for name in Options._fields if name in others})
-        self._start, outside = as_model(start), list(Resources.popped(others).generators())
+        self._start, resources = as_model(start), Resources.popped(others)
         task = task or getattr(self._start, "task", None)
         self.corpus, sentence_weights = weighted(as_corpus(_tagged(data, "train", task), task, others), weights)
+        outside = resources.generators(self.corpus)
         self._new_examples = partial(
             Examples.of,
             self.corpus,

@@ -1,0 +1,35 @@
+"""Makes a `Listed` attribute ready for its kernel."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from tagger.arrays import Array
+from tagger.engine.compiler import CompiledFeatures
+from tagger.features.templates import Attribute, Listed
+from tagger.features.wordlist import packed_text
+from tagger.kernels.hashing import keys_of, new_table
+from tagger.kernels.listings import Listing, fill_rows
+from tagger.kernels.program import PLACE
+from tagger.strings import code_points
+
+# Threads, folds and explanations share one index, which lasts as long as its generator.
+_indexes = WeakKeyDictionary[Listed, Array]()
+
+
+def listing_of(attribute: Attribute, compiled: CompiledFeatures, first_symbol: int) -> Listing:
+    assert isinstance(listed := attribute.function, Listed)
+    if listed not in _indexes:
+        _indexes[listed] = _indexed(listed)
+    spellings = np.array([compiled.attributes[Attribute(each, attribute.column)] for each in listed.spellings])
+    number, column = compiled.attributes[attribute], compiled.columns[attribute.column]
+    return Listing(number, column, spellings, _indexes[listed], np.ascontiguousarray(listed.codes), first_symbol)
+
+
+def _indexed(listed: Listed) -> Array:
+    chars = code_points(packed_text(listed.words))
+    ends = np.flatnonzero(chars == 0)
+    keys, table = np.empty(len(ends), np.uint64), new_table(PLACE, len(ends))
+    keys_of(chars, np.append(0, ends + 1)[:-1], ends, keys)
+    fill_rows(keys, np.ascontiguousarray(listed.rows), table)
+    return table
