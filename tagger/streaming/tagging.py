@@ -4,23 +4,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from os import PathLike
 from typing import TypeAlias
 
 from tagger.batch import Batch
 from tagger.corpora import Corpus, Piece, Prediction, schemes
-from tagger.corpora.access import choose_format, read_as_written
 from tagger.corpora.checks import NOT_A_WORD, refuse
-from tagger.corpora.inputs import Input, inputs_of
 from tagger.corpora.registry import Options, formats
-from tagger.corpora.source import Location, Source, suffix_of
+from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import SPAN_TASKS
-from tagger.errors import TaggerError, log
+from tagger.errors import TaggerError
 from tagger.pipeline import Pipeline
 from tagger.streaming.columns import options_for
+from tagger.streaming.opening import Opened, open_inputs, whole
 from tagger.streaming.ordering import results_in_order
 from tagger.streaming.passage import Layer, Passage
-from tagger.streaming.sources import guess_format
 from tagger.streaming.text import TEXT_FORMATS, WINDOW, TextReader
 from tagger.streaming.writers import Writer, choose_writer, unlabelled_writer
 from tagger.threads import default_threads
@@ -44,33 +41,22 @@ def tag_stream(
     threads: int | None = None,
 ) -> Iterator[bytes]:
     """The tagged input as UTF-8, part by part. `source` is as for `read`; options are `tagger tag`'s."""
-    if format not in (None, *TEXT_FORMATS) and format not in formats():
-        raise TaggerError(f"unknown format {format!r}. Choose from {', '.join([*TEXT_FORMATS, *formats()])}.")
     if scheme and schemes.scheme_named(scheme) and not any(model.task in SPAN_TASKS for model in pipeline.models):
         raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
-    format = format or ("conll" if columns else "conllu" if label else "tokens" if documents else None)
-    if documents and format != "tokens":
-        raise TaggerError(f"--documents is for --format tokens: {format} has documents of its own. Leave it out.")
-    inputs = inputs_of(source, "conll" if format in TEXT_FORMATS else format, "test")
     options = Options(columns, label, overlaps=overlaps, label_names=label_names)
+    inputs = open_inputs(source, format, documents, encoding, options)
 
-    def jobs_of(each: Input) -> Jobs:
-        if each.format and (format or suffix_of(str(each.location)) != ".txt"):  # A .txt file alone is text to tag.
-            name, _, corpus, _ = read_as_written(each, format, encoding, options)
-            return _Tagging(pipeline, name, each.format.name, Options(), to, scheme).of_corpus(corpus)
-        chosen = format or (None if isinstance(each.location, str | PathLike) else "text")
-        file = Source(each.location, encoding, at_once=chosen in TEXT_FORMATS)
-        if chosen is None:
-            chosen = guess_format(file)
-            if chosen == "text":
-                log.info(f"{file.name}: raw text. If it is not, name its --format.")
-        tagging = _Tagging(pipeline, file.name, chosen, options, to, scheme)
-        jobs = tagging.of_text(file, documents) if chosen in TEXT_FORMATS else tagging.of_file(file)
+    def jobs_of(each: Opened) -> Jobs:
+        tagging = _Tagging(pipeline, each.name, each.format, options, to, scheme)
+        if isinstance(each.content, Corpus):
+            return tagging.of_pieces([whole(each.content)])
+        if each.format in TEXT_FORMATS:
+            return tagging.of_text(each.content, documents)
         # A file need not end in an empty line, but its last sentence must not run on into the next file.
-        is_parted = each is not inputs[-1] and tagging.gives_back
-        return chain(jobs, [lambda: b"\n"] * is_parted)
+        is_parted = not each.is_last and tagging.gives_back
+        return chain(tagging.of_file(each.content), [lambda: b"\n"] * is_parted)
 
-    jobs = chain(jobs_of(inputs[0]), chain.from_iterable(map(jobs_of, inputs[1:])))
+    jobs = chain(jobs_of(next(inputs)), chain.from_iterable(map(jobs_of, inputs)))
     return results_in_order(jobs, threads or default_threads())
 
 
@@ -99,8 +85,6 @@ class _Tagging:
         return bool(known and known.stream and known.gives_back and self.to in (None, self.format))
 
     def of_text(self, file: Source, documents: bool) -> Jobs:
-        if self.options.columns or self.options.label:
-            raise TaggerError(f"--columns and --label do not apply to {self.format}. Drop them, or change --format.")
         if needed := self.pipeline.inputs:
             raise TaggerError(
                 f"the model needs the input column {needed[0]!r} beside the words. Name a model that predicts it "
@@ -113,20 +97,15 @@ class _Tagging:
         return (partial(self._written, writer, passage) for passage in reader.passages(file.texts()))
 
     def of_file(self, file: Source) -> Jobs:
-        chosen, models = choose_format(file, self.format, self.options), self.pipeline.models
-        if not chosen.stream:
-            return self.of_corpus(chosen.read(file, self.options)[0])
+        stream, models = formats()[self.format].stream, self.pipeline.models
+        assert stream is not None
         given = replace(self.options, task=models[0].task, context_tokens=self.pipeline.context_tokens)
         if not self.gives_back:
-            return self._of_pieces(chosen.stream(file, given))
+            return self.of_pieces(stream(file, given))
         options = options_for(models, file, self.format, given)
-        return (partial(self._given_back, piece, options) for piece in chosen.stream(file, options[0]))
+        return (partial(self._given_back, piece, options) for piece in stream(file, options[0]))
 
-    def of_corpus(self, corpus: Corpus) -> Jobs:
-        openers = corpus.sentence_offsets[corpus.document_offsets[:-1]]
-        return self._of_pieces([Piece(corpus, openers if corpus.has_documents else openers[:0])])
-
-    def _of_pieces(self, pieces: Iterable[Piece]) -> Jobs:
+    def of_pieces(self, pieces: Iterable[Piece]) -> Jobs:
         writer = choose_writer(self.to, self.pipeline.models, self.scheme)
         filled = (piece for piece in pieces if len(piece.corpus))
         return (partial(self._converted, writer, piece, number == 0) for number, piece in enumerate(filled))
