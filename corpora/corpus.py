@@ -47,6 +47,7 @@ class Corpus:
     scheme: str | None = None  # The scheme that the span labels came in.
     origins: Origins | None = None
     texts: Texts | None = None  # The raw texts, if the tokens were cut from any. A selection has none.
+    is_draft: bool = False  # Whether the labels are a model's, for an annotator to correct.
 
     @classmethod
     def of(cls, samples: Iterable[Sample], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
@@ -192,7 +193,7 @@ class Corpus:
         if len(labels) != len(self.words):
             raise TaggerError(f"{len(labels):,} labels for {len(self.words):,} tokens. Give one label per token.")
         task = task or self.task or infer_task(labels)
-        return replace(self, labels=labels, task=task, scheme="IOB2" if task in SPAN_TASKS else None)
+        return replace(self, labels=labels, task=task, scheme="IOB2" if task in SPAN_TASKS else None, is_draft=False)
 
     def settled(self, task: str | None = None, *, strict: bool = False, scheme: str | None = None) -> "Corpus":
         """With labels as a user gave them checked and turned into IOB2, and with their task and scheme found."""

@@ -118,7 +118,8 @@ def write(corpus: Corpus) -> Iterator[str]:
         values = [{"start": s, "end": e, "text": marked.text[s:e], "labels": [name]} for s, e, name, *_ in marked.marks]
         result = [{"from_name": "label", "to_name": "text", "type": "labels", "value": value} for value in values]
         annotations = [] if corpus.labels is None else [{"result": result}]
-        task = {"id": number, "data": {"text": marked.text, **cutting_of(marked)}, "annotations": annotations}
+        key = "predictions" if corpus.is_draft else "annotations"  # A task with an annotation counts as done.
+        task = {"id": number, "data": {"text": marked.text, **cutting_of(marked)}, key: annotations}
         yield line_of(task)[:-1] + (",\n" if number < len(texts) else "\n")
     yield "]\n"
 

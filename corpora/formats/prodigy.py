@@ -25,7 +25,8 @@ def write(corpus: Corpus) -> Iterator[str]:
             {"start": start, "end": end, "token_start": opens[start], "token_end": closes[end], "label": label}
             for start, end, label, *_ in marks
         ]
-        answer = {} if corpus.labels is None else {"spans": spans, "answer": "accept"}
+        verdict = {} if corpus.is_draft else {"answer": "accept"}
+        answer = {} if corpus.labels is None else {"spans": spans, **verdict}
         yield line_of({"text": text, **answer, "tokens": tokens, "sentence_starts": sentence_starts})
 
 

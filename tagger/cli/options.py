@@ -13,6 +13,12 @@ Data: TypeAlias = Annotated[
 Output: TypeAlias = Annotated[
     str, Option("--output", "-o", metavar="FILE", show_default=False, help="Write here, not to standard output.")
 ]
+To: TypeAlias = Annotated[
+    str | None, Option("--to", metavar="FORMAT", help="Such as conll, csv or brat. By default it follows from -o.")
+]
+Documents: TypeAlias = Annotated[
+    bool, Option("--documents", help="With tokens: the lines up to an empty one give each other context.")
+]
 Encoding: TypeAlias = Annotated[str, Option("--encoding", metavar="NAME", help="The input's encoding.")]
 Task: TypeAlias = Annotated[
     str | None,

@@ -94,7 +94,8 @@ def publish(folder: Path, machine: str) -> None:
     method = page.read_text(encoding="utf-8").partition(heading)[0]
     tables = "".join((folder / f"{name}.md").read_text(encoding="utf-8") for name in MEASUREMENTS)
     page.write_text(f"{method}{heading}\nMeasured on: {machine}.\n{tables}", encoding="utf-8")
-    shutil.copy(folder / "f1-against-time.svg", DOCS)
+    for chart in folder.glob("*.svg"):
+        shutil.copy(chart, DOCS)
 
 
 if __name__ == "__main__":

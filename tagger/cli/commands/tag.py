@@ -18,9 +18,7 @@ def command(
         Option("--input", "-i", metavar="FILE", help="Read this file or folder, not standard input. May be repeated."),
     ] = None,
     output: options.Output = STANDARD,
-    documents: Annotated[
-        bool, Option("--documents", help="With tokens: the lines up to an empty one give each other context.")
-    ] = False,
+    documents: options.Documents = False,
     to: Annotated[str | None, Option(metavar="NAME", help="conll, opennlp, jsonl or word_tag.")] = None,
     scheme: options.Scheme = None,
     threshold: options.Threshold = 0,

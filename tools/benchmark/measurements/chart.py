@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from tools.benchmark import ours
+from tools.benchmark import drawing, ours
 from tools.benchmark.bench import Bench, measurement
 from tools.benchmark.peers import crfsuite, opennlp, recipe
 from tools.benchmark.rows import Row
@@ -29,21 +29,17 @@ def chart(bench: Bench) -> Iterator[Row]:
 
 
 def draw(mine: Points, theirs: Points, path: Path) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7.5, 4), layout="constrained")
-    axes = figure.subplots()
-    axes.plot(*zip(*mine.values(), strict=True), "o", color="#0b6bcb")
-    axes.plot(*zip(*theirs.values(), strict=True), "s", color="#666666")
-    for name, point in {**mine, **theirs}.items():
-        axes.annotate(
-            f"tagger, {name}" if name in mine else name, point, xytext=(7, -3), textcoords="offset points", fontsize=9
-        )
-    axes.set(xscale="log", xlabel="Training time in seconds (log scale)", ylabel="Test F1", title="CoNLL-2003")
-    axes.set_xlim(right=5 * max(seconds for seconds, _ in theirs.values()))  # Room for the last name.
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(alpha=0.25)
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "tagger"}):  # Small, and the same for the same figures.
-        figure.savefig(path, metadata={"Date": None})
+    with drawing.chart(path) as axes:
+        axes.plot(*zip(*mine.values(), strict=True), "o", color=drawing.OURS)
+        axes.plot(*zip(*theirs.values(), strict=True), "s", color=drawing.OTHERS)
+        for name, point in {**mine, **theirs}.items():
+            axes.annotate(
+                f"tagger, {name}" if name in mine else name,
+                point,
+                xytext=(7, -3),
+                textcoords="offset points",
+                fontsize=9,
+            )
+        axes.set(xscale="log", xlabel="Training time in seconds (log scale)", ylabel="Test F1", title="CoNLL-2003")
+        axes.set_xlim(right=5 * max(seconds for seconds, _ in theirs.values()))  # Room for the last name.
+        axes.xaxis.set_major_formatter("{x:g}")

@@ -1,0 +1,55 @@
+"""Puts sentences that were labelled alone back into their documents, so that document features can be learned."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tagger.arrays import Offsets, offsets_of
+from tagger.batch import Batch
+from tagger.corpora import Column, Corpus
+from tagger.corpora.tasks import UNKNOWN
+from tagger.errors import TaggerError, log
+from tagger.labelling.pool import Unlabelled, as_pool, run_keys
+from tagger.text import Conventions
+from tagger.training.inputs import Data, as_corpus
+
+
+def in_context(data: Data, pool: Unlabelled) -> Corpus:
+    """The data, with each sentence that has no document inside the first of the pool's documents that holds it.
+
+    The rest of such a document has unknown labels: it teaches nothing, and is only context.
+    """
+    corpus = as_corpus(data, None, {})
+    if corpus.labels is None:
+        raise TaggerError(
+            f"{corpus.place(0)}: the data has no labels. If it has a label column, name it with --columns."
+        )
+    alone = corpus.document_offsets[:-1][np.diff(corpus.document_offsets) == 1]
+    wanted, firsts = np.unique(run_keys(Batch.of(corpus), corpus.sentence_offsets)[alone], return_index=True)
+    numbers, is_placed = alone[firsts], np.zeros(len(corpus), bool)
+    conventions = Conventions.of(corpus.words.vocabulary, np.bincount(corpus.words.ids))
+    documents = []
+    for make_stretch in as_pool(pool).stretches(corpus.task, conventions, list(corpus.columns)):
+        stretch = make_stretch()
+        sentence_keys = run_keys(stretch.batch, stretch.batch.sentence_offsets)
+        _, mine, theirs = np.intersect1d(wanted, sentence_keys, return_indices=True)
+        is_new = ~is_placed[numbers[mine]]
+        if is_new.any():
+            is_placed[numbers[mine]] = True
+            documents.append(_merged(corpus.select(numbers[mine][is_new]), stretch.corpus(), theirs[is_new]))
+    if missed := len(alone) - np.count_nonzero(is_placed):
+        log.warning(f"Sentences that stay without a document, being repeats or not in the pool: {missed:,}")
+    result = Corpus.concatenate([corpus.select(~is_placed)] * (not is_placed.all()) + documents)
+    if lost := [name for name in corpus.columns if name not in result.columns]:
+        log.warning(f"The pool has no input column {lost[0]!r}, so the result has none.")
+    return result
+
+
+def _merged(labelled: Corpus, text: Corpus, places: Offsets) -> Corpus:
+    """The documents of `text` that have a sentence at one of the `places`, with the labelled ones put there."""
+    unknown = text.with_labels(Column([UNKNOWN], np.zeros(len(text.words), np.int32)), labelled.task)
+    sources, sizes = np.arange(len(text)) + len(labelled), np.diff(text.document_offsets)
+    sources[places] = np.arange(len(labelled))
+    is_needed = np.logical_or.reduceat(sources < len(labelled), text.document_offsets[:-1])
+    merged = (labelled + unknown).select(sources[np.repeat(is_needed, sizes)])
+    return replace(merged, document_offsets=offsets_of(sizes[is_needed]))

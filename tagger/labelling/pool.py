@@ -1,0 +1,111 @@
+"""Unlabelled text in any form that `tagger tag` takes, a stretch at a time."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from tagger.arrays import Hashes, Offsets, offsets_of
+from tagger.batch import Batch
+from tagger.corpora import Column, Corpus
+from tagger.corpora.registry import Options, formats
+from tagger.corpora.source import Location
+from tagger.errors import TaggerError
+from tagger.kernels.hashing import keys_of
+from tagger.model import CONTEXT_TOKENS
+from tagger.segmenters.cascade import stretches
+from tagger.streaming.opening import open_inputs
+from tagger.streaming.passage import Passage
+from tagger.streaming.text import TEXT_FORMATS, TextReader
+from tagger.strings import Strings, code_points
+from tagger.text import Conventions
+
+
+class Stretch(NamedTuple):
+    """Whole documents, with no empty sentence."""
+
+    batch: Batch
+    has_text: bool  # Whether the words are slices of the original text.
+
+    def corpus(self) -> Corpus:
+        words, sentences, documents, columns = self.batch
+        inputs = {name: Column.of(column.tolist()) for name, column in columns.items()}
+        return Corpus(Column.of(words.tolist()), None, sentences, documents, inputs)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Unlabelled files, with the options of `tagger tag` that say how to read them. Labels in them are ignored."""
+
+    source: Corpus | Location | Iterable[Location]
+    _: KW_ONLY
+    format: str | None = None
+    documents: bool = False
+    encoding: str = "utf-8"
+    columns: str | None = None
+    label: str | None = None
+    label_names: str | None = None
+    overlaps: str | None = None
+
+    def stretches(
+        self, task: str | None, conventions: Conventions, inputs: Sequence[str]
+    ) -> Iterator[Callable[[], Stretch]]:
+        """Each as a job, so that other threads can cut it into tokens. It has those of the `inputs` that exist."""
+        if isinstance(self.source, Corpus):
+            yield partial(_of_corpus, self.source, inputs)
+            return
+        options = Options(self.columns, self.label, overlaps=self.overlaps, label_names=self.label_names)
+        for name, format, content, _ in open_inputs(self.source, self.format, self.documents, self.encoding, options):
+            if isinstance(content, Corpus):
+                yield partial(_of_corpus, content, inputs)
+            elif format in TEXT_FORMATS:
+                passages = TextReader(name, format, self.documents, conventions).passages(content.texts())
+                yield from (partial(_of_text, passage) for passage in passages)
+            else:
+                stream = formats()[format].stream
+                assert stream is not None
+                pieces = stream(content, replace(options, task=task, context_tokens=CONTEXT_TOKENS))
+                yield from (partial(_of_corpus, piece.corpus, inputs) for piece in pieces)
+
+
+Unlabelled: TypeAlias = Pool | Corpus | Location | Iterable[Location]
+
+
+def as_pool(given: Unlabelled) -> Pool:
+    return given if isinstance(given, Pool) else Pool(given)
+
+
+def need_inputs(batch: Batch, inputs: Sequence[str]) -> None:
+    if batch.words.size and (missing := [name for name in inputs if name not in batch.columns]):
+        raise TaggerError(
+            f"the model needs the input column {missing[0]!r}, which the unlabelled text lacks. Add it with "
+            "`tagger tag pos.model -i TEXT --to conll`, or name it with --columns."
+        )
+
+
+def keys(strings: Strings) -> Hashes:
+    found = np.empty(strings.size, np.uint64)
+    keys_of(*strings, found)
+    return found
+
+
+def run_keys(batch: Batch, offsets: Offsets) -> Hashes:
+    """A key for each run of tokens, whatever its spacing and tokens: an annotation tool may change both."""
+    return keys(stretches(batch.composed().words.packed(), offsets))
+
+
+def _of_text(make_passage: Callable[[], Passage]) -> Stretch:
+    words, sentences, documents, _ = make_passage().batch
+    filled = np.unique(sentences)
+    return Stretch(Batch(words, filled, np.unique(np.searchsorted(filled, sentences[documents])), {}), True)
+
+
+def _of_corpus(corpus: Corpus, inputs: Sequence[str]) -> Stretch:
+    batch, texts = Batch.of(corpus, tuple(inputs)), corpus.texts
+    if texts is None:
+        return Stretch(batch, False)
+    bases = np.repeat(offsets_of(map(len, texts.strings))[:-1], np.diff(texts.token_offsets))
+    words = Strings(code_points("".join(texts.strings)), bases + texts.starts, bases + texts.ends)
+    return Stretch(batch._replace(words=words), True)

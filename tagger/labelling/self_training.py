@@ -1,0 +1,117 @@
+"""Self-training: a model labels unlabelled text where it is confident, and the next model learns from that too.
+
+The constants were chosen on CoNLL-2003's development split.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Flags, Floats
+from tagger.batch import Batch
+from tagger.corpora import Column, Corpus
+from tagger.corpora.pairs import listed
+from tagger.corpora.tasks import CUTTING_TASKS, SPAN_TASKS, UNKNOWN
+from tagger.errors import TaggerError, log
+from tagger.labelling.pool import Unlabelled, as_pool, need_inputs
+from tagger.model import Model
+from tagger.training import train
+from tagger.training.inputs import Data, as_corpus
+from tagger.training.resources import with_resources
+
+_FIRST_SHARE, _LAST_SHARE = 0.5, 0.8  # Of each type's predictions, the most confident that are taken.
+_SURELY_OUTSIDE = 0.8
+_WEIGHT = 0.2  # Of a sentence that the model labelled.
+_EPOCHS = 5  # Later ones would only learn the model's own mistakes by heart.
+
+
+def self_train(
+    data: Data,
+    unlabelled: Unlabelled,
+    *,
+    dev: Data,
+    rounds: int = 4,
+    threshold: float | None = None,
+    weights: Iterable[float] | None = None,
+    **options: Any,
+) -> Model:
+    """The best on `dev` of the model that `train` gives, and of one for each round. `options` are those of `train`.
+
+    A round takes a growing share of each type's predictions, or else those whose confidence reaches `threshold`.
+    The model's `record["self_training"]` has each round's score, and the round that was kept.
+    """
+    _check(dev, rounds, threshold, options)
+    corpus = as_corpus(data, options.pop("task", None), {})
+    options = with_resources(options, corpus)
+    options["dev"] = as_corpus(dev, corpus.task, options.pop("dev_columns", None) or {})
+    own_weights = [1.0] * len(corpus) if weights is None else listed(weights, "weights")
+    best = model = train(corpus, weights=None if weights is None else own_weights, **options)
+    if model.beam or model.record["algorithm"] != "crf":
+        raise TaggerError("self-training needs --algorithm crf without outcome history, to sum out uncertain labels.")
+    text, scores = _read_whole(unlabelled, model), [model.record["dev"]]
+    log.info(f"Round 0: {100 * scores[0]:.2f} on dev, from the labelled data alone")
+    if model.record["optimizer"] == "adagrad":
+        options["iterations"] = options.get("iterations") or _EPOCHS
+    for number, share in enumerate(np.linspace(_FIRST_SHARE, _LAST_SHARE, rounds).tolist(), 1):
+        labels = confident_labels(model, text, share, threshold)
+        more = text.with_labels(labels, corpus.task)
+        model = train(corpus + more, weights=own_weights + [_WEIGHT] * len(more), **options)
+        scores.append(model.record["dev"])
+        best = model if scores[-1] > best.record["dev"] else best
+        taken = np.count_nonzero(labels.where(UNKNOWN.__ne__))
+        log.info(f"Round {number}: {100 * scores[-1]:.2f} on dev, with {taken:,} of {len(labels):,} tokens labelled")
+    return replace(best, record={**best.record, "self_training": {"dev": scores, "kept_round": int(np.argmax(scores))}})
+
+
+def confident_labels(model: Model, text: Corpus, share: float, threshold: float | None) -> Column:
+    """The model's labels, unknown where it is in doubt. A span is taken whole or not at all."""
+    label_set, has_spans = model.label_set, model.task in SPAN_TASKS
+    outcomes, confidences = [], []
+    for part in model.parts(Batch.of(text, model.inputs)):
+        found, sureness, marginals, _ = model.weigher.weigh(part, with_marginals=has_spans)
+        if has_spans:
+            sureness = np.where(found == label_set.outside, marginals[:, label_set.outside], sureness)
+        outcomes.append(found)
+        confidences.append(sureness)
+    labels, confidence = label_set.column(np.concatenate(outcomes)), np.concatenate(confidences)
+    if threshold is not None:
+        is_sure = confidence >= threshold
+    elif has_spans:
+        is_sure = _surest(labels.map(lambda label: label[2:]), confidence, share, labels.where(lambda s: s[0] != "I"))
+        is_sure = np.where(labels.where("O".__eq__), confidence >= _SURELY_OUTSIDE, is_sure)
+    else:
+        is_sure = _surest(labels, confidence, share, np.ones(len(labels), bool))
+    return Column.compact([*labels.vocabulary, UNKNOWN], np.where(is_sure, labels.ids, len(labels.vocabulary)))
+
+
+def _surest(kinds: Column, confidences: Floats, share: float, counts: Flags) -> Flags:
+    """By kind, or else the kinds that are easy would crowd out the others. A span `counts` once."""
+    samples = (confidences[counts & (kinds.ids == kind)] for kind in range(len(kinds.vocabulary)))
+    bars = np.array([np.quantile(sample, 1 - share) if len(sample) else 1 for sample in samples])
+    is_sure: Flags = confidences >= bars[kinds.ids]
+    return is_sure
+
+
+def _check(dev: Data | None, rounds: int, threshold: float | None, options: dict[str, Any]) -> None:
+    if dev is None:
+        raise TaggerError("self-training needs dev data, to tell whether a round helped. Hold out some sentences.")
+    if not (isinstance(rounds, Integral) and rounds >= 1):
+        raise TaggerError(f"rounds must be a whole number from 1, not {rounds!r}")
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise TaggerError(f"the threshold is a probability, from 0 to 1; not {threshold!r}")
+    if options.get("task") in CUTTING_TASKS:
+        raise TaggerError("self-training is for models that label tokens, not for those that cut text.")
+
+
+def _read_whole(unlabelled: Unlabelled, model: Model) -> Corpus:
+    parts = []
+    for make_stretch in as_pool(unlabelled).stretches(model.task, model.conventions, model.inputs):
+        if (stretch := make_stretch()).batch.words.size:
+            need_inputs(stretch.batch, model.inputs)
+            parts.append(stretch.corpus())
+    if not parts:
+        raise TaggerError("the unlabelled text is empty. Give some, or use `tagger train`.")
+    return Corpus.concatenate(parts)

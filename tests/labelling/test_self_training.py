@@ -1,0 +1,85 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import tagger
+from tagger import Corpus, TaggerError
+from tagger.cli.app import run
+from tagger.corpora import Column
+from tagger.corpora.tasks import UNKNOWN
+from tagger.labelling import self_training
+from tagger.labelling.self_training import confident_labels
+
+
+def test_a_threshold_takes_whole_spans_and_leaves_the_rest_unknown(model, gold):
+    labels, spans = np.array(confident_labels(model, gold, 0.5, 0.7).tolist()), model.find(gold)
+    predicted = np.array(model.predict(gold).labels.tolist())
+    is_sure = model.marginal_table(gold)[:, model.labels.index("O")] >= 0.7
+    for start, end, confidence in zip(spans.starts, spans.ends, spans.confidences, strict=True):
+        is_sure[start:end] = confidence >= 0.7
+    assert 0 < np.mean(spans.confidences >= 0.7) < 1
+    assert labels.tolist() == np.where(is_sure, predicted, UNKNOWN).tolist()
+
+
+def test_a_share_takes_the_surest_of_each_type(model, gold):
+    spans = model.find(gold)
+    is_taken = confident_labels(model, gold, 0.5, None).where(UNKNOWN.__ne__)[spans.starts]
+    for kind in np.unique(spans.type_ids):
+        confidences = spans.confidences[spans.type_ids == kind]
+        assert is_taken[spans.type_ids == kind].tolist() == (confidences >= np.median(confidences)).tolist()
+
+
+def test_a_name_is_learned_from_unlabelled_text():
+    def sentence(pattern, name, kind):
+        words = pattern.format(name).split()
+        return words, [f"B-{kind}" if word == name else "O" for word in words]
+
+    people, places = "ann bob cyd dov eli fay".split(), "gao hue ica jos kos lae".split()  # noqa: SIM905
+    data = [sentence(p, name, "PER") for name in people for p in ("mister {} said", "we like {}")]
+    data += [sentence(p, name, "LOC") for name in places for p in ("flying to {} today", "we like {}")]
+    new = {"zuzu": "PER", "wyx": "PER", "qirq": "LOC", "vtv": "LOC"}
+    text = [sentence("mister {} said" if k == "PER" else "flying to {} today", name, k) for name, k in new.items()]
+    dev = [sentence("we like {}", name, kind) for name, kind in new.items()]
+    model = tagger.self_train(data, replace(Corpus.of(text * 30), labels=None), dev=dev, rounds=1, threshold=0.5)
+    assert model.evaluate(dev).f1 == 1 > tagger.train(data, dev=dev).evaluate(dev).f1
+
+
+def test_rounds_that_do_harm_are_not_kept(gold, dev, monkeypatch):
+    monkeypatch.setattr(self_training, "confident_labels", lambda _, text, *__: Column.of(["O"] * len(text.words)))
+    model = tagger.self_train(gold[:20], gold + gold + gold, dev=dev, rounds=1)
+    assert model.record["self_training"]["kept_round"] == 0
+    assert list(model.predict(dev)) == list(tagger.train(gold[:20], dev=dev).predict(dev))
+
+
+def test_tags_and_weights(gold):
+    data = Corpus.of((tokens, ["NNP" if word.istitle() else "NN" for word in tokens]) for tokens, _ in gold)
+    model = tagger.self_train(data[:3], data[20:], dev=data[3:20], rounds=2, weights=iter([1, 2, 0]))
+    assert model.evaluate(data[3:20]).accuracy == max(model.record["self_training"]["dev"])
+
+
+def test_the_command(gold, dev, folder):
+    tagger.write(gold[:20], "train.conll")
+    tagger.write(dev, "dev.conll")
+    (folder / "text.txt").write_text("\n\n".join(" ".join(tokens) for tokens, _ in gold[20:]), "utf-8")
+    command = "self-train train.conll --unlabelled text.txt --dev dev.conll --rounds 2 -o"
+    assert run([*command.split(), "new.model"]) == 0
+    model = tagger.load("new.model")
+    assert len(scores := model.record["self_training"]["dev"]) == 3
+    assert model.evaluate(dev).f1 == max(scores)
+    assert run([*command.split(), "text.txt"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"rounds": 0}, "rounds"),
+        ({"threshold": 90}, "probability"),
+        ({"dev": None}, "needs dev"),
+        ({"task": "sentences"}, "cut text"),
+        ({"algorithm": "maxent", "iterations": 1}, "crf"),
+    ],
+)
+def test_mistakes(gold, dev, options, message):
+    with pytest.raises(TaggerError, match=message):
+        tagger.self_train(gold[:5], gold, **{"dev": dev} | options)
