@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -17,7 +18,8 @@ from tagger.storage import PRUNED_TO, file_content
 AnyModel = TypeVar("AnyModel", bound=Model)
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
-_STEPS = (1 / 16, 1 / 2)  # Of rounding, relative to a typical weight. Past the last, dropping features harms less.
+_FINE_STEPS = (1 / 32, 1 / 16, 1 / 8)  # Of rounding, relative to a typical weight.
+_CHAIN_STEP, _BEAM_STEP = 1 / 2, 1 / 4  # The coarsest. Past them, dropping features harms less.
 _FULL = 0.98  # The search ends at a file that takes this much of the size.
 
 
@@ -33,18 +35,17 @@ def prune(model: AnyModel, size: int | float | str) -> AnyModel:
     def size_of(weights: Weights) -> int:
         return len(file_content(having(weights)))
 
-    if size_of(whole := ranking.whole()) <= limit:
-        return having(whole)
-    for step in _STEPS:
-        if (most := size_of(rounded := ranking.best(len(whole), step))) <= limit:
-            return having(rounded)
-    if (least := size_of(ranking.best(1, step))) > limit:
+    total, coarsest = len(model.weights), _BEAM_STEP if model.beam else _CHAIN_STEP
+    if (most := size_of(coarse := ranking.best(total, coarsest))) <= limit:
+        finer = chain([ranking.whole()], (ranking.best(total, step) for step in _FINE_STEPS))
+        return having(next((each for each in finer if size_of(each) <= limit), coarse))
+    if (least := size_of(ranking.best(1, coarsest))) > limit:
         raise TaggerError(
             f"the model cannot fit in {limit:,} bytes: with one feature left it takes {least:,}, for its labels, "
             "generators and any word lists or vectors. Give a larger size, such as 1.5MB, or train it with less."
         )
-    count = _most_that_fit(lambda count: size_of(ranking.best(count, step)), limit, (1, least), (len(whole), most))
-    return having(ranking.best(count, step))
+    count = _most_that_fit(lambda count: size_of(ranking.best(count, coarsest)), limit, (1, least), (total, most))
+    return having(ranking.best(count, coarsest))
 
 
 def bytes_in(size: object) -> int:

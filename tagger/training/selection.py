@@ -25,7 +25,7 @@ def count_table(
     """
     from scipy.sparse import csr_array
 
-    items, totals = len(labels), np.bincount(labels, weights)
+    items, totals = len(labels), np.bincount(labels, weights).astype(np.float64)
     has = csr_array((np.ones(len(features), np.bool_), features, offsets), (items, size)).T.tocsr()
     has.sum_duplicates()
     return has @ csr_array((weights, labels, np.arange(items + 1)), (items, len(totals)), np.float64), totals
@@ -98,7 +98,7 @@ def _lifts(table: CountTable, totals: Floats) -> Floats:
 
 def _row_sums(table: CountTable, cells: Floats) -> Floats:
     rows = table.shape[0]
-    return np.bincount(np.repeat(np.arange(rows), np.diff(table.indptr)), cells, rows)
+    return np.bincount(np.repeat(np.arange(rows), np.diff(table.indptr)), cells, rows).astype(np.float64)
 
 
 def _x_log_x(x: Floats) -> Floats:

@@ -1,0 +1,34 @@
+"""What pruning and feature selection cost in F1, and save on disk."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import tagger
+from tagger.storage import file_content
+from tagger.training.selection import MEASURES
+from tools.benchmark import ours
+from tools.benchmark.bench import Bench, measurement
+from tools.benchmark.datasets import splits
+from tools.benchmark.rows import Row, within
+from tools.benchmark.timing import timed
+
+SIZES = {"1.5MB": within(0.5), "500kB": None, "150kB": None}
+FEATURE_COUNTS = (50_000, 10_000)
+
+
+@measurement
+def smaller_models(bench: Bench) -> Iterator[Row]:
+    """CoNLL-2003 models, of one seed, with the size of each file."""
+    train, test = splits(bench, "conll2003")
+    default = tagger.load(ours.default_model(bench))
+    peer = f"the default, {len(file_content(default)) / 1e6:.1f} MB", 100 * default.evaluate(test).f1
+
+    def note(model: tagger.Model, seconds: float) -> str:
+        return f"{len(file_content(model)):,} bytes, {len(model.weights):,} features, {seconds:.1f} s"
+
+    for size, target in SIZES.items():
+        seconds, model = timed(partial(tagger.prune, default, size))
+        yield Row(f"`prune --size {size}`", 100 * model.evaluate(test).f1, "F1", *peer, target, note(model, seconds))
+    for select in (f"{method}:{count}" for count in FEATURE_COUNTS for method in MEASURES):
+        seconds, model = timed(partial(tagger.train, train, select=select))
+        yield Row(f"`--select {select}`", 100 * model.evaluate(test).f1, "F1", *peer, note=note(model, seconds))
