@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol, TypeAlias
 
+import numpy as np
+
 from tagger.arrays import Array
 from tagger.errors import TaggerError
 from tagger.features.wordlist import packed_text
@@ -71,7 +73,8 @@ class Matches:
     needs_space: CharacterMap  # None if it does not.
 
     def __post_init__(self) -> None:
-        is_whole = packed_text(self.phrases).count("\0") == sum(self.sizes)
+        packed_text(self.phrases)  # It refuses what is not text.
+        is_whole = len(self.phrases) - np.count_nonzero(self.phrases) == sum(self.sizes)
         if not is_whole or min(self.sizes, default=-1) < 0 or len(self.sizes) > MOST_LISTS:
             raise TaggerError("a list of phrases is damaged. Train or copy the model again.")
 

@@ -81,7 +81,8 @@ class CompiledFeatures:
 
     def _compile(self, templates: list[Template]) -> Program:
         alone = Counter(site for template in templates if (site := _only_site(template)))
-        sites = Numbering(*(site for site, count in alone.items() if count > 1))  # A lone template gains nothing.
+        # A lone template gains nothing, unless its column has as few distinct strings as matches do.
+        sites = Numbering(*(site for site, n in alone.items() if n > 1 or isinstance(site.attribute.column, Matches)))
         # Each entry has one folded row for each such site of its column.
         columns = [site.attribute.column for site in sites]
         folds = {site: columns[:number].count(columns[number]) for site, number in sites.items()}

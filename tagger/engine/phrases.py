@@ -9,7 +9,7 @@ from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.features.templates import Matches
 from tagger.features.wordlist import packed_text
-from tagger.kernels.phrases import Phrases, Reading, add_phrases, mark_matches
+from tagger.kernels.phrases import TOKEN, Phrases, Reading, add_phrases, hash_tokens, mark_matches
 from tagger.strings import Strings, code_points
 
 _CHUNK = 1 << 15  # Characters hashed at a time, so that they and their keys stay in the cache.
@@ -29,10 +29,11 @@ class Matcher:
 
     def marks(self, batch: Batch) -> Strings:
         """The lexicon must have met the batch's words, for that is when their characters are mapped."""
-        tokens = batch.words.size
-        marks = np.empty(tokens * self._lists, np.uint32)  # Ample: room that is never touched costs nothing.
-        spans, offsets = np.zeros((self._lists, 2), np.int64), np.zeros(tokens + 1, np.int64)
-        mark_matches(self._phrases, self._reading, *batch.words, batch.sentence_offsets, spans, marks, offsets)
+        tokens = np.empty(batch.words.size, TOKEN)
+        hash_tokens(self._reading, *batch.words, tokens)
+        marks = np.empty(len(tokens) * self._lists, np.uint32)  # Ample: room that is never touched costs nothing.
+        spans, offsets = np.zeros((self._lists, 2), np.int64), np.zeros(len(tokens) + 1, np.int64)
+        mark_matches(self._phrases, tokens, batch.sentence_offsets, spans, marks, offsets)
         return Strings(marks, offsets[:-1], offsets[1:])
 
 

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.arrays import Array, Chars, Hashes, Offsets
-from tagger.kernels.hashing import EMPTY, ONE, extended, home, key_of
+from tagger.kernels.hashing import BASE, EMPTY, ONE, extended, home, key_of
 from tagger.kernels.jit import inline, kernel
+from tagger.kernels.program import record
 from tagger.kernels.vectors import prefetch
 
+TOKEN = record(alone="u8", hash="u8", power="u8")  # The last two join it to the token before, with any gap that counts.
 _LIST = np.uint64(0xFF)
 _GAP = 0x110000  # Hashed for a space that counts. No character has this code.
 _WHOLE, _OPENING = np.uint64(8), np.uint64(20)  # Where in a key the choice of its filter bits lies.
@@ -35,14 +37,14 @@ class Reading(NamedTuple):
 
 @inline
 def _read(reading: Reading, value: Any, spaced: bool, gap: bool, char: Any) -> Any:
-    """Extend a hash. `spaced`: the last character needs a space; `gap`: there has been one since."""
+    """Extend a hash, and say by what power. `spaced`: the last character needs a space; `gap`: there has been one since."""
     rewritten = reading.maps[char, reading.rewrite]
     if rewritten == 0:
-        return value, spaced, True
+        return value, ONE, spaced, True
     needs_space = reading.maps[char, reading.needs_space] != 0
     if gap and spaced and needs_space:
-        value = extended(value, _GAP)
-    return extended(value, rewritten), needs_space, False
+        return extended(extended(value, _GAP), rewritten), BASE * BASE, True, False
+    return extended(value, rewritten), BASE, needs_space, False
 
 
 @inline
@@ -64,7 +66,7 @@ def add_phrases(phrases: Phrases, reading: Reading, chars: Chars, lists: Array, 
         if gap or not spaced or reading.maps[char, reading.needs_space] == 0:  # A token may end here.
             keys[size] = key_of(value) & ~_LIST
             size += value != EMPTY
-        value, spaced, gap = _read(reading, value, spaced, gap, char)
+        value, _, spaced, gap = _read(reading, value, spaced, gap, char)
     table, cells = phrases
     for k in range(size):
         key, later = keys[k], keys[min(k + _AHEAD, size - 1)]
@@ -80,16 +82,26 @@ def add_phrases(phrases: Phrases, reading: Reading, chars: Chars, lists: Array, 
 
 
 @kernel
+def hash_tokens(reading: Reading, chars: Chars, starts: Offsets, ends: Offsets, tokens: Array) -> None:
+    """Fill a TOKEN record for each, so that hash(a b) = a.alone b.power + b.hash."""
+    spaced = False
+    for t in range(len(starts)):
+        alone, power, gap, is_apart = EMPTY, ONE, False, False
+        follows_spaced = spaced
+        for position in range(np.uint64(starts[t]), np.uint64(ends[t])):
+            is_first = power == ONE
+            alone, factor, spaced, gap = _read(reading, alone, spaced and not is_first, gap, chars[position])
+            power *= factor
+            is_apart |= is_first & spaced & follows_spaced
+        token = tokens[t]
+        token.alone = alone
+        token.hash = alone + (extended(EMPTY, _GAP) * power if is_apart else EMPTY)
+        token.power = power * BASE if is_apart else power
+
+
+@kernel
 def mark_matches(
-    phrases: Phrases,
-    reading: Reading,
-    chars: Chars,
-    starts: Offsets,
-    ends: Offsets,
-    sentences: Offsets,
-    spans: Array,
-    marks: Chars,
-    offsets: Offsets,
+    phrases: Phrases, tokens: Array, sentences: Offsets, spans: Array, marks: Chars, offsets: Offsets
 ) -> None:
     """Give token t marks[offsets[t]:offsets[t + 1]]: 4 list + 2 (its match goes on) + (its match began earlier).
 
@@ -98,14 +110,19 @@ def mark_matches(
     table, cells = phrases
     size = furthest = 0
     for sentence in range(len(sentences) - 1):
-        for first in range(sentences[sentence], sentences[sentence + 1]):
-            value, spaced = EMPTY, False
-            for last in range(first, sentences[sentence + 1]):
-                before, gap = value, True
-                for position in range(np.uint64(starts[last]), np.uint64(ends[last])):
-                    value, spaced, gap = _read(reading, value, spaced, gap, chars[position])
-                if value == before:  # A blank token is part of no phrase.
+        end = sentences[sentence + 1]
+        for first in range(sentences[sentence], end):
+            if first + _AHEAD + 1 < len(tokens):  # Few searches go past two tokens.
+                later, following = tokens[first + _AHEAD].alone, tokens[first + _AHEAD + 1]
+                prefetch(table, home(len(table), key_of(later)), 0)
+                prefetch(cells, home(len(cells), key_of(later)), 0)
+                prefetch(cells, home(len(cells), key_of(later * following.power + following.hash)), 0)
+            value = EMPTY
+            for last in range(first, end):
+                token = tokens[np.uint64(last)]
+                if token.alone == EMPTY:  # A blank token is part of no phrase.
                     break
+                value = token.alone if last == first else value * token.power + token.hash
                 key = key_of(value)
                 absent = ~cells[home(len(cells), key)]
                 if not absent & _bits(key, _WHOLE):
