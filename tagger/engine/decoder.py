@@ -6,6 +6,7 @@ from tagger.arrays import Array, Flags, Floats, Ids
 from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
+from tagger.engine.phrases import index_phrases
 from tagger.engine.quirks import Quirks
 from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.engine.workspace import Workspace
@@ -45,6 +46,7 @@ class Decoder:
                 "Train with fewer labels, narrower windows or no tag dictionary."
             )
         self.table = weights.table(self.row_width)
+        index_phrases(compiled)
         self.words = _LEXICON_BYTES // bytes_per_word
         self.batch_tokens = min(_BATCH_TOKENS, self.words // 4)
         self.mask_numbers = {None: 0} | {tags: number for number, tags in enumerate(tag_sets, 1)}

@@ -37,6 +37,13 @@ class Matcher:
         return Strings(marks, offsets[:-1], offsets[1:])
 
 
+def index_phrases(compiled: CompiledFeatures) -> None:
+    """Before threads start, or each would build the same indexes at once."""
+    for column in compiled.columns:
+        if isinstance(column, Matches):
+            Matcher(column, compiled)
+
+
 def _indexed(column: Matches, compiled: CompiledFeatures, reading: Reading) -> Phrases:
     lists = np.repeat(np.arange(len(column.sizes), dtype=np.uint8), column.sizes)
     table_size, cells = (

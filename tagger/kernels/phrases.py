@@ -37,7 +37,7 @@ class Reading(NamedTuple):
 
 @inline
 def _read(reading: Reading, value: Any, spaced: bool, gap: bool, char: Any) -> Any:
-    """Extend a hash, and say by what power. `spaced`: the last character needs a space; `gap`: there has been one since."""
+    """Extend a hash, and say by what power. `spaced`: the last character needs a space; `gap`: one has come."""
     rewritten = reading.maps[char, reading.rewrite]
     if rewritten == 0:
         return value, ONE, spaced, True

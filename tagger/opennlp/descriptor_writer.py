@@ -65,6 +65,10 @@ class _Writer:
             ]
             is_cached = cls is StaleCache or (cls is f.Cached and not _reads_history(generator))
             return [_element(BY_GENERATOR[f.Cached], {}, inner)] if is_cached and inner else inner
+        if cls is f.Gazetteer:
+            raise TaggerError(
+                "OpenNLP cannot represent a gazetteer. Leave it out, or use a dictionary in an XML descriptor."
+            )
         if not self._name_finder and cls in (f.PreviousMap, f.DocumentBegin):
             raise _cannot_represent(f"{generator.generator_name} in a POS tagger, which knows no documents")
         if (factory := BY_GENERATOR.get(f.PreviousMap if cls is EmptyMap and not self._name_finder else cls)) is None:

@@ -135,3 +135,10 @@ def test_a_model_finds_a_name_that_only_its_list_knows(tmp_path, capsys):
         assert each.tag_many([["zz", "cc", "dd"], ["", "cc"], ["dd"]]) == [["O", "B-LOC", "I-LOC"], ["O", "O"], ["O"]]
     assert run(["explain", str(path), "zz cc dd"]) == 0
     assert "g=B-city" in capsys.readouterr().out
+
+
+def test_export_refuses_a_gazetteer(tmp_path, capsys):
+    model = tagger.train([(["Oslo", "is"], ["B-LOC", "O"])] * 9, features="opennlp", gazetteer={"city": ["Oslo"]})
+    model.save(tmp_path / "a.model")
+    assert run(["export", str(tmp_path / "a.model"), "-o", str(tmp_path / "a.bin")]) != 0
+    assert "cannot represent a gazetteer" in capsys.readouterr().err
