@@ -1,5 +1,6 @@
 """Makes a `Listed` attribute ready for its kernel."""
 
+from typing import cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,7 +19,7 @@ _indexes = WeakKeyDictionary[Listed, Array]()
 
 
 def listing_of(attribute: Attribute, compiled: CompiledFeatures, first_symbol: int) -> Listing:
-    assert isinstance(listed := attribute.function, Listed)
+    listed = cast(Listed, attribute.function)
     if listed not in _indexes:
         _indexes[listed] = _indexed(listed)
     spellings = np.array([compiled.attributes[Attribute(each, attribute.column)] for each in listed.spellings])
