@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tagger.annotation import Annotation
+    from tagger.clustering import cluster, learn_vectors
     from tagger.corpora import Corpus, Span, read, write
     from tagger.corpora.checking import check
     from tagger.embedding.cluster_files import read_clusters
@@ -37,12 +38,14 @@ __all__ = [
     "Span",
     "TaggerError",
     "check",
+    "cluster",
     "cross_validate",
     "explain",
     "export",
     "features_of",
     "in_context",
     "inspect",
+    "learn_vectors",
     "load",
     "prune",
     "read",
@@ -61,6 +64,7 @@ __all__ = [
 # Each name loads on first use, so that a command which needs no kernel does not wait for Numba.
 _HOMES = {
     "annotation": ["Annotation"],
+    "clustering": ["cluster", "learn_vectors"],
     "corpora": ["Corpus", "Span", "read", "write"],
     "corpora.checking": ["check"],
     "embedding.cluster_files": ["read_clusters"],

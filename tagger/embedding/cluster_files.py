@@ -83,4 +83,9 @@ def _layout_of(name: str, rows: dict[int, str]) -> _Layout:
             f"{name}: the lines may be {best[0].description} or {best[-1].description}, since every word is a number. "
             "Add a line for another word."
         )
+    if best[0] is _CLARK_WEIGHTED and all(re.fullmatch(rf".*\t{_WHOLE}", row) for row in sample):
+        raise TaggerError(
+            f"{name}: the third column may hold clusters or counts. For clusters, add the header `{HEADING} k1 k2`; "
+            "for counts, remove it."
+        )
     return best[0]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagger.arrays import Ids
-from tagger.files import atomic_write
+from tagger.corpora.outputs import data_output
 
 CUTS = (4, 6, 10, 20)  # Bits of a path.
 NONE = -1
@@ -47,8 +47,8 @@ class Clusters:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As tab-separated text: bit paths in Brown's format, and other clusters as a table with a header."""
-        with atomic_write(path) as file:
-            file.writelines("\t".join(row) + "\n" for row in self._rows())
+        with data_output(path) as file:
+            file.write("".join("\t".join(row) + "\n" for row in self._rows()).encode())
 
     def _rows(self) -> Iterable[Sequence[str]]:
         if self.paths is not None and self.counts is not None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tagger.embedding.spelling import is_word
 from tagger.embedding.vectors import Vectors
 from tagger.errors import TaggerError
 from tagger.extras import needing
@@ -40,14 +41,14 @@ def read_spacy_vectors(folder: Path) -> Vectors:
 def _read_vocab(vocab: Path) -> Vectors:
     with needing("spacy"):
         from spacy.strings import get_string_id
+        from spacy.symbols import IDS
         from srsly import read_msgpack
 
     settings = vocab / "vectors.cfg"
     if settings.exists() and json.loads(settings.read_bytes()).get("mode") == "floret":
         raise TaggerError(f"{vocab}: the model has floret vectors, which are of pieces of words. {_REMEDY}")
     row_of = read_msgpack(vocab / "key2row")
-    # No token is blank or has a tab or line end in it, and no text file could hold such a word.
-    strings = filter(_is_word, json.loads((vocab / "strings.json").read_bytes()))
+    strings = filter(is_word, [*IDS, *json.loads((vocab / "strings.json").read_bytes())])  # IDS, as "mark", go unsaved.
     word_of = {get_string_id(word): word for word in strings}
     keys = [key for key in row_of if key in word_of]  # Keys go by frequency, but rows need not.
     if not keys:
@@ -57,7 +58,3 @@ def _read_vocab(vocab: Path) -> Vectors:
     if matrix.ndim != 2 or rows.min() < 0 or rows.max() >= len(matrix) or not np.isfinite(matrix.sum()):
         raise ValueError("its table is damaged")
     return Vectors([word_of[key] for key in keys], rows, matrix)
-
-
-def _is_word(string: str) -> bool:
-    return string == string.strip() != "" and not ("\t" in string or "\n" in string or "\r" in string)

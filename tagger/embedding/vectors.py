@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from tagger.arrays import Floats, Ids
+from tagger.corpora.outputs import data_output
 from tagger.embedding.spelling import spellings
 from tagger.errors import TaggerError
-from tagger.files import atomic_write
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,6 +19,7 @@ class Vectors:
     words: list[str]
     rows: Ids
     matrix: Floats  # [rows, dimensions], in float32.
+    counts: list[int] | None = None  # How often each word was seen, if that is known.
 
     def __len__(self) -> int:
         return len(self.words)
@@ -43,10 +44,10 @@ class Vectors:
     def save(self, path: str | os.PathLike[str]) -> None:
         """In word2vec's text format."""
         numbers = " %.6g" * self.matrix.shape[1] + "\n"
-        with atomic_write(path) as file:
-            file.write(f"{len(self)} {self.matrix.shape[1]}\n")
+        with data_output(path) as file:
+            file.write(f"{len(self)} {self.matrix.shape[1]}\n".encode())
             for word, row in zip(self.words, self.rows, strict=True):
-                file.write(word + numbers % tuple(self.matrix[row].tolist()))
+                file.write((word + numbers % tuple(self.matrix[row].tolist())).encode())
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

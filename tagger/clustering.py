@@ -1,0 +1,106 @@
+"""From unlabelled text to word vectors, and from vectors to clusters."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from tempfile import TemporaryFile
+
+import numpy as np
+
+from tagger.arrays import Floats
+from tagger.embedding.clusters import Clusters
+from tagger.embedding.grouping import bit_paths, k_means
+from tagger.embedding.ppmi import ppmi_vectors
+from tagger.embedding.tally import Numbered, Tally
+from tagger.embedding.vectors import Vectors
+from tagger.embedding.word2vec import word2vec
+from tagger.errors import TaggerError, log
+from tagger.labelling.pool import Stretch, Unlabelled, as_pool
+from tagger.streaming.ordering import results_in_order
+from tagger.text import Conventions
+from tagger.threads import default_threads
+from tagger.training.choices import check_number
+
+METHODS = ("ppmi", "skip-gram", "cbow")
+LINKAGES = ("single", "complete", "average", "ward")
+SIZES = (50, 200, 800)
+LEAVES = 800
+MOST_CLUSTERS, MOST_LEVELS = 5000, 16
+_HIGHEST_SEED = 2**32 - 1
+
+
+def learn_vectors(
+    text: Unlabelled,
+    *,
+    method: str = "ppmi",
+    dimensions: int = 100,
+    min_count: int = 3,
+    max_words: int = 200_000,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Vectors:
+    """Learn a vector for each word that the text has `min_count` times. Words keep their case; digits become 0."""
+    if method not in METHODS:
+        raise TaggerError(f"unknown method {method!r}. Choose from {', '.join(METHODS)}.")
+    check_number("dimensions", dimensions, 2, 1000)
+    check_number("min_count", min_count, 1, 10**9)
+    check_number("max_words", max_words, 2, 1_000_000)
+    _check_run(seed, threads)
+    learn: Callable[[Tally, int], Floats]
+    learn = partial(ppmi_vectors, seed=seed) if method == "ppmi" else word2vec(method == "skip-gram", seed)
+    with TemporaryFile() as scratch:
+        tally = Tally(_numbered(text, threads), scratch, min_count, max_words)
+        if len(tally.words) < 2:
+            raise TaggerError(
+                f"among the text's {tally.tokens:,} tokens, fewer than two words occur {min_count} times or more. "
+                "Give more text: a million tokens is a good start."
+            )
+        log.info(f"Learning vectors for {len(tally.words):,} words from {tally.tokens:,} tokens.")
+        rows = np.arange(len(tally.words), dtype=np.int32)
+        return Vectors(tally.words, rows, learn(tally, dimensions), tally.counts)
+
+
+def cluster(
+    source: Unlabelled | Vectors,
+    *,
+    sizes: int | Iterable[int] | None = None,
+    linkage: str | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Clusters:
+    """Group the words of a text, or given vectors, by k-means at each of `sizes`.
+
+    With a `linkage`, the clusters of one size are joined into a tree, and each word gets its bit path.
+    """
+    chosen = checked_sizes(sizes, linkage)
+    _check_run(seed, threads)
+    vectors = source if isinstance(source, Vectors) else learn_vectors(source, seed=seed, threads=threads)
+    if linkage is None:
+        return k_means(vectors, chosen, seed, threads)
+    return bit_paths(vectors, chosen[0], linkage, seed, threads)
+
+
+def checked_sizes(sizes: int | Iterable[int] | None, linkage: str | None) -> list[int]:
+    if linkage not in (None, *LINKAGES):
+        raise TaggerError(f"unknown linkage {linkage!r}. Choose from {', '.join(LINKAGES)}.")
+    if sizes is None:
+        return [LEAVES] if linkage else list(SIZES)
+    chosen = list(dict.fromkeys(sizes)) if isinstance(sizes, Iterable) else [sizes]
+    for size in chosen:
+        check_number("a size", size, 2, MOST_CLUSTERS)
+    if linkage and len(chosen) != 1:
+        raise TaggerError("a linkage makes one tree. Give one size, the number of its leaves.")
+    check_number("the number of sizes", len(chosen), 1, MOST_LEVELS)
+    return chosen
+
+
+def _check_run(seed: int, threads: int | None) -> None:
+    check_number("seed", -1 if seed is None else seed, 0, _HIGHEST_SEED)
+    check_number("threads", threads, 1, 1024)
+
+
+def _numbered(text: Unlabelled, threads: int | None) -> Iterator[Numbered]:
+    def number(make_stretch: Callable[[], Stretch]) -> Numbered:
+        return Numbered.of(make_stretch().batch)
+
+    jobs = (partial(number, job) for job in as_pool(text).stretches(None, Conventions(), ()))
+    return results_in_order(jobs, threads or default_threads())

@@ -1,0 +1,62 @@
+"""Groups word vectors by their direction: by k-means, or into a tree whose paths name the clusters."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tagger.arrays import Array, Floats, Ids
+from tagger.corpora.column import renumber
+from tagger.embedding.centres import centres_of, directions
+from tagger.embedding.clusters import Clusters
+from tagger.embedding.vectors import Vectors
+from tagger.threads import map_in_threads
+
+FITTED_ROWS = 20_000  # The most frequent words place the centres. Rarer ones only join the nearest.
+_CHUNK_ROWS = 2048
+
+
+def k_means(vectors: Vectors, sizes: Sequence[int], seed: int = 0, threads: int | None = None) -> Clusters:
+    """One level for each size. A level has fewer clusters if there are few words."""
+    levels = (labels for labels, _ in _partitions(vectors, sizes, seed, threads))
+    return Clusters.of_columns(vectors.words, (list(map(str, labels.tolist())) for labels in levels))
+
+
+def bit_paths(vectors: Vectors, leaves: int, linkage: str, seed: int = 0, threads: int | None = None) -> Clusters:
+    """Linking takes memory by the square of its points, so those are the centres of k-means and not the words."""
+    [(labels, centres)] = _partitions(vectors, [leaves], seed, threads)
+    paths = _paths(directions(centres), linkage)
+    return Clusters.of_paths(vectors.words, [paths[label] for label in labels.tolist()], vectors.counts)
+
+
+def _partitions(vectors: Vectors, sizes: Sequence[int], seed: int, threads: int | None) -> list[tuple[Ids, Floats]]:
+    """For each size, the cluster of each word and the centres. Clusters are numbered by their first word."""
+    from threadpoolctl import threadpool_limits
+
+    firsts, places = renumber(vectors.rows, len(vectors.matrix))
+    rows = vectors.rows[firsts]
+    levels = centres_of(directions(vectors.matrix[rows[:FITTED_ROWS]]), sizes, seed, threads)
+
+    def nearest(chunk: Array) -> Array:
+        points = directions(vectors.matrix[chunk])
+        return np.array([(points @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1) for centres in levels])
+
+    with threadpool_limits(1):
+        found = np.hstack(map_in_threads(nearest, np.split(rows, range(_CHUNK_ROWS, len(rows), _CHUNK_ROWS)), threads))
+    partitions = []
+    for labels, centres in zip(found, levels, strict=True):
+        openers, numbers = renumber(labels, len(centres))
+        partitions.append((numbers[places], centres[labels[openers]]))
+    return partitions
+
+
+def _paths(points: Floats, method: str) -> list[str]:
+    """Each point's way down from the root of the tree."""
+    from scipy.cluster.hierarchy import linkage
+
+    if len(points) == 1:
+        return ["0"]
+    merges = linkage(points, method)[:, :2].astype(int).tolist()
+    paths = [""] * (len(points) + len(merges))
+    for node, (left, right) in reversed(list(enumerate(merges, len(points)))):
+        paths[left], paths[right] = paths[node] + "0", paths[node] + "1"
+    return paths[: len(points)]
