@@ -3,6 +3,8 @@
 The constants were chosen on CoNLL-2003's development split.
 """
 
+import math
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Integral
@@ -22,7 +24,7 @@ from tagger.training import train
 from tagger.training.inputs import Data, as_corpus
 from tagger.training.resources import with_resources
 
-_FIRST_SHARE, _LAST_SHARE = 0.5, 0.8  # Of each type's predictions, the most confident that are taken.
+_FIRST_SHARE, _LAST_SHARE = 0.5, 0.8  # Of the predictions, the most confident that are taken.
 _SURELY_OUTSIDE = 0.8
 _WEIGHT = 0.2  # Of a sentence that the model labelled.
 _EPOCHS = 5  # Later ones would only learn the model's own mistakes by heart.
@@ -40,7 +42,7 @@ def self_train(
 ) -> Model:
     """The best on `dev` of the model that `train` gives, and of one for each round. `options` are those of `train`.
 
-    A round takes a growing share of each type's predictions, or else those whose confidence reaches `threshold`.
+    A round takes a growing share of the predictions, or else those whose confidence reaches `threshold`.
     The model's `record["self_training"]` has each round's score, and the round that was kept.
     """
     _check(dev, rounds, threshold, options)
@@ -55,8 +57,9 @@ def self_train(
     log.info(f"Round 0: {100 * scores[0]:.2f} on dev, from the labelled data alone")
     if model.record["optimizer"] == "adagrad":
         options["iterations"] = options.get("iterations") or _EPOCHS
+    usual = kind_counts(corpus) + kind_counts(options["dev"])
     for number, share in enumerate(np.linspace(_FIRST_SHARE, _LAST_SHARE, rounds).tolist(), 1):
-        labels = confident_labels(model, text, share, threshold)
+        labels = confident_labels(model, text, share, usual, threshold)
         more = text.with_labels(labels, corpus.task)
         model = train(corpus + more, weights=own_weights + [_WEIGHT] * len(more), **options)
         scores.append(model.record["dev"])
@@ -66,8 +69,11 @@ def self_train(
     return replace(best, record={**best.record, "self_training": {"dev": scores, "kept_round": int(np.argmax(scores))}})
 
 
-def confident_labels(model: Model, text: Corpus, share: float, threshold: float | None) -> Column:
-    """The model's labels, unknown where it is in doubt. A span is taken whole or not at all."""
+def confident_labels(model: Model, text: Corpus, share: float, usual: Counter[str], threshold: float | None) -> Column:
+    """The model's labels, unknown where it is in doubt. A span is taken whole or not at all.
+
+    The `share` is divided among types or tags in their `usual` proportions, or else a model's bias would grow.
+    """
     label_set, has_spans = model.label_set, model.task in SPAN_TASKS
     outcomes, confidences = [], []
     for part in model.parts(Batch.of(text, model.inputs)):
@@ -77,22 +83,33 @@ def confident_labels(model: Model, text: Corpus, share: float, threshold: float 
         outcomes.append(found)
         confidences.append(sureness)
     labels, confidence = label_set.column(np.concatenate(outcomes)), np.concatenate(confidences)
-    if threshold is not None:
-        is_sure = confidence >= threshold
-    elif has_spans:
-        is_sure = _surest(labels.map(lambda label: label[2:]), confidence, share, labels.where(lambda s: s[0] != "I"))
-        is_sure = np.where(labels.where("O".__eq__), confidence >= _SURELY_OUTSIDE, is_sure)
-    else:
-        is_sure = _surest(labels, confidence, share, np.ones(len(labels), bool))
+    is_sure = confidence >= (_SURELY_OUTSIDE if threshold is None else threshold)
+    if threshold is None:
+        kinds, opens = _kinds(labels, has_spans)
+        wanted = share * np.count_nonzero(opens) / usual.total() if usual else 0
+        for kind in np.unique(kinds.ids[opens]).tolist():
+            is_kind, count = kinds.ids == kind, wanted * usual[kinds.vocabulary[kind]]
+            is_sure[is_kind] = confidence[is_kind] >= _bar(confidence[is_kind & opens], count)
     return Column.compact([*labels.vocabulary, UNKNOWN], np.where(is_sure, labels.ids, len(labels.vocabulary)))
 
 
-def _surest(kinds: Column, confidences: Floats, share: float, counts: Flags) -> Flags:
-    """By kind, or else the kinds that are easy would crowd out the others. A span `counts` once."""
-    samples = (confidences[counts & (kinds.ids == kind)] for kind in range(len(kinds.vocabulary)))
-    bars = np.array([np.quantile(sample, 1 - share) if len(sample) else 1 for sample in samples])
-    is_sure: Flags = confidences >= bars[kinds.ids]
-    return is_sure
+def kind_counts(corpus: Corpus) -> Counter[str]:
+    """Of span types, or of tags."""
+    assert corpus.labels is not None
+    kinds, opens = _kinds(corpus.labels, corpus.task in SPAN_TASKS)
+    return Counter(dict(zip(kinds.vocabulary, np.bincount(kinds.ids, opens).astype(int).tolist(), strict=False)))
+
+
+def _kinds(labels: Column, has_spans: bool) -> tuple[Column, Flags]:
+    """Each token's span type or tag, and whether it counts as one more of them."""
+    if has_spans:
+        return labels.map(lambda label: label[2:]), labels.where(lambda label: label.startswith("B"))
+    return labels, labels.where(UNKNOWN.__ne__)
+
+
+def _bar(confidences: Floats, count: float) -> float:
+    """What the `count` most confident reach."""
+    return float(np.sort(confidences)[-math.ceil(count) :][0]) if count else math.inf
 
 
 def _check(dev: Data | None, rounds: int, threshold: float | None, options: dict[str, Any]) -> None:

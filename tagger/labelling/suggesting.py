@@ -69,7 +69,7 @@ def suggest(
     if not held:
         raise TaggerError("the pool has no sentence that is not labelled already. Give it more text.")
     if len(chosen := _best(held, n)) < n:
-        log.warning(f"The pool has only {len(chosen):,} distinct sentences left to label.")
+        log.warning(f"The pool has no more distinct sentences left to label than these: {len(chosen):,}")
     return _corpus_of(chosen, model)
 
 

@@ -1,3 +1,5 @@
+import math
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +11,11 @@ from tagger.cli.app import run
 from tagger.corpora import Column
 from tagger.corpora.tasks import UNKNOWN
 from tagger.labelling import self_training
-from tagger.labelling.self_training import confident_labels
+from tagger.labelling.self_training import confident_labels, kind_counts
 
 
 def test_a_threshold_takes_whole_spans_and_leaves_the_rest_unknown(model, gold):
-    labels, spans = np.array(confident_labels(model, gold, 0.5, 0.7).tolist()), model.find(gold)
+    labels, spans = np.array(confident_labels(model, gold, 0.5, Counter(), 0.7).tolist()), model.find(gold)
     predicted = np.array(model.predict(gold).labels.tolist())
     is_sure = model.marginal_table(gold)[:, model.labels.index("O")] >= 0.7
     for start, end, confidence in zip(spans.starts, spans.ends, spans.confidences, strict=True):
@@ -22,12 +24,19 @@ def test_a_threshold_takes_whole_spans_and_leaves_the_rest_unknown(model, gold):
     assert labels.tolist() == np.where(is_sure, predicted, UNKNOWN).tolist()
 
 
-def test_a_share_takes_the_surest_of_each_type(model, gold):
-    spans = model.find(gold)
-    is_taken = confident_labels(model, gold, 0.5, None).where(UNKNOWN.__ne__)[spans.starts]
-    for kind in np.unique(spans.type_ids):
+def test_a_share_takes_the_surest_of_each_type_in_the_usual_proportions(model, gold):
+    spans, usual = model.find(gold), Counter(PER=3, LOC=1)
+    is_taken = confident_labels(model, gold, 0.25, usual, None).where(UNKNOWN.__ne__)[spans.starts]
+    for kind, name in enumerate(spans.types):
         confidences = spans.confidences[spans.type_ids == kind]
-        assert is_taken[spans.type_ids == kind].tolist() == (confidences >= np.median(confidences)).tolist()
+        best = sorted(confidences, reverse=True)[: math.ceil(len(spans) * usual[name] / 16)]
+        assert is_taken[spans.type_ids == kind].tolist() == np.isin(confidences, best).tolist()
+    assert 0 < is_taken.mean() < 0.5
+
+
+def test_kinds_are_counted_by_span():
+    corpus = Corpus.of([("a b c d e".split(), ["B-X", "I-X", "B-Y", None, "B-X"])])  # noqa: SIM905
+    assert +kind_counts(corpus) == {"X": 2, "Y": 1}
 
 
 def test_a_name_is_learned_from_unlabelled_text():

@@ -16,7 +16,7 @@ def command(
     output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
     rounds: Annotated[int, Option(metavar="N", min=1, help="How often to label the text and train again.")] = 4,
     threshold: Annotated[
-        float | None, Option(metavar="P", help="Take predictions of this confidence, not a growing share of each type.")
+        float | None, Option(metavar="P", help="Take predictions of this confidence, not a growing share of them.")
     ] = None,
     unlabelled_format: Annotated[str | None, Option(metavar="NAME", help="As --format of `tagger tag`.")] = None,
     documents: options.Documents = False,

@@ -50,4 +50,4 @@ def command(
     text = tagger.Pool(list(map(located, pool)), documents=documents, **reading._asdict())
     chosen = tagger.suggest(loaded, text, count, strategy=strategy, exclude=done, threads=threads)
     target.write(chosen)
-    log.info(f"Suggested {len(chosen):,} sentences of {len(chosen.words):,} tokens in all.")
+    log.info(f"Sentences suggested: {len(chosen):,}, with {len(chosen.words):,} tokens.")
