@@ -24,7 +24,7 @@ METHODS = ("ppmi", "skip-gram", "cbow")
 LINKAGES = ("single", "complete", "average", "ward")
 SIZES = (50, 200, 800)
 LEAVES = 800
-MOST_CLUSTERS, MOST_LEVELS = 5000, 16
+MOST_CLUSTERS, MOST_SIZES = 5000, 6  # So that a model can hold the result.
 _HIGHEST_SEED = 2**32 - 1
 
 
@@ -32,7 +32,7 @@ def learn_vectors(
     text: Unlabelled,
     *,
     method: str = "ppmi",
-    dimensions: int = 100,
+    dimensions: int = 50,
     min_count: int = 3,
     max_words: int = 200_000,
     seed: int = 0,
@@ -67,7 +67,7 @@ def cluster(
     seed: int = 0,
     threads: int | None = None,
 ) -> Clusters:
-    """Group the words of a text, or given vectors, by k-means at each of `sizes`.
+    """Group the words of a text, or given vectors, by k-means at each of `sizes`: as spelled, and then without case.
 
     With a `linkage`, the clusters of one size are joined into a tree, and each word gets its bit path.
     """
@@ -89,7 +89,7 @@ def checked_sizes(sizes: int | Iterable[int] | None, linkage: str | None) -> lis
         check_number("a size", size, 2, MOST_CLUSTERS)
     if linkage and len(chosen) != 1:
         raise TaggerError("a linkage makes one tree. Give one size, the number of its leaves.")
-    check_number("the number of sizes", len(chosen), 1, MOST_LEVELS)
+    check_number("the number of sizes", len(chosen), 1, MOST_SIZES)
     return chosen
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tagger.arrays import Array, Floats, Ids
-from tagger.corpora.column import renumber
+from tagger.corpora.column import Column, renumber
 from tagger.embedding.centres import centres_of, directions
 from tagger.embedding.clusters import Clusters
 from tagger.embedding.vectors import Vectors
@@ -16,8 +16,11 @@ _CHUNK_ROWS = 2048
 
 
 def k_means(vectors: Vectors, sizes: Sequence[int], seed: int = 0, threads: int | None = None) -> Clusters:
-    """One level for each size. A level has fewer clusters if there are few words."""
-    levels = (labels for labels, _ in _partitions(vectors, sizes, seed, threads))
+    """A level for each size. If some words differ only in case, as many levels follow in which they are one word."""
+    levels = [labels for labels, _ in _partitions(vectors, sizes, seed, threads)]
+    lowered = Column.of([word.lower() for word in vectors.words])
+    if len(lowered.vocabulary) < len(vectors):
+        levels += [labels for labels, _ in _partitions(_merged(vectors, lowered), sizes, seed, threads)]
     return Clusters.of_columns(vectors.words, (list(map(str, labels.tolist())) for labels in levels))
 
 
@@ -26,6 +29,15 @@ def bit_paths(vectors: Vectors, leaves: int, linkage: str, seed: int = 0, thread
     [(labels, centres)] = _partitions(vectors, [leaves], seed, threads)
     paths = _paths(directions(centres), linkage)
     return Clusters.of_paths(vectors.words, [paths[label] for label in labels.tolist()], vectors.counts)
+
+
+def _merged(vectors: Vectors, forms: Column) -> Vectors:
+    """Words of one form share the mean of their directions. Zipf's law stands in for counts, which few files have."""
+    from scipy.sparse import csr_array
+
+    weights = 1 / (np.arange(1, len(vectors) + 1, dtype=np.float32) * vectors.lengths[vectors.rows])
+    mixing = csr_array((weights, (forms.ids, vectors.rows)), (len(forms.vocabulary), len(vectors.matrix)))
+    return Vectors(vectors.words, forms.ids, mixing @ vectors.matrix)
 
 
 def _partitions(vectors: Vectors, sizes: Sequence[int], seed: int, threads: int | None) -> list[tuple[Ids, Floats]]:

@@ -27,6 +27,12 @@ class Vectors:
     def __repr__(self) -> str:
         return f"<Vectors: {len(self):,} words, {self.matrix.shape[1]} dimensions>"
 
+    @cached_property
+    def lengths(self) -> Floats:
+        """Of the rows, to divide by: a row of zeros has 1."""
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
+        return np.where(lengths > 0, lengths, 1)
+
     def neighbours(self, word: str, n: int = 10) -> list[tuple[str, float]]:
         """The `n` other words nearest to `word`, each with its cosine, nearest first."""
         if n < 1:
@@ -34,10 +40,8 @@ class Vectors:
         number = next((self._numbers[each] for each in spellings(word) if each in self._numbers), None)
         if number is None:
             raise TaggerError(f"{word!r} has no vector. Try a more common word.")
-        lengths = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
-        lengths[lengths == 0] = 1
         row = self.rows[number]
-        cosines = (self.matrix @ self.matrix[row] / lengths / lengths[row])[self.rows]
+        cosines = (self.matrix @ self.matrix[row] / self.lengths / self.lengths[row])[self.rows]
         nearest = np.argsort(-cosines, kind="stable")[: n + 1]
         return [(self.words[other], float(cosines[other])) for other in nearest if other != number][:n]
 

@@ -137,3 +137,9 @@ def test_bit_paths_spell_scipys_tree(method):
 def test_a_bad_option_is_refused_before_the_text_is_read(options, message):
     with pytest.raises(TaggerError, match=message):
         tagger.cluster("absent.txt", **options)
+
+
+def test_further_levels_take_spellings_as_one_word():
+    matrix = np.array([[1, 0], [0, 1], [0, 50]], np.float32)
+    clusters = tagger.cluster(Vectors(["Lima", "went", "LIMA"], np.arange(3, dtype=np.int32), matrix), sizes=2)
+    assert clusters.levels.T.tolist() == [[0, 1, 1], [0, 1, 0]]

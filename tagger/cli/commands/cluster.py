@@ -17,7 +17,7 @@ class Learning(NamedTuple):
     """Keywords of `learn_vectors`."""
 
     method: Annotated[str | None, Option(metavar="NAME", help="ppmi (default), skip-gram or cbow.")] = None
-    dimensions: Annotated[int | None, Option(metavar="N", help="Numbers in a vector. By default 100.")] = None
+    dimensions: Annotated[int | None, Option(metavar="N", help="Numbers in a vector. By default 50.")] = None
     min_count: Annotated[int | None, Option(metavar="N", help="Leave out rarer words. By default 3.")] = None
     max_words: Annotated[int | None, Option(metavar="N", help="Keep the N most frequent. By default 200,000.")] = None
 
@@ -54,7 +54,7 @@ def command(
 
     \b
     Example:
-      tagger cluster news.txt -o clusters.tsv --save-vectors news.vec
+      tagger cluster news.txt -o clusters.txt --save-vectors news.vec
       tagger cluster --vectors news.vec --neighbours London
     """
     started = perf_counter()
