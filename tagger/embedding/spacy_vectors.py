@@ -34,7 +34,7 @@ def read_spacy_vectors(folder: Path) -> Vectors:
         return _read_vocab(found[0])
     except TaggerError:
         raise
-    except (OSError, EOFError, ValueError, TypeError, AttributeError) as error:
+    except (OSError, EOFError, ValueError, TypeError, AttributeError, OverflowError) as error:
         raise TaggerError(f"{found[0]}: cannot read the model's vectors: {error}. Install it again.") from error
 
 
@@ -48,13 +48,15 @@ def _read_vocab(vocab: Path) -> Vectors:
     if settings.exists() and json.loads(settings.read_bytes()).get("mode") == "floret":
         raise TaggerError(f"{vocab}: the model has floret vectors, which are of pieces of words. {_REMEDY}")
     row_of = read_msgpack(vocab / "key2row")
-    strings = filter(is_word, [*IDS, *json.loads((vocab / "strings.json").read_bytes())])  # IDS, as "mark", go unsaved.
-    word_of = {get_string_id(word): word for word in strings}
-    keys = [key for key in row_of if key in word_of]  # Keys go by frequency, but rows need not.
-    if not keys:
+    strings = [*IDS, *json.loads((vocab / "strings.json").read_bytes())]  # IDS, such as "mark", go unsaved.
+    words = list(filter(is_word, strings))
+    keys = np.fromiter(map(get_string_id, words), np.uint64)
+    _, spelled, places = np.intersect1d(keys, np.fromiter(row_of, np.uint64), return_indices=True)
+    if not len(places):
         raise TaggerError(f"{vocab}: the model has no word vectors. {_REMEDY}")
     matrix = np.asarray(np.load(vocab / "vectors", mmap_mode="r"), np.float32)
-    rows = np.array([row_of[key] for key in keys], np.int32)
+    order = np.argsort(places)  # Keys go by frequency, but rows need not.
+    rows = np.fromiter(row_of.values(), np.int32)[places[order]]
     if matrix.ndim != 2 or rows.min() < 0 or rows.max() >= len(matrix) or not np.isfinite(matrix.sum()):
         raise ValueError("its table is damaged")
-    return Vectors([word_of[key] for key in keys], rows, matrix)
+    return Vectors([words[number] for number in spelled[order].tolist()], rows, matrix)
