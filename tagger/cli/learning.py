@@ -88,7 +88,7 @@ def library_arguments(
     start = None if learning.start is None else load(learning.start)
     weights = None if learning.weights is None else read_weights(learning.weights)
     task = learning.task or getattr(start, "task", None)
-    how = reading._asdict() | {"partial": True, "unknown_label": arguments.pop("unknown_label")}
+    how: dict[str, Any] = reading._asdict() | {"partial": True, "unknown_label": arguments.pop("unknown_label")}
     corpus = read_labelled(map(located, data), task, **how)
     if dev:
         files = [located(with_split(name, "dev")) for name in dev]

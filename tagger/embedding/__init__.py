@@ -1,1 +1,1 @@
-"""What unlabelled text says about words: their vectors, and clusters of those."""
+"""Knowledge of words from outside the labelled data: vectors, clusters and gazetteers."""

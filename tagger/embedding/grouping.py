@@ -4,15 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ids
+from tagger.arrays import Floats, Ids
 from tagger.corpora.column import Column, renumber
-from tagger.embedding.centres import centres_of, directions
+from tagger.embedding.centres import FITTED_ROWS, centres_of, directions, nearest_centres
 from tagger.embedding.clusters import Clusters
 from tagger.embedding.vectors import Vectors
-from tagger.threads import map_in_threads
-
-FITTED_ROWS = 20_000  # The most frequent words place the centres. Rarer ones only join the nearest.
-_CHUNK_ROWS = 2048
 
 
 def k_means(vectors: Vectors, sizes: Sequence[int], seed: int = 0, threads: int | None = None) -> Clusters:
@@ -42,18 +38,10 @@ def _merged(vectors: Vectors, forms: Column) -> Vectors:
 
 def _partitions(vectors: Vectors, sizes: Sequence[int], seed: int, threads: int | None) -> list[tuple[Ids, Floats]]:
     """For each size, the cluster of each word and the centres. Clusters are numbered by their first word."""
-    from threadpoolctl import threadpool_limits
-
     firsts, places = renumber(vectors.rows, len(vectors.matrix))
     rows = vectors.rows[firsts]
     levels = centres_of(directions(vectors.matrix[rows[:FITTED_ROWS]]), sizes, seed, threads)
-
-    def nearest(chunk: Array) -> Array:
-        points = directions(vectors.matrix[chunk])
-        return np.array([(points @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1) for centres in levels])
-
-    with threadpool_limits(1):
-        found = np.hstack(map_in_threads(nearest, np.split(rows, range(_CHUNK_ROWS, len(rows), _CHUNK_ROWS)), threads))
+    found = np.hstack(nearest_centres(vectors.matrix, rows, levels, [1] * len(levels), threads)).T
     partitions = []
     for labels, centres in zip(found, levels, strict=True):
         openers, numbers = renumber(labels, len(centres))

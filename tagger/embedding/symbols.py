@@ -1,68 +1,63 @@
 """Clusters and vectors as features: a table that gives each word a few symbols, which the model keeps."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from tagger.arrays import Array, Floats
-from tagger.embedding.centres import centres_of, directions
+from tagger.arrays import Array, offsets_of
+from tagger.corpora import Corpus
+from tagger.embedding.centres import FITTED_ROWS, centres_of, directions, nearest_centres
 from tagger.embedding.clusters import Clusters
 from tagger.embedding.spelling import spellings
 from tagger.embedding.vectors import Vectors
 from tagger.errors import TaggerError, log
-from tagger.features import At, Features, Generator, WordClasses
+from tagger.features import At, Features, Generator, Mention, WordClasses
 from tagger.features.templates import MOST_CODES
 from tagger.features.wordlist import pack_words
-from tagger.kernels.nearest import highest
-from tagger.threads import map_in_threads
 
 MOST_WORDS = 1_000_000  # With vectors, they take about 40 MB of a model.
 MOST_SYMBOLS = 0xFFFF
 NEAREST = {50: 2, 200: 4, 800: 8}  # Of so many centres, a word is given so many.
-_FEWEST_FITTED, _MOST_FITTED = 8_000, 20_000
-_CHUNK_ROWS = 2048
+_FEWEST_FITTED = 8_000  # Frequent words make up a smaller vocabulary.
 
 
 def cluster_features(clusters: Clusters, name: str) -> Generator:
-    symbols = [f"{level}:{each}" for level, names in enumerate(clusters.names, 1) for each in names]
+    symbols, firsts = _symbols(clusters.names)
     if len(symbols) > MOST_SYMBOLS or len(clusters.names) > MOST_CODES:
         raise TaggerError(f"the limit for a file of clusters is {MOST_SYMBOLS:,} clusters in {MOST_CODES} levels.")
-    firsts = np.cumsum([1, *map(len, clusters.names)])[:-1]
     codes = np.where(clusters.levels < 0, 0, clusters.levels + firsts)
-    return _around(name, _rows_by_word(clusters.words, range(len(clusters))), codes, symbols)
+    return _at(_classes(name, _rows_by_word(clusters.words, range(len(clusters))), codes, symbols), -1, 0, 1)
 
 
-def vector_features(vectors: Vectors, vocabulary: Sequence[str], threads: int | None = None) -> Generator:
+def vector_features(vectors: Vectors, corpus: Corpus, threads: int | None = None) -> Generator:
     """A vector becomes the names of its nearest centres, which serve about as well as its numbers, in less room.
 
     The training data's words place the centres, which are then densest where that data can tell them apart.
     """
     rows = _rows_by_word(vectors.words, vectors.rows.tolist())
+    vocabulary = [corpus.words.vocabulary[number] for number in np.unique(corpus.words.ids)]
     known = [row for word in vocabulary if (row := _row_of(rows, word)) is not None]
     if not known:
         raise TaggerError("no word of the training data has a vector. Check that the vectors are for its language.")
     used, numbers = np.unique(list(rows.values()), return_inverse=True)
-    fitted = np.array(list(dict.fromkeys([*known, *vectors.rows[: max(0, _FEWEST_FITTED - len(set(known)))].tolist()])))
-    points = directions(vectors.matrix[fitted[:_MOST_FITTED]])
-    codebooks = centres_of(points, list(NEAREST), threads=threads)
-    chunks = np.split(used, range(_CHUNK_ROWS, len(used), _CHUNK_ROWS))
-    with threadpool_limits(1):
-        codes = np.concatenate(map_in_threads(partial(_codes, vectors.matrix, codebooks), chunks, threads))
-    symbols = [f"{level}:{centre}" for level, book in enumerate(codebooks, 1) for centre in range(len(book))]
-    return _around("vector", dict(zip(rows, numbers.tolist(), strict=True)), codes, symbols)
+    fitted = list(dict.fromkeys([*known, *vectors.rows[: max(0, _FEWEST_FITTED - len(set(known)))].tolist()]))
+    levels = centres_of(directions(vectors.matrix[fitted[:FITTED_ROWS]]), list(NEAREST), threads=threads)
+    counts = [min(count, math.ceil(len(level) / 10)) for level, count in zip(levels, NEAREST.values(), strict=True)]
+    nearest = nearest_centres(vectors.matrix, used, levels, counts, threads)
+    symbols, firsts = _symbols([range(len(level)) for level in levels])
+    codes = np.hstack(nearest) + np.repeat(firsts, counts)
+    codes[np.count_nonzero(vectors.matrix, axis=1)[used] == 0] = 0  # A vector of zeros says nothing.
+    classes = _classes("vector", dict(zip(rows, numbers.tolist(), strict=True)), codes, symbols)
+    mentions = ("previous", "next") if corpus.task == "ner" and corpus.has_documents else ()
+    return Features(_at(classes, -1, 0, 1), *(Mention(_at(classes, -1, 1), which) for which in mentions))
 
 
-def _codes(matrix: Floats, codebooks: list[Floats], rows: Array) -> Array:
-    points, first, columns = directions(matrix[rows]), 1, []
-    for centres, count in zip(codebooks, NEAREST.values(), strict=True):
-        chosen = np.empty((len(rows), min(count, (len(centres) + 9) // 10)), np.uint16)
-        highest(points @ centres.T - (centres * centres).sum(axis=1) / 2, chosen)
-        columns.append(chosen + first)
-        first += len(centres)
-    return np.hstack(columns) * points.any(axis=1, keepdims=True)  # A vector of zeros says nothing.
+def _symbols(levels: Sequence[Sequence[object]]) -> tuple[list[str], Array]:
+    """The names of all levels' clusters, and the code of each level's first."""
+    symbols = [f"{number}:{name}" for number, names in enumerate(levels, 1) for name in names]
+    return symbols, offsets_of(map(len, levels))[:-1] + 1
 
 
 def _rows_by_word(words: Sequence[str], rows: Sequence[int]) -> dict[str, int]:
@@ -84,7 +79,10 @@ def _row_of(rows: dict[str, int], word: str) -> int | None:
     return next((rows[each] for each in spellings(word) if each in rows), None)
 
 
-def _around(name: str, rows: dict[str, int], codes: Array, symbols: Sequence[str]) -> Generator:
+def _classes(name: str, rows: dict[str, int], codes: Array, symbols: Sequence[str]) -> Generator:
     numbers = np.fromiter(rows.values(), np.uint32)
-    classes = WordClasses(name, pack_words(rows), numbers, codes.astype(np.uint16), tuple(symbols))
-    return Features(*(At(classes, offset) for offset in (-1, 0, 1)))
+    return WordClasses(name, pack_words(rows), numbers, codes.astype(np.uint16), tuple(symbols))
+
+
+def _at(classes: Generator, *offsets: int) -> Generator:
+    return Features(*(At(classes, offset) for offset in offsets))

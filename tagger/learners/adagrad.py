@@ -20,8 +20,9 @@ from tagger.kernels.vectors import zeros
 from tagger.learners.problem import Base, Iteration, Problem, Settings, Solution, legal_part
 
 _RATE = 0.22  # At the start. It falls evenly to nothing, which does what averaging the weights would.
+_CROWD = 50  # A step moves a score by all its token's features, so with more than this many, the rate is lower.
 _DAMPING = 0.1
-_MARGIN, _MISS, _MISS_PER_NOVELTY = 3.0, 1.7, 8.0
+_MARGIN, _MISS, _LEAST_MISS, _MISS_PER_ELUSIVE, _MOST_MISS = 3.0, 1.7, 1.2, 30.0, 14.0
 _FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.4, 0.3, 0.4
 _FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
 _SETTLED, _FLOOR, _HIGHEST_FLOOR = 0.02, 1e-5, 0.05
@@ -52,6 +53,7 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
         return Solution(weights, legal_part(transitions, problem), negligible=_NEGLIGIBLE)
 
     rate = _RATE / (3 + float(TYPE_SHARE) if len(ties) else 1)  # A tied score moves by all four of its weights.
+    rate /= max(1, len(events.features) / len(events.labels) / _CROWD)
     floor = min(_FLOOR * max(1, count / 24) ** 2, _HIGHEST_FLOOR)  # A step costs labels times states kept.
     random, epochs = np.random.default_rng(settings.seed), settings.iterations or _epochs(len(events.labels))
     for epoch in range(epochs):
@@ -89,13 +91,23 @@ def _epochs(tokens: int) -> int:
 
 
 def _miss(problem: Problem) -> float:
-    """The further margin against O. It grows with the share of span tokens whose word occurs only once, which is
-    Good and Turing's estimate of how many will be new in other text, and so easily missed."""
-    if problem.word_counts is None or not problem.parts or problem.base:
+    """The further margin against O. It grows with the share of span tokens that will be missed in other text.
+
+    Words seen once stand for new ones, as Good and Turing had it. A new word is missed about as often as those that
+    begin like it lie outside spans: seldom a capitalised word in news, and often one in a chat.
+    """
+    if problem.word_counts is None or problem.initials is None or not problem.parts or problem.base:
         return _MISS
     is_outside = np.array([role == "O" for role, _ in problem.parts])
-    in_span = ~(problem.allowed & is_outside).any(axis=1)[problem.events.labels]
-    return _MISS + _MISS_PER_NOVELTY * int(np.sum(problem.word_counts[in_span] == 1)) / max(1, int(in_span.sum()))
+    inside, outside = (
+        ~(problem.allowed & side).any(axis=1)[problem.events.labels] for side in (is_outside, ~is_outside)
+    )
+    is_new, kinds = problem.word_counts == 1, problem.initials.max() + 1
+    new_inside, new_outside = (
+        np.bincount(problem.initials[is_new & side], minlength=kinds) for side in (inside, outside)
+    )
+    elusive = np.sum(new_inside * new_outside / (new_inside + new_outside).clip(1)) / max(1, inside.sum())
+    return min(_LEAST_MISS + _MISS_PER_ELUSIVE * float(elusive), _MOST_MISS)
 
 
 def _ties(problem: Problem) -> Array:

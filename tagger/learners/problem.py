@@ -33,6 +33,7 @@ class Problem:
     context_features: int = 0
     parts: Sequence[tuple[str, str]] = ()  # For span labels, as in `LabelSet.parts`.
     word_counts: Array | None = None  # [tokens]: how often each token's word occurs, up to 65,535.
+    initials: Array | None = None  # [tokens]: a number for the kind of each word's first character.
     feature_counts: Array | None = None
     columns: int = 0  # That a row needs, if more than the labels.
     is_chain: bool = True

@@ -24,7 +24,7 @@ def check_start(start: Model, features: object, scheme: str | None) -> None:
             "training cannot continue from a segmenter, a naive Bayes model or one of OpenNLP's. Train on all the data."
         )
     if features is not None or scheme not in (None, start.label_set.scheme):
-        raise TaggerError("the start model brings its own features, resources and inner scheme. Leave those options out.")
+        raise TaggerError("the start model brings its own features, resources and inner scheme. Leave those out.")
 
 
 def base_of(start: Weights, index: FeatureIndex, label_count: int) -> Base:

@@ -17,6 +17,7 @@ from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.printing import fingerprints, users_generators
 from tagger.errors import TaggerError, log
 from tagger.features import ChunkerContext, OutcomeHistory
+from tagger.features.characters import kind
 from tagger.features.registry import generators_in
 from tagger.features.sets import FeatureSpec, feature_set
 from tagger.features.templates import WORD, Generator
@@ -164,6 +165,7 @@ class Examples:
             context_features=int(np.count_nonzero(is_context)),
             parts=() if self.labels.scheme == TAGS else self.labels.parts,
             word_counts=np.bincount(words).clip(max=0xFFFF).astype(np.uint16)[words],
+            initials=_initials(self.corpus.words),
             feature_counts=index.counts,
             weights=self._token_weights,
             label_sets=self.label_sets,
@@ -194,6 +196,12 @@ class Examples:
 def by_falling_count(counts: Array) -> Array:
     """Frequent features then share cache lines and pages. On 16 bits, NumPy sorts in linear time."""
     return np.argsort(~counts.clip(max=0xFFFF).astype(np.uint16), kind="stable")
+
+
+def _initials(words: Column) -> Array:
+    letters = Column.of([word[:1] for word in words.vocabulary])
+    kinds = Column.of([kind(letter) if letter.isalpha() else "" for letter in letters.vocabulary])
+    return kinds.ids.astype(np.uint8)[letters.ids][words.ids]
 
 
 def _check_tokens(corpus: Corpus) -> None:

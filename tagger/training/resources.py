@@ -4,8 +4,6 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from tagger.corpora import Corpus
 from tagger.errors import TaggerError
 from tagger.features.registry import is_generator
@@ -64,7 +62,7 @@ def _vectors(source: Any, corpus: Corpus) -> Generator:
     from tagger.embedding.vectors import Vectors
 
     vectors = source if isinstance(source, Vectors) else read_vectors(_path(source, "vectors"))
-    return vector_features(vectors, [corpus.words.vocabulary[number] for number in np.unique(corpus.words.ids)])
+    return vector_features(vectors, corpus)
 
 
 def _gazetteer(source: Any, caseless: bool) -> Generator:

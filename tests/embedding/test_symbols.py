@@ -87,7 +87,7 @@ def test_labels_do_not_depend_on_what_the_lexicon_has_forgotten(world):
 
 @pytest.mark.parametrize("count", [1, 3, 20])
 def test_highest_agrees_with_sorting(count):
-    scores, chosen = np.random.default_rng(count).random((50, 20), np.float32), np.empty((50, count), np.uint16)
+    scores, chosen = np.random.default_rng(count).random((50, 20), np.float32), np.empty((50, count), np.int32)
     highest(scores, chosen)
     assert (chosen == np.argsort(-scores, axis=1)[:, :count]).all()
 

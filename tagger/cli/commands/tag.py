@@ -1,5 +1,5 @@
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -51,7 +51,7 @@ def command(
       tagger tag pos.model chunk.model -i news.txt --to jsonl -o news.jsonl
     """
     inputs = input or [STANDARD]
-    settings = reading._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
+    settings: dict[str, Any] = reading._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
     if scheduler is not None:
         if output == STANDARD:
             raise TaggerError("--scheduler writes a file for each input. Name their folder with --output.")

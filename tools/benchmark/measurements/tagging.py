@@ -1,6 +1,7 @@
 """Tagging speed and memory, with the default CoNLL-2003 model on text that it has not seen."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import tagger
@@ -14,11 +15,11 @@ MILLION = 1_000_000
 SPEED = "M tokens/s"
 
 
-def bulk_speed(bench: Bench, **options: Any) -> float:
+def bulk_speed(bench: Bench, path: Path | None = None, **options: Any) -> float:
     """The best of three calls to `tag_many`, each on a newly loaded model, which has met none of the words."""
 
     def once() -> float:
-        model, sentences = tagger.load(ours.default_model(bench)), unlabelled.sentences(bench, MILLION)
+        model, sentences = tagger.load(path or ours.default_model(bench)), unlabelled.sentences(bench, MILLION)
         seconds, _ = timed(lambda: model.tag_many(sentences, **options))
         return sum(map(len, sentences)) / seconds / MILLION
 
