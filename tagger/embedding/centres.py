@@ -1,7 +1,8 @@
 """k-means over the directions of vectors."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -35,15 +36,32 @@ def nearest_centres(
 ) -> list[Array]:
     """For each level, [rows, count]: the centres that are nearest to the direction of each of these rows."""
 
-    def nearest(chunk: Array) -> list[Array]:
+    scorers = [partial(_nearness, centres) for centres in levels]
+    return best_by(scorers, counts, matrix, rows, threads)
+
+
+def best_by(
+    scorers: Sequence[Callable[[Floats], Floats]],
+    counts: Sequence[int],
+    matrix: Floats,
+    rows: Array,
+    threads: int | None,
+) -> list[Array]:
+    """For each scorer, [rows, count]: the columns in which it scores each row's direction highest."""
+
+    def best(chunk: Array) -> list[Array]:
         points, found = directions(matrix[chunk]), [np.empty((len(chunk), count), np.int32) for count in counts]
-        for centres, chosen in zip(levels, found, strict=True):
-            highest(points @ centres.T - (centres**2).sum(axis=1) / 2, chosen)
+        for scorer, chosen in zip(scorers, found, strict=True):
+            highest(scorer(points), chosen)
         return found
 
     with threadpool_limits(1):
-        parts = map_in_threads(nearest, np.split(rows, range(_CHUNK_ROWS, len(rows), _CHUNK_ROWS)), threads)
+        parts = map_in_threads(best, np.split(rows, range(_CHUNK_ROWS, len(rows), _CHUNK_ROWS)), threads)
     return list(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _nearness(centres: Floats, points: Floats) -> Any:
+    return points @ centres.T - (centres**2).sum(axis=1) / 2
 
 
 def directions(matrix: Array) -> Any:

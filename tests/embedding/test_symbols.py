@@ -30,7 +30,7 @@ def world():
     pairs = [([word], [list(KINDS.values())[kind]]) for word, kind in zip(words, kinds, strict=True)]
     resources = {
         "vectors": Vectors(words, np.arange(len(words), dtype=np.int32), matrix),
-        "clusters": Clusters.of_columns(words, [list(map(str, kinds))]),
+        "clusters": Clusters.of_columns(words, [list(map(str, kinds))] * 6),
     }
     return pairs[::2], pairs[1::2], resources
 
@@ -50,7 +50,7 @@ def test_a_model_labels_unseen_words_and_outlives_its_resource_file(world, optio
     model = tagger.load(tmp_path / "m")
     assert model.evaluate(unseen).f1 > 0.97 > 0.6 > tagger.train(seen).evaluate(unseen).f1
     assert pickle.loads(pickle.dumps(model)).evaluate(unseen).f1 == model.evaluate(unseen).f1
-    assert f"{option[:-1]}=" in tagger.explain(model, unseen[0][0]).text(20)
+    assert f"{option[:-1]}=" in tagger.explain(model, unseen[0][0]).text(30)
 
 
 @pytest.mark.parametrize("algorithm", ["maxent", "perceptron", "naive-bayes"])
@@ -116,3 +116,11 @@ def test_a_damaged_table_is_refused(world, tmp_path, setting, damage):
             bad.writestr(name, damaged.getvalue() if name == victim else good.read(name))
     with pytest.raises(TaggerError, match="damaged"):
         tagger.load(tmp_path / "bad")
+
+
+def test_only_the_first_vectors_are_kept(world, monkeypatch, caplog):
+    monkeypatch.setattr("tagger.embedding.symbols.MOST_VECTORS", 2)
+    vectors = Vectors(["a", "A", "b", "c"], np.array([2, 2, 0, 1]), np.eye(3, dtype=np.float32))
+    found = strings_for(["a", "b", "c"], vectors=vectors)
+    assert [any(each.startswith("dimension=") for each in strings) for strings in found] == [True, True, False]
+    assert "keeps the first 3" in caplog.text

@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 import tagger
@@ -7,7 +8,10 @@ from tagger import Corpus, TaggerError
 from tagger import features as f
 from tagger.corpora.sample import sample
 from tagger.features.registry import is_generator
+from tagger.features.wordlist import pack_words
+from tagger.learners.adagrad import _miss
 from tagger.training.choices import LEARNERS
+from tagger.training.examples import Examples
 
 TRAIN, HELD_OUT = sample()
 PAIR = (["Ann", "Lee", "left"], ["B-PER", "I-PER", "O"])
@@ -25,6 +29,8 @@ GENERATORS = [
     *(f.Bigram(), f.Sentence(), f.OutcomePrior(), f.PreviousMap(), f.Mention(f.Token()), f.Window(f.Token())),
     *(f.Infix(2), f.EarlierLabel(), f.Trigram(), f.TokenPattern(), f.DocumentBegin(), f.PreviousTwoMap()),
     *(kind(CLUSTERS) for kind in (f.WordCluster, f.BrownToken, f.BrownTokenClass, f.BrownBigram)),
+    f.Gazetteer.of({"name": PAIR[0][:2]}),
+    f.WordClasses("c", pack_words(PAIR[0][:1]), np.zeros(1, np.uint32), np.ones((1, 1), np.uint16), ("x",)),
     f.Dictionary(frozenset({tuple(PAIR[0][:2])})),
     *(f.At(f.Token(), 1), f.Conjunction(f.Token(), f.Shape()), f.Cached(f.Token()), f.Features(f.Token())),
 ]
@@ -137,3 +143,12 @@ def test_bad_options(options, message):
 def test_bad_data(data):
     with pytest.raises(TaggerError):
         tagger.train(data)
+
+
+def test_the_margin_against_o_is_wide_only_where_new_names_look_like_other_new_words():
+    def margin(other):
+        pairs = [([f"Name{i}", other(i), "the"], ["B-X", "O", "O"]) for i in range(20)]
+        examples = Examples.of(tagger.Corpus.of(pairs), None, None)
+        return _miss(examples.problem(examples.full_index(), None))
+
+    assert margin("Word{}".format) > 5 * margin("word{}".format) == 5 * margin(lambda _: "Word")
