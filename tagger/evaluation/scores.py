@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-Mode: TypeAlias = Literal["conlleval", "strict", "tokens", "segments"]
+Mode: TypeAlias = Literal["conlleval", "strict", "tokens", "segments", "evalb", "brackets"]
 
 _MODES: dict[Mode, str] = {
     "conlleval": "Spans, by conlleval's rule: a stray I- opens a span.",
     "strict": "Spans, strict: a stray I- opens no span.",
     "tokens": "Tags, scored per token.",
     "segments": "A sentence or token is right if both its ends are.",
+    "evalb": "Labelled brackets, by evalb's usual rules: punctuation is left out.",
+    "brackets": "Labelled brackets, punctuation included.",
 }
 
 

@@ -21,7 +21,15 @@ def command(
     \b
     Example:
       tagger score gold.conll predicted.conll --strict
+      tagger score gold.mrg predicted.mrg --task parse
     """
+    if task == "parse":
+        from tagger.parsing.reading import read_trees
+        from tagger.parsing.scoring import score_trees
+
+        print_scores(score_trees(*(read_trees(located(name), reading.encoding) for name in (gold, predicted))), json)
+        return
+
     from tagger.evaluation import score_files
 
     print_scores(score_files(located(gold), located(predicted), strict=strict, task=task, **reading._asdict()), json)

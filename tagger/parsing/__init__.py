@@ -1,0 +1,1 @@
+"""Constituency trees: reading, scoring, and the parser that builds them."""

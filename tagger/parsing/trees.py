@@ -1,0 +1,85 @@
+"""A constituency tree. Nothing here recurses, so a tree may be as deep as its sentence is long."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+TOP = "TOP"
+ESCAPES = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LSB-", "]": "-RSB-"}
+
+_BRACKETS = {name: bracket for bracket, name in ESCAPES.items()}
+_ESCAPED = re.compile("|".join(_BRACKETS))
+_SPELLING = str.maketrans(ESCAPES | dict.fromkeys(" \t\n\r\f\v", "_"))
+
+
+def escape(word: str) -> str:
+    """As one item of a bracketed tree: brackets by their Penn names, and _ for a space."""
+    return word.translate(_SPELLING)
+
+
+def unescape(word: str) -> str:
+    return _ESCAPED.sub(lambda name: _BRACKETS[name[0]], word) if "B-" in word else word
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Tree:
+    """A phrase with `children`, or a preterminal: a tag as its `label`, and a `word`."""
+
+    label: str
+    children: tuple["Tree", ...] = ()
+    word: str | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return [node.word for node in self.nodes() if node.word is not None]
+
+    @property
+    def tags(self) -> list[str]:
+        return [node.label for node in self.nodes() if node.word is not None]
+
+    def nodes(self) -> Iterator["Tree"]:
+        """This node and all below it, in the order they are printed."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.children[::-1]
+
+    def phrases(self) -> list[tuple[str, int, int]]:
+        """The label, first token and end of each node above the tags, in the order they close: this one is last."""
+        found, position = [], 0
+        waiting: list[Tree | tuple[str, int]] = [self]
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, tuple):
+                found.append((*node, position))
+            elif node.word is None:
+                waiting += [(node.label, position), *node.children[::-1]]
+            else:
+                position += 1
+        return found
+
+    def __str__(self) -> str:
+        parts = []
+        waiting: list[Tree | None] = [self]
+        while waiting:
+            node = waiting.pop()
+            if node is None:
+                parts.append(")")
+            elif node.word is None:
+                parts.append(f" ({escape(node.label)}")
+                waiting += [None, *node.children[::-1]]
+            else:
+                parts.append(f" ({escape(node.label)} {escape(node.word)})")
+        return "".join(parts)[1:]
+
+    def __repr__(self) -> str:
+        return f"<Tree {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return self._flat() == other._flat() if isinstance(other, Tree) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._flat())
+
+    def _flat(self) -> tuple[tuple[str, int, str | None], ...]:
+        return tuple((node.label, len(node.children), node.word) for node in self.nodes())
