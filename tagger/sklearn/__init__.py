@@ -1,7 +1,9 @@
-"""scikit-learn estimators: `CRF` stands in for sklearn-crfsuite's, and `SequenceTagger` takes plain tokens."""
+"""scikit-learn estimators: a stand-in for sklearn-crfsuite's, our tagger, and our features for any classifier."""
 
 from tagger.sklearn import metrics, scorers
 from tagger.sklearn.crf import CRF
 from tagger.sklearn.sequence_tagger import SequenceTagger
+from tagger.sklearn.token_classifier import TokenClassifier
+from tagger.sklearn.token_vectorizer import TokenVectorizer
 
-__all__ = ["CRF", "SequenceTagger", "metrics", "scorers"]
+__all__ = ["CRF", "SequenceTagger", "TokenClassifier", "TokenVectorizer", "metrics", "scorers"]

@@ -59,6 +59,11 @@ def label_lists(y: Iterable[Any], lengths: list[int] | None, other: str = "X", n
     return sequences
 
 
+def token_pairs(X: Iterable[Any], y: Iterable[Any], suffix: str = "") -> list[tuple[list[str], list[str]]]:
+    sentences = label_lists(X, None, name=f"X{suffix}")
+    return list(zip(sentences, label_lists(y, list(map(len, sentences)), f"X{suffix}", f"y{suffix}"), strict=True))
+
+
 def has_dev(X_dev: object, y_dev: object) -> bool:
     if (X_dev is None) != (y_dev is None):
         raise TaggerError("held-out data needs both X_dev and y_dev")

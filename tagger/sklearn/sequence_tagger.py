@@ -10,7 +10,7 @@ from tagger.arrays import Array
 from tagger.corpora import Corpus
 from tagger.features.sets import FeatureSpec
 from tagger.model import Model
-from tagger.sklearn.samples import NotFitted, array_of_lists, has_dev, label_lists
+from tagger.sklearn.samples import NotFitted, array_of_lists, has_dev, token_pairs
 from tagger.training import train
 
 
@@ -38,8 +38,8 @@ class SequenceTagger(BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Iterable[Any], y: Iterable[Any], X_dev: Any = None, y_dev: Any = None) -> Self:
         """With held-out data, the iteration that scores best on it is kept."""
-        corpus = Corpus.of(pairs := _pairs(X, y), task=self.task)
-        dev = _pairs(X_dev, y_dev, "_dev") if has_dev(X_dev, y_dev) else None
+        corpus = Corpus.of(pairs := token_pairs(X, y), task=self.task)
+        dev = token_pairs(X_dev, y_dev, "_dev") if has_dev(X_dev, y_dev) else None
         self.model_ = train(corpus, dev=dev, **self.get_params(deep=False))
         self.scheme_ = corpus.scheme
         self.classes_ = sorted({label for _, labels in pairs for label in labels})
@@ -51,14 +51,9 @@ class SequenceTagger(BaseEstimator):  # type: ignore[misc]
 
     def score(self, X: Iterable[Any], y: Iterable[Any]) -> float:
         """F1 over spans, or accuracy for plain tags."""
-        return self._model().evaluate(_pairs(X, y), threads=self.threads).headline
+        return self._model().evaluate(token_pairs(X, y), threads=self.threads).headline
 
     def _model(self) -> Model:
         if not hasattr(self, "model_"):
             raise NotFitted("this SequenceTagger has no model yet. Call `fit`.")
         return self.model_
-
-
-def _pairs(X: Iterable[Any], y: Iterable[Any], suffix: str = "") -> list[tuple[list[str], list[str]]]:
-    sentences = label_lists(X, None, name=f"X{suffix}")
-    return list(zip(sentences, label_lists(y, list(map(len, sentences)), f"X{suffix}", f"y{suffix}"), strict=True))

@@ -1,0 +1,126 @@
+"""Any classifier as a tagger: it scores each token, and our decoder finds the best legal sequence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+from sklearn.dummy import DummyClassifier
+
+from tagger.arrays import Array, Floats, Ids, Offsets, group_offsets, offsets_of
+from tagger.corpora import Column, Corpus, schemes
+from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
+from tagger.engine.labels import SPAN_SCHEMES, TAGS
+from tagger.engine.weights import chain_of, transition_matrix
+from tagger.errors import TaggerError
+from tagger.evaluation import score_labels
+from tagger.kernels.vectors import padded, zeros
+from tagger.kernels.viterbi import decode_chain
+from tagger.sklearn.samples import NotFitted, array_of_lists, label_lists, token_pairs
+from tagger.sklearn.token_vectorizer import PART_TOKENS, TokenVectorizer
+from tagger.training.outcomes import encoded_labels
+
+# How far these lie below a token's lowest score. Both are finite, since every legal sequence may need one.
+_RULED_OUT = 20  # An outcome of probability 0.
+_NEVER_SEEN = 1000  # An outcome that the training data lacks.
+
+
+@dataclass(eq=False, repr=False)
+class TokenClassifier(BaseEstimator):  # type: ignore[misc]
+    """X holds a list of tokens for each sentence, and y a list of labels.
+
+    The `classifier` gets the rows of `vectorizer`, by default a TokenVectorizer with the task's features.
+    """
+
+    classifier: Any
+    vectorizer: Any = None
+    task: str | None = None
+    inner_scheme: str = "bioes"
+
+    def fit(self, X: Iterable[Any], y: Iterable[Any]) -> Self:
+        self._check_parameters()
+        corpus, sentences = _labelled(X, y, self.task)
+        assert corpus.labels is not None
+        scheme = self.inner_scheme if corpus.task in SPAN_TASKS else TAGS
+        label_set, outcomes = encoded_labels(corpus, corpus.labels, scheme)
+        seen, classes = np.unique(outcomes, return_inverse=True)  # Some classifiers take no gaps in the numbers.
+        vectorizer = TokenVectorizer(str(corpus.task)) if self.vectorizer is None else clone(self.vectorizer)
+        classifier = clone(self.classifier) if len(seen) > 1 else DummyClassifier()
+        classifier.fit(vectorizer.fit_transform(sentences, classes), classes)
+        self.vectorizer_, self.classifier_, self._label_set, self._seen = vectorizer, classifier, label_set, seen
+        self.task_, self.scheme_ = corpus.task, corpus.scheme
+        self.outcomes_ = [label_set.outcomes[outcome] for outcome in seen]
+        self.classes_ = sorted(set(self._spelled(corpus.labels, corpus.sentence_offsets).tolist()))
+        return self
+
+    def predict(self, X: Iterable[Any]) -> Array:
+        """An array with a list of labels for each sentence, in the scheme that `fit` was given."""
+        self._check_fitted()
+        sentences = label_lists(X, None, name="X")
+        offsets = offsets_of(map(len, sentences))
+        labels = self._spelled(self._label(sentences, offsets), offsets).tolist()
+        return array_of_lists([labels[start:end] for start, end in pairwise(offsets.tolist())])
+
+    def score(self, X: Iterable[Any], y: Iterable[Any]) -> float:
+        """F1 over spans, or accuracy for plain tags."""
+        self._check_fitted()
+        gold, sentences = _labelled(X, y, self.task_)
+        assert gold.labels is not None
+        predicted = self._label(sentences, gold.sentence_offsets)
+        return score_labels(gold.labels, predicted, gold.sentence_offsets, spans=self.task_ in SPAN_TASKS).headline
+
+    def _label(self, sentences: list[list[str]], offsets: Offsets) -> Column:
+        outcomes = np.zeros(offsets[-1], np.int32)
+        for first, end in pairwise(group_offsets(offsets, PART_TOKENS).tolist()):
+            if len(part := outcomes[offsets[first] : offsets[end]]):
+                scores = _scores(self.classifier_, self.vectorizer_.transform(sentences[first:end]), len(self._seen))
+                self._decode(scores, offsets[first : end + 1] - offsets[first], part)
+        return self._label_set.column(outcomes)
+
+    def _decode(self, scores: Floats, offsets: Offsets, outcomes: Ids) -> None:
+        is_finite = np.isfinite(scores)
+        lowest = scores.min(axis=1, keepdims=True, where=is_finite, initial=0)
+        table = zeros(len(scores), padded(len(self._label_set)), np.float32)
+        table[:] = lowest - _NEVER_SEEN
+        table[:, self._seen] = np.where(is_finite, scores, lowest - _RULED_OUT)
+        decode_chain(chain_of(transition_matrix(self._label_set.legal, np.float32)), table, offsets, outcomes)
+
+    def _spelled(self, labels: Column, offsets: Offsets) -> Column:
+        if self.scheme_ is None:
+            return labels
+        return schemes.encode(schemes.decode(labels, offsets).spans, offsets, self.scheme_)
+
+    def _check_parameters(self) -> None:
+        if self.inner_scheme not in SPAN_SCHEMES:
+            raise TaggerError(f"inner_scheme is one of {', '.join(SPAN_SCHEMES)}; not {self.inner_scheme!r}")
+        if isinstance(self.classifier, type) or not hasattr(self.classifier, "predict"):
+            raise TaggerError(f"give a scikit-learn classifier, such as LinearSVC(), not {self.classifier!r:.60}")
+        for name, value in self.classifier.get_params().items():
+            if name.endswith("decision_function_shape") and value == "ovo":
+                raise TaggerError(f"the decoder needs a score for each label, not for each pair. Set {name}='ovr'.")
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "classifier_"):
+            raise NotFitted("this TokenClassifier has no model yet. Call `fit`.")
+
+
+def _labelled(X: Iterable[Any], y: Iterable[Any], task: str | None) -> tuple[Corpus, list[list[str]]]:
+    corpus = Corpus.of(pairs := token_pairs(X, y), task=task)
+    if corpus.labels is not None and (token := corpus.labels.first(UNKNOWN.__eq__)) is not None:
+        raise TaggerError(f"{corpus.place(token)}: a classifier needs every token's label. Use SequenceTagger.")
+    return corpus, [tokens for tokens, _ in pairs]
+
+
+def _scores(classifier: Any, rows: Any, classes: int) -> Any:
+    """[tokens, classes], to be summed along a sentence."""
+    with np.errstate(divide="ignore"):
+        if hasattr(classifier, "predict_log_proba"):
+            return classifier.predict_log_proba(rows)
+        if hasattr(classifier, "predict_proba"):
+            return np.log(classifier.predict_proba(rows))
+    if not hasattr(classifier, "decision_function"):
+        return np.where(classifier.predict(rows)[:, None] == np.arange(classes), 0, -np.inf)
+    margins = classifier.decision_function(rows)
+    return margins if margins.ndim == 2 else np.stack([np.zeros_like(margins), margins], axis=1)

@@ -1,0 +1,131 @@
+"""Our generators as a transformer: sentences in, a sparse row for each token out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_matrix, vstack
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from tagger.arrays import Array, offsets_of
+from tagger.batch import Batch
+from tagger.corpora import Column, Corpus
+from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.indexing import FeatureIndex
+from tagger.engine.labels import LabelSet
+from tagger.errors import TaggerError
+from tagger.features.combinators import templates_of
+from tagger.features.registry import generators_in
+from tagger.features.sets import FeatureSpec
+from tagger.features.templates import OUTCOME, Generator
+from tagger.kernels.events import Events
+from tagger.kernels.indexing import renumber
+from tagger.kernels.program import NONE
+from tagger.labelling.pool import keys
+from tagger.sklearn.samples import NotFitted, label_lists
+from tagger.training.choices import Options
+from tagger.training.examples import Examples
+from tagger.training.resources import Resources
+
+PART_TOKENS = 1 << 16
+_ONE_LABEL = LabelSet(("0",))
+
+
+@dataclass(eq=False, repr=False)
+class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """X holds a list of tokens for each sentence. The parameters are those of `train`.
+
+    Only `select` reads y: a list of labels for each sentence, or one label for each token.
+    """
+
+    features: FeatureSpec = "ner"
+    cutoff: int | None = None
+    select: str | None = None
+    clusters: Any = None
+    vectors: Any = None
+    gazetteer: Any = None
+    caseless: bool = False
+
+    def fit(self, X: Iterable[Any], y: Iterable[Any] | None = None) -> Self:
+        self._fit(X, y)
+        return self
+
+    def fit_transform(self, X: Iterable[Any], y: Iterable[Any] | None = None) -> csr_matrix:
+        return _matrix(self._fit(X, y), self.names_.size)
+
+    def transform(self, X: Iterable[Any]) -> csr_matrix:
+        """[tokens, features], in float32: how often each token has each feature."""
+        self._check_fitted()
+        sentences = label_lists(X, None, name="X")
+        batch = Batch.of_lists(sentences, offsets_of(map(len, sentences)), np.arange(len(sentences) + 1), {})
+        compiled = CompiledFeatures(self.features_)
+        parts = [self._rows(compiled, part) for part in batch.split(PART_TOKENS) if part.words.size]
+        return vstack(parts, "csr") if parts else csr_matrix((0, self.names_.size), dtype=np.float32)
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        self._check_fitted()
+        return np.array(self.names_.tolist(), object)
+
+    def _fit(self, X: Iterable[Any], y: Iterable[Any] | None) -> Events:
+        (options := Options(cutoff=self.cutoff, select=self.select)).check()
+        corpus = Corpus.of((tokens, None) for tokens in label_lists(X, None, name="X") if tokens)
+        tokens = len(corpus.words)
+        labels = _numbered(y, tokens) if self.select else Column(["0"], np.zeros(tokens, np.int32))
+        further = Resources(self.clusters, self.vectors, self.gazetteer, self.caseless).generators(corpus)
+        examples = Examples.of(replace(corpus, labels=labels, task="pos"), self.features, None, further=further)
+        _check_generators(examples.features, examples.compiled.inputs)
+        index = FeatureIndex(examples.compiled, examples.batch, examples.labels, examples.outcomes)
+        events = examples.problem(index, options.cutoff, options.selection).events
+        self.features_, self.names_ = examples.features, index.names(np.arange(len(index)))
+        self._columns = np.argsort(known := keys(self.names_)).astype(np.int32)
+        self._sorted_keys = known[self._columns]
+        return events
+
+    def _rows(self, compiled: CompiledFeatures, batch: Batch) -> csr_matrix:
+        """Numbers the batch's own features, and then looks up each distinct one once."""
+        index = FeatureIndex(compiled, batch, _ONE_LABEL, np.zeros(batch.words.size, np.int32))
+        found, events = keys(index.names(np.arange(len(index)))), index.events
+        places = np.searchsorted(self._sorted_keys, found).clip(max=len(self._columns) - 1)
+        columns = np.where(self._sorted_keys[places] == found, self._columns[places], np.int32(NONE))
+        renumber(events.offsets, events.features, columns)
+        return _matrix(events, self.names_.size)
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "names_"):
+            raise NotFitted("this TokenVectorizer has no features yet. Call `fit`.")
+
+
+def _matrix(events: Events, width: int) -> csr_matrix:
+    columns = events.features[: events.offsets[-1]].view(np.int32)
+    matrix = csr_matrix((np.ones(len(columns), np.float32), columns, events.offsets), (len(events.labels), width))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def _numbered(y: Iterable[Any] | None, tokens: int) -> Column:
+    if y is None:
+        raise TaggerError("select ranks features by what they say about the labels. Give y, or use cutoff.")
+    labels = list(y)
+    if labels and isinstance(labels[0], list | tuple | np.ndarray):
+        labels = list(chain.from_iterable(labels))
+    if len(labels) != tokens:
+        raise TaggerError(f"X has {tokens:,} tokens, but y has {len(labels):,} labels")
+    column = Column.of(labels)
+    return Column(list(map(str, range(len(column.vocabulary)))), column.ids)
+
+
+def _check_generators(features: Generator, inputs: tuple[str, ...]) -> None:
+    if inputs:
+        raise TaggerError(f"the features read the column {inputs[0]!r}, and X has only words. Use `tagger.train`.")
+    leaves = (each for each in generators_in(features) if len(list(generators_in(each))) == 1)
+    if names := dict.fromkeys(type(leaf).__name__ for leaf in leaves if _reads_labels(leaf)):
+        raise TaggerError(
+            f"a row is made before any label is chosen, so it cannot hold earlier labels. Leave out {', '.join(names)}"
+            ", or use SequenceTagger."
+        )
+
+
+def _reads_labels(generator: Generator) -> bool:
+    return any(slot.attribute.column == OUTCOME for template in templates_of(generator) for slot in template.slots)
