@@ -5,14 +5,15 @@ import re
 from tagger.corpora.column import Column
 from tagger.corpora.schemes import SPAN_LABEL
 from tagger.errors import TaggerError
+from tagger.families import ALL_TASKS, SEGMENTS, TOKENS, family_of
 
 MISSPELLED = re.compile(r"[BI][_:.].+|.+[-_][BI]")  # Such as B_PER and PER-B.
 MAX_LABELS = 4096
 UNKNOWN = "<unknown>"  # How a corpus holds a label that nobody gave,
 UNKNOWN_SPAN = "?"  # and how a file of span labels shows one.
-TASKS = ("ner", "chunk", "pos")
+TASKS = TOKENS.tasks
 SPAN_TASKS = ("ner", "chunk")
-CUTTING_TASKS = SENTENCES, TOKENIZE = "sentences", "tokenize"  # Their data is raw text with boundaries, not labels.
+CUTTING_TASKS = SENTENCES, TOKENIZE = SEGMENTS.tasks  # Their data is raw text with boundaries, not labels.
 PHRASES = frozenset("ADJP ADVP CONJP INTJ LST NP PP PRT SBAR UCP VP".split())  # noqa: SIM905
 UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 PENN = frozenset(
@@ -22,10 +23,10 @@ PENN = frozenset(
 
 
 def check_task(task: str | None) -> None:
-    if task in CUTTING_TASKS:
-        raise TaggerError(f"the task {task} is for train and evaluate. In Python, read its data with read_segments.")
+    if (family := family_of(task)) is not TOKENS:
+        raise TaggerError(f"the task {task} is for train and evaluate. In Python, read its data with {family.reader}.")
     if task is not None and task not in TASKS:
-        raise TaggerError(f"unknown task {task!r}. Choose from {', '.join(TASKS + CUTTING_TASKS)}.")
+        raise TaggerError(f"unknown task {task!r}. Choose from {', '.join(ALL_TASKS)}.")
 
 
 def span_types(labels: Column) -> set[str]:

@@ -1,5 +1,6 @@
 """Feature generators: small frozen values that say what a model may look at."""
 
+from tagger.features.bags import TextNgrams, WordNgrams
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window
 from tagger.features.document import DocumentBegin, Mention
 from tagger.features.gazetteer import Gazetteer
@@ -53,6 +54,7 @@ __all__ = [
     "Suffix",
     "TagHistory",
     "Template",
+    "TextNgrams",
     "Token",
     "TokenClass",
     "TokenPattern",
@@ -60,5 +62,6 @@ __all__ = [
     "Window",
     "WordClasses",
     "WordCluster",
+    "WordNgrams",
     "generator",
 ]

@@ -1,7 +1,7 @@
 """The named feature sets, and feature sets from what a user gives: a name, a file or generators."""
 
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -9,6 +9,7 @@ from typing import TypeAlias
 from tagger.arrays import Array
 from tagger.corpora import Corpus
 from tagger.errors import TaggerError
+from tagger.features.bags import Bag
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window, templates_of
 from tagger.features.document import Mention
 from tagger.features.opennlp import ChunkerContext
@@ -127,7 +128,7 @@ def feature_set(spec: FeatureSpec, corpus: Corpus, with_history: bool = False) -
         described = read_descriptor_file(Path(spec))
         return Features(described, OutcomeHistory()) if with_history and corpus.task != "pos" else described
     if isinstance(spec, str | PathLike):
-        return _read_toml(Path(spec), named)
+        return _read_toml(Path(spec), named, list(NAMED_SETS), _built)
     given = (
         Features(*(feature_set(part, corpus, with_history) for part in spec)) if isinstance(spec, Sequence) else spec
     )
@@ -136,20 +137,37 @@ def feature_set(spec: FeatureSpec, corpus: Corpus, with_history: bool = False) -
     return _built(describe(given, arrays), arrays)  # What cannot be saved fails now, not after training.
 
 
+def document_features(spec: FeatureSpec, named: Mapping[str, tuple[Generator, ...]]) -> Bag:
+    """As `feature_set`, for whole documents, whose sets are `named`."""
+
+    def resolved(part: FeatureSpec) -> object:
+        if isinstance(part, str) and part in named:
+            return Features(*named[part])
+        if isinstance(part, str | PathLike):
+            return _read_toml(Path(part), lambda name: Features(*named[name]), list(named), build)
+        return Features(*map(resolved, part)) if isinstance(part, Sequence) else part  # type: ignore[arg-type]
+
+    check_names(given := resolved(spec))
+    arrays: dict[str, Array] = {}
+    return Bag(tuple(Bag((build(describe(given, arrays), arrays),)).members()))
+
+
 def _built(description: object, arrays: dict[str, Array]) -> Generator:
     if not templates_of(features := build(description, arrays)):
         raise TaggerError("the feature set gives no features. Add a generator, or the name of a set.")
     return features
 
 
-def _read_toml(path: Path, named: Callable[[str], Generator]) -> Generator:
+def _read_toml(
+    path: Path, named: Callable[[str], Generator], names: list[str], make: Callable[..., Generator]
+) -> Generator:
     if not path.is_file():
-        raise TaggerError(f"features {str(path)!r}: no such file, and not one of the sets {', '.join(NAMED_SETS)}")
+        raise TaggerError(f"features {str(path)!r}: no such file, and not one of the sets {', '.join(names)}")
     try:
         document = tomllib.loads(path.read_text("utf-8-sig"))
         if document.keys() != {"features"} or not isinstance(entries := document["features"], list):
             raise TaggerError("expected one key, `features`, with a list of generators and names of sets")
-        parts = [describe(named(entry), {}) if entry in list(NAMED_SETS) else entry for entry in entries]
-        return _built({"generator": "features", "of": parts}, {})
+        parts = [describe(named(entry), {}) if entry in names else entry for entry in entries]
+        return make({"generator": "features", "of": parts}, {})
     except (OSError, ValueError, RecursionError) as error:
         raise TaggerError(f"{path}: {error}") from error

@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tagger.annotation import Annotation
+    from tagger.categories.categorizer import Categorizer
     from tagger.clustering import cluster, learn_vectors
     from tagger.corpora import Corpus, Span, read, write
     from tagger.corpora.checking import check
+    from tagger.corpora.document_files import read_documents
+    from tagger.corpora.documents import Documents
     from tagger.embedding.cluster_files import read_clusters
     from tagger.embedding.vector_files import read_vectors
     from tagger.errors import TaggerError
@@ -30,7 +33,9 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Annotation",
+    "Categorizer",
     "Corpus",
+    "Documents",
     "Model",
     "Pipeline",
     "Pool",
@@ -50,6 +55,7 @@ __all__ = [
     "prune",
     "read",
     "read_clusters",
+    "read_documents",
     "read_segments",
     "read_vectors",
     "report",
@@ -64,9 +70,12 @@ __all__ = [
 # Each name loads on first use, so that a command which needs no kernel does not wait for Numba.
 _HOMES = {
     "annotation": ["Annotation"],
+    "categories.categorizer": ["Categorizer"],
     "clustering": ["cluster", "learn_vectors"],
     "corpora": ["Corpus", "Span", "read", "write"],
     "corpora.checking": ["check"],
+    "corpora.document_files": ["read_documents"],
+    "corpora.documents": ["Documents"],
     "embedding.cluster_files": ["read_clusters"],
     "embedding.vector_files": ["read_vectors"],
     "errors": ["TaggerError"],

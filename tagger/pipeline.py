@@ -12,6 +12,7 @@ from tagger.corpora import Column, Spans
 from tagger.engine.labels import TAGS
 from tagger.engine.steering import Steering
 from tagger.errors import TaggerError
+from tagger.families import need_tokens
 from tagger.model import CONTEXT_TOKENS, Model, Tokens
 from tagger.segmenters.cascade import recut
 from tagger.segmenters.segmenter import Segmenter
@@ -32,6 +33,8 @@ class Pipeline:
         loaded = [model if isinstance(model, Model) else load(model) for model in given]
         self.models: Sequence[Model] = tuple(model for model in loaded if not isinstance(model, Segmenter))
         self.segmenters: Mapping[str, Segmenter] = {each.task: each for each in loaded if isinstance(each, Segmenter)}
+        for model in self.models:
+            need_tokens(model.task, "a pipeline")
         if not loaded:
             raise TaggerError("a pipeline needs at least one model")
         if len(self.models) + len(self.segmenters) < len(loaded):

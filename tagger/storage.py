@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from io import BytesIO
 from os import PathLike
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from tagger.archive import archive_of, read_archive, read_entries
 from tagger.engine.labels import MAX_OUTCOMES, TAGS, LabelSet
@@ -12,6 +12,7 @@ from tagger.engine.packing import pack, unpack
 from tagger.engine.printing import fingerprints
 from tagger.engine.quirks import Quirks
 from tagger.errors import TaggerError
+from tagger.families import family_of
 from tagger.features.registry import build, describe, generators_in
 from tagger.features.settings import are_all, check_fields
 from tagger.files import atomic_write
@@ -19,6 +20,8 @@ from tagger.model import Model
 from tagger.segmenters.kinds import CUTTERS
 from tagger.segmenters.segmenter import CUTS, Segmenter
 from tagger.text import Conventions
+
+AnyModel = TypeVar("AnyModel", bound=Model)
 
 PRUNED_TO = "pruned_to"  # In the record of a model whose file is compressed. Other files favour loading quickly.
 _LARGE_RESOURCE = 4 << 20  # Bytes. Inflating more would show in the time to load.
@@ -55,9 +58,9 @@ def load(path: str | PathLike[str], content: bytes | None = None) -> Model:
     try:
         if "manifest.properties" in (entries := read_entries(path if content is None else BytesIO(content))):
             from tagger.opennlp.container import Container
-            from tagger.opennlp.loading import model_of
+            from tagger.opennlp.loading import model_of as opennlp_model_of
 
-            return cast(Model, model_of(Container.of(entries)))
+            return cast(Model, opennlp_model_of(Container.of(entries)))
         return _checked(*read_archive(entries))
     except TaggerError as error:
         raise TaggerError(f"{path}: {error}") from error
@@ -65,10 +68,8 @@ def load(path: str | PathLike[str], content: bytes | None = None) -> Model:
 
 def _checked(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     try:
-        model = _model_of(manifest, arrays)
-        _check_embedded(model)
-        _check_generators(model)
-        _ = model.weigher  # Whatever is wrong with its labels, features, beam or temperature shows now.
+        family = family_of(manifest["task"])
+        model: Model = (family.function("rebuild") if family.rebuild else _decodable)(manifest, arrays)
     except TaggerError:
         raise
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
@@ -76,7 +77,23 @@ def _checked(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     return model
 
 
-def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
+def _decodable(manifest: Mapping[str, Any], arrays: Mapping[str, Any], kind: type[Model] = Model) -> Model:
+    model = model_of(manifest, arrays, kind)
+    _ = model.weigher  # Whatever is wrong with its labels, features, beam or temperature shows now.
+    return model
+
+
+def segmenter_of(manifest: Mapping[str, Any], arrays: Mapping[str, Any]) -> Model:
+    model = _decodable(manifest, arrays, Segmenter)
+    if type(model.features) not in CUTTERS[model.task].values() or set(model.label_set.outcomes) != set(
+        CUTS[model.task]
+    ):
+        raise ValueError(f"its features or labels do not suit the task {model.task}")
+    return model
+
+
+def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Any], kind: type[AnyModel]) -> AnyModel:
+    """One linear model, with the checks that hold for every family."""
     for name, annotation in _FIELDS.items():
         if not are_all([manifest[name]], annotation):
             raise ValueError(f"its {name} is of the wrong type")
@@ -88,7 +105,7 @@ def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     labels = LabelSet(tuple(manifest["outcomes"]), manifest["scheme"])
     _check_labels(labels, quirks, manifest["beam"])
     features = build(manifest["features"], arrays)
-    return _class_of(manifest["task"], features, labels)(
+    model = kind(
         manifest["task"],
         features,
         labels,
@@ -100,6 +117,9 @@ def _model_of(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
         replace(quirks, word_tags={word: tuple(tags) for word, tags in quirks.word_tags.items()}),
         temperature,
     )
+    _check_embedded(model)
+    _check_generators(model)
+    return model
 
 
 def _check_labels(labels: LabelSet, quirks: Quirks, beam: int) -> None:
@@ -110,14 +130,6 @@ def _check_labels(labels: LabelSet, quirks: Quirks, beam: int) -> None:
         raise ValueError("its quirks do not suit its labels or its decoder")
     if not (labels.legal[:-1] & (labels.legal[-1] | quirks.open_ended)).any(axis=1).all():
         raise ValueError("its outcomes cannot label every sentence")
-
-
-def _class_of(task: str, features: object, labels: LabelSet) -> type[Model]:
-    if task not in CUTTERS:
-        return Model
-    if type(features) not in CUTTERS[task].values() or set(labels.outcomes) != set(CUTS[task]):
-        raise ValueError(f"its features or labels do not suit the task {task}")
-    return Segmenter
 
 
 def _check_embedded(model: Model) -> None:

@@ -60,6 +60,9 @@ class Learning(NamedTuple):
             metavar="METHOD:N", help="Keep the N best by count, information-gain, mutual-information or chi-square."
         ),
     ] = None
+    weighting: Annotated[
+        str | None, Option(metavar="NAME", help="For documents: contrast, tf-idf, counts or presence.")
+    ] = None
     beam: Annotated[int | None, Option(metavar="N", help="The beam size of a model with outcome history.")] = None
     inner_scheme: options.InnerScheme = None
     seed: Annotated[int, Option(metavar="N", help="Sets the order in which sentences are learned.")] = 0
@@ -88,11 +91,11 @@ def library_arguments(
     start = None if learning.start is None else load(learning.start)
     weights = None if learning.weights is None else read_weights(learning.weights)
     task = learning.task or getattr(start, "task", None)
-    how: dict[str, Any] = reading._asdict() | {"partial": True, "unknown_label": arguments.pop("unknown_label")}
-    corpus = read_labelled(map(located, data), task, **how)
+    how: dict[str, Any] = reading._asdict() | {"unknown_label": arguments.pop("unknown_label")}
+    corpus = read_labelled(map(located, data), task, "train", **how)
     if dev:
         files = [located(with_split(name, "dev")) for name in dev]
-        arguments["dev"] = read_labelled(files, getattr(corpus, "task", task), **how)
+        arguments["dev"] = read_labelled(files, getattr(corpus, "task", task), "dev", **how)
     return arguments | {"data": corpus, "task": task, "start": start, "weights": weights}
 
 

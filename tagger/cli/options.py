@@ -7,6 +7,8 @@ from typing import Annotated, NamedTuple, TypeAlias
 
 from typer import Argument, Option
 
+from tagger.families import ALL_TASKS
+
 Data: TypeAlias = Annotated[
     list[str], Argument(metavar="DATA...", help="Labelled files or folders; - is standard input.")
 ]
@@ -22,7 +24,7 @@ Documents: TypeAlias = Annotated[
 Encoding: TypeAlias = Annotated[str, Option("--encoding", metavar="NAME", help="The input's encoding.")]
 Task: TypeAlias = Annotated[
     str | None,
-    Option("--task", metavar="NAME", help="ner, chunk, pos, sentences or tokenize. By default, the last column's."),
+    Option("--task", metavar="NAME", help=f"{', '.join(ALL_TASKS)}. By default, the last column's."),
 ]
 Features: TypeAlias = Annotated[
     str | None, Option("--features", metavar="NAME|FILE", help="ner, chunk, pos, opennlp, or a TOML file.")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from tagger.errors import TaggerError
+from tagger.families import family_of
 
 if TYPE_CHECKING:
     from tagger.cli.options import Reading
@@ -31,12 +32,11 @@ def read_gold(model: "Model", names: list[str], split: str, reading: "Reading") 
     """Data to score this model on. Of a folder or corpus that holds splits, `split` is taken."""
     from tagger.corpora import Corpus
     from tagger.corpora.catalogue import with_split
-    from tagger.corpora.tasks import CUTTING_TASKS
     from tagger.streaming.columns import read_for, read_labelled
 
     places = [located(with_split(name, split)) for name in names]
-    if model.task in CUTTING_TASKS:
-        return read_labelled(places, model.task, **reading._asdict())
+    if family_of(model.task).read:
+        return read_labelled(places, model.task, split, **reading._asdict())
     return Corpus.concatenate([read_for(model, place, split=split, **reading._asdict()) for place in places])
 
 

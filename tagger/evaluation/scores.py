@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-Mode: TypeAlias = Literal["conlleval", "strict", "tokens", "segments", "evalb", "brackets"]
+Mode: TypeAlias = Literal["conlleval", "strict", "tokens", "segments", "evalb", "brackets", "documents"]
 
 _MODES: dict[Mode, str] = {
     "conlleval": "Spans, by conlleval's rule: a stray I- opens a span.",
     "strict": "Spans, strict: a stray I- opens no span.",
     "tokens": "Tags, scored per token.",
+    "documents": "Each has one label.",
     "segments": "A sentence or token is right if both its ends are.",
     "evalb": "Labelled brackets, by evalb's usual rules: punctuation is left out.",
     "brackets": "Labelled brackets, punctuation included.",
@@ -54,15 +55,24 @@ class Scores(Counts):
         return _fraction(self.correct_tokens, self.tokens)
 
     @property
+    def unit(self) -> str:
+        """What `tokens` counts."""
+        return "documents" if self.mode == "documents" else "tokens"
+
+    @property
+    def measure(self) -> str:
+        return "accuracy" if self.mode in ("tokens", "documents") else "F1"
+
+    @property
     def headline(self) -> float:
         """The figure to compare models by: F1 for spans, accuracy for plain tags."""
-        return self.accuracy if self.mode == "tokens" else self.f1
+        return self.accuracy if self.measure == "accuracy" else self.f1
 
     def as_dict(self) -> dict[str, Any]:
         labels = {label: counts.as_dict() for label, counts in self.labels.items()}
         return super().as_dict() | {
             "accuracy": self.accuracy,
-            "tokens": self.tokens,
+            self.unit: self.tokens,
             "mode": self.mode,
             "labels": labels,
         }
@@ -73,7 +83,7 @@ class Scores(Counts):
         rows.append(_cells("overall", self))
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]
-        accuracy = f"Accuracy {self.accuracy:.2%} of {self.tokens:,} tokens. " * (self.mode != "segments")
+        accuracy = f"Accuracy {self.accuracy:.2%} of {self.tokens:,} {self.unit}. " * (self.mode != "segments")
         return "\n".join([*lines, "", f"{accuracy}{_MODES[self.mode]}"])
 
 

@@ -13,10 +13,10 @@ from tagger.batch import Batch
 from tagger.engine.lists import batch_of_one
 from tagger.engine.printing import feature_strings
 from tagger.errors import TaggerError
+from tagger.families import family_of, need_tokens
 from tagger.insight.lookup import numbers_of, row_of
 from tagger.insight.rivals import Rival, beam_rivals, chain_rivals
 from tagger.model import Model, Tokens
-from tagger.segmenters.segmenter import Segmenter
 from tagger.terminal import aligned, printable
 from tagger.text import segment
 
@@ -83,8 +83,9 @@ class Explanation:
 
 def explain(model: Model, tokens: Tokens | str, /, **columns: Tokens) -> Explanation:
     """For one sentence's tokens, with further input columns as for `tag`; or for raw text, cut as by `annotate`."""
-    if isinstance(model, Segmenter):
-        raise TaggerError("this model cuts text, and gives no labels to explain. `inspect` shows its features.")
+    if (family := family_of(model.task)).explain:
+        return family.function("explain")(model, tokens, **columns)  # type: ignore[no-any-return]
+    need_tokens(model.task, "explain")
     batch = _batch_of(model, tokens, columns)
     if batch.words.size > MOST_TOKENS:
         raise TaggerError(f"{batch.words.size:,} tokens are over the limit of {MOST_TOKENS:,}. Explain fewer at once.")

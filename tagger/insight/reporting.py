@@ -16,11 +16,11 @@ from tagger.drawing import hue
 from tagger.engine.labels import TAGS
 from tagger.errors import TaggerError
 from tagger.evaluation import Counts, Scores
+from tagger.families import need_tokens
 from tagger.insight.familiarity import seen_by, seen_in
 from tagger.insight.matching import Matching, touching
 from tagger.insight.statistics import BINS, RESAMPLES, Calibration, bootstrap
 from tagger.model import Model
-from tagger.segmenters.segmenter import Segmenter
 from tagger.terminal import printable
 
 MOST_ERRORS = 2000  # Listed of each kind.
@@ -125,8 +125,7 @@ def report(
     threads: int | None = None,
 ) -> EvaluationReport:
     """`train` tells which entities were seen in training. Without it, the model's features are asked."""
-    if isinstance(model, Segmenter):
-        raise TaggerError("the report is about labels, and this model cuts text. Evaluate it without --html.")
+    need_tokens(getattr(model, "task", None), "the HTML report")
     if not isinstance(data, Corpus) or not isinstance(train, Corpus | None):
         raise TaggerError("a report takes its data as a Corpus. Make one with `tagger.read` or `Corpus.of`.")
     has_spans = model.label_set.scheme != TAGS

@@ -41,12 +41,11 @@ class Component:
     @cached_property
     def tagger(self) -> "Model":
         """Not named `model`, which spaCy takes for a network of its own."""
-        from tagger.corpora.tasks import CUTTING_TASKS
+        from tagger.families import need_tokens
         from tagger.storage import load
 
         model = load(self.path or SAVED_AS, self.to_bytes())
-        if model.task in CUTTING_TASKS:
-            raise TaggerError(f"{self.path}: this model cuts text, which spaCy does itself. Give one that tags.")
+        need_tokens(model.task, f"{self.path}: the spaCy component")
         return model
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

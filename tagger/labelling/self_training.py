@@ -16,8 +16,9 @@ from tagger.arrays import Flags, Floats
 from tagger.batch import Batch
 from tagger.corpora import Column, Corpus
 from tagger.corpora.pairs import listed
-from tagger.corpora.tasks import CUTTING_TASKS, SPAN_TASKS, UNKNOWN
+from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
 from tagger.errors import TaggerError, log
+from tagger.families import need_tokens
 from tagger.labelling.pool import Unlabelled, as_pool, need_inputs
 from tagger.model import Model
 from tagger.training import train
@@ -119,8 +120,7 @@ def _check(dev: Data | None, rounds: int, threshold: float | None, options: dict
         raise TaggerError(f"rounds must be a whole number from 1, not {rounds!r}")
     if threshold is not None and not 0 <= threshold <= 1:
         raise TaggerError(f"the threshold is a probability, from 0 to 1; not {threshold!r}")
-    if options.get("task") in CUTTING_TASKS:
-        raise TaggerError("self-training is for models that label tokens, not for those that cut text.")
+    need_tokens(options.get("task"), "self-training")
 
 
 def _read_whole(unlabelled: Unlabelled, model: Model) -> Corpus:

@@ -11,9 +11,10 @@ import numpy as np
 from tagger.arrays import Floats, Hashes, Ids, Offsets, offsets_of
 from tagger.batch import Batch
 from tagger.corpora import Column, Corpus
-from tagger.corpora.tasks import CUTTING_TASKS, UNKNOWN
+from tagger.corpora.tasks import UNKNOWN
 from tagger.corpora.texts import Texts
 from tagger.errors import TaggerError, log
+from tagger.families import need_tokens
 from tagger.labelling.doubt import STRATEGIES, Doubts
 from tagger.labelling.pool import Stretch, Unlabelled, as_pool, keys, need_inputs, run_keys
 from tagger.model import Model
@@ -52,8 +53,7 @@ def suggest(
 
     `pool` is a corpus, files, or a `Pool`. The sentences that `exclude` has labelled are left out.
     """
-    if model.task in CUTTING_TASKS:
-        raise TaggerError("suggest takes a model that labels tokens, not one that cuts text.")
+    need_tokens(model.task, "suggest")
     if not (isinstance(n, Integral) and n >= 1):
         raise TaggerError(f"n must be a whole number from 1, not {n!r}")
     if strategy not in STRATEGIES:

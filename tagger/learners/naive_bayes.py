@@ -11,10 +11,10 @@ SMOOTHING = 0.05
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
     """w[f, y] = log((count[f, y] + a) / (count[y] + a F)), beside the log of each label's share of the tokens."""
-    table = problem.observed()
+    table, smoothing = problem.observed(), settings.smoothing or SMOOTHING
     counts = table[:, : problem.label_count]
-    totals = counts.sum(0, dtype=np.float64) + SMOOTHING * problem.feature_count
-    counts += SMOOTHING
+    totals = counts.sum(0, dtype=np.float64) + smoothing * problem.feature_count
+    counts += smoothing
     counts /= totals
     np.log(counts, out=counts)
     labelled = np.bincount(problem.events.labels, minlength=problem.label_count).clip(SMOOTHING)

@@ -133,6 +133,7 @@ class Settings(NamedTuple):
     l2: float | None = None
     seed: int = 0
     threads: int = 1
+    smoothing: float | None = None  # For naive Bayes.
 
 
 class Solution(NamedTuple):

@@ -9,6 +9,7 @@ from tagger.corpora.tasks import TOKENIZE
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
+from tagger.families import need_tokens
 from tagger.features.combinators import templates_of
 from tagger.features.opennlp import ChunkerContext, OldPosContext
 from tagger.features.templates import OUTCOME, Generator, Template
@@ -40,6 +41,7 @@ def container_of(model: Model, language: str | None = None) -> Container:
     language = language or str(model.record.get("language") or "en")
     if isinstance(model, Segmenter):
         return (tokens.container_of if model.task == TOKENIZE else sentences.container_of)(model, language)
+    need_tokens(model.task, "export")
     if not model.beam:
         raise TaggerError(f"OpenNLP cannot represent a CRF, or any model with transitions. {_REMEDY}.")
     settings = {"BeamSize": str(model.beam)}

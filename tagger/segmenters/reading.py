@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from tagger.corpora.inputs import inputs_of
 from tagger.corpora.registry import format_of
@@ -63,6 +63,19 @@ def read_segments(
         log.info(f"{file.name}: {chosen}; {count:,} {'sentences' if task == SENTENCES else 'tokens'}")
         samples += found
     return Segments.of(samples)
+
+
+def read_for_task(
+    locations: Iterable[Location],
+    task: str,
+    split: str,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    **others: Any,
+) -> Segments:
+    if others.get("columns") or others.get("label"):
+        raise TaggerError(f"--columns and --label do not apply to the task {task}. Leave them out.")
+    return read_segments(locations, task, format=format, encoding=encoding)
 
 
 def _guess_format(file: Source) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, NoReturn, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -14,12 +14,12 @@ from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores
 from tagger.features.templates import WORD, Attribute, Spelling, Template
-from tagger.model import Model
 from tagger.segmenters.reading import read_segments
 from tagger.segmenters.scoring import score_segments
 from tagger.segmenters.segments import Segments
 from tagger.strings import Strings
 from tagger.threads import map_in_threads
+from tagger.untagging import Untagging
 
 CUTS = {SENTENCES: ("n", "s"), TOKENIZE: ("F", "T")}  # The outcomes that mean "go on" and "cut here".
 
@@ -52,7 +52,7 @@ def conjunctions(listed: str, attributes: Mapping[str, Attribute]) -> Iterator[T
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Segmenter(Model):
+class Segmenter(Untagging):
     """A sentence detector or a tokenizer."""
 
     features: Cutter
@@ -78,12 +78,6 @@ class Segmenter(Model):
         if not isinstance(data, Segments) or columns:
             raise TaggerError("this model is scored on text with its boundaries. Read it with read_segments.")
         return score_segments(data, self.split_many(data.texts, threads=threads))
-
-    def _refuse_to_tag(self, *_: Any, **__: Any) -> NoReturn:
-        raise TaggerError("this model cuts text, and gives no labels. Use `split`, or put it first in a Pipeline.")
-
-    tag = tag_many = tag_document = spans = annotate = predict = label = _refuse_to_tag
-    find = label_and_find = marginals = marginal_table = nbest = _refuse_to_tag
 
     def _decide(self, batch: Batch, threads: int | None) -> Flags:
         # What is longer than every feature matches none, however it ends. This keeps time linear on a long piece.

@@ -12,11 +12,9 @@ from tagger.corpora.formats.conllu import TAG_FIELDS, field_for
 from tagger.corpora.inputs import inputs_of
 from tagger.corpora.registry import Options, format_of
 from tagger.corpora.source import Location, Source
-from tagger.corpora.tasks import CUTTING_TASKS
 from tagger.errors import TaggerError
+from tagger.families import family_of
 from tagger.model import Model
-from tagger.segmenters.reading import read_segments
-from tagger.segmenters.segments import Segments
 
 
 def tag_field_of(model: Model, source: Source) -> str:
@@ -31,21 +29,11 @@ def tag_field_of(model: Model, source: Source) -> str:
     return max(TAG_FIELDS, key=merit)
 
 
-def read_labelled(
-    locations: Iterable[Location],
-    task: str | None,
-    format: str | None,
-    encoding: str,
-    columns: str | None,
-    label: str | None,
-    **options: Any,
-) -> Corpus | Segments:
-    """Tokens with their labels or, for a task that cuts text, text with its boundaries."""
-    if task not in CUTTING_TASKS:
-        return read(locations, format=format, encoding=encoding, columns=columns, label=label, task=task, **options)
-    if columns or label:
-        raise TaggerError(f"--columns and --label do not apply to the task {task}. Leave them out.")
-    return read_segments(locations, task, format=format, encoding=encoding)
+def read_labelled(locations: Iterable[Location], task: str | None, split: str, **options: Any) -> Any:
+    """The data that the task's family learns from. Only tokens may be labelled in part."""
+    if (family := family_of(task)).read:
+        return family.function("read")(locations, task, split, **options)
+    return read(locations, task=task, partial=True, **options)
 
 
 def read_for(

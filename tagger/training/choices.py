@@ -59,6 +59,7 @@ class Options(NamedTuple):
     threads: int | None = None
     seed: int = 0
     select: str | None = None
+    weighting: str | None = None  # For documents.
 
     def check(self) -> None:
         _ = self.selection
@@ -78,6 +79,8 @@ class Options(NamedTuple):
         return Settings(self.iterations, self.l1, self.l2, self.seed, self.threads or default_threads())
 
     def learner(self, has_history: bool, start: Model | None) -> Learner:
+        if self.weighting is not None:
+            raise TaggerError("--weighting is for documents, as with --task categorize. Leave it out.")
         algorithm = self.algorithm or ("maxent" if getattr(start, "beam", 0) else None)
         return choose_learner(algorithm, self.optimizer, has_history, self.settings)
 

@@ -9,11 +9,12 @@ import numpy as np
 from tagger.arrays import Floats
 from tagger.corpora import Corpus, read
 from tagger.corpora.catalogue import file_of
+from tagger.corpora.documents import Documents
 from tagger.corpora.pairs import listed
-from tagger.corpora.tasks import CUTTING_TASKS, UNKNOWN
+from tagger.corpora.tasks import UNKNOWN
 from tagger.errors import TaggerError
+from tagger.families import DOCUMENTS, SEGMENTS, Family, family_of
 from tagger.model import Model
-from tagger.segmenters.reading import read_segments
 from tagger.segmenters.segments import Segments
 from tagger.storage import load
 
@@ -24,9 +25,23 @@ Start: TypeAlias = Model | str | PathLike[str]
 HEAVIEST = 1_000_000
 
 
-def fetched(name: str, split: str, task: str | None) -> Corpus | Segments:
-    file = file_of(name, split)
-    return read_segments(file, task) if task in CUTTING_TASKS else read(file, task=task)
+def fetched(name: str, split: str, task: str | None) -> Any:
+    file, family = file_of(name, split), family_of(task)
+    return family.function("read")([file], task, split) if family.read else read(file, task=task)
+
+
+def family_for(task: str | None, data: object, dev: object = None) -> tuple[str | None, Family]:
+    """The task, which documents need not name, and its family."""
+    task = task or (DOCUMENTS.tasks[0] if isinstance(data, Documents) else None)
+    if isinstance(data, Documents) and task not in DOCUMENTS.tasks:
+        raise TaggerError(f"documents are for the tasks {' and '.join(DOCUMENTS.tasks)}, not for {task}.")
+    return task, SEGMENTS if isinstance(data, Segments) or isinstance(dev, Segments) else family_of(task)
+
+
+def refuse_unused(task: str | None, options: Mapping[str, Any]) -> None:
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise TaggerError(f"the task {task} has no use for --{name.replace('_', '-')}. Leave it out.")
 
 
 def as_model(start: Start | None) -> Model | None:

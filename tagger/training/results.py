@@ -16,7 +16,7 @@ class CrossValidation:
 
     @property
     def measure(self) -> str:
-        return "accuracy" if self.folds[0].mode == "tokens" else "F1"
+        return self.folds[0].measure
 
     @property
     def mean(self) -> float:
@@ -32,7 +32,7 @@ class CrossValidation:
         return {"measure": self.measure, "mean": self.mean, "spread": self.spread, "folds": folds}
 
     def __str__(self) -> str:
-        lines = [f"fold  {self.measure:>8}     tokens"]
+        lines = [f"fold  {self.measure:>8}  {self.folds[0].unit:>9}"]
         lines += [f"{n:4}  {100 * fold.headline:8.2f}  {fold.tokens:9,}" for n, fold in enumerate(self.folds, 1)]
         summary = f"Mean {self.measure} {100 * self.mean:.2f}, standard deviation {100 * self.spread:.2f}."
         return "\n".join([*lines, "", summary])

@@ -1,6 +1,5 @@
 """Trains a segmenter as a tagger, on a corpus whose tokens are the places where text might be cut."""
 
-from collections.abc import Callable
 from dataclasses import astuple
 from typing import Any
 
@@ -10,30 +9,29 @@ from tagger.corpora import Column, Corpus
 from tagger.corpora.tasks import CUTTING_TASKS
 from tagger.errors import TaggerError
 from tagger.features.templates import WORD
-from tagger.model import Model
 from tagger.segmenters.kinds import CUTTERS
 from tagger.segmenters.segmenter import CUTS, Cutter, Segmenter
 from tagger.segmenters.segments import Segments, first_equals
 from tagger.segmenters.tokens import TokenGaps
 from tagger.strings import Strings
 from tagger.text import Conventions
+from tagger.training.choices import Options
+from tagger.training.inputs import refuse_unused
+from tagger.training.iterating import Callback
+from tagger.training.trainer import train
 
 
-def train_segmenter(
-    train: Callable[..., Model], data: Any, task: Any, dev: Any, features: Any, options: dict[str, Any]
-) -> Segmenter:
+def train_segmenter(data: Any, task: Any, dev: Any, features: Any, options: Options, callback: Callback) -> Segmenter:
     if task not in CUTTING_TASKS or not isinstance(data, Segments) or not isinstance(dev, Segments | None):
         raise TaggerError(
             f"the tasks {' and '.join(CUTTING_TASKS)} learn from text with its boundaries. "
             "Read it with read_segments(path, task), and name the task here too."
         )
-    for name in ("beam", "inner_scheme"):
-        if options.pop(name) is not None:
-            raise TaggerError(f"the task {task} has no use for --{name.replace('_', '-')}. Leave it out.")
+    refuse_unused(task, {"beam": options.beam})
     cutter = _cutter(task, features, data)
     held_out = None if dev is None else _corpus(task, cutter, dev)
-    options["algorithm"] = options["algorithm"] or "maxent"
-    model = train(_corpus(task, cutter, data), dev=held_out, features=cutter, **options)
+    options = options._replace(algorithm=options.algorithm or "maxent")
+    model = train(_corpus(task, cutter, data), dev=held_out, features=cutter, callback=callback, **options._asdict())
     record = dict(model.record)
     segmenter = Segmenter(task, cutter, model.label_set, model.weights, record=record)
     record["dev"] = None if dev is None else segmenter.evaluate(dev).f1

@@ -85,7 +85,7 @@ def test_the_command(gold, dev, folder):
         ({"rounds": 0}, "rounds"),
         ({"threshold": 90}, "probability"),
         ({"dev": None}, "needs dev"),
-        ({"task": "sentences"}, "cut text"),
+        ({"task": "sentences"}, "cuts text"),
         ({"algorithm": "maxent", "iterations": 1}, "crf"),
     ],
 )

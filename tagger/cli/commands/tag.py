@@ -6,6 +6,7 @@ from typer import Argument, Option
 from tagger.cli import options
 from tagger.cli.streams import STANDARD, for_output, located, writing
 from tagger.errors import TaggerError, log
+from tagger.families import family_of
 
 NAMED_OUTPUTS = {".conll": "conll", ".jsonl": "jsonl", ".csv": "csv"}
 
@@ -44,6 +45,8 @@ def command(
     Without --to or an output name that shows it, text is written as
     opennlp (spans), word_tag (tags) or conll (several models).
     A sentence detector or a tokenizer among the models cuts the text in place of the rules.
+    A model for documents prints a label and its probability for each line, for
+    each paragraph (--format text) or for each file (--format files).
 
     \b
     Example:
@@ -63,13 +66,20 @@ def command(
     with writing(output, [*inputs, *models, *(plugins or [])]) as stream:
         from tagger.corpora.source import suffix_of
         from tagger.pipeline import Pipeline
+        from tagger.storage import load
         from tagger.streaming import tag_stream
 
-        pipeline = Pipeline(models, threshold=threshold, bias=bias)
+        loaded, to = list(map(load, models)), to or NAMED_OUTPUTS.get(suffix_of(output))
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
-        to = to or NAMED_OUTPUTS.get(suffix_of(output))
-        show = for_output(output, pipeline.models, in_colour=to is None)
-        for part in tag_stream(pipeline, map(located, inputs), to=to, **settings):
+        if len(loaded) == 1 and (family := family_of(loaded[0].task)).tag:
+            tag = family.function("tag")
+            parts = tag(loaded[0], map(located, inputs), to=to, threshold=threshold, bias=bias, **settings)
+            show = for_output(output, [], in_colour=False)
+        else:
+            pipeline = Pipeline(loaded, threshold=threshold, bias=bias)
+            parts = tag_stream(pipeline, map(located, inputs), to=to, **settings)
+            show = for_output(output, pipeline.models, in_colour=to is None)
+        for part in parts:
             stream.write(show(part))
             stream.flush()

@@ -7,6 +7,7 @@ from tagger.cli import options
 from tagger.cli.learning import Dev, Learning, Resources, check_model_output, library_arguments
 from tagger.cli.progress import showing_progress
 from tagger.errors import log
+from tagger.families import family_of
 
 
 def command(
@@ -28,6 +29,7 @@ def command(
       tagger train more.conll --start ner.model -o better.model
       tagger train en_ewt-ud-train.conllu --label xpos -o pos.model
       tagger train en_ewt-ud-train.conllu --task sentences -o sent.model
+      tagger train messages.tsv --task categorize -o spam.model
     """
     started = perf_counter()
     check_model_output(output, data, dev, plugins, learning.files, resources.files)
@@ -41,7 +43,8 @@ def command(
     record = model.record
     learner = " by ".join(filter(None, [record["algorithm"], record["optimizer"]]))
     kept = f"; kept epoch {record['kept_iteration']}, with {100 * record['dev']:.2f} on dev" if dev else ""
-    unit = "tokens" if isinstance(arguments["data"], tagger.Corpus) else "possible cuts"
-    log.info(f"Trained {learner} on {record['tokens']:,} {unit}, to epoch {record['iterations']}{kept}.")
+    family = family_of(model.task)
+    amount = f"{record[family.counted_as]:,} {family.unit}"
+    log.info(f"Trained {learner} on {amount}, to epoch {record['iterations']}{kept}.")
     sizes = f"{len(model.labels):,} labels, {len(model.weights):,} features"
     log.info(f"Wrote {output} ({model.task}, {sizes}) after {perf_counter() - started:.1f} s.")

@@ -1,0 +1,65 @@
+"""Whole texts, each with one label."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Array
+from tagger.corpora.column import Column
+from tagger.errors import TaggerError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Documents:
+    texts: Sequence[str]
+    labels: Column
+
+    @classmethod
+    def of(cls, pairs: "Documents | Iterable[tuple[str, str | int]]") -> "Documents":
+        """From (text, label) pairs. A label that is a whole number is taken as its digits."""
+        if isinstance(pairs, Documents):
+            return pairs
+        if isinstance(pairs, str) or not isinstance(pairs, Iterable):
+            raise TaggerError(
+                f"expected (text, label) pairs, not {type(pairs).__name__}. Read a file with read_documents."
+            )
+        checked = [_pair(number, pair) for number, pair in enumerate(pairs, 1)]
+        if not checked:
+            raise TaggerError("there are no documents. Give some (text, label) pairs.")
+        return cls([text for text, _ in checked], Column.of([label for _, label in checked]))
+
+    def select(self, chosen: Array) -> "Documents":
+        """By their numbers, or by a flag for each."""
+        numbers = np.arange(len(self))[chosen]
+        return Documents([self.texts[number] for number in numbers.tolist()], self.labels.take(numbers))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return zip(self.texts, self.labels.tolist(), strict=True)
+
+    def __repr__(self) -> str:
+        return f"<Documents: {len(self):,} texts, {len(self.labels.vocabulary):,} labels>"
+
+
+def texts_of(given: Documents | Iterable[str]) -> Sequence[str]:
+    if isinstance(given, Documents):
+        return given.texts
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise TaggerError(f"expected a list of texts, not {type(given).__name__}. Put a single text in a list.")
+    texts = list(given)
+    if not all(issubclass(kind, str) for kind in set(map(type, texts))):
+        number, other = next((number, text) for number, text in enumerate(texts, 1) if not isinstance(text, str))
+        raise TaggerError(f"document {number} is {other!r:.40}, not a string. Give each as raw text.")
+    return texts
+
+
+def _pair(number: int, pair: Any) -> tuple[str, str]:
+    match tuple(pair) if isinstance(pair, np.ndarray) else pair:
+        case (str() as text, str() | Integral() | np.bool_() as label) if label != "":
+            return text, str(label)
+    raise TaggerError(f"document {number} is {pair!r:.60}. Give each as a pair of its raw text and its label.")

@@ -1,0 +1,106 @@
+"""Generators for a whole document. Each lowers itself to `Runs`, as a generator for tokens does to templates."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, NoReturn
+
+from tagger.errors import TaggerError
+from tagger.features.characters import lower, normal
+from tagger.features.combinators import Cached, Features
+from tagger.features.registry import check_range, generator
+from tagger.features.templates import Generator
+
+LONGEST_RUN = 8
+WEIGHTINGS = ("contrast", "tf-idf", "counts", "presence")
+_COMPOSED = partial(unicodedata.normalize, "NFC")
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """How a text becomes words. They are laid end to end, with a separator before and after each."""
+
+    # "words": runs of letters and digits, and each other sign alone. "letters": the same without those signs.
+    # "spaces": what lies between white space. "whole": the text is one word.
+    at: Literal["words", "letters", "spaces", "whole"] = "words"
+    rewrite: Callable[[str], str] | None = None  # Replaces each character by one other.
+    separator: str = " "  # One character.
+    prepare: Callable[[str], str] | None = _COMPOSED  # Runs first, on each whole text.
+
+
+@dataclass(frozen=True)
+class Runs:
+    """A feature for each run of `shortest` to `length` units: the prefix, then that stretch of the cut text."""
+
+    prefix: str
+    cutting: Cutting
+    shortest: int = 1
+    length: int = 1
+    unit: Literal["word", "character"] = "word"
+    edges: bool = True  # For characters: whether the text's first and last separator are among them.
+
+
+class ForDocuments:
+    def runs(self) -> Iterator[Runs]:
+        raise NotImplementedError
+
+    def templates(self) -> NoReturn:
+        raise TaggerError(f"{type(self).__name__} describes a whole document. Use it with --task categorize.")
+
+
+@generator("word-ngrams")
+class WordNgrams(ForDocuments):
+    """Each run of `shortest` to `length` words: w=not, w=not bad. With `signs`, punctuation marks are words too."""
+
+    shortest: int = 1
+    length: int = 2
+    lowercase: bool = True
+    digits: bool = False  # Tell digits apart. If not, each is 0. Text that keeps its case keeps its digits.
+    signs: bool = True
+
+    def runs(self) -> Iterator[Runs]:
+        yield Runs("w=", Cutting("words" if self.signs else "letters", _rewrite(self)), *_sizes(self))
+
+
+@generator("text-ngrams")
+class TextNgrams(ForDocuments):
+    """Each run of `shortest` to `length` characters, across words, which one space parts and surrounds: c=t ba."""
+
+    shortest: int = 2
+    length: int = 4
+    lowercase: bool = True
+    digits: bool = False
+    signs: bool = True
+
+    def runs(self) -> Iterator[Runs]:
+        yield Runs("c=", Cutting("spaces" if self.signs else "letters", _rewrite(self)), *_sizes(self), "character")
+
+
+@generator("bag")
+class Bag(ForDocuments):
+    """All that a model sees of a document, and how much a feature counts. A generator for tokens runs on each word."""
+
+    of: tuple[Generator, ...]
+    weighting: str = "counts"
+
+    def members(self) -> list[Any]:
+        """Without groups, and without repeats."""
+        if self.weighting not in WEIGHTINGS:
+            raise TaggerError(f"unknown weighting {self.weighting!r}. Choose from {', '.join(WEIGHTINGS)}.")
+        return list({id(each): each for each in _ungrouped(self.of)}.values())
+
+
+def _ungrouped(generators: tuple[Any, ...]) -> Iterator[Any]:
+    for each in generators:
+        yield from _ungrouped(each.of) if type(each) in (Features, Cached, Bag) else [each]
+
+
+def _rewrite(ngrams: WordNgrams | TextNgrams) -> Callable[[str], str] | None:
+    return (lower if ngrams.digits else normal) if ngrams.lowercase else None
+
+
+def _sizes(ngrams: WordNgrams | TextNgrams) -> tuple[int, int]:
+    check_range(ngrams, "length", 1, LONGEST_RUN)
+    check_range(ngrams, "shortest", 1, ngrams.length)
+    return ngrams.shortest, ngrams.length

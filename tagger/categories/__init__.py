@@ -1,0 +1,1 @@
+"""Whole documents: their features as sparse rows, and the model that gives each a category."""

@@ -1,0 +1,118 @@
+"""A model that gives a whole text one label."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Array, Floats
+from tagger.categories.extraction import Extractor, parts_of
+from tagger.categories.vocabulary import Rows, Vocabulary
+from tagger.categories.weighting import values_of
+from tagger.corpora import Column
+from tagger.corpora.catalogue import file_of
+from tagger.corpora.document_files import read_documents
+from tagger.corpora.documents import Documents, texts_of
+from tagger.engine.labels import TAGS
+from tagger.errors import TaggerError
+from tagger.evaluation import Scores, score_labels
+from tagger.features.bags import Bag
+from tagger.kernels.bags import add_scores
+from tagger.storage import model_of
+from tagger.threads import map_in_threads
+from tagger.untagging import Untagging
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Categorizer(Untagging):
+    """Every call takes raw text."""
+
+    features: Bag
+
+    def categorize(self, text: str) -> str:
+        """The likeliest label."""
+        return self.label_set.outcomes[self.scores_of(_alone(text)).argmax()]
+
+    def categorize_many(self, texts: Documents | Iterable[str], *, threads: int | None = None) -> list[str]:
+        labels: list[str] = self.label_set.public.take(self._best(texts, threads)).tolist()
+        return labels
+
+    def probabilities(self, text: str) -> dict[str, float]:
+        """Of every label, the likeliest first."""
+        row = softmax(self.scores_of(_alone(text)) / self.temperature)[0]
+        order = np.argsort(-row, kind="stable")
+        return dict(zip(self.label_set.public[order].tolist(), row[order].tolist(), strict=True))
+
+    def probability_table(self, texts: Documents | Iterable[str], *, threads: int | None = None) -> Floats:
+        """With a row for each text and a column for each of `labels`."""
+        return softmax(self.score_table(texts, threads=threads) / self.temperature)
+
+    def score_table(self, texts: Documents | Iterable[str], *, threads: int | None = None) -> Floats:
+        """The sums of weights, from which the probabilities follow."""
+        parts = map_in_threads(self.scores_of, parts_of(texts_of(texts)), threads)
+        return np.concatenate([np.empty((0, len(self.label_set))), *parts])
+
+    def evaluate(
+        self, data: Any, *, threshold: float = 0, bias: float = 0, threads: int | None = None, **columns: Any
+    ) -> Scores:
+        """On `Documents`, (text, label) pairs or "corpus:NAME"."""
+        if threshold or bias or columns:
+            raise TaggerError("a threshold, a bias or a column is for tokens, not for documents. Leave it out.")
+        gold = read_documents(file_of(data, "test")) if isinstance(data, str) else Documents.of(data)
+        if set(gold.labels.vocabulary).isdisjoint(self.labels):
+            theirs, ours = (", ".join(labels[:6]) for labels in (gold.labels.vocabulary, self.labels))
+            raise TaggerError(
+                f"the data's labels ({theirs:.100}) share none with the model's ({ours}). "
+                "Check that this is the right model, and choose the label column with --columns."
+            )
+        predicted = Column(self.labels, self._best(gold, threads).astype(np.int32))
+        return replace(score_labels(gold.labels, predicted, np.arange(len(gold) + 1), spans=False), mode="documents")
+
+    def scores_of(self, texts: Sequence[str]) -> Floats:
+        """For one text or more, on this thread."""
+        offsets, keys, counts, _ = self.extractor.find(texts).tally
+        values = values_of(self.features.weighting, offsets, counts)
+        return self.scores_of_rows(Rows(offsets, self.vocabulary.numbers(keys), values))
+
+    def scores_of_rows(self, rows: Rows) -> Floats:
+        weights, scores = self.weights, np.zeros((len(rows.offsets) - 1, len(self.label_set)))
+        add_scores(*rows, weights.offsets, weights.outcomes, weights.values, scores)
+        return scores if weights.prior is None else scores + weights.prior
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return ()
+
+    @cached_property
+    def extractor(self) -> Extractor:
+        return Extractor(self.features)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.weights.names)
+
+    def _best(self, texts: Documents | Iterable[str], threads: int | None) -> Array:
+        parts = map_in_threads(lambda part: self.scores_of(part).argmax(axis=1), parts_of(texts_of(texts)), threads)
+        return np.concatenate([np.empty(0, np.intp), *parts])
+
+
+def softmax(scores: Floats) -> Floats:
+    powers: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+    powers /= powers.sum(axis=1, keepdims=True)
+    return powers
+
+
+def rebuild(manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Categorizer:
+    model = model_of(manifest, arrays, Categorizer)
+    if type(model.features) is not Bag or model.label_set.scheme != TAGS or not 1e-6 <= model.temperature <= 1e6:
+        raise ValueError(f"its features, labels or temperature do not suit the task {model.task}")
+    _ = model.extractor
+    return model
+
+
+def _alone(text: str) -> Sequence[str]:
+    if not isinstance(text, str):
+        raise TaggerError(f"this takes one raw text, not {type(text).__name__}. For several use `categorize_many`.")
+    return (text,)

@@ -1,0 +1,69 @@
+"""The families of tasks, and which code serves each. It is named here, and imported only when it is needed."""
+
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from tagger.errors import TaggerError
+
+
+class Family(NamedTuple):
+    """The last six name a function as "module:name". None leaves the job to the code for tokens."""
+
+    tasks: tuple[str, ...]
+    does: str  # Completes "this model ...".
+    instead: str  # What to do with such a model.
+    reader: str  # The public function that reads its data.
+    unit: str  # What it is trained on,
+    counted_as: str  # and the key of their number in a model's record.
+    read: str | None = None  # (locations, task, split, **options of reading) -> data
+    train: str | None = None  # (data, task, dev, features, Options, callback) -> model
+    rebuild: str | None = None  # (manifest, arrays) -> model, checked. It may raise ValueError.
+    tag: str | None = None  # (model, locations, **options of `tagger tag`) -> parts of the output, as bytes
+    study: str | None = None  # (data, task, **options of `train`) -> Study. Here None means that there is none.
+    explain: str | None = None  # (model, text) -> explanation. Here too.
+
+    def function(self, job: str) -> Any:
+        return resolve_name(f"tagger.{getattr(self, job)}")
+
+
+TOKENS = Family(("ner", "chunk", "pos"), "labels tokens", "Use `tag`.", "read", "tokens", "tokens")
+SEGMENTS = Family(
+    ("sentences", "tokenize"),
+    "cuts text",
+    "Use `split`, or put it first in a Pipeline.",
+    "read_segments",
+    "possible cuts",
+    "tokens",
+    read="segmenters.reading:read_for_task",
+    train="training.segmenting:train_segmenter",
+    rebuild="storage:segmenter_of",
+)
+DOCUMENTS = Family(
+    ("categorize", "language"),
+    "labels whole documents",
+    "Use `categorize`, or `tagger tag` with this model alone.",
+    "read_documents",
+    "documents",
+    "documents",
+    read="corpora.document_files:read_for_task",
+    train="training.categorizing:train_categorizer",
+    rebuild="categories.categorizer:rebuild",
+    tag="streaming.documents:categorize_stream",
+    study="training.categorizing:DocumentStudy",
+    explain="insight.categories:explain_category",
+)
+FAMILIES = (TOKENS, SEGMENTS, DOCUMENTS)
+ALL_TASKS = tuple(task for family in FAMILIES for task in family.tasks)
+
+
+def family_of(task: object) -> Family:
+    """A task that is not given, or not known, is left to the code for tokens, which infers or refuses it."""
+    return next((family for family in FAMILIES if task in family.tasks), TOKENS)
+
+
+def need_tokens(task: object, user: str) -> None:
+    """Refuse a model of this task, unless it labels tokens. `user` is the call or command that asks."""
+    if (family := family_of(task)) is not TOKENS:
+        raise TaggerError(
+            f"{user} needs a model that labels tokens, and a model for the task {task} {family.does}. {family.instead}"
+        )

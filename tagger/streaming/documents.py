@@ -1,0 +1,95 @@
+"""Gives each document of a stream its category, in flat memory."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tagger.categories.categorizer import Categorizer
+from tagger.corpora.document_files import read_documents
+from tagger.corpora.inputs import data_files
+from tagger.corpora.source import Location, Source, suffix_of
+from tagger.errors import TaggerError
+from tagger.streaming.ordering import results_in_order
+from tagger.threads import default_threads
+
+UNITS = ("lines", "text", "files")
+_TABLES = ("csv", "tsv", "jsonl", "opennlp")
+_ENDS = {"lines": re.compile("\n"), "text": re.compile(r"\n[^\S\n]*\n")}
+
+
+def categorize_stream(
+    model: Categorizer,
+    locations: Iterable[Location],
+    *,
+    format: str | None = None,
+    to: str | None = None,
+    encoding: str = "utf-8",
+    columns: str | None = None,
+    threads: int | None = None,
+    **others: Any,
+) -> Iterator[bytes]:
+    """A line of output for each line, each paragraph (`format="text"`) or each file. A folder is its files."""
+    if given := [name for name, value in others.items() if value]:
+        raise TaggerError(f"--{given[0].replace('_', '-')} does not apply to the task {model.task}. Leave it out.")
+    if format not in (None, *UNITS, *_TABLES):
+        raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(UNITS + _TABLES)}.")
+    if to not in (None, *_WRITERS):
+        raise TaggerError(f"categories cannot be written as {to}. Choose --to {' or '.join(_WRITERS)}.")
+    write = partial(_WRITERS[to or "tsv"], model)
+
+    def jobs_of(location: Location) -> Iterator[Callable[[], bytes]]:
+        is_path = isinstance(location, str | PathLike)
+        is_folder = isinstance(location, str | PathLike) and Path(location).is_dir()
+        suffix = suffix_of(str(location))[1:] if is_path else ""
+        unit = format or ("files" if is_folder else suffix if suffix in _TABLES else "lines")
+        if unit in _TABLES or columns:
+            texts = read_documents(location, format=format, encoding=encoding, columns=columns, split="test").texts
+            yield partial(write, texts, None)
+            return
+        for file in data_files(Path(str(location))) if is_folder else [location]:
+            source = Source(file, encoding, at_once=True)
+            if unit == "files":
+                yield partial(write, ["".join(source.texts())], source.name)
+            else:
+                yield from (partial(write, texts, None) for texts in _documents(source.texts(), unit) if texts)
+
+    return results_in_order((job for each in locations for job in jobs_of(each)), threads or default_threads())
+
+
+def _documents(chunks: Iterator[str], unit: str) -> Iterator[list[str]]:
+    """Those that each chunk completes. An empty line is a document, so that lines in and out stay in step."""
+    held: list[str] = []
+    tail = ""  # The white space that ended the last chunk, which may yet become an empty line.
+    for chunk in chunks:
+        *done, rest = _ENDS[unit].split(tail + chunk)
+        if done:
+            done[0], held = "".join([*held, done[0]]), []
+        held.append(kept := rest.rstrip())
+        tail = "\n" if "\n" in rest[len(kept) :] else " " * (kept != rest)
+        yield done if unit == "lines" else [text for text in done if text.strip()]
+    last = "".join(held)
+    yield [last] if last or (tail and unit == "lines") else []
+
+
+def _as_tsv(model: Categorizer, texts: Sequence[str], file: str | None) -> bytes:
+    table, end = model.probability_table(texts, threads=1), "\n" if file is None else f"\t{file}\n"
+    best = zip(model.label_set.public[table.argmax(axis=1)].tolist(), table.max(axis=1).tolist(), strict=True)
+    return "".join([f"{label}\t{chance:.4f}{end}" for label, chance in best]).encode(errors="replace")
+
+
+def _as_jsonl(model: Categorizer, texts: Sequence[str], file: str | None) -> bytes:
+    table, lines = model.probability_table(texts, threads=1), []
+    for text, row, order in zip(texts, table.round(6), np.argsort(-table, kind="stable"), strict=True):
+        chances = dict(zip(model.label_set.public[order].tolist(), row[order].tolist(), strict=True))
+        record = {"text": text.strip()} if file is None else {"file": file}
+        lines.append(json.dumps(record | {"label": next(iter(chances)), "probabilities": chances}, ensure_ascii=False))
+    return "".join(f"{line}\n" for line in lines).encode(errors="replace")
+
+
+_WRITERS = {"tsv": _as_tsv, "jsonl": _as_jsonl}

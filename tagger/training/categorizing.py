@@ -1,0 +1,129 @@
+"""Trains a categorizer: each document is one event for the learners that label tokens one by one."""
+
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Array, Floats
+from tagger.categories.categorizer import Categorizer
+from tagger.categories.extraction import Extractor
+from tagger.categories.vocabulary import Rows, Vocabulary
+from tagger.categories.weighting import contrasts, inverse_frequencies, values_of
+from tagger.corpora import Column
+from tagger.corpora.documents import Documents
+from tagger.engine.labels import MAX_OUTCOMES, LabelSet
+from tagger.engine.weights import Weights
+from tagger.errors import TaggerError, log
+from tagger.features.bags import Bag
+from tagger.features.sets import FeatureSpec, document_features
+from tagger.kernels.events import Events
+from tagger.kernels.vectors import padded
+from tagger.learners.problem import Problem, Settings, Solution
+from tagger.training.choices import Learner, Options, choose_learner
+from tagger.training.examples import MOST_WEIGHTS, by_falling_count
+from tagger.training.iterating import Callback, iterate
+from tagger.training.recipes import RECIPES
+from tagger.training.selection import count_table
+
+ALGORITHMS = ("maxent", "perceptron", "naive-bayes")
+
+
+def train_categorizer(
+    data: Any, task: str, dev: Any, features: FeatureSpec | None, options: Options, callback: Callback
+) -> Categorizer:
+    started, plan = perf_counter(), Plan.of(task, options)
+    held_out = None if dev is None else Documents.of(dev)
+    return fit(Counted.of(Documents.of(data), task, features), plan, held_out, callback, started)
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """Labelled documents, as rows of counts."""
+
+    task: str
+    bag: Bag
+    vocabulary: Vocabulary
+    rows: Rows
+    labels: Column
+
+    @classmethod
+    def of(cls, documents: Documents, task: str, features: FeatureSpec | None) -> "Counted":
+        if not 2 <= (count := len(documents.labels.vocabulary)) <= MAX_OUTCOMES:
+            raise TaggerError(
+                f"the data has {count:,} distinct label{'s' * (count > 1)}, and training needs 2 to {MAX_OUTCOMES:,}. "
+                "Check which column holds the labels, and name it with --columns."
+            )
+        bag = document_features(task if features is None else features, {t: r.features for t, r in RECIPES.items()})
+        return cls(task, bag, *Vocabulary.learn(Extractor(bag), documents.texts), documents.labels)
+
+    def select(self, documents: Array) -> "Counted":
+        return replace(self, rows=self.rows.select(documents), labels=self.labels.take(documents))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The user's options, with the task's recipe for those left open."""
+
+    options: Options
+    learner: Learner
+    settings: Settings
+    weighting: str
+
+    @classmethod
+    def of(cls, task: str, options: Options) -> "Plan":
+        options.check()
+        recipe, settings = RECIPES[task], options.settings
+        algorithm = options.algorithm or ("maxent" if options.optimizer else recipe.algorithm)
+        if algorithm not in ALGORITHMS:
+            raise TaggerError(f"{algorithm!r} is no algorithm for documents. Choose from {', '.join(ALGORITHMS)}.")
+        if options.beam is not None:
+            raise TaggerError(f"the task {task} has no use for --beam. Leave it out.")
+        optimizer = options.optimizer or ("lbfgs" if algorithm == "maxent" else None)
+        learner = choose_learner(algorithm, optimizer, False, settings)
+        if learner.module == "lbfgs":
+            settings = settings._replace(l1=settings.l1 or 0, l2=recipe.l2 if settings.l2 is None else settings.l2)
+        weighting = options.weighting or ("counts" if learner.module in ("naive_bayes", "gis") else recipe.weighting)
+        Bag((), weighting).members()  # Refuses an unknown one.
+        return cls(options, learner, settings._replace(smoothing=recipe.smoothing), weighting)
+
+
+def fit(data: Counted, plan: Plan, held_out: Documents | None, callback: Callback, started: float) -> Categorizer:
+    labels, bag = LabelSet(tuple(data.labels.vocabulary)), replace(data.bag, weighting=plan.weighting)
+    chosen, scales = _chosen_features(data, plan)
+    rows = data.rows._replace(values=values_of(plan.weighting, data.rows.offsets, data.rows.values))
+    offsets, features, values = rows.keeping(chosen, len(data.vocabulary))
+    events = Events(
+        offsets, features.view(np.uint32), values * scales[features], data.labels.ids, np.arange(len(offsets))
+    )
+    problem = Problem(events, len(chosen), labels.legal).token_by_token()
+
+    def model_of(solution: Solution) -> Categorizer:
+        dense = solution.weights * scales[:, None]
+        weights = Weights.from_dense(dense, lambda kept: data.vocabulary.names.take(chosen[kept]).packed())
+        return Categorizer(data.task, bag, labels, replace(weights, prior=solution.prior))
+
+    sizes = {"documents": len(data.labels)}
+    model, record = iterate(plan.learner, problem, plan.settings, model_of, held_out, callback, sizes, started)
+    return replace(model, record=record)
+
+
+def _chosen_features(data: Counted, plan: Plan) -> tuple[Array, Floats]:
+    """Those in `cutoff` documents or more; of those, the selected ones that fit. With the scale of each."""
+    (offsets, features, _), size, cutoff = data.rows, len(data.vocabulary), plan.options.cutoff or 1
+    frequencies = np.bincount(features, minlength=size)
+    chosen = by_falling_count(frequencies)[: np.count_nonzero(frequencies >= cutoff)]
+    if not len(chosen):
+        raise TaggerError(f"no feature occurs in {cutoff} or more documents. Lower --cutoff, or give more text.")
+    if (selection := plan.options.selection) or plan.weighting == "contrast":
+        table, totals = count_table(offsets, features, data.labels.ids, np.ones(len(data.labels)), size)
+        chosen = selection.best(chosen, table, totals) if selection else chosen
+    if len(chosen) > (most := MOST_WEIGHTS // padded(len(data.labels.vocabulary))):
+        log.info(f"Keeping the {most:,} most frequent of {len(chosen):,} features, to bound memory.")
+        chosen = chosen[:most]
+    if plan.weighting == "contrast":
+        return chosen, contrasts(table[chosen]).astype(np.float32)
+    if plan.weighting == "tf-idf":
+        return chosen, inverse_frequencies(frequencies[chosen], len(data.labels)).astype(np.float32)
+    return chosen, np.ones(len(chosen), np.float32)
