@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -27,39 +27,49 @@ def categorize_stream(
     model: Categorizer,
     locations: Iterable[Location],
     *,
-    format: str | None = None,
     to: str | None = None,
-    encoding: str = "utf-8",
-    columns: str | None = None,
     threads: int | None = None,
-    **others: Any,
+    **reading: Any,
 ) -> Iterator[bytes]:
     """A line of output for each line, each paragraph (`format="text"`) or each file. A folder is its files."""
-    if given := [name for name, value in others.items() if value]:
-        raise TaggerError(f"--{given[0].replace('_', '-')} does not apply to the task {model.task}. Leave it out.")
-    if format not in (None, *UNITS, *_TABLES):
-        raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(UNITS + _TABLES)}.")
+    parts = documents_in(locations, f"the task {model.task}", **reading)
     if to not in (None, *_WRITERS):
         raise TaggerError(f"categories cannot be written as {to}. Choose --to {' or '.join(_WRITERS)}.")
-    write = partial(_WRITERS[to or "tsv"], model)
+    jobs = (partial(_WRITERS[to or "tsv"], model, texts, file) for texts, file in parts)
+    return results_in_order(jobs, threads or default_threads())
 
-    def jobs_of(location: Location) -> Iterator[Callable[[], bytes]]:
+
+def documents_in(
+    locations: Iterable[Location],
+    purpose: str,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    columns: str | None = None,
+    **others: Any,
+) -> Iterator[tuple[Sequence[str], str | None]]:
+    """Some texts at a time. One that is a whole file comes alone, with the file's name."""
+    if given := [name for name, value in others.items() if value]:
+        raise TaggerError(f"--{given[0].replace('_', '-')} does not apply to {purpose}. Leave it out.")
+    if format not in (None, *UNITS, *_TABLES):
+        raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(UNITS + _TABLES)}.")
+
+    def parts_of(location: Location) -> Iterator[tuple[Sequence[str], str | None]]:
         is_path = isinstance(location, str | PathLike)
         is_folder = isinstance(location, str | PathLike) and Path(location).is_dir()
         suffix = suffix_of(str(location))[1:] if is_path else ""
         unit = format or ("files" if is_folder else suffix if suffix in _TABLES else "lines")
         if unit in _TABLES or columns:
-            texts = read_documents(location, format=format, encoding=encoding, columns=columns, split="test").texts
-            yield partial(write, texts, None)
+            yield read_documents(location, format=format, encoding=encoding, columns=columns, split="test").texts, None
             return
         for file in data_files(Path(str(location))) if is_folder else [location]:
             source = Source(file, encoding, at_once=True)
             if unit == "files":
-                yield partial(write, ["".join(source.texts())], source.name)
+                yield ["".join(source.texts())], source.name
             else:
-                yield from (partial(write, texts, None) for texts in _documents(source.texts(), unit) if texts)
+                yield from ((texts, None) for texts in _documents(source.texts(), unit) if texts)
 
-    return results_in_order((job for each in locations for job in jobs_of(each)), threads or default_threads())
+    return (part for each in locations for part in parts_of(each))
 
 
 def _documents(chunks: Iterator[str], unit: str) -> Iterator[list[str]]:

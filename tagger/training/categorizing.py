@@ -91,7 +91,7 @@ class Plan:
 
 def fit(data: Counted, plan: Plan, held_out: Documents | None, callback: Callback, started: float) -> Categorizer:
     labels, bag = LabelSet(tuple(data.labels.vocabulary)), replace(data.bag, weighting=plan.weighting)
-    chosen, scales = _chosen_features(data, plan)
+    chosen, scales = chosen_features(data, plan)
     rows = data.rows._replace(values=values_of(plan.weighting, data.rows.offsets, data.rows.values))
     offsets, features, values = rows.keeping(chosen, len(data.vocabulary))
     events = Events(
@@ -109,7 +109,7 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None, callback: Callbac
     return replace(model, record=record)
 
 
-def _chosen_features(data: Counted, plan: Plan) -> tuple[Array, Floats]:
+def chosen_features(data: Counted, plan: Plan) -> tuple[Array, Floats]:
     """Those in `cutoff` documents or more; of those, the selected ones that fit. With the scale of each."""
     (offsets, features, _), size, cutoff = data.rows, len(data.vocabulary), plan.options.cutoff or 1
     frequencies = np.bincount(features, minlength=size)
