@@ -12,7 +12,7 @@ from tagger.parsing.trees import TOP, Tree, unescape
 
 MAX_DEPTH = 10_000
 EMPTY_ELEMENT = "-NONE-"
-ROOTS = ("", TOP, "ROOT")
+ROOTS = ("", TOP, "ROOT", "INC")  # The last is OpenNLP's for a sentence that it could not finish.
 
 # A tag with its word, an opening bracket with its label, a closing one, the Treebank's copyright lines, or a fault.
 _ITEM = re.compile(r"\(\s*+([^\s()]*+)(?:\s++([^\s()]++)\s*+\))?|(\))|^\*x\*.*|([^\s()]+)", re.ASCII | re.MULTILINE)
