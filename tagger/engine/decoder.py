@@ -113,6 +113,11 @@ class Lane:
         self._labels, self._beam = labels, self._new_beam(decoder, tokens) if decoder.beam else None
         self._quirks, self._mask_numbers, self._masked = decoder.quirks, decoder.mask_numbers, 0
 
+    @property
+    def steps(self) -> Array | None:
+        """A beam's hypotheses for the sentence that it searched last, as in `Beam.kept`."""
+        return None if self._beam is None else self._beam.kept
+
     def forget(self) -> None:
         entries = self.workspace.lexicon.entries
         self._folded[: entries.sizes["folded"][0] * (len(self._folded) // len(entries.sources))] = 0

@@ -150,7 +150,7 @@ def _advance(beam: Beam, t: int, alive: int, mask: Array, is_last: bool) -> int:
             if beam.kept[t, hypothesis].score < floor:
                 break
             if hypothesis == normalised:
-                beam.log_totals[hypothesis] = _normalise(beam.scores, hypothesis, beam.legal.shape[1], beam.flatten)
+                beam.log_totals[hypothesis] = normalise(beam.scores, hypothesis, beam.legal.shape[1], beam.flatten)
                 normalised += 1
             queued = _extend(beam, t, hypothesis, mask, is_last, floor, in_heap, queued)
         ties = 0
@@ -190,7 +190,7 @@ def _extend(
 
 
 @inline
-def _normalise(scores: Floats, row: int, count: int, flatten: bool) -> float:
+def normalise(scores: Floats, row: int, count: int, flatten: bool) -> float:
     """Shift the row so that its maximum is 0, and return the logarithm of the sum of its exponentials."""
     divisor = 1.0
     if flatten:
