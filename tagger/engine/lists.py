@@ -19,8 +19,8 @@ ONE_DOCUMENT = np.array([0, 1])
 
 
 def batch_of_one(tokens: Tokens, given_columns: Mapping[str, Tokens], as_typed: bool) -> Batch:
-    sentences, lengths = _checked([tokens])
-    columns = {name: _checked([column], name, lengths)[0] for name, column in given_columns.items()}
+    sentences, lengths = checked_sentences([tokens])
+    columns = {name: checked_sentences([column], name, lengths)[0] for name, column in given_columns.items()}
     return Batch.of_lists(sentences, offsets_of(lengths), ONE_DOCUMENT, columns, as_typed)
 
 
@@ -33,8 +33,8 @@ def tag_lists(
     threads: int | None,
 ) -> list[list[str]]:
     """Runs of sentences of up to `context_tokens` form documents. With 0, each sentence is on its own."""
-    sentences, lengths = _checked(given)
-    columns = {name: _checked(column, name, lengths)[0] for name, column in given_columns.items()}
+    sentences, lengths = checked_sentences(given)
+    columns = {name: checked_sentences(column, name, lengths)[0] for name, column in given_columns.items()}
     offsets = offsets_of(lengths)
     documents = group_offsets(offsets, context_tokens) if context_tokens else np.arange(len(offsets))
 
@@ -53,7 +53,7 @@ def tag_lists(
         return list(chain.from_iterable(map_in_threads(tag_part, parts, threads)))
 
 
-def _checked(
+def checked_sentences(
     given: Iterable[Tokens], column: str = "", expected: Offsets | None = None
 ) -> tuple[list[Tokens], Offsets]:
     """The sentences as a list, and their lengths."""
