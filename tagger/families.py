@@ -49,7 +49,7 @@ DOCUMENTS = Family(
     train="training.categorizing:train_categorizer",
     rebuild="categories.categorizer:rebuild",
     tag="streaming.documents:categorize_stream",
-    study="training.categorizing:DocumentStudy",
+    study="training.document_study:DocumentStudy",
     explain="insight.categories:explain_category",
 )
 FAMILIES = (TOKENS, SEGMENTS, DOCUMENTS)

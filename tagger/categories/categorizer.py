@@ -74,12 +74,13 @@ class Categorizer(Untagging):
         """For one text or more, on this thread."""
         offsets, keys, counts, _ = self.extractor.find(texts).tally
         values = values_of(self.features.weighting, offsets, counts)
-        return self.scores_of_rows(Rows(offsets, self.vocabulary.numbers(keys), values))
+        sums = self.sums_of(Rows(offsets, self.vocabulary.numbers(keys), values))
+        return sums if self.weights.prior is None else sums + self.weights.prior
 
-    def scores_of_rows(self, rows: Rows) -> Floats:
-        weights, scores = self.weights, np.zeros((len(rows.offsets) - 1, len(self.label_set)))
-        add_scores(*rows, weights.offsets, weights.outcomes, weights.values, scores)
-        return scores if weights.prior is None else scores + weights.prior
+    def sums_of(self, rows: Rows) -> Floats:
+        weights, sums = self.weights, np.zeros((len(rows.offsets) - 1, len(self.label_set)))
+        add_scores(*rows, weights.offsets, weights.outcomes, weights.values, sums)
+        return sums
 
     @property
     def inputs(self) -> tuple[str, ...]:

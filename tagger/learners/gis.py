@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from tagger.arrays import Floats
+from tagger.kernels.events import Events
 from tagger.learners.maxent import likelihood_of
 from tagger.learners.problem import Iteration, Problem, Settings
 
@@ -22,7 +23,7 @@ def learn(
     """
     counts = problem.observed()
     cells = problem.all_cells() if unseen else np.flatnonzero(counts != 0)
-    observed, longest_row = counts.take(cells), int(np.diff(problem.events.offsets).max())
+    observed, longest_row = counts.take(cells), _longest_row(problem.events)
     wanted = np.where(observed != 0, observed, unseen)
     likelihood = likelihood_of(problem, cells, settings.threads)
     point, previous = np.zeros_like(observed), np.inf
@@ -40,7 +41,16 @@ def learn(
         previous = loss
 
 
-def _gaussian_step(point: Floats, expected: Floats, observed: Floats, longest_row: int, variance: float) -> Floats:
+def _longest_row(events: Events) -> float:
+    """By the sum of its values."""
+    totals = (
+        np.append(0, np.cumsum(events.values, dtype=float))[events.offsets] if len(events.values) else events.offsets
+    )
+    longest: float = np.diff(totals).max().item()
+    return longest
+
+
+def _gaussian_step(point: Floats, expected: Floats, observed: Floats, longest_row: float, variance: float) -> Floats:
     """Solves expected exp(C d) + (w + d) / variance = observed for d, by Newton's method."""
     step, is_moving = np.zeros_like(point), np.ones(len(point), bool)
     for _ in range(_NEWTON_ROUNDS):

@@ -36,7 +36,11 @@ def temperature_for(model: Model, learner: Learner, dev: Corpus | None) -> float
 
 def fitted_temperature(model: Model, dev: Corpus, default: float) -> float:
     """The one of least log loss on whether each predicted span, or tag, is right."""
-    judged = judge(model, dev)
+    return best_temperature(judge(model, dev), default)
+
+
+def best_temperature(judged: Callable[[float], tuple[Floats, Flags]], default: float) -> float:
+    """`judged` is as `judge` returns it."""
 
     @cache
     def loss(step: float) -> float:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, Floats
-from tagger.categories.categorizer import Categorizer
+from tagger.arrays import Array, Flags, Floats
+from tagger.categories.categorizer import Categorizer, softmax
 from tagger.categories.extraction import Extractor
 from tagger.categories.vocabulary import Rows, Vocabulary
 from tagger.categories.weighting import contrasts, inverse_frequencies, values_of
@@ -21,6 +21,7 @@ from tagger.features.sets import FeatureSpec, document_features
 from tagger.kernels.events import Events
 from tagger.kernels.vectors import padded
 from tagger.learners.problem import Problem, Settings, Solution
+from tagger.training.calibration import best_temperature
 from tagger.training.choices import Learner, Options, choose_learner
 from tagger.training.examples import MOST_WEIGHTS, by_falling_count
 from tagger.training.iterating import Callback, iterate
@@ -28,14 +29,16 @@ from tagger.training.recipes import RECIPES
 from tagger.training.selection import count_table
 
 ALGORITHMS = ("maxent", "perceptron", "naive-bayes")
+_FEWEST_TO_CALIBRATE = 100  # Documents.
 
 
 def train_categorizer(
     data: Any, task: str, dev: Any, features: FeatureSpec | None, options: Options, callback: Callback
 ) -> Categorizer:
     started, plan = perf_counter(), Plan.of(task, options)
-    held_out = None if dev is None else Documents.of(dev)
-    return fit(Counted.of(Documents.of(data), task, features), plan, held_out, callback, started)
+    documents, held_out = Documents.of(data), None if dev is None else Documents.of(dev)
+    counted = Counted.of(documents, task, features)
+    return calibrated(fit(counted, plan, held_out, callback, started), documents, counted, plan, held_out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,19 +97,53 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None, callback: Callbac
     chosen, scales = chosen_features(data, plan)
     rows = data.rows._replace(values=values_of(plan.weighting, data.rows.offsets, data.rows.values))
     offsets, features, values = rows.keeping(chosen, len(data.vocabulary))
-    events = Events(
-        offsets, features.view(np.uint32), values * scales[features], data.labels.ids, np.arange(len(offsets))
-    )
-    problem = Problem(events, len(chosen), labels.legal).token_by_token()
+    values, has_bias = values * scales[features], plan.learner.module != "naive_bayes"  # It gives a prior itself.
+    typical = np.sqrt(np.mean(values**2)) or np.float32(1)
+    if plan.learner.module in ("adagrad", "perceptron"):  # Their steps suit values of about 1, as tokens have.
+        values, scales, typical = values / typical, scales / typical, np.float32(1)
+    if has_bias:  # One more feature, which every document has.
+        features, values = np.insert(features, offsets[1:], len(chosen)), np.insert(values, offsets[1:], typical)
+        offsets = offsets + np.arange(len(offsets))
+    events = Events(offsets, features.view(np.uint32), values, data.labels.ids, np.arange(len(offsets)))
+    problem = Problem(events, len(chosen) + has_bias, labels.legal).token_by_token()
 
     def model_of(solution: Solution) -> Categorizer:
-        dense = solution.weights * scales[:, None]
+        dense = solution.weights[: len(chosen)] * scales[:, None]
         weights = Weights.from_dense(dense, lambda kept: data.vocabulary.names.take(chosen[kept]).packed())
-        return Categorizer(data.task, bag, labels, replace(weights, prior=solution.prior))
+        prior = solution.weights[-1, : len(labels)] * typical if has_bias else solution.prior
+        return Categorizer(data.task, bag, labels, replace(weights, prior=prior))
 
     sizes = {"documents": len(data.labels)}
     model, record = iterate(plan.learner, problem, plan.settings, model_of, held_out, callback, sizes, started)
-    return replace(model, record=record)
+    return replace(model, record=record | {"features": len(chosen)})
+
+
+def calibrated(
+    model: Categorizer, documents: Documents, data: Counted, plan: Plan, dev: Documents | None
+) -> Categorizer:
+    """With the temperature that suits `dev`. Without it, a fifth of the data is held out from a second model."""
+    judged = model
+    if dev is None:
+        if len(documents) < _FEWEST_TO_CALIBRATE:
+            return model
+        is_held = stratified_folds(data.labels, 5, plan.settings.seed) == 0
+        lenient = replace(plan, options=plan.options._replace(cutoff=(plan.options.cutoff or 1) * 4 // 5))
+        judged, dev = fit(data.select(~is_held), lenient, None, None, 0), documents.select(is_held)
+    scores = judged.score_table(dev, threads=plan.settings.threads)
+    is_right = judged.label_set.public[scores.argmax(axis=1)] == np.array(dev.labels.tolist(), object)
+
+    def at(temperature: float) -> tuple[Floats, Flags]:
+        return softmax(scores / temperature).max(axis=1), is_right
+
+    # The search starts where the usual lead over the runner-up gives a probability of about 0.98.
+    lead = np.median(np.diff(np.sort(scores)[:, -2:])) if scores.shape[1] > 1 else 0
+    return replace(model, temperature=max(best_temperature(at, float(lead) / 4 or 1.0), 0.001))
+
+
+def stratified_folds(labels: Column, count: int, seed: int) -> Array:
+    """Each document's fold. Each label's documents are shuffled, and dealt out in turn."""
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    return np.argsort(shuffled[np.argsort(labels.ids[shuffled], kind="stable")]) % count
 
 
 def chosen_features(data: Counted, plan: Plan) -> tuple[Array, Floats]:
