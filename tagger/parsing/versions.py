@@ -1,0 +1,86 @@
+"""The parser's first two stages: the likeliest ways to tag and chunk each sentence."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Array, Floats, Ids, Offsets, offsets_of
+from tagger.batch import Batch
+from tagger.corpora.column import ranges
+from tagger.engine.weights import transition_matrix
+from tagger.kernels.beam import STEP
+from tagger.kernels.paths import search_chain, trace_paths
+from tagger.model import Model
+from tagger.strings import Strings
+
+
+class Paths(NamedTuple):
+    """Labellings of one sentence, best first."""
+
+    outcomes: Ids  # [paths, tokens]
+    scores: Floats  # From a beam, logarithms of probabilities. From a chain, the same less that of the best.
+
+
+class Versions(NamedTuple):
+    """Of one sentence, best first."""
+
+    tags: Ids  # [versions, tokens]: the tagger's outcomes,
+    chunks: Ids  # and the chunker's.
+    scores: Floats
+
+
+def versions_of(tagger: Model, chunker: Model, batch: Batch, paths: int, most: int, margin: float) -> list[Versions]:
+    """Of `paths` taggings with as many chunkings each, the `most` best within `margin`. No sentence may be empty."""
+    taggings = best_paths(tagger, batch, paths, np.full(len(batch.sentence_offsets) - 1, margin))
+    counts = [len(each.scores) for each in taggings]
+    lengths = np.repeat(np.diff(batch.sentence_offsets), counts)
+    words = batch.words.take(ranges(np.repeat(batch.sentence_offsets[:-1], counts), lengths))
+    tags = Strings.of(tagger.label_set.outcomes).take(np.concatenate([each.outcomes.ravel() for each in taggings]))
+    tagged = Batch(words, offsets_of(lengths), np.arange(len(lengths) + 1), {"pos": tags})
+    margins = np.concatenate([margin - (each.scores[0] - each.scores) for each in taggings])
+    chunkings = best_paths(chunker, tagged, paths, margins)
+    return [
+        _best(tagging, chunkings[first:end], most)
+        for tagging, (first, end) in zip(taggings, pairwise(offsets_of(counts).tolist()), strict=True)
+    ]
+
+
+def _best(tagging: Paths, chunkings: list[Paths], most: int) -> Versions:
+    parents = np.repeat(np.arange(len(chunkings)), [len(each.scores) for each in chunkings])
+    chunks, scores = map(np.concatenate, zip(*chunkings, strict=True))
+    scores += tagging.scores[parents]
+    order = np.argsort(-scores, kind="stable")[:most]
+    return Versions(tagging.outcomes[parents[order]], chunks[order], scores[order])
+
+
+def best_paths(model: Model, batch: Batch, most: int, margins: Floats) -> list[Paths]:
+    """For each sentence, the best and up to `most` in all. A chain gives none beyond the sentence's margin."""
+    found = []
+    transitions = transition_matrix(model.decoder.legal, np.float64, model.weights.transitions)
+    incoming = np.ascontiguousarray(transitions[:, : len(model.label_set)].T)
+    for part in batch.split(model.decoder.batch_tokens):
+        lane = model.decoder.borrow(part.words.size)
+        scores, offsets = lane.score(part), part.sentence_offsets
+        steps = np.zeros((np.diff(offsets).max() + 1, most + 1), STEP) if lane.steps is None else lane.steps
+        ahead = np.zeros((len(steps), len(incoming) + 2))
+        for sentence, (start, end) in enumerate(pairwise(offsets.tolist())):
+            steps[end - start]["score"] = -np.inf
+            if lane.steps is None:
+                search_chain(incoming, scores[start:end], margins[len(found)] * model.temperature, ahead, steps)
+            else:
+                lane.search(_only(part, offsets[sentence : sentence + 2]), scores)
+            found.append(_traced(steps, end - start, most, model.temperature))
+        model.decoder.give_back(lane)
+    return found
+
+
+def _only(batch: Batch, bounds: Offsets) -> Batch:
+    return batch._replace(sentence_offsets=bounds)
+
+
+def _traced(steps: Array, length: int, most: int, temperature: float) -> Paths:
+    scores = steps["score"][length, :most]
+    scores = scores[scores > -np.inf] / temperature
+    trace_paths(steps, outcomes := np.empty((len(scores), length), np.int32))
+    return Paths(outcomes, scores)
