@@ -34,10 +34,12 @@ def read_documents(
     encoding: str = "utf-8",
     columns: str | Sequence[str] | None = None,
     split: str = "train",
+    task: str = "categorize",
 ) -> Documents:
-    """Read files, folders or "corpus:NAME". The `format` is opennlp, tsv, csv or jsonl; by default, the file's.
+    """Read files, folders or "corpus:NAME". The `format` is opennlp, tsv, csv, jsonl or lines; by default, the file's.
 
     `columns` says what each column of a table holds: "label,_,text". Several texts are joined.
+    With lines, a file's name is the label of each of its lines. For the `task` language, plain text is read so.
     """
     locations: list[Any] = list(source) if isinstance(source, Iterable) and not is_location(source) else [source]
     if not locations or not all(map(is_location, locations)):
@@ -45,7 +47,10 @@ def read_documents(
     if format not in (None, *_READERS):
         raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(_READERS)}.")
     names = _names(columns)
-    pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, names)]
+    plain = "lines" if task == "language" else "opennlp"
+    pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, names, plain)]
+    if not pairs:
+        raise TaggerError("no documents: every file is empty. Give files with a text on each line.")
     labels = Column.of([label for _, label in pairs]).map(lambda label: unicodedata.normalize("NFC", label))
     return Documents([text for text, _ in pairs], labels)
 
@@ -62,7 +67,7 @@ def read_for_task(
 ) -> Documents:
     if given := [name for name, value in others.items() if value]:
         raise TaggerError(f"--{given[0].replace('_', '-')} does not apply to the task {task}. Leave it out.")
-    return read_documents(locations, format=format, encoding=encoding, columns=columns, split=split)
+    return read_documents(locations, format=format, encoding=encoding, columns=columns, split=split, task=task)
 
 
 def _names(columns: str | Sequence[str] | None) -> Names:
@@ -74,13 +79,15 @@ def _names(columns: str | Sequence[str] | None) -> Names:
     return names
 
 
-def _pairs(location: Location, format: str | None, encoding: str, names: Names) -> list[tuple[str, str]]:
+def _pairs(location: Location, format: str | None, encoding: str, names: Names, plain: str) -> list[tuple[str, str]]:
+    """`plain` is the format of a file that shows no other."""
     if isinstance(location, str | os.PathLike) and Path(location).is_dir():
-        if format or names:
-            return [pair for file in data_files(Path(location)) for pair in _pairs(file, format, encoding, names)]
+        if format or names or (plain == "lines" and _is_flat(Path(location))):
+            files = data_files(Path(location))
+            return [pair for file in files for pair in _pairs(file, format, encoding, names, plain)]
         return _folders(Path(location), encoding)
     file = Source(location, encoding)
-    format = format or _format_of(file, names)
+    format = format or _format_of(file, names, plain)
     if names and format not in ("csv", "tsv"):
         raise TaggerError(f"{file.name}: --columns is for csv and tsv, not for {format}. Leave it out.")
     pairs = []
@@ -89,9 +96,15 @@ def _pairs(location: Location, format: str | None, encoding: str, names: Names) 
             cause = f"the label has over {_LONGEST_LABEL} characters. {_NAME_THEM}" if label else "no label. Add one."
             raise TaggerError(f"{file.name}:{line}: {cause}")
         pairs.append((text.strip(), label))
-    if not pairs:
+    if not pairs and format == "lines":
+        log.warning(f"{file.name}: left out, since it is empty.")
+    elif not pairs:
         raise TaggerError(f"{file.name}: no documents. Give a file with a label and a text on each line.")
     return pairs
+
+
+def _is_flat(folder: Path) -> bool:
+    return not any(path.is_dir() and path.name[0] != "." for path in folder.iterdir())
 
 
 def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
@@ -101,7 +114,7 @@ def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
     if not labels:
         raise TaggerError(
             f"{folder}: expected a folder for each category, with a file for each document. "
-            "If these files have a label on each line, name their --format."
+            "If these files have a label on each line, name their --format. If each is one category, that is lines."
         )
     if {label.lower() for label in labels} <= _SPLITS:
         raise TaggerError(f"{folder}: its folders are splits, not categories. Name one, such as its {min(labels)}.")
@@ -110,7 +123,7 @@ def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
     return [("".join(Source(file, encoding).texts()).strip(), parts[0]) for file, parts in files if len(parts) > 1]
 
 
-def _format_of(file: Source, names: Names) -> str:
+def _format_of(file: Source, names: Names, plain: str) -> str:
     if file.suffix in _SUFFIXES:
         return _SUFFIXES[file.suffix]
     lines = file.sample() or [b""]
@@ -119,7 +132,7 @@ def _format_of(file: Source, names: Names) -> str:
     if 2 * sum(b"\t" in line for line in lines) > len(lines):
         return "tsv"
     first = lines[0].decode()
-    return "csv" if names or _header(first.replace('"', "").split(_delimiter(first))) else "opennlp"
+    return "csv" if names or _header(first.replace('"', "").split(_delimiter(first))) else plain
 
 
 def _lines(file: Source) -> Iterator[tuple[int, str]]:
@@ -134,6 +147,15 @@ def _opennlp(file: Source, _: Names) -> Iterator[Record]:
         if not text:
             raise TaggerError(f"{file.name}:{number}: expected a label, a space and a text. Check the --format.")
         yield number, text[0], label
+
+
+def _named_lines(file: Source, _: Names) -> Iterator[Record]:
+    if file.name.startswith("<"):
+        raise TaggerError(
+            f"{file.name}: a stream has no name to take a label from. Put a label and a tab before each text."
+        )
+    label = Path(file.name.removesuffix(".gz")).stem
+    return ((number, line, label) for number, line in _lines(file))
 
 
 def _jsonl(file: Source, _: Names) -> Iterator[Record]:
@@ -226,4 +248,5 @@ _READERS: dict[str, Callable[[Source, Names], Iterator[Record]]] = {
     "tsv": _tsv,
     "csv": _csv,
     "jsonl": _jsonl,
+    "lines": _named_lines,
 }

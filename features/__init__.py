@@ -4,6 +4,7 @@ from tagger.features.bags import TextNgrams, WordNgrams
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window
 from tagger.features.document import DocumentBegin, Mention
 from tagger.features.gazetteer import Gazetteer
+from tagger.features.language import LanguageNgrams
 from tagger.features.lexicons import BrownBigram, BrownToken, BrownTokenClass, Dictionary, WordCluster
 from tagger.features.opennlp import ChunkerContext
 from tagger.features.outcomes import (
@@ -40,6 +41,7 @@ __all__ = [
     "Generator",
     "Infix",
     "InputColumn",
+    "LanguageNgrams",
     "Mention",
     "Normal",
     "OutcomeHistory",

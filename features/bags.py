@@ -13,7 +13,7 @@ from tagger.features.registry import check_range, generator
 from tagger.features.templates import Generator
 
 LONGEST_RUN = 8
-WEIGHTINGS = ("contrast", "tf-idf", "counts", "presence")
+WEIGHTINGS = ("contrast", "tf-idf", "counts", "presence", "unit")
 _COMPOSED = partial(unicodedata.normalize, "NFC")
 
 
@@ -22,8 +22,8 @@ class Cutting:
     """How a text becomes words. They are laid end to end, with a separator before and after each."""
 
     # "words": runs of letters and digits, and each other sign alone. "letters": the same without those signs.
-    # "spaces": what lies between white space. "whole": the text is one word.
-    at: Literal["words", "letters", "spaces", "whole"] = "words"
+    # "spaces": what lies between white space, once rewritten. "java-spaces": U+0085 is none. "whole": the text is one word.
+    at: Literal["words", "letters", "spaces", "java-spaces", "whole"] = "words"
     rewrite: Callable[[str], str] | None = None  # Replaces each character by one other.
     separator: str = " "  # One character.
     prepare: Callable[[str], str] | None = _COMPOSED  # Runs first, on each whole text.

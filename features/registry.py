@@ -19,7 +19,12 @@ from tagger.features.templates import Generator
 ENTRY_POINT_GROUP = "tagger.features"
 MAX_NESTING = 32
 MAX_GENERATORS = 20_000
-_ELSEWHERE = {"embedded-tagger": "tagger.opennlp.embedded"}  # Built-in generators that need the engine.
+_ELSEWHERE = {  # Built-in generators that only OpenNLP's models have.
+    "embedded-tagger": "tagger.opennlp.embedded",
+    **dict.fromkeys(
+        ("opennlp-bag-of-words", "opennlp-word-pairs", "opennlp-language"), "tagger.features.opennlp_documents"
+    ),
+}
 
 Declared = TypeVar("Declared")
 _classes: dict[str, type] = {}

@@ -75,6 +75,8 @@ class Categorizer(Untagging):
         offsets, keys, counts, _ = self.extractor.find(texts).tally
         values = values_of(self.features.weighting, offsets, counts)
         sums = self.sums_of(Rows(offsets, self.vocabulary.numbers(keys), values))
+        if self.quirks.flatten:
+            sums /= np.abs(sums).max(axis=1, keepdims=True, initial=1)
         return sums if self.weights.prior is None else sums + self.weights.prior
 
     def sums_of(self, rows: Rows) -> Floats:

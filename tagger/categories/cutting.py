@@ -53,8 +53,10 @@ def _roles(at: str, rewrite: Callable[[str], str] | None) -> Array:
 
 
 def _role(char: str, traits: int, cutting: Cutting) -> int:
-    if cutting.at in ("whole", "spaces"):
-        role = GAP if cutting.at == "spaces" and char.isspace() else JOINS
+    if cutting.at == "whole" or (cutting.at == "java-spaces" and char == "\x85"):
+        role = JOINS
+    elif cutting.at in ("spaces", "java-spaces"):
+        role = GAP if (cutting.rewrite or str)(char).isspace() else JOINS
     elif traits & (characters.SPACE | characters.INVISIBLE):
         role = GAP
     elif traits & characters.WORD:

@@ -13,13 +13,13 @@ _SMOOTHING = 1.0
 
 
 def values_of(weighting: str, offsets: Offsets, counts: Floats) -> Floats:
-    """For tf-idf and contrast, each document's values have the length 1. Its unknown features count towards that."""
+    """For tf-idf, contrast and unit, a document's values have the length 1. Unknown features count towards that."""
     if weighting == "counts":
         return counts
     if weighting == "presence":
         return np.ones_like(counts)
     lengths = offsets[1:] - offsets[:-1]
-    if weighting == "contrast":
+    if weighting in ("contrast", "unit"):
         return np.repeat(np.maximum(lengths, 1).astype(np.float32) ** -0.5, lengths)
     values = 1 + np.log(counts)
     squares = np.add.reduceat(np.append(values * values, np.float32(0)), offsets[:-1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +35,11 @@ class Weights:
             keep_above(dense, float(threshold), offsets, outcomes, values)
         kept = np.flatnonzero(np.diff(offsets))
         return cls(names(kept), np.append(offsets[kept], offsets[-1]), outcomes, values)
+
+    @classmethod
+    def from_sparse(cls, table: Any, names: Strings) -> "Weights":
+        """From a SciPy csr_array with sorted indices."""
+        return cls(names, table.indptr.astype(np.int64), table.indices.astype(np.uint16), table.data)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -9,6 +9,7 @@ import numpy as np
 from tagger.arrays import Array, Flags, Floats
 from tagger.categories.categorizer import Categorizer, softmax
 from tagger.categories.extraction import Extractor
+from tagger.categories.undetermined import with_undetermined
 from tagger.categories.vocabulary import Rows, Vocabulary
 from tagger.categories.weighting import contrasts, inverse_frequencies, values_of
 from tagger.corpora import Column
@@ -74,6 +75,11 @@ class Plan:
     settings: Settings
     weighting: str
 
+    @property
+    def is_sparse(self) -> bool:
+        """Whether the learner needs no table with a cell for each feature and label."""
+        return self.learner.module == "sparse_naive_bayes"
+
     @classmethod
     def of(cls, task: str, options: Options) -> "Plan":
         options.check()
@@ -87,6 +93,8 @@ class Plan:
         learner = choose_learner(algorithm, optimizer, False, settings)
         if learner.module == "lbfgs":
             settings = settings._replace(l1=settings.l1 or 0, l2=recipe.l2 if settings.l2 is None else settings.l2)
+        if learner.module == "naive_bayes" and (options.weighting or recipe.weighting) == "unit":
+            return cls(options, learner._replace(module="sparse_naive_bayes"), settings, "unit")
         weighting = options.weighting or ("counts" if learner.module in ("naive_bayes", "gis") else recipe.weighting)
         Bag((), weighting).members()  # Refuses an unknown one.
         return cls(options, learner, settings._replace(smoothing=recipe.smoothing), weighting)
@@ -97,7 +105,7 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None, callback: Callbac
     chosen, scales = chosen_features(data, plan)
     rows = data.rows._replace(values=values_of(plan.weighting, data.rows.offsets, data.rows.values))
     offsets, features, values = rows.keeping(chosen, len(data.vocabulary))
-    values, has_bias = values * scales[features], plan.learner.module != "naive_bayes"  # It gives a prior itself.
+    values, has_bias = values * scales[features], plan.learner.algorithm != "naive-bayes"  # It gives a prior itself.
     typical = np.sqrt(np.mean(values**2)) or np.float32(1)
     if plan.learner.module in ("adagrad", "perceptron"):  # Their steps suit values of about 1, as tokens have.
         values, scales, typical = values / typical, scales / typical, np.float32(1)
@@ -108,6 +116,10 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None, callback: Callbac
     problem = Problem(events, len(chosen) + has_bias, labels.legal).token_by_token()
 
     def model_of(solution: Solution) -> Categorizer:
+        if plan.is_sparse:
+            weights = Weights.from_sparse(solution.weights, data.vocabulary.names.take(chosen).packed())
+            model = Categorizer(data.task, bag, labels, weights)
+            return with_undetermined(model) if data.task == "language" else model
         dense = solution.weights[: len(chosen)] * scales[:, None]
         weights = Weights.from_dense(dense, lambda kept: data.vocabulary.names.take(chosen[kept]).packed())
         prior = solution.weights[-1, : len(labels)] * typical if has_bias else solution.prior
@@ -124,7 +136,7 @@ def calibrated(
     """With the temperature that suits `dev`. Without it, a fifth of the data is held out from a second model."""
     judged = model
     if dev is None:
-        if len(documents) < _FEWEST_TO_CALIBRATE:
+        if len(documents) < _FEWEST_TO_CALIBRATE or (plan.is_sparse and data.task == "language"):  # 1 suits that.
             return model
         is_held = stratified_folds(data.labels, 5, plan.settings.seed) == 0
         lenient = replace(plan, options=plan.options._replace(cutoff=(plan.options.cutoff or 1) * 4 // 5))
@@ -156,7 +168,7 @@ def chosen_features(data: Counted, plan: Plan) -> tuple[Array, Floats]:
     if (selection := plan.options.selection) or plan.weighting == "contrast":
         table, totals = count_table(offsets, features, data.labels.ids, np.ones(len(data.labels)), size)
         chosen = selection.best(chosen, table, totals) if selection else chosen
-    if len(chosen) > (most := MOST_WEIGHTS // padded(len(data.labels.vocabulary))):
+    if not plan.is_sparse and len(chosen) > (most := MOST_WEIGHTS // padded(len(data.labels.vocabulary))):
         log.info(f"Keeping the {most:,} most frequent of {len(chosen):,} features, to bound memory.")
         chosen = chosen[:most]
     if plan.weighting == "contrast":

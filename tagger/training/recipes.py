@@ -2,19 +2,20 @@
 
 from typing import NamedTuple
 
-from tagger.features.bags import TextNgrams, WordNgrams
+from tagger.features.bags import WordNgrams
+from tagger.features.language import LanguageNgrams
 from tagger.features.templates import Generator
 
 
 class Recipe(NamedTuple):
     features: tuple[Generator, ...]
     algorithm: str
-    weighting: str  # Naive Bayes and GIS take counts.
+    weighting: str  # GIS takes counts. So does naive Bayes, unless this is "unit".
     smoothing: float = 1.0  # For naive Bayes.
     l2: float = 0.1  # For L-BFGS.
 
 
 RECIPES = {
     "categorize": Recipe((WordNgrams(),), "maxent", "contrast"),
-    "language": Recipe((TextNgrams(1, 4),), "naive-bayes", "counts", smoothing=0.05),
+    "language": Recipe((LanguageNgrams(),), "naive-bayes", "unit", smoothing=0.05),
 }
