@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tagger.errors import TaggerError
-from tagger.opennlp import sentences, tokens
+from tagger.opennlp import documents, parsers, sentences, tokens
 from tagger.opennlp.container import Container
 from tagger.opennlp.taggers import chunker_of, name_finder_of, pos_tagger_of
 
@@ -12,8 +12,11 @@ LOADERS: dict[str, Callable[[Container], Any]] = {
     "POSTaggerME": pos_tagger_of,
     "ChunkerME": chunker_of,
     "NameFinderME": name_finder_of,
+    parsers.COMPONENT: parsers.parser_of,
     sentences.COMPONENT: sentences.from_container,
     tokens.COMPONENT: tokens.from_container,
+    documents.DOCCAT: documents.doccat_of,
+    documents.DETECTOR: documents.detector_of,
 }
 
 

@@ -6,7 +6,7 @@ from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.quirks import Quirks
 from tagger.errors import TaggerError
 from tagger.features.characters import lowered
-from tagger.features.opennlp import OldPosContext
+from tagger.features.opennlp import OldPosContext, ParserChunkerContext
 from tagger.features.templates import Generator
 from tagger.model import Model
 from tagger.opennlp import feature_sets
@@ -18,6 +18,7 @@ from tagger.opennlp.resources import read_dictionary, read_tag_dictionary
 DESCRIPTOR, TAG_DICTIONARY, COMMON_WORDS = "generator.featuregen", "tags.tagdict", "ngram.dictionary"
 BIO_CODEC, BILOU_CODEC = "opennlp.tools.namefind.BioCodec", "opennlp.tools.namefind.BilouCodec"
 SCHEME_OF_CODEC = {BIO_CODEC: "opennlp", BILOU_CODEC: "opennlp-bilou"}
+PARSER_CHUNKER_FACTORY = "parser.ParserChunkerFactory"
 DEFAULT_BEAMS = {"ner": 3, "pos": 3, "chunk": 10}
 
 
@@ -59,6 +60,13 @@ def chunker_of(container: Container) -> Model:
     return _model(container, "chunk", features, classifier, "iob2", Quirks())
 
 
+def parser_chunker_of(container: Container) -> Model:
+    """OpenNLP gives it the parser's features even if, as in release 1.5, the manifest does not ask for them."""
+    container.check_factory(PARSER_CHUNKER_FACTORY, "chunker.ChunkerFactory")
+    classifier = Classifier.from_bytes(container.entry("chunker.model"))
+    return _model(container, "chunk", ParserChunkerContext(), classifier, "opennlp-parser", Quirks())
+
+
 def _descriptor(container: Container, resources: Resources) -> Generator | None:
     return read_descriptor(container.entry(DESCRIPTOR), resources) if DESCRIPTOR in container.entries else None
 
@@ -71,18 +79,22 @@ def _old_pos_features(container: Container) -> Generator:
     return OldPosContext(frozenset(words if case_sensitive else map(lowered, words)), case_sensitive)
 
 
+def record_of(container: Container, classifier: Classifier) -> dict[str, object]:
+    return {
+        "algorithm": classifier.kind,
+        "language": container.setting("Language"),
+        "version": container.setting("OpenNLP-Version"),
+        "manifest": dict(container.manifest),
+    }
+
+
 def _model(
     container: Container, task: str, features: Generator, classifier: Classifier, scheme: str, quirks: Quirks
 ) -> Model:
     beam = container.manifest.get("BeamSize", str(DEFAULT_BEAMS[task]))
     if not (beam.isdecimal() and len(beam) < 10 and int(beam)):
         raise TaggerError(f"the model's BeamSize must be a whole number above 0, not {beam!r}")
-    record = {
-        "algorithm": classifier.kind,
-        "language": container.setting("Language"),
-        "version": container.setting("OpenNLP-Version"),
-        "manifest": dict(container.manifest),
-    }
+    record = record_of(container, classifier)
     quirks = replace(quirks, flatten=classifier.flattens, as_typed=True, endless_context=True)
     labels = LabelSet(classifier.outcomes, scheme)
     if not labels.legal[:-1].any(axis=1).all():

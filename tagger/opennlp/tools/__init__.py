@@ -7,7 +7,7 @@ from importlib import import_module
 from tagger.errors import TaggerError
 from tagger.opennlp.tools.tool import Console, Tool
 
-_COMPONENTS = ("sentence_detector", "tokenizer", "pos_tagger", "chunker", "name_finder")
+_COMPONENTS = ("sentence_detector", "tokenizer", "pos_tagger", "chunker", "name_finder", "parser", "documents")
 
 
 def all_tools() -> dict[str, Tool]:

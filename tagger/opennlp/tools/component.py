@@ -10,7 +10,9 @@ import numpy as np
 from tagger.archive import read_entries
 from tagger.arrays import Offsets
 from tagger.batch import Batch
-from tagger.corpora import Corpus
+from tagger.categories.categorizer import Categorizer
+from tagger.corpora import Column, Corpus
+from tagger.corpora.documents import Documents
 from tagger.errors import TaggerError, log
 from tagger.evaluation import Scores, score_labels
 from tagger.model import Model
@@ -22,7 +24,7 @@ from tagger.opennlp.tools.tool import Console, DataTool, Form
 from tagger.segmenters.segmenter import Segmenter
 from tagger.segmenters.segments import Segments
 
-Samples = TypeVar("Samples", Corpus, Segments)
+Samples = TypeVar("Samples", Corpus, Segments, Documents)
 
 _INPUT_FILES = ("data", "params", "featuregen", "dict", "abbDict")
 _TITLES = {
@@ -31,6 +33,9 @@ _TITLES = {
     "pos": "POS tagger",
     "chunk": "chunker",
     "ner": "name finder",
+    "parse": "parser",
+    "categorize": "document categorizer",
+    "language": "language detector",
 }
 
 
@@ -63,9 +68,10 @@ class Component(Generic[Samples]):
     training_flags: str
     report: Callable[[Result, Flags], list[str]]
     report_flags: str = ""
+    language_flag: str = "-lang code"
 
     def tools(self, trainer: str, evaluator: str, cross_validator: str) -> list[DataTool[Samples]]:
-        training = f"[-factory class] {self.training_flags} [-params file] -lang code"
+        training = f"[-factory class] {self.training_flags} [-params file] {self.language_flag}"
         reporting = f"[-misclassified false] {self.report_flags}"
         return [
             DataTool(trainer, f"{training} -model file", self.forms, self._train),
@@ -95,26 +101,34 @@ class Component(Generic[Samples]):
     def _check(self, flags: Flags) -> None:
         flags.choice("factory", f"opennlp.tools.{self.factory}")
         flags.switch("detailedF")
-        if flags.switch("misclassified"):
-            raise TaggerError("-misclassified true is not supported. Leave it out.")
+        refuse_misclassified(flags)
 
 
-def _score(model: Model, samples: Corpus | Segments) -> Scores:
+def refuse_misclassified(flags: Flags) -> None:
+    if flags.switch("misclassified"):
+        raise TaggerError("-misclassified true is not supported. Leave it out.")
+
+
+def _score(model: Model, samples: Corpus | Segments | Documents) -> Scores:
     """Unlike `Model.evaluate`, it takes data that shares no label with the model, as a small fold may."""
     if isinstance(samples, Segments):
         return model.evaluate(samples)  # type: ignore[arg-type]
+    if isinstance(samples, Documents):
+        assert isinstance(model, Categorizer)
+        found = Column.of(model.categorize_many(samples))
+        return score_labels(samples.labels, found, np.arange(len(samples) + 1), spans=False)
     assert samples.labels is not None
     predicted = model.label(Batch.of(samples, model.inputs))
     return score_labels(samples.labels, predicted, samples.sentence_offsets, spans=model.task != "pos")
 
 
-def _count(samples: Corpus | Segments) -> int:
+def _count(samples: Corpus | Segments | Documents) -> int:
     return samples.texts.size if isinstance(samples, Segments) else len(samples)
 
 
 def _folds(samples: Samples, count: int) -> Iterator[tuple[Samples, Samples]]:
     """Texts or documents are dealt out in turn."""
-    size = samples.texts.size if isinstance(samples, Segments) else samples.document_count
+    size = samples.document_count if isinstance(samples, Corpus) else _count(samples)
     if size < 2:
         raise TaggerError("the data is one document, which cannot be shared out. Part documents by empty lines.")
     for fold in range(min(count, size)):
@@ -125,5 +139,7 @@ def _folds(samples: Samples, count: int) -> Iterator[tuple[Samples, Samples]]:
 def _take(samples: Samples, chosen: Offsets) -> Samples:
     if isinstance(samples, Corpus):
         return samples.select_documents(chosen)
+    if isinstance(samples, Documents):
+        return samples.select(chosen)
     parts = samples.parts.take(np.isin(samples.owners, chosen))
     return Segments.between(samples.texts.take(chosen), parts.starts, parts.ends)

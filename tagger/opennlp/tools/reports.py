@@ -29,7 +29,7 @@ class Result:
 
 
 def java_double(value: float) -> str:
-    """For a value of at most 1."""
+    """For a value below ten million in size."""
     if value == 0 or abs(value) >= 1e-3:
         return repr(float(value))
     digits, _, exponent = f"{Decimal(repr(value)):E}".partition("E")
@@ -43,14 +43,15 @@ def summary(result: Result) -> list[str]:
 
 
 def span_report(result: Result, is_detailed: bool) -> list[str]:
-    return [*_timings(result), *(_details(result) if is_detailed else summary(result))]
+    return [*timings(result), *(_details(result) if is_detailed else summary(result))]
 
 
-def _timings(result: Result) -> list[str]:
+def timings(result: Result, unit: str = "sent") -> list[str]:
     if (seconds := result.seconds) is None:
         return []
     total = result.samples + 1  # OpenNLP counts the end of the data too.
-    return ["", "", f"Average: {total / seconds:.1f} sent/s ", f"Total: {total} sent", f"Runtime: {seconds:.3f}s", ""]
+    speed = f"Average: {total / seconds:.1f} {unit}/s "
+    return ["", "", speed, f"Total: {total} {unit}", f"Runtime: {seconds:.3f}s", ""]
 
 
 def _details(result: Result) -> list[str]:
