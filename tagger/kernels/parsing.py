@@ -43,6 +43,7 @@ class Classifier(NamedTuple):
     table: Table
     outcomes: int
     scores: Floats  # [1, W]
+    flatten: bool
 
 
 class Limits(NamedTuple):
@@ -181,7 +182,7 @@ def _classify(grammar: Grammar, classifier: Classifier, symbols: Array, space: S
     for column in range(classifier.scores.shape[1]):
         classifier.scores[0, column] = 0
     add_features(classifier.table, space.targets, space.context.keys, size, classifier.scores)
-    return normalise(classifier.scores, 0, classifier.outcomes, False)
+    return normalise(classifier.scores, 0, classifier.outcomes, classifier.flatten)
 
 
 @inline

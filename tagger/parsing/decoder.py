@@ -53,6 +53,7 @@ class Decision(NamedTuple):
     outcomes: tuple[str, ...]
     weights: Weights
     temperature: float = 1.0
+    flatten: bool = False  # As in `Quirks`.
 
 
 class Parse(NamedTuple):
@@ -124,7 +125,7 @@ class TreeDecoder:
 
 
 def _classifier(decision: Decision, program: Templates) -> Classifier:
-    outcomes, weights, temperature = decision
+    outcomes, weights, temperature, flatten = decision
     tempered = replace(weights, values=(weights.values / temperature).astype(np.float32))
     width = padded(len(outcomes))
-    return Classifier(program, tempered.table(width), len(outcomes), zeros(1, width, np.float32))
+    return Classifier(program, tempered.table(width), len(outcomes), zeros(1, width, np.float32), flatten)
