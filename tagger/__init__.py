@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tagger.corpora.checking import check
     from tagger.corpora.document_files import read_documents
     from tagger.corpora.documents import Documents
+    from tagger.document_groups import cluster_documents
     from tagger.embedding.cluster_files import read_clusters
     from tagger.embedding.vector_files import read_vectors
     from tagger.errors import TaggerError
@@ -44,6 +45,7 @@ __all__ = [
     "TaggerError",
     "check",
     "cluster",
+    "cluster_documents",
     "cross_validate",
     "explain",
     "export",
@@ -76,6 +78,7 @@ _HOMES = {
     "corpora.checking": ["check"],
     "corpora.document_files": ["read_documents"],
     "corpora.documents": ["Documents"],
+    "document_groups": ["cluster_documents"],
     "embedding.cluster_files": ["read_clusters"],
     "embedding.vector_files": ["read_vectors"],
     "errors": ["TaggerError"],

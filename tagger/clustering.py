@@ -44,7 +44,7 @@ def learn_vectors(
     check_number("dimensions", dimensions, 2, 1000)
     check_number("min_count", min_count, 1, 10**9)
     check_number("max_words", max_words, 2, 1_000_000)
-    _check_run(seed, threads)
+    check_run(seed, threads)
     learn: Callable[[Tally, int], Floats]
     learn = partial(ppmi_vectors, seed=seed) if method == "ppmi" else word2vec(method == "skip-gram", seed)
     with TemporaryFile() as scratch:
@@ -72,7 +72,7 @@ def cluster(
     With a `linkage`, the clusters of one size are joined into a tree, and each word gets its bit path.
     """
     chosen = checked_sizes(sizes, linkage)
-    _check_run(seed, threads)
+    check_run(seed, threads)
     vectors = source if isinstance(source, Vectors) else learn_vectors(source, seed=seed, threads=threads)
     if linkage is None:
         return k_means(vectors, chosen, seed, threads)
@@ -80,8 +80,7 @@ def cluster(
 
 
 def checked_sizes(sizes: int | Iterable[int] | None, linkage: str | None) -> list[int]:
-    if linkage not in (None, *LINKAGES):
-        raise TaggerError(f"unknown linkage {linkage!r}. Choose from {', '.join(LINKAGES)}.")
+    check_linkage(linkage)
     if sizes is None:
         return [LEAVES] if linkage else list(SIZES)
     chosen = list(dict.fromkeys(sizes)) if isinstance(sizes, Iterable) else [sizes]
@@ -93,7 +92,12 @@ def checked_sizes(sizes: int | Iterable[int] | None, linkage: str | None) -> lis
     return chosen
 
 
-def _check_run(seed: int, threads: int | None) -> None:
+def check_linkage(linkage: str | None) -> None:
+    if linkage not in (None, *LINKAGES):
+        raise TaggerError(f"unknown linkage {linkage!r}. Choose from {', '.join(LINKAGES)}.")
+
+
+def check_run(seed: int, threads: int | None) -> None:
     check_number("seed", -1 if seed is None else seed, 0, _HIGHEST_SEED)
     check_number("threads", threads, 1, 1024)
 

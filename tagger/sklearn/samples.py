@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.exceptions import NotFittedError
 
 from tagger.arrays import Array, Ids
+from tagger.corpora import Column
 from tagger.corpora.tasks import MAX_LABELS
 from tagger.errors import TaggerError
 from tagger.sklearn.items import ItemReader, Rows
@@ -62,6 +63,19 @@ def label_lists(y: Iterable[Any], lengths: list[int] | None, other: str = "X", n
 def token_pairs(X: Iterable[Any], y: Iterable[Any], suffix: str = "") -> list[tuple[list[str], list[str]]]:
     sentences = label_lists(X, None, name=f"X{suffix}")
     return list(zip(sentences, label_lists(y, list(map(len, sentences)), f"X{suffix}", f"y{suffix}"), strict=True))
+
+
+def numbered_labels(y: Iterable[Any] | None, size: int, unit: str) -> Column:
+    """Labels of any type, flat or in lists, under names that mean nothing to a label scheme."""
+    if y is None:
+        raise TaggerError("these parameters weigh features by what they say about the labels. Give y.")
+    labels = list(y)
+    if labels and isinstance(labels[0], list | tuple | np.ndarray):
+        labels = list(chain.from_iterable(labels))
+    if len(labels) != size:
+        raise TaggerError(f"X has {size:,} {unit}, but y has {len(labels):,} labels")
+    column = Column.of(labels)
+    return Column(list(map(str, range(len(column.vocabulary)))), column.ids)
 
 
 def has_dev(X_dev: object, y_dev: object) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -24,7 +23,7 @@ from tagger.kernels.events import Events
 from tagger.kernels.indexing import renumber
 from tagger.kernels.program import NONE
 from tagger.labelling.pool import keys
-from tagger.sklearn.samples import NotFitted, label_lists
+from tagger.sklearn.samples import NotFitted, label_lists, numbered_labels
 from tagger.training.choices import Options
 from tagger.training.examples import Examples
 from tagger.training.resources import Resources
@@ -72,7 +71,7 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         (options := Options(cutoff=self.cutoff, select=self.select)).check()
         corpus = Corpus.of((tokens, None) for tokens in label_lists(X, None, name="X") if tokens)
         tokens = len(corpus.words)
-        labels = _numbered(y, tokens) if self.select else Column(["0"], np.zeros(tokens, np.int32))
+        labels = numbered_labels(y, tokens, "tokens") if self.select else Column(["0"], np.zeros(tokens, np.int32))
         further = Resources(self.clusters, self.vectors, self.gazetteer, self.caseless).generators(corpus)
         examples = Examples.of(replace(corpus, labels=labels, task="pos"), self.features, None, further=further)
         _check_generators(examples.features, examples.compiled.inputs)
@@ -102,18 +101,6 @@ def _matrix(events: Events, width: int) -> csr_matrix:
     matrix = csr_matrix((np.ones(len(columns), np.float32), columns, events.offsets), (len(events.labels), width))
     matrix.sum_duplicates()
     return matrix
-
-
-def _numbered(y: Iterable[Any] | None, tokens: int) -> Column:
-    if y is None:
-        raise TaggerError("select ranks features by what they say about the labels. Give y, or use cutoff.")
-    labels = list(y)
-    if labels and isinstance(labels[0], list | tuple | np.ndarray):
-        labels = list(chain.from_iterable(labels))
-    if len(labels) != tokens:
-        raise TaggerError(f"X has {tokens:,} tokens, but y has {len(labels):,} labels")
-    column = Column.of(labels)
-    return Column(list(map(str, range(len(column.vocabulary)))), column.ids)
 
 
 def _check_generators(features: Generator, inputs: tuple[str, ...]) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 from typer import Argument, Option
 
 from tagger.cli import options
-from tagger.cli.streams import STANDARD, check_writable, located, print_result
+from tagger.cli.streams import STANDARD, check_writable, located, print_result, writing
 from tagger.errors import TaggerError, log
 
 if TYPE_CHECKING:
@@ -28,6 +28,9 @@ def command(
     ] = None,
     *,
     output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The clusters to write.")] = None,
+    documents: Annotated[
+        bool, Option("--documents", help="Group documents, not words: lines, or by --format text or files.")
+    ] = False,
     vectors: Annotated[
         str | None, Option(metavar="FILE", help="Take these vectors, or a spaCy model's, in place of TEXT.")
     ] = None,
@@ -36,10 +39,10 @@ def command(
         list[str] | None, Option(metavar="WORD", help="Print the words nearest to this one. May be repeated.")
     ] = None,
     sizes: Annotated[
-        str | None, Option(metavar="N,N,...", help="How many clusters at each level. By default 50,200,800.")
+        str | None, Option(metavar="N,N,...", help="Clusters at each level. By default 50,200,800; for documents, 10.")
     ] = None,
     linkage: Annotated[
-        str | None, Option(metavar="NAME", help="Make bit paths, by ward, complete, average or single link.")
+        str | None, Option(metavar="NAME", help="Make a tree, by ward, complete, average or single link.")
     ] = None,
     learning: Learning,
     seed: Annotated[int, Option(metavar="N", help="Sets the random starts.")] = 0,
@@ -47,7 +50,7 @@ def command(
     threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Learn word clusters from unlabelled text, for `tagger train --clusters`.
+    """Learn word clusters from unlabelled text, for `tagger train --clusters`; or group documents.
 
     \b
     The text is read as `tagger tag` reads its input.
@@ -56,9 +59,16 @@ def command(
     Example:
       tagger cluster news.txt -o clusters.txt --save-vectors news.vec
       tagger cluster --vectors news.vec --neighbours London
+      tagger cluster --documents messages.txt --sizes 8 -o groups.csv
     """
     started = perf_counter()
     settings = {name: value for name, value in learning._asdict().items() if value is not None}
+    if documents:
+        for_words = {"vectors": vectors, "save_vectors": save_vectors, "neighbours": neighbours or None, **settings}
+        if given := [name for name, value in for_words.items() if value is not None]:
+            raise TaggerError(f"--{given[0].replace('_', '-')} is for words, not for --documents. Leave it out.")
+        _group_documents(text or [], output, sizes, linkage, seed, reading, threads)
+        return
     if bool(text) == (vectors is not None):
         raise TaggerError("give either text to learn from, or --vectors.")
     if vectors is not None and settings:
@@ -82,6 +92,36 @@ def command(
         log.info(f"Wrote {output} ({len(learned):,} words) after {perf_counter() - started:.1f} s.")
     for word in neighbours or []:
         _print_neighbours(learned, word)
+
+
+def _group_documents(
+    inputs: list[str],
+    output: str | None,
+    sizes: str | None,
+    linkage: str | None,
+    seed: int,
+    reading: options.Reading,
+    threads: int | None,
+) -> None:
+    size, *others = [None] if sizes is None else _numbers(sizes)
+    if others:
+        raise TaggerError("documents are grouped at one size. Give --sizes one number.")
+    if not inputs:
+        raise TaggerError("name the files or folders that hold the documents; - is standard input.")
+    _check_outputs([] if output is None else [output], inputs)
+    from tagger.corpora.source import suffix_of
+    from tagger.document_groups import check_grouping, cluster_documents
+    from tagger.streaming.documents import documents_in
+
+    check_grouping(size, linkage, seed, threads)
+    parts = documents_in(map(located, inputs), "--documents", **reading._asdict())
+    read = [(text, file) for part, file in parts for text in part if file or text.strip()]
+    texts, files = [text for text, _ in read], [file for _, file in read]
+    found = cluster_documents(texts, size, linkage=linkage, seed=seed, threads=threads)
+    if output is not None:
+        with writing(output, inputs) as stream:
+            stream.writelines(map(str.encode, found.table(texts, files, "," if suffix_of(output) == ".csv" else "\t")))
+    print_result(str(found))
 
 
 def _check_outputs(outputs: list[str], inputs: Iterable[str | None]) -> None:

@@ -1,0 +1,51 @@
+"""Our generators as a transformer: raw texts in, a sparse row for each out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from tagger.arrays import Array
+from tagger.corpora.documents import texts_of
+from tagger.errors import TaggerError
+from tagger.features.sets import FeatureSpec
+from tagger.sklearn.samples import NotFitted, numbered_labels
+from tagger.training.choices import Options
+from tagger.training.vectorizing import Vectorizer
+
+
+@dataclass(eq=False, repr=False)
+class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """X holds raw texts. The parameters are those of `train`. Only `select` and the weighting "contrast" read y."""
+
+    features: FeatureSpec = "categorize"
+    weighting: str = "tf-idf"
+    cutoff: int | None = None
+    select: str | None = None
+
+    def fit(self, X: Iterable[str], y: Iterable[Any] | None = None) -> Self:
+        self.fit_transform(X, y)
+        return self
+
+    def fit_transform(self, X: Iterable[str], y: Iterable[Any] | None = None) -> csr_matrix:
+        if not (texts := texts_of(X)):
+            raise TaggerError("X has no documents. Give a list of raw texts.")
+        labels = numbered_labels(y, len(texts), "documents") if self.select or self.weighting == "contrast" else None
+        options = Options(cutoff=self.cutoff, select=self.select, weighting=self.weighting or "tf-idf")
+        self.vectorizer_, matrix = Vectorizer.learn(texts, labels, self.features, options)
+        return matrix
+
+    def transform(self, X: Iterable[str]) -> csr_matrix:
+        """[documents, features], in float32."""
+        return self._fitted().matrix(texts_of(X))
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        return np.array(self._fitted().vocabulary.names.tolist(), object)
+
+    def _fitted(self) -> Vectorizer:
+        if not hasattr(self, "vectorizer_"):
+            raise NotFitted("this DocumentVectorizer has no features yet. Call `fit`.")
+        return self.vectorizer_
