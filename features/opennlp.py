@@ -1,9 +1,10 @@
-"""The fixed features of OpenNLP's chunker and first POS tagger, and quirks that only its own models get."""
+"""The fixed features of OpenNLP's chunkers and first POS tagger, and quirks that only its own models get."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from tagger.features.characters import lowered
 from tagger.features.combinators import Features
@@ -42,6 +43,24 @@ def _runs(letter: str, attribute: Attribute, size: int) -> list[tuple[str | Slot
     """Each run of `size` neighbours among the five tokens around this one."""
     atoms = [(f"{letter}{offset}=".replace("-", "_"), attribute.at(offset, "bos", "eos")) for offset in range(-2, 3)]
     return [tuple(part for atom in atoms[first : first + size] for part in atom) for first in range(6 - size)]
+
+
+@generator("parser-chunker-context")
+class ParserChunkerContext:
+    """The 19 features of the chunker inside OpenNLP's parser: -1*=DT|S-NP,0=dog|NN. Not for a CRF."""
+
+    def templates(self) -> Iterator[Template]:
+        yield Template("default")
+        for offset in range(-2, 3):
+            yield from (Template(*parts) for parts in _with_and_without_word(offset))
+        for offset in (-1, 0):
+            for right, left in product(_with_and_without_word(offset + 1), _with_and_without_word(offset)):
+                yield Template(*left, ",", *right)
+
+
+def _with_and_without_word(offset: int) -> list[tuple[str | Slot, ...]]:
+    tag = (_TAG.at(offset, "eos", "eos"), *(("|", LABEL.at(offset, before="eos")) if offset < 0 else ()))
+    return [(f"{offset}=", RAW.at(offset, "eos", "eos"), "|", *tag), (f"{offset}*=", *tag)]
 
 
 @generator("old-pos-context")

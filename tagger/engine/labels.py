@@ -19,6 +19,7 @@ SPAN_SCHEMES = {
     "iob2": {"B": "B-{}", "I": "I-{}", "O": "O"},
     "opennlp": {"B": "{}-start", "I": "{}-cont", "O": "other"},
     "opennlp-bilou": {"B": "{}-start", "I": "{}-cont", "E": "{}-last", "S": "{}-unit", "O": "other"},
+    "opennlp-parser": {"B": "S-{}", "I": "C-{}", "O": "O"},
 }
 _AS_IOB2 = {"B": "B", "S": "B", "I": "I", "E": "I", "O": "O"}
 

@@ -11,6 +11,7 @@ from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import TAGS
 from tagger.errors import TaggerError
 from tagger.features.characters import lowered
+from tagger.features.opennlp import ParserChunkerContext
 from tagger.features.templates import Generator
 from tagger.opennlp import feature_sets, writing
 from tagger.opennlp.classifier import Classifier
@@ -19,7 +20,7 @@ from tagger.opennlp.descriptors import Resources, read_descriptor
 from tagger.opennlp.events import event_hash
 from tagger.opennlp.params import NAME_FINDER_PARAMS, Params
 from tagger.opennlp.resources import TagDictionary, read_tag_dictionary
-from tagger.opennlp.taggers import BILOU_CODEC, BIO_CODEC, DEFAULT_BEAMS, SCHEME_OF_CODEC
+from tagger.opennlp.taggers import BILOU_CODEC, BIO_CODEC, DEFAULT_BEAMS, PARSER_CHUNKER_FACTORY, SCHEME_OF_CODEC
 from tagger.opennlp.trainers import fit
 from tagger.training.outcomes import encoded_labels
 
@@ -68,6 +69,12 @@ def train_pos_tagger(
 def train_chunker(corpus: Corpus, params: Params = _DEFAULT_PARAMS, language: str = "en") -> Container:
     classifier, settings = _trained(corpus, feature_sets.chunker("p_2"), "iob2", params, "chunk")
     return writing.chunker("p_2", classifier, language, settings)
+
+
+def train_parser_chunker(corpus: Corpus, params: Params, language: str) -> Container:
+    classifier, settings = _trained(corpus, ParserChunkerContext(), "opennlp-parser", params, "chunk")
+    settings["factory"] = f"opennlp.tools.{PARSER_CHUNKER_FACTORY}"
+    return Container.new("ChunkerME", language, {"chunker.model": classifier.to_bytes()}, settings)
 
 
 def _described(descriptor: bytes | None, resources: Resources | None) -> Generator | None:

@@ -9,12 +9,12 @@ ESCAPES = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LSB-",
 
 _BRACKETS = {name: bracket for bracket, name in ESCAPES.items()}
 _ESCAPED = re.compile("|".join(_BRACKETS))
-_SPELLING = str.maketrans(ESCAPES | dict.fromkeys(" \t\n\r\f\v", "_"))
+_INSIDE_WORDS = str.maketrans({bracket: ESCAPES[bracket] for bracket in "()"} | dict.fromkeys(" \t\n\r\f\v", "_"))
 
 
 def escape(word: str) -> str:
-    """As one item of a bracketed tree: brackets by their Penn names, and _ for a space."""
-    return word.translate(_SPELLING)
+    """As one item of a bracketed tree: a bracket, or a round one inside a word, by its Penn name; _ for a space."""
+    return ESCAPES.get(word) or word.translate(_INSIDE_WORDS)
 
 
 def unescape(word: str) -> str:

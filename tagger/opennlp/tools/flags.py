@@ -59,6 +59,12 @@ class Flags(dict[str, str]):
             raise TaggerError(f"-{name} must be a whole number from {least} up, not {value!r}.")
         return int(value)
 
+    def fraction(self, name: str, default: float) -> float:
+        value = self.get(name, str(default))
+        if not re.fullmatch(r"[0-9]*\.?[0-9]+", value) or not 0 < float(value) <= 1:
+            raise TaggerError(f"-{name} must be above 0 and at most 1, such as {default}; not {value!r}.")
+        return float(value)
+
     def content(self, name: str) -> bytes | None:
         """Of the file that a flag names."""
         try:

@@ -19,14 +19,14 @@ from tagger.strings import Strings, code_points
 
 
 def tokenize(location: Location, path: str) -> Iterator[bytes]:
-    return answers(partial(_spaced, partial(load_segmenter("tokenize", path).split_many, threads=1)), location)
+    return answers(partial(spaced, partial(load_segmenter("tokenize", path).split_many, threads=1)), location)
 
 
 def tokenize_simply(location: Location) -> Iterator[bytes]:
-    return answers(partial(_spaced, tokens.simple_tokens), location)
+    return answers(partial(spaced, tokens.simple_tokens), location)
 
 
-def _spaced(split: Callable[[Strings], Segments], text: str) -> bytes:
+def spaced(split: Callable[[Strings], Segments], text: str) -> bytes:
     lines = lines_of(code_points(text))
     units = as_units(lines)
     _, words, offsets = split(units)
