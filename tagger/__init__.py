@@ -25,6 +25,10 @@ if TYPE_CHECKING:
     from tagger.labelling.suggesting import suggest
     from tagger.model import Model
     from tagger.opennlp.export import export
+    from tagger.parsing.parser import Parser
+    from tagger.parsing.reading import read_trees
+    from tagger.parsing.scoring import score_trees
+    from tagger.parsing.trees import Tree
     from tagger.pipeline import Pipeline
     from tagger.pruning import prune
     from tagger.segmenters.reading import read_segments
@@ -38,11 +42,13 @@ __all__ = [
     "Corpus",
     "Documents",
     "Model",
+    "Parser",
     "Pipeline",
     "Pool",
     "Scores",
     "Span",
     "TaggerError",
+    "Tree",
     "check",
     "cluster",
     "cluster_documents",
@@ -59,9 +65,11 @@ __all__ = [
     "read_clusters",
     "read_documents",
     "read_segments",
+    "read_trees",
     "read_vectors",
     "report",
     "score",
+    "score_trees",
     "self_train",
     "suggest",
     "train",
@@ -92,6 +100,10 @@ _HOMES = {
     "labelling.suggesting": ["suggest"],
     "model": ["Model"],
     "opennlp.export": ["export"],
+    "parsing.parser": ["Parser"],
+    "parsing.reading": ["read_trees"],
+    "parsing.scoring": ["score_trees"],
+    "parsing.trees": ["Tree"],
     "pipeline": ["Pipeline"],
     "pruning": ["prune"],
     "segmenters.reading": ["read_segments"],

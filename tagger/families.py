@@ -52,7 +52,19 @@ DOCUMENTS = Family(
     study="training.document_study:DocumentStudy",
     explain="insight.categories:explain_category",
 )
-FAMILIES = (TOKENS, SEGMENTS, DOCUMENTS)
+TREES = Family(
+    ("parse",),
+    "is a parser",
+    "Use `parse`, or `tagger tag` with this model alone.",
+    "read_trees",
+    "trees",
+    "sentences",
+    read="parsing.training:read_for_task",
+    train="parsing.training:train_parser",
+    rebuild="parsing.storage:rebuild",
+    tag="streaming.trees:parse_stream",
+)
+FAMILIES = (TOKENS, SEGMENTS, DOCUMENTS, TREES)
 ALL_TASKS = tuple(task for family in FAMILIES for task in family.tasks)
 
 

@@ -29,8 +29,8 @@ class Pipeline:
     """
 
     def __init__(self, models: Iterable[Model | str | PathLike[str]], *, threshold: float = 0, bias: float = 0) -> None:
-        given = [models] if isinstance(models, Model | str | PathLike) else models
-        loaded = [model if isinstance(model, Model) else load(model) for model in given]
+        given = [models] if isinstance(models, str) or not isinstance(models, Iterable) else models
+        loaded = [load(model) if isinstance(model, str | PathLike) else model for model in given]
         self.models: Sequence[Model] = tuple(model for model in loaded if not isinstance(model, Segmenter))
         self.segmenters: Mapping[str, Segmenter] = {each.task: each for each in loaded if isinstance(each, Segmenter)}
         for model in self.models:

@@ -63,14 +63,17 @@ class Learning(NamedTuple):
     weighting: Annotated[
         str | None, Option(metavar="NAME", help="For documents: contrast, tf-idf, counts or presence.")
     ] = None
-    beam: Annotated[int | None, Option(metavar="N", help="The beam size of a model with outcome history.")] = None
+    head_rules: Annotated[
+        str | None, Option(metavar="FILE", help="For a parser: head rules in OpenNLP's format. By default, English.")
+    ] = None
+    beam: Annotated[int | None, Option(metavar="N", help="The beam of a parser, or a model with history.")] = None
     inner_scheme: options.InnerScheme = None
     seed: Annotated[int, Option(metavar="N", help="Sets the order in which sentences are learned.")] = 0
     threads: options.Threads = None
 
     @property
     def files(self) -> list[str | None]:
-        return [self.features, self.start, self.weights]
+        return [self.features, self.start, self.weights, self.head_rules]
 
 
 def check_model_output(output: str, *inputs: Iterable[str | None] | None) -> None:
@@ -84,11 +87,11 @@ def library_arguments(
 ) -> dict[str, Any]:
     """A command's options as the library takes them, with the labelled data read."""
     from tagger.corpora.catalogue import with_split
-    from tagger.storage import load
     from tagger.streaming.columns import read_labelled
+    from tagger.training.inputs import as_model
 
     arguments = learning._asdict() | resources._asdict()
-    start = None if learning.start is None else load(learning.start)
+    start = as_model(learning.start)
     weights = None if learning.weights is None else read_weights(learning.weights)
     task = learning.task or getattr(start, "task", None)
     how: dict[str, Any] = reading._asdict() | {"unknown_label": arguments.pop("unknown_label")}

@@ -19,6 +19,7 @@ from tagger.kernels.nodes import (
     LEFT,
     TYPE,
     Grammar,
+    as_int,
     following,
 )
 from tagger.kernels.program import record
@@ -79,18 +80,18 @@ def _look_around(grammar: Grammar, nodes: Ids, node: int, context: Context) -> N
     places[HERE] = node
     for k in range(HERE):
         places[HERE - k - 1] = nodes[places[HERE - k], LEFT]
-        places[HERE + k + 1] = following(nodes, int(places[HERE + k]))
+        places[HERE + k + 1] = following(nodes, as_int(places[HERE + k]))
     run = nodes[node if nodes[node, LABEL] else nodes[node, LEFT]]
     places[RUN_BEGIN], places[RUN_HEAD], places[OUTSIDE] = run[BEGIN], run[HEAD], nodes[run[BEGIN], LEFT]
     places[FURTHER_OUTSIDE] = nodes[places[OUTSIDE], LEFT]
     beside = (HERE - 1, HERE, HERE, HERE + 1, RUN_BEGIN, OUTSIDE)
     for gap in range(len(beside)):
         is_after = GAP1 <= gap <= GAP2
-        leaf = int(nodes[places[beside[gap]], LAST if is_after else FIRST])
+        leaf = as_int(nodes[places[beside[gap]], LAST if is_after else FIRST])
         counts[gap] = _list_marks(nodes, leaf, 1 if is_after else -1, lists[gap], 0)
     child, children, marked, closes = nodes[node, LEFT], 0, 0, 0
     while child != places[OUTSIDE] and children < MOST_CHILDREN:
-        marked = _list_marks(nodes, int(nodes[child, LAST]), 1, lists[MARKED_CHILDREN], marked)
+        marked = _list_marks(nodes, as_int(nodes[child, LAST]), 1, lists[MARKED_CHILDREN], marked)
         lists[CHILDREN, children] = lists[MARKED_CHILDREN, marked] = child
         closes |= nodes[child, TYPE] == grammar.openers[nodes[node, TYPE]]
         child, children, marked = nodes[child, LEFT], children + 1, marked + 1
@@ -145,7 +146,7 @@ def list_contexts(
 ) -> None:
     """State s gets the context's features from offsets[s] to offsets[s + 1]."""
     for s in range(len(states)):
-        offsets[s + 1] = add_context(grammar, program, symbols, nodes, int(states[s]), context, offsets[s])
+        offsets[s + 1] = add_context(grammar, program, symbols, nodes, as_int(states[s]), context, offsets[s])
 
 
 @kernel

@@ -4,7 +4,10 @@ A state is one row of a table of nodes: the node to decide on, linked to the lab
 chunks on its right. A move writes a new row and changes no other, so derivations share all that they have in common.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
+
+import numpy as np
 
 from tagger.arrays import Array, Flags, Ids, Offsets
 from tagger.kernels.jit import inline, kernel, subroutine
@@ -28,6 +31,9 @@ SIZES = len(SYMBOLS) - SMALLEST
 
 STARTS, COMPLETES, MOVES = 1, 2, 4  # A move is MOVES times an outcome of build, plus these.
 
+# Numba's `int` keeps a number's width, and each width would compile a subroutine once more.
+as_int = cast(Callable[[Any], int], np.int64)
+
 
 class Grammar(NamedTuple):
     """T types, which are the first symbols: the tags and the kinds of phrase."""
@@ -40,7 +46,7 @@ class Grammar(NamedTuple):
 
 @inline
 def following(nodes: Ids, node: int) -> int:
-    return int(nodes[nodes[node, LAST], NEXT])
+    return as_int(nodes[nodes[node, LAST], NEXT])
 
 
 @subroutine
@@ -84,7 +90,7 @@ def label_node(grammar: Grammar, nodes: Ids, node: int, move: int, row: int) -> 
     copy_row(nodes, node, row)
     label, left = grammar.labels[move // MOVES], nodes[node, LEFT]
     nodes[row, LABEL], nodes[row, OPENING] = label[0], label[0] if left == EDGE else nodes[left, OPENING]
-    join_run(grammar.ranks, nodes, row, label[1], move & STARTS != 0 or left == EDGE)
+    join_run(grammar.ranks, nodes, row, as_int(label[1]), move & STARTS != 0 or left == EDGE)
 
 
 @inline
@@ -116,7 +122,9 @@ def plant(grammar: Grammar, nodes: Ids, row: int, first_word: int, tags: Ids, ch
         leaf[FIRST] = leaf[LAST] = origin + t
         leaf[BAR], leaf[ORIGIN], leaf[LEFT], leaf[LATEST] = PIPE, origin, origin + t - 1, latest
         if chunks[t]:
-            join_run(grammar.ranks, nodes, origin + t, abs(chunks[t]), chunks[t] > 0 or not t or not chunks[t - 1])
+            join_run(
+                grammar.ranks, nodes, origin + t, as_int(abs(chunks[t])), chunks[t] > 0 or not t or not chunks[t - 1]
+            )
             if t + 1 == len(tags) or chunks[t + 1] >= 0:
                 reduce_run(nodes, origin + t, row)
                 nodes[leaf[BEGIN], WHOLE] = latest = row
@@ -154,4 +162,4 @@ def replay(
         node = plant(grammar, nodes, node + 1, first_word + start, tags[start:end], chunks[start:end])
         for m in range(derivations[s], derivations[s + 1]):
             states[m, 0], states[m, 1] = node, node + 1
-            node = make_move(grammar, nodes, node, int(moves[m]), node + 1)
+            node = make_move(grammar, nodes, node, as_int(moves[m]), node + 1)

@@ -26,6 +26,7 @@ from tagger.kernels.nodes import (
     TOP,
     TYPE,
     Grammar,
+    as_int,
     following,
     label_node,
     make_move,
@@ -95,12 +96,12 @@ def search(
     for _ in range(2 * tags.shape[1] + 3):
         queued = 0
         for step in beam[:alive]:
-            floor = floor_of(parses, found, np.inf)
-            queued = _advance(grammar, build, check, limits, symbols, space, step.score, step.parent, floor, queued)
+            node, floor = as_int(step.parent), floor_of(parses, found, np.inf)
+            queued = _advance(grammar, build, check, limits, symbols, space, step.score, node, floor, queued)
         alive = 0
         for step in moves[:queued]:
             if step.score >= moves[0].score - limits.margin:
-                row = make_move(grammar, nodes, int(step.parent), int(step.label), row + 1)
+                row = make_move(grammar, nodes, as_int(step.parent), as_int(step.label), row + 1)
                 if nodes[row, TYPE] == TOP:
                     found = enqueue(parses, found, step.score, row, 0)
                 else:
@@ -138,7 +139,7 @@ def _advance(
     OpenNLP takes any node that covers the sentence as the root, lets a derivation die at the last node, and forgets
     the open phrase as soon as it has tried to start another.
     """
-    nodes, node, is_theirs = space.nodes, int(node), limits.as_opennlp
+    nodes, is_theirs = space.nodes, limits.as_opennlp
     if base <= max(floor, floor_of(space.moves, queued, limits.margin)):
         return queued
     is_first, is_last = nodes[node, LEFT] == EDGE, following(nodes, node) == EDGE

@@ -37,6 +37,7 @@ def export(model: Model, path: str | PathLike[str], language: str | None = None)
 
 def container_of(model: Model, language: str | None = None) -> Container:
     if not isinstance(model, Model):
+        need_tokens(getattr(model, "task", None), "export")
         raise TaggerError(f"export takes a model from `train` or `load`, not {type(model).__name__}")
     language = language or str(model.record.get("language") or "en")
     if isinstance(model, Segmenter):

@@ -32,8 +32,8 @@ class Search:
     """How widely a parser looks."""
 
     beam: int = 16  # The derivations that each stage keeps.
-    mass: float = 0.995  # The labels tried for a node hold this much of the probability.
-    margin: float = 6.0  # A derivation whose score is this far below the best of its stage is dropped.
+    mass: float = 0.99  # The labels tried for a node hold this much of the probability.
+    margin: float = 4.0  # A derivation whose score is this far below the best of its stage is dropped.
     paths: int = 6  # The tag sequences to start from, and the chunk sequences for each.
     as_opennlp: bool = False  # Whether the search has the quirks of OpenNLP's.
 

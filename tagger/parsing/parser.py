@@ -15,6 +15,7 @@ from tagger.batch import Batch
 from tagger.collector import collector_paused
 from tagger.engine.confidence import MOST_PATHS
 from tagger.engine.lists import Tokens, checked_sentences
+from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores
 from tagger.model import Model
@@ -26,7 +27,7 @@ from tagger.parsing.trees import TOP, Tree
 from tagger.threads import map_in_threads
 
 LONGEST_SENTENCE = 10_000  # Tokens. A search keeps every state of a sentence.
-_BATCH_TOKENS = 1 << 11
+BATCH_TOKENS = 1 << 11
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,22 +56,25 @@ class Parser:
         return self.nbest_many([tokens], k)[0]
 
     def nbest_many(self, sentences: Iterable[Tokens], k: int, *, threads: int | None = None) -> list[list[Parse]]:
-        if not (isinstance(k, Integral) and 1 <= k <= MOST_PATHS):
-            raise TaggerError(f"the number of parses must be a whole number from 1 to {MOST_PATHS:,}, not {k!r}")
+        check_count(k)
         listed, lengths = checked_sentences(sentences)
         if (longest := lengths.max(initial=0)) > LONGEST_SENTENCE:
             raise TaggerError(
                 f"a sentence has {longest:,} tokens, and the limit for parsing is {LONGEST_SENTENCE:,}. Split it."
             )
         filled = list(filter(len, listed))
-        groups = group_offsets(offsets_of(map(len, filled)), _BATCH_TOKENS).tolist()
+        groups = group_offsets(offsets_of(map(len, filled)), BATCH_TOKENS).tolist()
         parts, work = [filled[first:end] for first, end in pairwise(groups)], partial(self._parses, self.decoder, k)
         with collector_paused():
             found = chain.from_iterable(map_in_threads(work, parts, threads))
             return [next(found) if tokens else [Parse(Tree(TOP), 0.0)] for tokens in listed]
 
-    def evaluate(self, trees: Iterable[Tree], *, threads: int | None = None) -> Scores:
+    def evaluate(
+        self, trees: Iterable[Tree], *, threshold: float = 0, bias: float = 0, threads: int | None = None
+    ) -> Scores:
         """Parse the trees' words, and score labelled brackets."""
+        if threshold or bias:
+            raise TaggerError("--threshold and --bias do not apply to the task parse. Leave them out.")
         gold = checked_trees(trees)
         return score_trees(gold, self.parse_many([tree.words for tree in gold], threads=threads))
 
@@ -83,6 +87,11 @@ class Parser:
     def labels(self) -> list[str]:
         """The kinds of phrase."""
         return sorted({label[2:] for label in [*self.build.outcomes, *self.chunker.labels]} - {"", TOP})
+
+    @property
+    def weights(self) -> Weights:
+        """Those of build, the model whose iterations the record follows."""
+        return self.build.weights
 
     @cached_property
     def decoder(self) -> TreeDecoder:
@@ -107,6 +116,11 @@ def _distinct(parses: list[Parse]) -> list[Parse]:
     for parse in parses:
         firsts.setdefault(parse.tree, parse)
     return list(firsts.values())
+
+
+def check_count(k: object) -> None:
+    if not (isinstance(k, Integral) and 1 <= int(k) <= MOST_PATHS):
+        raise TaggerError(f"the number of parses must be a whole number from 1 to {MOST_PATHS:,}, not {k!r}")
 
 
 def checked_trees(given: Any) -> list[Tree]:

@@ -25,6 +25,7 @@ from tagger.learners.problem import Problem, Settings, Solution
 from tagger.training.calibration import best_temperature
 from tagger.training.choices import Learner, Options, choose_learner
 from tagger.training.examples import MOST_WEIGHTS, by_falling_count
+from tagger.training.inputs import refuse_unused
 from tagger.training.iterating import Callback, iterate
 from tagger.training.recipes import RECIPES
 from tagger.training.selection import count_table
@@ -87,8 +88,7 @@ class Plan:
         algorithm = options.algorithm or ("maxent" if options.optimizer else recipe.algorithm)
         if algorithm not in ALGORITHMS:
             raise TaggerError(f"{algorithm!r} is no algorithm for documents. Choose from {', '.join(ALGORITHMS)}.")
-        if options.beam is not None:
-            raise TaggerError(f"the task {task} has no use for --beam. Leave it out.")
+        refuse_unused(task, {"beam": options.beam, "head_rules": options.head_rules})
         optimizer = options.optimizer or ("lbfgs" if algorithm == "maxent" else None)
         learner = choose_learner(algorithm, optimizer, False, settings)
         if learner.module == "lbfgs":

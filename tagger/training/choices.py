@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tagger.errors import TaggerError
 from tagger.kernels.program import BLOCK
@@ -60,6 +60,7 @@ class Options(NamedTuple):
     seed: int = 0
     select: str | None = None
     weighting: str | None = None  # For documents.
+    head_rules: Any = None  # For trees.
 
     def check(self) -> None:
         _ = self.selection
@@ -81,6 +82,8 @@ class Options(NamedTuple):
     def learner(self, has_history: bool, start: Model | None) -> Learner:
         if self.weighting is not None:
             raise TaggerError("--weighting is for documents, as with --task categorize. Leave it out.")
+        if self.head_rules is not None:
+            raise TaggerError("--head-rules is for a parser, as with --task parse. Leave it out.")
         algorithm = self.algorithm or ("maxent" if getattr(start, "beam", 0) else None)
         return choose_learner(algorithm, self.optimizer, has_history, self.settings)
 

@@ -10,6 +10,7 @@ from tagger.engine.indexing import FeatureIndex
 from tagger.engine.quirks import Quirks
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
+from tagger.families import need_tokens
 from tagger.kernels.hashing import keys_of
 from tagger.learners.problem import Base
 from tagger.model import Model
@@ -18,6 +19,7 @@ from tagger.strings import Strings
 
 def check_start(start: Model, features: object, scheme: str | None) -> None:
     if not isinstance(start, Model):
+        need_tokens(getattr(start, "task", None), "--start")
         raise TaggerError(f"start takes a model or the path of one, not {type(start).__name__}.")
     if start.task not in TASKS or start.quirks != Quirks() or start.weights.prior is not None:
         raise TaggerError(

@@ -61,6 +61,7 @@ def train(
     cutoff: int | None = None,
     select: str | None = None,
     weighting: str | None = None,
+    head_rules: Any = None,
     beam: int | None = None,
     inner_scheme: str | None = None,
     threads: int | None = None,
@@ -80,7 +81,9 @@ def train(
         data = fetched(data, "train", task)
     if isinstance(dev, str):
         dev = fetched(dev, "dev", getattr(data, "task", task))
-    chosen = Options(algorithm, optimizer, iterations, l1, l2, cutoff, beam, threads, seed, select, weighting)
+    chosen = Options(
+        algorithm, optimizer, iterations, l1, l2, cutoff, beam, threads, seed, select, weighting, head_rules
+    )
     chosen.check()
     task, family = family_for(task, data, dev)
     if family is not TOKENS:

@@ -5,6 +5,7 @@ from typer import Argument, Option
 from tagger.cli import options
 from tagger.cli.streams import print_result
 from tagger.errors import TaggerError
+from tagger.families import TREES, need_tokens
 
 
 def command(
@@ -29,6 +30,8 @@ def command(
     from tagger import explain, load
 
     loaded = load(model)
+    if loaded.task in TREES.tasks:
+        need_tokens(loaded.task, "explain")
     columns = {name: values.split() for name, _, values in (each.partition("=") for each in column or [])}
     if missing := [name for name in loaded.inputs if name not in columns and not hasattr(loaded, "split")]:
         raise TaggerError(f'the model needs a column beside the words. Give it as --column "{missing[0]}=A B C".')

@@ -24,6 +24,7 @@ def command(
     scheme: options.Scheme = None,
     threshold: options.Threshold = 0,
     bias: options.Bias = 0,
+    nbest: Annotated[int | None, Option(metavar="K", help="For a parser: the K best trees, with scores.")] = None,
     reading: options.Reading,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Tag the files on this Dask cluster, into the folder --output.")
@@ -47,6 +48,7 @@ def command(
     A sentence detector or a tokenizer among the models cuts the text in place of the rules.
     A model for documents prints a label and its probability for each line, for
     each paragraph (--format text) or for each file (--format files).
+    A parser prints a tree for each sentence.
 
     \b
     Example:
@@ -56,6 +58,7 @@ def command(
     inputs = input or [STANDARD]
     settings: dict[str, Any] = reading._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
     if scheduler is not None:
+        _refuse_nbest(nbest)
         if output == STANDARD:
             raise TaggerError("--scheduler writes a file for each input. Name their folder with --output.")
         from tagger.integrations.dask import tag_files
@@ -74,12 +77,18 @@ def command(
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
         if len(loaded) == 1 and (family := family_of(loaded[0].task)).tag:
             tag = family.function("tag")
-            parts = tag(loaded[0], map(located, inputs), to=to, threshold=threshold, bias=bias, **settings)
+            parts = tag(loaded[0], map(located, inputs), to=to, threshold=threshold, bias=bias, nbest=nbest, **settings)
             show = for_output(output, [], in_colour=False)
         else:
+            _refuse_nbest(nbest)
             pipeline = Pipeline(loaded, threshold=threshold, bias=bias)
             parts = tag_stream(pipeline, map(located, inputs), to=to, **settings)
             show = for_output(output, pipeline.models, in_colour=to is None)
         for part in parts:
             stream.write(show(part))
             stream.flush()
+
+
+def _refuse_nbest(nbest: int | None) -> None:
+    if nbest is not None:
+        raise TaggerError("--nbest is for a parser that runs alone, on this machine. Leave it out.")

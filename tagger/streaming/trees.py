@@ -1,0 +1,83 @@
+"""Parses each sentence of a stream, in flat memory."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from tagger.batch import Batch
+from tagger.corpora import Corpus
+from tagger.corpora.registry import Options, formats
+from tagger.corpora.source import Location
+from tagger.errors import TaggerError
+from tagger.parsing.decoder import Parse
+from tagger.parsing.parser import BATCH_TOKENS, Parser, check_count
+from tagger.streaming.opening import Opened, open_inputs
+from tagger.streaming.ordering import results_in_order
+from tagger.streaming.text import TEXT_FORMATS, TextReader
+from tagger.threads import default_threads
+
+Writer: TypeAlias = Callable[[Sequence[Parse]], str]
+
+
+def parse_stream(
+    parser: Parser,
+    locations: Iterable[Location],
+    *,
+    nbest: int | None = None,
+    to: str | None = None,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    columns: str | None = None,
+    threads: int | None = None,
+    **others: Any,
+) -> Iterator[bytes]:
+    """A line for each sentence. With `nbest`, a line for each of its trees, and then an empty one."""
+    if given := [name for name, value in others.items() if value]:
+        raise TaggerError(f"--{given[0].replace('_', '-')} does not apply to the task parse. Leave it out.")
+    if to not in (None, "jsonl"):
+        raise TaggerError(f"trees cannot be written as {to}. Leave out --to for brackets, or choose --to jsonl.")
+    check_count(k := 1 if nbest is None else nbest)
+    writer = _as_jsonl if to else _as_tree if nbest is None else _as_list
+    inputs = open_inputs(locations, format, False, encoding, options := Options(columns))
+    batches = chain.from_iterable(_batches(parser, each, options) for each in inputs)
+    parts = (part for batch in batches for part in _by_sentence(batch).split(BATCH_TOKENS))
+    return results_in_order(
+        (partial(_written, parser, k, writer, part) for part in parts), threads or default_threads()
+    )
+
+
+def _batches(parser: Parser, opened: Opened, options: Options) -> Iterator[Batch]:
+    if isinstance(opened.content, Corpus):
+        yield Batch.of(opened.content)
+    elif opened.format in TEXT_FORMATS:
+        reader = TextReader(opened.name, opened.format, False, parser.tagger.conventions)
+        yield from (passage().batch for passage in reader.passages(opened.content.texts()))
+    elif stream := formats()[opened.format].stream:
+        yield from (Batch.of(piece.corpus) for piece in stream(opened.content, options))
+
+
+def _by_sentence(batch: Batch) -> Batch:
+    return batch._replace(document_offsets=np.arange(len(batch.sentence_offsets)))
+
+
+def _written(parser: Parser, k: int, writer: Writer, batch: Batch) -> bytes:
+    words = batch.words.tolist()
+    sentences = [words[start:end] for start, end in pairwise(batch.sentence_offsets.tolist())]
+    return "".join(map(writer, parser.nbest_many(sentences, k, threads=1))).encode(errors="replace")
+
+
+def _as_tree(parses: Sequence[Parse]) -> str:
+    return f"{parses[0].tree}\n" if parses[0].tree.children else "\n"  # Lines in and out stay in step.
+
+
+def _as_list(parses: Sequence[Parse]) -> str:
+    return "".join(f"{score:.4f}\t{tree}\n" for tree, score in parses) + "\n"
+
+
+def _as_jsonl(parses: Sequence[Parse]) -> str:
+    listed = [{"tree": str(tree), "score": round(score, 4)} for tree, score in parses]
+    return json.dumps({"tokens": parses[0].tree.words, "parses": listed}, ensure_ascii=False) + "\n"
