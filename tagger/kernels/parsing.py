@@ -93,6 +93,8 @@ def search(
             parses[0].score, parses[0].parent = scores[0], row
         if nodes[row, TYPE] != EOS:
             alive = enqueue(beam, alive, scores[version], row, 0)
+        elif limits.as_opennlp:  # Nothing but punctuation.
+            found = enqueue(parses, found, scores[version], row, 0)
     for _ in range(2 * tags.shape[1] + 3):
         queued = 0
         for step in beam[:alive]:

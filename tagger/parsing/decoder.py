@@ -88,7 +88,8 @@ class TreeDecoder:
     def decode(self, batch: Batch, words: Sequence[str], settings: Search, k: int) -> list[list[Parse]]:
         """Up to `k` parses of each sentence, and at least one. None is empty. `words` are for the leaves."""
         beam, offsets, symbols = settings.beam, batch.sentence_offsets.tolist(), self._symbols
-        versions = versions_of(self._tagger, self._chunker, batch, settings.paths, beam, settings.margin)
+        breadth = settings.paths, beam, settings.margin
+        versions = versions_of(self._tagger, self._chunker, batch, *breadth, chunk_lone_words=not settings.as_opennlp)
         nodes = new_nodes(rows_needed(int(np.diff(offsets).max()), beam))
         queues = (np.zeros(size + 1, STEP) for size in (beam, beam, k))
         space = Space(nodes, new_context(*self._room), np.zeros(self._room[0], np.uint32), *queues)
@@ -99,29 +100,31 @@ class TreeDecoder:
         for start, end, (tags, chunks, scores) in zip(offsets, offsets[1:], versions, strict=False):
             found = search(*shared, len(symbols.texts) + start, self._tags[tags], self._chunks[chunks], scores)
             steps = space.parses[: max(found, 1)].tolist()
-            parses.append([Parse(self._tree(nodes, state, words[start:end]), score) for score, state, _ in steps])
+            own = words[start:end]
+            parses.append([Parse(tree_of(symbols.texts, nodes, state, own), score) for score, state, _ in steps])
         return parses
 
-    def _tree(self, nodes: Ids, state: int, words: Sequence[str]) -> Tree:
-        """Hidden punctuation goes to the lowest phrase around it; at the sentence's ends, to the highest."""
-        texts, origin, row, phrases = self._symbols.texts, nodes.item(state, ORIGIN), nodes.item(state, LATEST), []
-        while row != EDGE:
-            node = nodes[row].tolist()
-            phrases.append((texts[node[TYPE]], node[FIRST] - origin, node[LAST] + 1 - origin))
-            row = node[EARLIER]
-        if phrases and phrases[0][0] == TOP:
-            _, *whole = phrases.pop(0)
-            if phrases and list(phrases[0][1:]) == whole:
-                phrases[0] = phrases[0][0], 0, len(words)
-        tags = nodes[origin : origin + len(words), TYPE].tolist()
-        highest = [(Tree(texts[tag], (), word), t) for t, (tag, word) in enumerate(zip(tags, words, strict=True), 1)]
-        for label, first, end in [*reversed(phrases), (TOP, 0, len(words))]:
-            children, position = [], first
-            while position < end:
-                child, position = highest[position]
-                children.append(child)
-            highest[first] = Tree(label, tuple(children)), position
-        return highest[0][0]
+
+def tree_of(texts: Sequence[str], nodes: Ids, state: int, words: Sequence[str]) -> Tree:
+    """Hidden punctuation goes to the lowest phrase around it; at the sentence's ends, to the highest."""
+    origin, row, phrases = nodes.item(state, ORIGIN), nodes.item(state, LATEST), []
+    while row != EDGE:
+        node = nodes[row].tolist()
+        phrases.append((texts[node[TYPE]], node[FIRST] - origin, node[LAST] + 1 - origin))
+        row = node[EARLIER]
+    if phrases and phrases[0][0] == TOP:
+        _, *whole = phrases.pop(0)
+        if phrases and list(phrases[0][1:]) == whole:
+            phrases[0] = phrases[0][0], 0, len(words)
+    tags = nodes[origin : origin + len(words), TYPE].tolist()
+    highest = [(Tree(texts[tag], (), word), t) for t, (tag, word) in enumerate(zip(tags, words, strict=True), 1)]
+    for label, first, end in [*reversed(phrases), (TOP, 0, len(words))]:
+        children, position = [], first
+        while position < end:
+            child, position = highest[position]
+            children.append(child)
+        highest[first] = Tree(label, tuple(children)), position
+    return highest[0][0]
 
 
 def _classifier(decision: Decision, program: Templates) -> Classifier:

@@ -30,7 +30,9 @@ class Versions(NamedTuple):
     scores: Floats
 
 
-def versions_of(tagger: Model, chunker: Model, batch: Batch, paths: int, most: int, margin: float) -> list[Versions]:
+def versions_of(
+    tagger: Model, chunker: Model, batch: Batch, paths: int, most: int, margin: float, *, chunk_lone_words: bool = True
+) -> list[Versions]:
     """Of `paths` taggings with as many chunkings each, the `most` best within `margin`. No sentence may be empty."""
     taggings = best_paths(tagger, batch, paths, np.full(len(batch.sentence_offsets) - 1, margin))
     counts = [len(each.scores) for each in taggings]
@@ -40,8 +42,11 @@ def versions_of(tagger: Model, chunker: Model, batch: Batch, paths: int, most: i
     tagged = Batch(words, offsets_of(lengths), np.arange(len(lengths) + 1), {"pos": tags})
     margins = np.concatenate([margin - (each.scores[0] - each.scores) for each in taggings])
     chunkings = best_paths(chunker, tagged, paths, margins)
+    outside = chunker.label_set.outside
     return [
         _best(tagging, chunkings[first:end], most)
+        if chunk_lone_words or tagging.outcomes.shape[1] > 1 or outside < 0
+        else Versions(tagging.outcomes[:most], np.full_like(tagging.outcomes[:most], outside), tagging.scores[:most])
         for tagging, (first, end) in zip(taggings, pairwise(offsets_of(counts).tolist()), strict=True)
     ]
 
