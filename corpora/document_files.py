@@ -1,30 +1,38 @@
 """Reads labelled documents: OpenNLP's lines, tables, JSON lines, or a folder for each category."""
 
-import csv
-import io
 import json
 import os
+import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from tagger.corpora.catalogue import resolved
 from tagger.corpora.column import Column
+from tagger.corpora.document_tables import (
+    LABEL_NAMES,
+    NAME_THEM,
+    TEXT_NAMES,
+    Names,
+    Record,
+    comma_rows,
+    has_header,
+    names_of,
+    records_of,
+    tab_rows,
+)
 from tagger.corpora.documents import Documents
 from tagger.corpora.inputs import data_files, is_location
 from tagger.corpora.source import Location, Source
 from tagger.errors import TaggerError, log
 
-Record: TypeAlias = tuple[int, str, str]  # A line's number, a text and its label.
-Names: TypeAlias = Sequence[str] | None
-
-TEXT_NAMES = ("text", "document", "content", "body", "message", "sms", "review", "sentence", "tweet", "comment")
-LABEL_NAMES = ("label", "category", "class", "target", "sentiment", "topic", "language", "lang", "labels")
+FORMATS = ("opennlp", "tsv", "csv", "jsonl")
 _SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 _SPLITS = {"train", "training", "dev", "valid", "validation", "test", "testing"}
-_LONGEST_LABEL = 200
-_NAME_THEM = "Say what each column holds, as in --columns label,_,text."
+_LONGEST_LABEL, _FEW_LABELS = 200, 20
+_LABEL_AND_COMMA = re.compile(rb"[^\s,;]+[,;]")
 
 
 def read_documents(
@@ -44,9 +52,9 @@ def read_documents(
     locations: list[Any] = list(source) if isinstance(source, Iterable) and not is_location(source) else [source]
     if not locations or not all(map(is_location, locations)):
         raise TaggerError("expected one or more paths or binary streams. For (text, label) pairs, use Documents.of.")
-    if format not in (None, *_READERS):
-        raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(_READERS)}.")
-    names = _names(columns)
+    if format not in (None, *FORMATS, "lines"):
+        raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(FORMATS)}, lines.")
+    names = names_of(columns, labelled=True)
     plain = "lines" if task == "language" else "opennlp"
     pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, names, plain)]
     if not pairs:
@@ -70,13 +78,25 @@ def read_for_task(
     return read_documents(locations, format=format, encoding=encoding, columns=columns, split=split, task=task)
 
 
-def _names(columns: str | Sequence[str] | None) -> Names:
-    if columns is None:
-        return None
-    names = [name.strip().lower() for name in (columns.split(",") if isinstance(columns, str) else columns)]
-    if names.count("label") != 1 or "text" not in names or not set(names) <= {"label", "text", "_"}:
-        raise TaggerError(f"--columns must name one label and a text, and _ for any other column. {_NAME_THEM}")
-    return names
+def read_texts(location: Location, format: str | None, encoding: str, columns: str | None) -> list[str]:
+    """Of a table or another file of documents, which need have no labels."""
+    if isinstance(location, str | os.PathLike) and Path(location).is_dir():
+        return [text for file in data_files(Path(location)) for text in read_texts(file, format, encoding, columns)]
+    file, names = Source(location, encoding), names_of(columns, labelled=False)
+    records = _records(file, format or _format_of(file, names, "opennlp"), names, labelled=False)
+    return [text.strip() for _, text, _ in records]
+
+
+def _records(file: Source, format: str, names: Names, labelled: bool) -> Iterator[Record]:
+    if format == "tsv":
+        return records_of(file.name, tab_rows(_lines(file)), names, labelled, "\t")
+    if format == "csv":
+        return records_of(file.name, comma_rows(file), names, labelled, None)
+    if names:
+        raise TaggerError(f"{file.name}: --columns is for csv and tsv, not for {format}. Leave it out.")
+    if format == "lines":
+        return _named_lines(file)
+    return _jsonl(file, labelled) if format == "jsonl" else _opennlp(file)
 
 
 def _pairs(location: Location, format: str | None, encoding: str, names: Names, plain: str) -> list[tuple[str, str]]:
@@ -87,20 +107,29 @@ def _pairs(location: Location, format: str | None, encoding: str, names: Names, 
             return [pair for file in files for pair in _pairs(file, format, encoding, names, plain)]
         return _folders(Path(location), encoding)
     file = Source(location, encoding)
-    format = format or _format_of(file, names, plain)
-    if names and format not in ("csv", "tsv"):
-        raise TaggerError(f"{file.name}: --columns is for csv and tsv, not for {format}. Leave it out.")
+    is_guess, format = format is None, format or _format_of(file, names, plain)
     pairs = []
-    for line, text, label in _READERS[format](file, names):
+    for line, text, label in _records(file, format, names, labelled=True):
         if not 0 < len(label := label.strip()) <= _LONGEST_LABEL:
-            cause = f"the label has over {_LONGEST_LABEL} characters. {_NAME_THEM}" if label else "no label. Add one."
+            cause = f"the label has over {_LONGEST_LABEL} characters. {NAME_THEM}" if label else "no label. Add one."
             raise TaggerError(f"{file.name}:{line}: {cause}")
         pairs.append((text.strip(), label))
     if not pairs and format == "lines":
         log.warning(f"{file.name}: left out, since it is empty.")
     elif not pairs:
         raise TaggerError(f"{file.name}: no documents. Give a file with a label and a text on each line.")
+    if is_guess and format == "opennlp":
+        _check_first_words(file.name, Counter(label for _, label in pairs))
     return pairs
+
+
+def _check_first_words(file: str, counts: Counter[str]) -> None:
+    """Text with no labels would be read as if each line's first word were one."""
+    if len(counts) > _FEW_LABELS and 2 * list(counts.values()).count(1) > len(counts):
+        raise TaggerError(
+            f"{file}: the lines seem to have no labels, since most first words occur once. "
+            "Put a label and a tab before each text. If those words are labels, say --format opennlp."
+        )
 
 
 def _is_flat(folder: Path) -> bool:
@@ -131,8 +160,8 @@ def _format_of(file: Source, names: Names, plain: str) -> str:
         return "jsonl"
     if 2 * sum(b"\t" in line for line in lines) > len(lines):
         return "tsv"
-    first = lines[0].decode()
-    return "csv" if names or _header(first.replace('"', "").split(_delimiter(first))) else plain
+    has_commas = plain == "opennlp" and all(_LABEL_AND_COMMA.match(line) for line in lines)
+    return "csv" if names or has_commas or has_header(file) else plain
 
 
 def _lines(file: Source) -> Iterator[tuple[int, str]]:
@@ -141,7 +170,7 @@ def _lines(file: Source) -> Iterator[tuple[int, str]]:
         yield from ((number, line.removeprefix("\ufeff")) for number, line in lines if line.strip())
 
 
-def _opennlp(file: Source, _: Names) -> Iterator[Record]:
+def _opennlp(file: Source) -> Iterator[Record]:
     for number, line in _lines(file):
         label, *text = line.split(None, 1)
         if not text:
@@ -149,7 +178,7 @@ def _opennlp(file: Source, _: Names) -> Iterator[Record]:
         yield number, text[0], label
 
 
-def _named_lines(file: Source, _: Names) -> Iterator[Record]:
+def _named_lines(file: Source) -> Iterator[Record]:
     if file.name.startswith("<"):
         raise TaggerError(
             f"{file.name}: a stream has no name to take a label from. Put a label and a tab before each text."
@@ -158,7 +187,7 @@ def _named_lines(file: Source, _: Names) -> Iterator[Record]:
     return ((number, line, label) for number, line in _lines(file))
 
 
-def _jsonl(file: Source, _: Names) -> Iterator[Record]:
+def _jsonl(file: Source, labelled: bool) -> Iterator[Record]:
     for number, line in _lines(file):
         try:
             fields = {key.lower(): value for key, value in json.loads(line).items()}
@@ -166,87 +195,6 @@ def _jsonl(file: Source, _: Names) -> Iterator[Record]:
             raise TaggerError(f"{file.name}:{number}: this line is not a JSON object. Put one on each line.") from None
         text, label = (next((fields[n] for n in names if n in fields), None) for names in (TEXT_NAMES, LABEL_NAMES))
         label = label[0] if isinstance(label, list) and len(label) == 1 else label  # As doccano writes it.
-        if not isinstance(text, str) or not isinstance(label, str | int):
+        if not isinstance(text, str) or (labelled and not isinstance(label, str | int)):
             raise TaggerError(f'{file.name}:{number}: expected a "text" and one "label". Give both on each line.')
         yield number, text, str(label)
-
-
-def _tsv(file: Source, names: Names) -> Iterator[Record]:
-    """A quote is an ordinary character."""
-    return _table(file.name, [(number, line.split("\t")) for number, line in _lines(file)], names, "\t")
-
-
-def _csv(file: Source, names: Names) -> Iterator[Record]:
-    text, delimiter = "".join(file.texts()), _delimiter((file.sample() or [b""])[0].decode())
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows, line = [], 1
-    try:
-        for cells in reader:
-            rows += [(line, cells)] if any(map(str.strip, cells)) else []
-            line = reader.line_num + 1
-    except csv.Error:
-        raise TaggerError(
-            f'{file.name}:{line}: a quoted cell is not closed, or goes on after its quote. Write a quote in it as "".'
-        ) from None
-    return _table(file.name, rows, names, None)
-
-
-def _delimiter(first_line: str) -> str:
-    """The first to occur, since a later one may be part of a text."""
-    return next((char for char in "".join(first_line.split('"')[::2]) if char in ",;\t"), ",")
-
-
-def _header(cells: Sequence[str]) -> Names:
-    """What each column holds, if this row names a text and a label."""
-    titles, names = [cell.strip().strip('"').lower() for cell in cells], ["_"] * len(cells)
-    for name, known in (("text", TEXT_NAMES), ("label", LABEL_NAMES)):
-        if not (found := [titles.index(title) for title in known if title in titles]):
-            return None
-        names[found[0]] = name
-    return names
-
-
-def _table(file: str, rows: list[tuple[int, list[str]]], names: Names, joiner: str | None) -> Iterator[Record]:
-    """With a `joiner`, a text in the last column may hold the delimiter."""
-    if not rows:
-        return
-    header = _header(rows[0][1])
-    names = names or header or _unnamed(file, rows)
-    place, texts = names.index("label"), [column for column, name in enumerate(names) if name == "text"]
-    if header or _opens_with_titles(file, [cells[place].strip() for _, cells in rows if len(cells) > place]):
-        rows = [row for row in rows if row[1] != rows[0][1]]  # Files that were joined repeat their header.
-    for line, cells in rows:
-        if joiner and names[-1] == "text" and len(cells) > len(names):
-            cells = [*cells[: len(names) - 1], joiner.join(cells[len(names) - 1 :])]
-        if len(cells) <= max(place, *texts) or any(map(str.strip, cells[len(names) :])):
-            remedy = "Part the columns by one tab." if joiner else "Put a text that has commas in quotes."
-            raise TaggerError(f"{file}:{line}: expected {len(names)} columns, and found {len(cells)}. {remedy}")
-        yield line, "\n".join(cells[column] for column in texts), cells[place]
-
-
-def _unnamed(file: str, rows: list[tuple[int, list[str]]]) -> Sequence[str]:
-    """Of two columns, the shorter holds the labels."""
-    filled = ([cell for cell in cells if cell.strip()] for _, cells in rows)
-    if 2 * len(pairs := [cells for cells in filled if len(cells) == 2]) <= len(rows):
-        raise TaggerError(f"{file}:{rows[0][0]}: no header names the columns text and label. {_NAME_THEM}")
-    first, second = (sum(map(len, column)) for column in zip(*pairs, strict=True))
-    return ["label", "text"] if first <= second else ["text", "label"]
-
-
-def _opens_with_titles(file: str, labels: Sequence[str]) -> bool:
-    """A first label that never comes again is a title, if every other label does, and many times on average."""
-    others = Column.of(labels[1:]).vocabulary
-    is_title = bool(others) and labels[0] not in ("", *others) and len(labels) > 10 * len(others)
-    if is_title:
-        log.warning(f"{file}: took the first row for a header, since no other has the label {labels[0]!r:.40}.")
-    return is_title
-
-
-_READERS: dict[str, Callable[[Source, Names], Iterator[Record]]] = {
-    "opennlp": _opennlp,
-    "tsv": _tsv,
-    "csv": _csv,
-    "jsonl": _jsonl,
-    "lines": _named_lines,
-}

@@ -39,9 +39,10 @@ def contrasts(table: Any) -> Floats:
     `table` is sparse, and counts each label's documents that have each feature. After Wang and Manning (2012).
     """
     size, cells = table.shape[0], table.tocoo()
+    added = _SMOOTHING * (size + 1)  # One more for all that is unknown, or a lone feature would be certain everywhere.
     by_feature, by_label = table.sum(axis=1), table.sum(axis=0)
-    inside = (cells.data + _SMOOTHING) / (by_label[cells.col] + _SMOOTHING * size)
+    inside = (cells.data + _SMOOTHING) / (by_label[cells.col] + added)
     others = by_label.sum() - by_label[cells.col]
-    outside = (by_feature[cells.row] - cells.data + _SMOOTHING) / (others + _SMOOTHING * size)
+    outside = (by_feature[cells.row] - cells.data + _SMOOTHING) / (others + added)
     np.maximum.at(scales := np.zeros(size), cells.row, np.abs(np.log(inside / outside)))
     return scales

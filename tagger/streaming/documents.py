@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tagger.categories.categorizer import Categorizer
-from tagger.corpora.document_files import read_documents
+from tagger.corpora.document_files import FORMATS, read_texts
 from tagger.corpora.inputs import data_files
 from tagger.corpora.source import Location, Source, suffix_of
 from tagger.errors import TaggerError
@@ -19,7 +19,6 @@ from tagger.streaming.ordering import results_in_order
 from tagger.threads import default_threads
 
 UNITS = ("lines", "text", "files")
-_TABLES = ("csv", "tsv", "jsonl", "opennlp")
 _ENDS = {"lines": re.compile("\n"), "text": re.compile(r"\n[^\S\n]*\n")}
 
 
@@ -51,16 +50,16 @@ def documents_in(
     """Some texts at a time. One that is a whole file comes alone, with the file's name."""
     if given := [name for name, value in others.items() if value]:
         raise TaggerError(f"--{given[0].replace('_', '-')} does not apply to {purpose}. Leave it out.")
-    if format not in (None, *UNITS, *_TABLES):
-        raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(UNITS + _TABLES)}.")
+    if format not in (None, *UNITS, *FORMATS):
+        raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(UNITS + FORMATS)}.")
 
     def parts_of(location: Location) -> Iterator[tuple[Sequence[str], str | None]]:
         is_path = isinstance(location, str | PathLike)
         is_folder = isinstance(location, str | PathLike) and Path(location).is_dir()
         suffix = suffix_of(str(location))[1:] if is_path else ""
-        unit = format or ("files" if is_folder else suffix if suffix in _TABLES else "lines")
-        if unit in _TABLES or columns:
-            yield read_documents(location, format=format, encoding=encoding, columns=columns, split="test").texts, None
+        unit = format or ("files" if is_folder else suffix if suffix in FORMATS else "lines")
+        if unit in FORMATS or columns:
+            yield read_texts(location, format, encoding, columns), None
             return
         for file in data_files(Path(str(location))) if is_folder else [location]:
             source = Source(file, encoding, at_once=True)

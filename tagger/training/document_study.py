@@ -15,7 +15,7 @@ from tagger.training.inputs import Columns, fetched, refuse_unused
 from tagger.training.study import Grid, Study
 
 _GRIDS: dict[str, Grid] = {  # By the learner's module. Each starts with the defaults.
-    "lbfgs": {"weighting": (None, "tf-idf"), "l2": (None, 0.001, 0.1, 1.0)},
+    "lbfgs": {"weighting": (None, "tf-idf"), "l2": (None, 0.01, 0.1, 1.0)},
     "adagrad": {"weighting": (None, "tf-idf"), "iterations": (None, 8)},
     "gis": {"iterations": (100, 300), "cutoff": (1, 2, 5)},
     "perceptron": {"weighting": (None, "tf-idf"), "iterations": (None, 5, 30)},

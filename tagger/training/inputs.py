@@ -13,7 +13,7 @@ from tagger.corpora.documents import Documents
 from tagger.corpora.pairs import listed
 from tagger.corpora.tasks import UNKNOWN
 from tagger.errors import TaggerError
-from tagger.families import DOCUMENTS, SEGMENTS, Family, family_of
+from tagger.families import DOCUMENTS, SEGMENTS, Family, family_of, need_tokens
 from tagger.model import Model
 from tagger.segmenters.segments import Segments
 from tagger.storage import load
@@ -45,7 +45,9 @@ def refuse_unused(task: str | None, options: Mapping[str, Any]) -> None:
 
 
 def as_model(start: Start | None) -> Model | None:
-    return load(start) if isinstance(start, str | PathLike) else start
+    model = load(start) if isinstance(start, str | PathLike) else start
+    need_tokens(getattr(model, "task", None), "--start")
+    return model
 
 
 def as_corpus(data: Data, task: str | None, columns: Mapping[str, Any]) -> Corpus:

@@ -12,7 +12,7 @@ class Recipe(NamedTuple):
     algorithm: str
     weighting: str  # GIS takes counts. So does naive Bayes, unless this is "unit".
     smoothing: float = 1.0  # For naive Bayes.
-    l2: float = 0.1  # For L-BFGS.
+    l2: float = 0.001  # For L-BFGS.
 
 
 RECIPES = {

@@ -1,0 +1,77 @@
+import json
+import shlex
+
+import pytest
+
+from tagger.cli.app import run
+from tagger.corpora import source
+
+
+@pytest.fixture
+def command(model, training, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    model.save("m")
+    (tmp_path / "train.tsv").write_text("".join(f"{label}\t{text}\n" for text, label in training))
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new/a.txt").write_text("goal team\ncoach\n \n\n\nsoup oven")
+
+    def output(line, status=0):
+        assert run(shlex.split(line)) == status
+        return capfd.readouterr()[status != 0]
+
+    return output
+
+
+def test_train_and_evaluate(command, model, training):
+    command("train train.tsv --task categorize -o again")
+    scores = json.loads(command("evaluate again train.tsv --json"))
+    assert (scores["documents"], scores["accuracy"]) == (400, model.evaluate(training).accuracy)
+    assert "Mean accuracy" in command("cross-validate train.tsv --task categorize --folds 2")
+
+
+@pytest.mark.parametrize("chunk", [1, 3, 1 << 20])
+def test_a_document_is_a_line_a_paragraph_or_a_file(command, model, monkeypatch, chunk):
+    monkeypatch.setattr(source, "CHUNK_BYTES", chunk)
+
+    def lines(*texts, end=""):
+        best = (next(iter(model.probabilities(text).items())) for text in texts)
+        return "".join(f"{label}\t{chance:.4f}{end}\n" for label, chance in best)
+
+    assert command("tag m -i new/a.txt") == lines("goal team", "coach", "", "", "", "soup oven")
+    assert command("tag m -i new/a.txt --format text") == lines("goal team coach", "soup oven")
+    assert command("tag m -i new") == lines("goal team coach soup oven", end="\tnew/a.txt")
+
+
+def test_jsonl_has_every_probability(command, model):
+    first = json.loads(command("tag m -i new/a.txt --to jsonl").splitlines()[0])
+    chances = pytest.approx(model.probabilities("goal team"), abs=1e-6)
+    assert first == {"text": "goal team", "label": "sport", "probabilities": chances}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'id,text\n1,"goal, team"\n2,\n3,soup\n'),
+        ("a.csv", 'text\n"goal, team"\n""\nsoup\n'),
+        ("a.tsv", "x\tgoal, team\ny\t\nx\tsoup\n"),
+        ("a.jsonl", '{"text": "goal, team"}\n{"text": ""}\n{"text": "soup", "label": null}\n'),
+    ],
+)
+def test_a_table_to_tag_needs_no_labels(command, tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    lines = command(f"tag m -i {name} --to jsonl").splitlines()
+    assert [json.loads(line)["text"] for line in lines] == ["goal, team", "", "soup"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tag m m -i new",
+        "evaluate m train.tsv --html a.html",
+        "suggest m new -o picked.conll",
+        "self-train train.tsv --task categorize --dev train.tsv --unlabelled new -o n",
+        "train train.tsv --task ner --start m -o n",
+    ],
+)
+def test_commands_for_tokens_refuse_it(command, line):
+    assert "needs a model that labels tokens" in command(line, 1)
