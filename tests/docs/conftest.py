@@ -76,6 +76,7 @@ def lines_by_file():
         "tokens.train": (written(tokens, "<SPLIT>") for tokens in sentences),
         "tokens.txt": map(" ".join, sentences[:9]),
         "news.txt": [PARAGRAPH],
+        "messages.tsv": ["spam\tWin a free prize now", "ham\tSee you at lunch", "ham\tI am on the train"] * 5,
         "cities.txt": ["London", "St. Louis"],
         "first-names.txt": ["Ada", "Charles"],
         "gis.params": ["Algorithm=MAXENT", "Iterations=10", "Cutoff=1"],
