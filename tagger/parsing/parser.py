@@ -106,12 +106,12 @@ class Parser:
     def _parses(self, decoder: TreeDecoder, k: int, sentences: Sequence[Tokens]) -> list[list[Parse]]:
         offsets = offsets_of(map(len, sentences))
         batch = Batch.of_lists(sentences, offsets, np.arange(len(offsets)), {}, self.tagger.quirks.as_typed)
-        found = decoder.decode(batch, list(chain.from_iterable(sentences)), self.search, int(k))
-        return found if k == 1 else list(map(_distinct, found))
+        decode = partial(decoder.decode, batch, list(chain.from_iterable(sentences)), self.search)
+        return decode(1) if k == 1 else [_distinct(parses)[:k] for parses in decode(3 * int(k))]
 
 
 def _distinct(parses: list[Parse]) -> list[Parse]:
-    """A flat phrase can come from the chunker or from build."""
+    """A flat phrase can come from the chunker or from build, so a search may find a tree twice."""
     firsts: dict[Tree, Parse] = {}
     for parse in parses:
         firsts.setdefault(parse.tree, parse)

@@ -9,7 +9,7 @@ from tagger.errors import TaggerError
 from tagger.kernels import contexts, nodes
 from tagger.kernels.contexts import LISTS, MOST_CHILDREN, MOST_MARKS, ONCE, PART, PLACES, TEMPLATE, Context, Templates
 
-MOST_TEMPLATES, LONGEST_TEMPLATE = 1000, 300
+MOST_TEMPLATES, LONGEST_TEMPLATE, MOST_SYMBOLS = 1000, 300, 1 << 19
 
 _SLOT = re.compile(r"\{([\w-]+)(?::(\w+))?(?:\.([\w-]+))?\}")
 _PLACES = {str(offset): contexts.HERE + offset for offset in range(-3, 4)} | {
@@ -65,7 +65,10 @@ def compile_templates(texts: Sequence[str], symbol_of: Callable[[str], int]) -> 
             raise TaggerError(f"the template {text!r} has an unknown slot, or runs over more than two lists") from None
         templates.append((len(parts), len(parts) + len(own), *loops[0], *loops[1]))
         parts += own
-    return Templates(np.array(templates, TEMPLATE), np.array(parts, PART))
+    program = Templates(np.array(templates, TEMPLATE), np.array(parts, PART))
+    if max(room_for(program)) > MOST_SYMBOLS:
+        raise TaggerError("the parser's templates could give one state too many features. Run over fewer lists.")
+    return program
 
 
 def _parsed(text: str, symbol_of: Callable[[str], int]) -> tuple[list[Part], list[tuple[int, int]]]:

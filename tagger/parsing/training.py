@@ -109,7 +109,9 @@ def _tagger(derivations: Sequence[Derivation], epochs: int | None, seed: int) ->
 
 def _chunker(derivations: Sequence[Derivation], epochs: int | None, seed: int) -> Model:
     pairs, tags = [(each.words, each.chunks) for each in derivations], [each.tags for each in derivations]
-    return train(Corpus.of(pairs, task="chunk", pos=tags), iterations=epochs, seed=seed, threads=1)
+    # There are many kinds of chunk. Two labels for each and a cutoff take a third of the time and space.
+    corpus, cutoff = Corpus.of(pairs, task="chunk", pos=tags), _CUTOFF if epochs else None
+    return train(corpus, iterations=epochs, cutoff=cutoff, inner_scheme="iob2", seed=seed, threads=1)
 
 
 def _problem(

@@ -10,6 +10,7 @@ import pytest
 import tagger
 from tagger.cli.app import run
 from tagger.corpora.sample import sample
+from tagger.parsing.trees import escape
 
 PARAGRAPH = "Ada Lovelace lived in London. She wrote to Charles Babbage."
 COPIES = {
@@ -58,6 +59,11 @@ def conllu(tokens):
     return f"# text = {written(tokens)}\n{''.join(rows)}"
 
 
+def bracketed(tokens):
+    first, *rest = (f"({rough_tags(word)[0]} {escape(word)})" for word in tokens)
+    return f"(S (NP {first}) (VP {' '.join(rest)}))"
+
+
 def written(tokens, joint=""):
     return " ".join(tokens).replace(" .", f"{joint}.").replace(" ,", f"{joint},")
 
@@ -74,9 +80,12 @@ def lines_by_file():
         "chunks.train": ("".join(f"{w} {' '.join(rough_tags(w)[:2])}\n" for w in tokens) for tokens in sentences),
         "sentences.train": [*map(written, sentences), "Mr. Lee met Dr. Ito of the U.S. on Jan. 5."],
         "tokens.train": (written(tokens, "<SPLIT>") for tokens in sentences),
+        **{name: map(bracketed, sentences[:20]) for name in ("train.mrg", "test.mrg")},
         "tokens.txt": map(" ".join, sentences[:9]),
         "news.txt": [PARAGRAPH],
         "messages.tsv": ["spam\tWin a free prize now", "ham\tSee you at lunch", "ham\tI am on the train"] * 5,
+        "languages/eng.txt": [PARAGRAPH],
+        "languages/deu.txt": ["Das Haus ist alt.", "Wo ist der Hund?"],
         "cities.txt": ["London", "St. Louis"],
         "first-names.txt": ["Ada", "Charles"],
         "gis.params": ["Algorithm=MAXENT", "Iterations=10", "Cutoff=1"],
