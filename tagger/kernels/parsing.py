@@ -93,7 +93,7 @@ def search(
             parses[0].score, parses[0].parent = scores[0], row
         if nodes[row, TYPE] != EOS:
             alive = enqueue(beam, alive, scores[version], row, 0)
-        elif limits.as_opennlp:  # Nothing but punctuation.
+        elif limits.as_opennlp and not version:  # Most likely, the sentence is nothing but punctuation.
             found = enqueue(parses, found, scores[version], row, 0)
     for _ in range(2 * tags.shape[1] + 3):
         queued = 0
