@@ -22,7 +22,8 @@ class Cutting:
     """How a text becomes words. They are laid end to end, with a separator before and after each."""
 
     # "words": runs of letters and digits, and each other sign alone. "letters": the same without those signs.
-    # "spaces": what lies between white space, once rewritten. "java-spaces": U+0085 is none. "whole": the text is one word.
+    # "spaces": what lies between white space, once rewritten. "java-spaces": the same, but U+0085 is none.
+    # "whole": the text is one word.
     at: Literal["words", "letters", "spaces", "java-spaces", "whole"] = "words"
     rewrite: Callable[[str], str] | None = None  # Replaces each character by one other.
     separator: str = " "  # One character.

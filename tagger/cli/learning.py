@@ -61,7 +61,7 @@ class Learning(NamedTuple):
         ),
     ] = None
     weighting: Annotated[
-        str | None, Option(metavar="NAME", help="For documents: contrast, tf-idf, counts or presence.")
+        str | None, Option(metavar="NAME", help="For documents: contrast, tf-idf, counts, presence or unit.")
     ] = None
     head_rules: Annotated[
         str | None, Option(metavar="FILE", help="For a parser: head rules in OpenNLP's format. By default, English.")
