@@ -34,7 +34,7 @@ def language(bench: Bench) -> Iterator[Row]:
     assert isinstance(ours, Categorizer)
     for work, length in (("Paragraphs", None), (f"Snippets of {SNIPPET} characters", SNIPPET)):
         gold = Documents.of((text[:length], label) for text, label in test if len(text) >= SNIPPET)
-        mine, other = (100 * model.evaluate(gold).accuracy for model in (ours, loaded))  # type: ignore[arg-type]
+        mine, other = (100 * model.evaluate(gold).accuracy for model in (ours, loaded))
         note = f"{len(gold):,} texts; mean probability {ours.probability_table(gold).max(axis=1).mean():.3f}"
         yield Row(work, mine, "% correct", "OpenNLP", other, ahead(), note)
 
