@@ -60,6 +60,7 @@ def read_documents(
     if not pairs:
         raise TaggerError("no documents: every file is empty. Give files with a text on each line.")
     labels = Column.of([label for _, label in pairs]).map(lambda label: unicodedata.normalize("NFC", label))
+    _check_spellings(labels.vocabulary)
     return Documents([text for text, _ in pairs], labels)
 
 
@@ -108,12 +109,17 @@ def _pairs(location: Location, format: str | None, encoding: str, names: Names, 
         return _folders(Path(location), encoding)
     file = Source(location, encoding)
     is_guess, format = format is None, format or _format_of(file, names, plain)
-    pairs = []
+    pairs, empty = [], []
     for line, text, label in _records(file, format, names, labelled=True):
         if not 0 < len(label := label.strip()) <= _LONGEST_LABEL:
             cause = f"the label has over {_LONGEST_LABEL} characters. {NAME_THEM}" if label else "no label. Add one."
             raise TaggerError(f"{file.name}:{line}: {cause}")
-        pairs.append((text.strip(), label))
+        if text.strip():
+            pairs.append((text.strip(), label))
+        else:
+            empty.append(line)
+    if empty:
+        log.warning(f"{file.name}:{empty[0]}: left out this row, which has no text. There are {len(empty):,} in all.")
     if not pairs and format == "lines":
         log.warning(f"{file.name}: left out, since it is empty.")
     elif not pairs:
@@ -121,6 +127,17 @@ def _pairs(location: Location, format: str | None, encoding: str, names: Names, 
     if is_guess and format == "opennlp":
         _check_first_words(file.name, Counter(label for _, label in pairs))
     return pairs
+
+
+def _check_spellings(labels: Sequence[str]) -> None:
+    """A label that was typed in two ways would become two categories."""
+    firsts: dict[str, str] = {}
+    for label in labels:
+        if (first := firsts.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)) != label:
+            raise TaggerError(
+                f"the labels {first!r} and {label!r} differ only in how they are typed. "
+                "Spell one category in one way, or give two categories clearly different names."
+            )
 
 
 def _check_first_words(file: str, counts: Counter[str]) -> None:

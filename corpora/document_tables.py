@@ -68,6 +68,8 @@ def records_of(file: str, rows: list[Row], names: Names, labelled: bool, joiner:
     if header or _opens_with_titles(file, [cells[at].strip() for _, cells in rows for at in labels if at < len(cells)]):
         rows = [row for row in rows if row[1] != rows[0][1]]  # Files that were joined repeat their header.
     for line, cells in rows:
+        if cells == [""] and len(names) > 1:
+            continue
         if joiner and names[-1] == "text" and len(cells) > len(names):
             cells = [*cells[: len(names) - 1], joiner.join(cells[len(names) - 1 :])]
         if len(cells) <= max(labels + texts) or any(map(str.strip, cells[len(names) :])):

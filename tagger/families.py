@@ -1,6 +1,6 @@
 """The families of tasks, and which code serves each. It is named here, and imported only when it is needed."""
 
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from tagger.errors import TaggerError
@@ -23,7 +23,8 @@ class Family(NamedTuple):
     explain: str | None = None  # (model, text) -> explanation. Here too.
 
     def function(self, job: str) -> Any:
-        return resolve_name(f"tagger.{getattr(self, job)}")
+        module, name = getattr(self, job).split(":")
+        return getattr(import_module(f"tagger.{module}"), name)
 
 
 TOKENS = Family(("ner", "chunk", "pos"), "labels tokens", "Use `tag`.", "read", "tokens", "tokens")

@@ -96,6 +96,10 @@ def library_arguments(
     task = learning.task or getattr(start, "task", None)
     how: dict[str, Any] = reading._asdict() | {"unknown_label": arguments.pop("unknown_label")}
     corpus = read_labelled(map(located, data), task, "train", **how)
+    if task is None and hasattr(corpus, "words") and corpus.words.mostly(lambda word: word.count(" ") > 2):
+        raise TaggerError(
+            f"{corpus.place(0)}: most tokens are whole texts. Say --task categorize, or --task pos if they are tokens."
+        )
     if dev:
         files = [located(with_split(name, "dev")) for name in dev]
         arguments["dev"] = read_labelled(files, getattr(corpus, "task", task), "dev", **how)

@@ -121,10 +121,15 @@ def add_scores(
     offsets: Offsets, ids: Ids, values: Floats, starts: Offsets, outcomes: Array, weights: Floats, scores: Floats
 ) -> None:
     """To each text's scores, add its features' values times their sparse rows of weights."""
-    labels = np.uint64(scores.shape[1])
+    labels, last = np.uint64(scores.shape[1]), np.uint64(len(ids) - 1)
     for text in range(len(scores)):
         row = scores[text]
         for k in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
+            far, near = ids[min(k + np.uint64(2 * _AHEAD), last)], ids[min(k + np.uint64(_AHEAD), last)]
+            prefetch(starts, max(far, 0), 0)
+            first = starts[np.uint64(max(near, 0))]
+            prefetch(weights, first, 0)
+            prefetch(outcomes, first, 0)
             if ids[k] >= 0:
                 start, end = np.uint64(starts[np.uint64(ids[k])]), np.uint64(starts[np.uint64(ids[k] + 1)])
                 value = np.float64(values[k])

@@ -42,6 +42,11 @@ def test_a_document_is_a_line_a_paragraph_or_a_file(command, model, monkeypatch,
     assert command("tag m -i new") == lines("goal team coach soup oven", end="\tnew/a.txt")
 
 
+def test_texts_are_not_taken_for_tokens_when_the_task_is_left_out(command, tmp_path):
+    (tmp_path / "a.tsv").write_text("ham\tsee you at the station\nspam\twin a free prize now by calling us\n" * 9)
+    assert "--task categorize" in command("train a.tsv -o again", 1)
+
+
 def test_jsonl_has_every_probability(command, model):
     first = json.loads(command("tag m -i new/a.txt --to jsonl").splitlines()[0])
     chances = pytest.approx(model.probabilities("goal team"), abs=1e-6)

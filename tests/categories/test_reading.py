@@ -10,11 +10,12 @@ FILES = {
     "a.tsv": 'spam\t"Free" cash, now\r\nham\tSee you at the café',
     "tabs.txt": '"Free" cash, now\tspam\nSee you at the café\tham\n',
     "header.tsv": 'id\tText\tLabel\n1\t"Free" cash, now\tspam\n2\tSee you at the café\tham\n',
-    "a.csv": '\ufefflabel,text\nspam,"""Free"" cash, now"\n,\nham, See you at the café\n',
+    "a.csv": '\ufefflabel,text\nspam,"""Free"" cash, now"\n,\n  \nham, See you at the café\n',
     "semicolons.csv": 'Review;Sentiment\n"""Free"" cash, now";spam\nSee you at the café;ham\n',
     "titled.csv": 'Messages of May,\n,\nlabel,text\nspam,"""Free"" cash, now"\nham,See you at the café\n',
     "excel.tsv": 'label\ttext\nspam\t"""Free"" cash, now"\nham\tSee you at the café\n',
     "commas.txt": 'spam,"""Free"" cash, now"\nham,See you at the café\n',
+    "titled.tsv": 'Messages\t\nspam\t"Free" cash, now\nham\tSee you at the café\n',
     "a.jsonl": '{"text": "\\"Free\\" cash, now", "label": ["spam"]}\n{"text": "See you at the café", "label": "ham"}',
 }
 
@@ -66,6 +67,7 @@ def test_a_folder_for_each_category(tmp_path):
         ("a.jsonl", '{"text": "a", "label": ["x", "y"]}', ':1: expected a "text" and one'),
         ("a.jsonl", "[1]", "not a JSON object"),
         ("a.txt", "".join(f"Word{n} opens a sentence.\n" for n in range(30)), "seem to have no labels"),
+        ("a.tsv", "ham\thello there\nHam.\tsee you soon\n", "differ only in how"),
         ("a.txt", "\n", "no documents"),
     ],
 )

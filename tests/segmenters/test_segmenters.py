@@ -83,7 +83,7 @@ def test_with_taggers(native):
         streamed([*native.values(), pos], "We go", format="tokens")
     with pytest.raises(tagger.TaggerError, match="only once"):
         tagger.Pipeline([native["tokenize"]] * 2)
-    with pytest.raises(tagger.TaggerError, match="gives no labels"):
+    with pytest.raises(tagger.TaggerError, match="cuts text"):
         native["tokenize"].tag(["We"])
 
 
