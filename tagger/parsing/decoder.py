@@ -93,7 +93,7 @@ class TreeDecoder:
         nodes = new_nodes(rows_needed(int(np.diff(offsets).max()), beam))
         queues = (np.zeros(size + 1, STEP) for size in (beam, beam, k))
         space = Space(nodes, new_context(*self._room), np.zeros(self._room[0], np.uint32), *queues)
-        build, check = (each._replace(scores=zeros(*each.scores.shape, np.float32)) for each in self._classifiers)
+        build, check = (each._replace(scores=zeros(1, each.scores.size, np.float32)) for each in self._classifiers)
         limits = Limits(float(settings.mass), float(settings.margin), settings.as_opennlp)
         shared = symbols.grammar, build, check, limits, symbols.with_words(batch.words)[1], space
         parses = []

@@ -21,6 +21,7 @@ from tagger.evaluation import Scores
 from tagger.model import Model
 from tagger.parsing.decoder import Decision, Parse, Search, TreeDecoder
 from tagger.parsing.heads import HeadRules
+from tagger.parsing.quotes import with_penn_quotes
 from tagger.parsing.scoring import score_trees
 from tagger.parsing.sets import ParserFeatures
 from tagger.parsing.trees import TOP, Tree
@@ -105,7 +106,8 @@ class Parser:
 
     def _parses(self, decoder: TreeDecoder, k: int, sentences: Sequence[Tokens]) -> list[list[Parse]]:
         offsets = offsets_of(map(len, sentences))
-        batch = Batch.of_lists(sentences, offsets, np.arange(len(offsets)), {}, self.tagger.quirks.as_typed)
+        read = list(map(with_penn_quotes, sentences)) if self.features.penn_quotes else sentences
+        batch = Batch.of_lists(read, offsets, np.arange(len(offsets)), {}, self.tagger.quirks.as_typed)
         decode = partial(decoder.decode, batch, list(chain.from_iterable(sentences)), self.search)
         return decode(1) if k == 1 else [_distinct(parses)[:k] for parses in decode(3 * int(k))]
 

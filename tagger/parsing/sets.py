@@ -13,6 +13,7 @@ class ParserFeatures:
     check: tuple[str, ...]
     hidden: tuple[str, ...] = PUNCTUATION  # The tags that build and check pass over, and see only as gaps.
     lowercase: bool = False
+    penn_quotes: bool = False  # Whether quotes are read as `` and ''. Training sets it from the trees.
 
 
 def _joined(lines: str) -> tuple[str, ...]:
@@ -77,7 +78,8 @@ def _runs(*offsets: int) -> Iterator[str]:
     joints = [(f",{_mark(right)},", f",{{gap{_gap(right)}:none}}") for _, right in pairwise(offsets)]
     for lexical in product((True, False), repeat=len(offsets)):
         for between in product(*joints):
-            yield "".join(joint + _node(*node) for joint, *node in zip(("", *between), offsets, lexical, strict=True))
+            nodes = map(_node, offsets, lexical)
+            yield "".join(joint + node for joint, node in zip(("", *between), nodes, strict=True))
 
 
 def _opennlp_build() -> Iterator[str]:

@@ -23,6 +23,7 @@ from tagger.parsing.decoder import CHECK_OUTCOMES, Decision, Search
 from tagger.parsing.heads import HeadRules
 from tagger.parsing.oracle import Derivation, derivation_of
 from tagger.parsing.parser import Parser, checked_trees
+from tagger.parsing.quotes import has_penn_quotes
 from tagger.parsing.reading import read_trees
 from tagger.parsing.sets import NAMED_SETS, ParserFeatures
 from tagger.parsing.states import States, first_places
@@ -56,6 +57,7 @@ def train_parser(data: Any, task: str, dev: Any, features: Any, options: Options
     derivations = [found for tree in checked_trees(data) if (found := derivation_of(tree, chosen.hidden)).words]
     if not any(each.labels for each in derivations):
         raise TaggerError("the trees hold no words to learn from. Give trees such as (S (NP (PRP It)) (VP (VBZ is))).")
+    chosen = replace(chosen, penn_quotes=has_penn_quotes({word for each in derivations for word in each.words}))
     sizes = {"sentences": len(derivations), "tokens": sum(len(each.words) for each in derivations)}
     epochs = _EPOCHS if sizes["tokens"] >= _AMPLE_TOKENS else None  # With less, the learner's own number costs little.
     options = options._replace(algorithm="maxent", head_rules=None)
@@ -81,11 +83,11 @@ def train_parser(data: Any, task: str, dev: Any, features: Any, options: Options
             wait([check])
         program, count = states.symbols.build, len(labels.vocabulary)
         problem, weights_of = _problem(states, program, states.build, labels.ids, count, options.cutoff)
-        parser: Parser
-        parser, record = iterate(learner, problem, settings, parser_of, held_out, callback, sizes, started)
+        best, record = iterate(learner, problem, settings, parser_of, held_out, callback, sizes, started)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return replace(parser, record=record)
+    parser: Parser = replace(best, record=record)
+    return parser
 
 
 def _features(given: object) -> ParserFeatures:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ids, Offsets, offsets_of
+from tagger.arrays import Array, Floats, Ids, offsets_of
 from tagger.batch import Batch
 from tagger.corpora.column import ranges
 from tagger.engine.weights import transition_matrix
@@ -61,7 +61,7 @@ def _best(tagging: Paths, chunkings: list[Paths], most: int) -> Versions:
 
 def best_paths(model: Model, batch: Batch, most: int, margins: Floats) -> list[Paths]:
     """For each sentence, the best and up to `most` in all. A chain gives none beyond the sentence's margin."""
-    found = []
+    found: list[Paths] = []
     transitions = transition_matrix(model.decoder.legal, np.float64, model.weights.transitions)
     incoming = np.ascontiguousarray(transitions[:, : len(model.label_set)].T)
     for part in batch.split(model.decoder.batch_tokens):
@@ -74,14 +74,10 @@ def best_paths(model: Model, batch: Batch, most: int, margins: Floats) -> list[P
             if lane.steps is None:
                 search_chain(incoming, scores[start:end], margins[len(found)] * model.temperature, ahead, steps)
             else:
-                lane.search(_only(part, offsets[sentence : sentence + 2]), scores)
+                lane.search(part._replace(sentence_offsets=offsets[sentence : sentence + 2]), scores)
             found.append(_traced(steps, end - start, most, model.temperature))
         model.decoder.give_back(lane)
     return found
-
-
-def _only(batch: Batch, bounds: Offsets) -> Batch:
-    return batch._replace(sentence_offsets=bounds)
 
 
 def _traced(steps: Array, length: int, most: int, temperature: float) -> Paths:

@@ -64,11 +64,20 @@ def test_a_long_sentence(parser, words):
     assert parser.parse(tokens).words == tokens
 
 
+@pytest.mark.parametrize("marks", ['""', "\u201c\u201d"])
+def test_quotes_as_people_type_them_parse_as_the_treebanks_do(parser, marks):
+    penn, typed = (parser.nbest(f"{a} it fed , {b} She saw .".split(), 1)[0] for a, b in (["``", "''"], marks))
+    assert (typed.score, typed.tree.tags, typed.tree.phrases()) == (penn.score, penn.tree.tags, penn.tree.phrases())
+    assert typed.tree.words[0] == marks[0]
+
+
 def test_what_cannot_be_parsed_is_refused(parser):
     with pytest.raises(TaggerError, match="limit for parsing"):
         parser.parse(["a"] * (LONGEST_SENTENCE + 1))
     with pytest.raises(TaggerError, match="list of tokens"):
         parser.parse("She fed it")
+    with pytest.raises(TaggerError, match="must be a string"):
+        parser.parse(["it", 7])
     with pytest.raises(TaggerError, match="number of parses"):
         parser.nbest(["it"], 0)
 
