@@ -96,14 +96,21 @@ def library_arguments(
     task = learning.task or getattr(start, "task", None)
     how: dict[str, Any] = reading._asdict() | {"unknown_label": arguments.pop("unknown_label")}
     corpus = read_labelled(map(located, data), task, "train", **how)
-    if task is None and hasattr(corpus, "words") and corpus.words.mostly(lambda word: word.count(" ") > 2):
-        raise TaggerError(
-            f"{corpus.place(0)}: most tokens are whole texts. Say --task categorize, or --task pos if they are tokens."
-        )
+    if task is None:
+        _refuse_whole_texts(corpus)
     if dev:
         files = [located(with_split(name, "dev")) for name in dev]
         arguments["dev"] = read_labelled(files, getattr(corpus, "task", task), "dev", **how)
     return arguments | {"data": corpus, "task": task, "start": start, "weights": weights}
+
+
+def _refuse_whole_texts(corpus: Any) -> None:
+    """A table of documents reads as a column file too, with its texts as the tokens or as their tags."""
+    for column in (getattr(corpus, "words", None), getattr(corpus, "labels", None)):
+        if column is not None and column.mostly(lambda cell: cell.count(" ") > 2):
+            raise TaggerError(
+                f"{corpus.place(0)}: a column holds whole texts. Say --task categorize, or for tokens --task pos."
+            )
 
 
 def read_weights(path: str) -> list[float]:

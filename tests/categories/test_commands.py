@@ -43,7 +43,7 @@ def test_a_document_is_a_line_a_paragraph_or_a_file(command, model, monkeypatch,
 
 
 def test_texts_are_not_taken_for_tokens_when_the_task_is_left_out(command, tmp_path):
-    (tmp_path / "a.tsv").write_text("ham\tsee you at the station\nspam\twin a free prize now by calling us\n" * 9)
+    (tmp_path / "a.tsv").write_text("".join(f"{('ham', 'spam')[n % 2]}\tok{' see you' * n}\n" for n in range(30)))
     assert "--task categorize" in command("train a.tsv -o again", 1)
 
 
