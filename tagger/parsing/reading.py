@@ -29,7 +29,7 @@ def read_trees(source: Location | Iterable[Location], encoding: str = "utf-8") -
             trees += trees_in(file.blocks())
     if not trees:
         raise TaggerError(f"{file.name}: there are no trees in it. {_SHAPE}")
-    log.info(f"{len(trees):,} trees")
+    log.info(f"Read {len(trees):,} tree{'s' * (len(trees) > 1)}.")
     return trees
 
 
