@@ -35,6 +35,7 @@ GENERATORS = [
     *(f.At(f.Token(), 1), f.Conjunction(f.Token(), f.Shape()), f.Cached(f.Token()), f.Features(f.Token())),
 ]
 HISTORY = [f.PreviousOutcome(), f.OutcomeHistory(), f.TagHistory(), f.ChunkerContext()]
+FOR_DOCUMENTS = [f.WordNgrams(), f.TextNgrams(), f.LanguageNgrams()]
 
 
 def is_iob2(labels):
@@ -71,7 +72,7 @@ def test_the_smallest_corpora(learner, pair):
 
 
 def test_every_generator_is_listed_here():
-    instances = GENERATORS + HISTORY
+    instances = GENERATORS + HISTORY + FOR_DOCUMENTS
     assert all(map(is_generator, instances))
     assert {type(g).__name__ for g in instances} == {n for n in f.__all__ if hasattr(getattr(f, n), "generator_name")}
 
@@ -89,6 +90,12 @@ def test_every_generator_trains(generator, algorithm):
     assert model.evaluate(corpus).f1 == 1
     own = {name for _, names in tagger.features_of(corpus, generator) for name in names}
     assert own & set(model.weights.names.tolist())
+
+
+@pytest.mark.parametrize("generator", FOR_DOCUMENTS, ids=lambda each: each.generator_name)
+def test_every_generator_for_documents_trains(generator):
+    documents = [("win a prize", "spam"), ("see you at lunch", "ham")] * 10
+    assert tagger.train(documents, task="categorize", features=generator).evaluate(documents).accuracy == 1
 
 
 @pytest.mark.parametrize("algorithm", ["crf", "crfsuite"])
