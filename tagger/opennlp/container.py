@@ -32,9 +32,9 @@ class Container:
             raise TaggerError(f"an OpenNLP model needs the entry {MANIFEST}")
         return cls(read_properties(entries[MANIFEST]), entries)
 
-    def nested(self, name: str) -> "Container":
-        """A model that this one holds as an entry."""
-        return Container.of(read_entries(BytesIO(self.entry(name))))
+    @classmethod
+    def from_bytes(cls, file: bytes) -> "Container":
+        return cls.of(read_entries(BytesIO(file)))
 
     def setting(self, key: str) -> str:
         if key not in self.manifest:
@@ -57,14 +57,21 @@ class Container:
             raise TaggerError(f"{self.setting('OpenNLP-Version')!r} is not an OpenNLP version")
         return tuple(map(int, found.groups()))
 
-    def check_factory(self, *known: str) -> None:
-        """`known` are class names without `opennlp.tools.`."""
-        factory = self.manifest.get("factory")
-        if factory and factory.removeprefix("opennlp.tools.") not in known:
-            raise TaggerError(f"the model needs the Java class {factory}, which cannot run here")
+    def record(self, algorithm: str) -> dict[str, object]:
+        """As a model keeps it."""
+        return {
+            "algorithm": algorithm,
+            "language": self.setting("Language"),
+            "version": self.setting("OpenNLP-Version"),
+            "manifest": dict(self.manifest),
+        }
 
     def to_bytes(self) -> bytes:
         with zipfile.ZipFile(file := BytesIO(), "w") as archive:
             for name, content in {**self.entries, MANIFEST: write_properties(self.manifest)}.items():
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
         return file.getvalue()
+
+
+def java_class_error(name: str) -> TaggerError:
+    return TaggerError(f"the model needs the Java class {name}, which cannot run here")

@@ -60,9 +60,8 @@ class _Writer:
             self._adds_history = False
             return []
         if cls in (f.Features, f.Cached, StaleCache):
-            inner = [
-                each for child in generator.of for each in self.elements(child, is_outermost and cls is not StaleCache)
-            ]
+            is_outermost = is_outermost and cls is not StaleCache
+            inner = [each for child in generator.of for each in self.elements(child, is_outermost)]
             is_cached = cls is StaleCache or (cls is f.Cached and not _reads_history(generator))
             return [_element(BY_GENERATOR[f.Cached], {}, inner)] if is_cached and inner else inner
         if cls is f.Gazetteer:
@@ -71,7 +70,8 @@ class _Writer:
             )
         if not self._name_finder and cls in (f.PreviousMap, f.DocumentBegin):
             raise _cannot_represent(f"{generator.generator_name} in a POS tagger, which knows no documents")
-        if (factory := BY_GENERATOR.get(f.PreviousMap if cls is EmptyMap and not self._name_finder else cls)) is None:
+        factory = BY_GENERATOR.get(f.PreviousMap if cls is EmptyMap and not self._name_finder else cls)
+        if factory is None:
             raise _cannot_represent(f"the generator {generator.generator_name!r}")
         for setting, value in factory.fixed.items():
             if getattr(generator, setting) != value:
@@ -95,11 +95,12 @@ class _Writer:
         else:
             file, extension = write_clusters(generator.paths, "\t"), "brown"
         known = (name for name, other in self.resources.items() if other == file)
-        self.resources[name := next(known, f"resource{len(self.resources) + 1}.{extension}")] = file
+        name = next(known, f"resource{len(self.resources) + 1}.{extension}")
+        self.resources[name] = file
         return name
 
 
-def _element(factory: Factory, values: Mapping[str, Any], children: list[Element]) -> Element:
+def _element(factory: Factory, values: Mapping[str, int | str], children: list[Element]) -> Element:
     element = Element("generator", {"class": factory.java_class})
     for name, value in values.items():
         text = str(value).lower() if isinstance(value, bool) else str(value)

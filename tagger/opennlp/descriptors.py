@@ -12,13 +12,10 @@ from tagger.errors import TaggerError
 from tagger.features.combinators import templates_of
 from tagger.features.registry import MAX_NESTING, check_size
 from tagger.features.templates import Generator
-from tagger.opennlp.descriptor_writer import serializer_settings, write_descriptor
 from tagger.opennlp.embedded import EmbeddedTagger, check_tagger_count
 from tagger.opennlp.factories import BY_CLASS, BY_ELEMENT, ELEMENT_OF_KIND, Factory, Parameter
 from tagger.opennlp.feature_sets import REFERENCE, Version, as_of
 from tagger.opennlp.resources import read_brown_clusters, read_dictionary, read_word_clusters, read_xml
-
-__all__ = ["files_in", "read_descriptor", "read_descriptor_file", "serializer_settings", "write_descriptor"]
 
 Resources: TypeAlias = Callable[[str], bytes]
 

@@ -3,13 +3,12 @@
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from functools import cached_property
-from io import BytesIO
 
-from tagger.archive import read_entries
 from tagger.errors import TaggerError
 from tagger.features.registry import generator
 from tagger.features.templates import Attribute, Derived, Template
 from tagger.model import Model
+from tagger.opennlp.components import POS_TAGGER
 from tagger.opennlp.container import Container
 
 MAX_TAGGERS = 4
@@ -41,8 +40,8 @@ class EmbeddedTagger:
     def model(self) -> Model:
         from tagger.opennlp.taggers import pos_tagger_of  # Which reads descriptors, which name this class.
 
-        container = Container.of(read_entries(BytesIO(self.file)))
-        if container.component != "POSTaggerME":
+        container = Container.from_bytes(self.file)
+        if container.component != POS_TAGGER.name:
             raise TaggerError(f"expected a POS model, not a {container.component}")
         return pos_tagger_of(container, is_embedded=True)
 

@@ -15,10 +15,10 @@ from tagger.features.opennlp import ChunkerContext, OldPosContext
 from tagger.features.templates import OUTCOME, Generator, Template
 from tagger.files import atomic_write
 from tagger.model import Model
-from tagger.opennlp import rewriting, sentences, tokens, writing
+from tagger.opennlp import reweighting, sentences, tagger_writing, tokens
 from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
 from tagger.opennlp.container import Container
-from tagger.opennlp.descriptors import write_descriptor
+from tagger.opennlp.descriptor_writer import write_descriptor
 from tagger.opennlp.resources import TagDictionary
 from tagger.segmenters.segmenter import Segmenter
 
@@ -61,15 +61,15 @@ def _pos_tagger(model: Model, language: str, settings: dict[str, str]) -> Contai
         features = _with_one(features, Template(everywhere), f.OutcomePrior())
     tags = TagDictionary(dict(quirks.word_tags), not quirks.fold_case) if quirks.word_tags else None
     classifier = Classifier(_kind(model), model.label_set.outcomes, weights)
-    return writing.pos_tagger(features, classifier, tags, language, settings)
+    return tagger_writing.pos_tagger(features, classifier, tags, language, settings)
 
 
 def _chunker(model: Model, language: str, settings: dict[str, str]) -> Container:
     features, labels = _unwrapped(model.features), model.label_set
     if not isinstance(features, ChunkerContext) or features.p_2 not in ("p_2", "p_2=") or labels.scheme != "iob2":
         raise TaggerError(f"OpenNLP's chunker has fixed features and outcomes. {_REMEDY} --inner-scheme iob2.")
-    weights = _plain_sums(model, writing.previous_chunks(labels.outcomes))
-    return writing.chunker(features.p_2, Classifier(_kind(model), labels.outcomes, weights), language, settings)
+    weights = _plain_sums(model, tagger_writing.previous_chunks(labels.outcomes))
+    return tagger_writing.chunker(features.p_2, Classifier(_kind(model), labels.outcomes, weights), language, settings)
 
 
 def _name_finder(model: Model, language: str, settings: dict[str, str]) -> Container:
@@ -89,8 +89,10 @@ def _name_finder(model: Model, language: str, settings: dict[str, str]) -> Conta
     weights = _plain_sums(model, everywhere)
     if labels.scheme == "opennlp-bilou" and not model.quirks.open_ended:
         features = _with_one(features, next(_LAST_TOKEN.templates()), _LAST_TOKEN)
-        weights, outcomes = rewriting.with_closed_ends(weights, labels, everywhere)
-    return writing.name_finder(features, Classifier(_kind(model), outcomes, weights), labels.scheme, language, settings)
+        weights, outcomes = reweighting.with_closed_ends(weights, labels, everywhere)
+    return tagger_writing.name_finder(
+        features, Classifier(_kind(model), outcomes, weights), labels.scheme, language, settings
+    )
 
 
 def _kind(model: Model) -> str:
@@ -100,10 +102,10 @@ def _kind(model: Model) -> str:
 
 def _plain_sums(model: Model, everywhere: list[str]) -> Weights:
     """Weights without a prior. Every token has exactly one of the features `everywhere`."""
-    weights = model.weights if model.weights.prior is None else rewriting.with_prior_on(model.weights, everywhere)
+    weights = model.weights if model.weights.prior is None else reweighting.with_prior_on(model.weights, everywhere)
     # OpenNLP takes the exponential of each score as it is. Its own GIS models have always lived with that.
     is_safe = model.quirks.flatten or model.record.get("algorithm") == GIS
-    if not is_safe and rewriting.largest_score(weights, len(templates_of(model.features))) > _LARGEST_EXPONENT:
+    if not is_safe and reweighting.largest_score(weights, len(templates_of(model.features))) > _LARGEST_EXPONENT:
         raise TaggerError(f"this model's weights are large enough to overflow in OpenNLP. {_REMEDY}.")
     return weights
 

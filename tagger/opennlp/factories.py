@@ -1,7 +1,7 @@
 """Which of our generators each of OpenNLP's factories stands for, and which setting each parameter."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tagger import features as f
 from tagger.opennlp.embedded import EmbeddedTagger
@@ -13,7 +13,7 @@ class Parameter(NamedTuple):
     name: str
     kind: type
     setting: str
-    default: Any = None  # None: it is required.
+    default: int | str | None = None  # None: it is required.
 
 
 class Factory(NamedTuple):
@@ -21,7 +21,7 @@ class Factory(NamedTuple):
     element: str | None  # In the old syntax.
     generator: type
     parameters: tuple[Parameter, ...] = ()
-    fixed: Mapping[str, Any] = {}  # Settings in which OpenNLP has no choice.
+    fixed: Mapping[str, int] = {}  # Settings in which OpenNLP has no choice.
     resource: str | None = None  # The parameter that names a file.
 
     @property

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from tagger import features as f
-from tagger.features.opennlp import ChunkerContext, EmptyMap, OldPosContext, StaleCache, UmlautInitials
+from tagger.features.opennlp import EmptyMap, OldPosContext, StaleCache, UmlautInitials
 from tagger.features.sets import OPENNLP_POS
 from tagger.features.templates import Generator
 
@@ -27,11 +27,6 @@ def pos_tagger(descriptor: Generator | None = None, version: Version = REFERENCE
     if version < POS_DESCRIPTORS:
         return OldPosContext()
     return as_of(version, _with_quirks(descriptor or f.Cached(*OPENNLP_POS, f.TagHistory()), adapts=False))
-
-
-def chunker(p_2: str = "p_2") -> Generator:
-    """Since 2.1.1 the spelling is "p_2="."""
-    return ChunkerContext(p_2)
 
 
 def as_of(version: Version, features: Generator) -> Generator:

@@ -1,26 +1,36 @@
 """From a `.bin` model's container to whichever of our models stands for its component."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeAlias
 
+from tagger.categories.categorizer import Categorizer
 from tagger.errors import TaggerError
-from tagger.opennlp import documents, parsers, sentences, tokens
+from tagger.model import Model
+from tagger.opennlp import components, documents, parsers, sentences, taggers, tokens
+from tagger.opennlp.components import Component
 from tagger.opennlp.container import Container
-from tagger.opennlp.taggers import chunker_of, name_finder_of, pos_tagger_of
+from tagger.parsing.parser import Parser
 
-LOADERS: dict[str, Callable[[Container], Any]] = {
-    "POSTaggerME": pos_tagger_of,
-    "ChunkerME": chunker_of,
-    "NameFinderME": name_finder_of,
-    parsers.COMPONENT: parsers.parser_of,
-    sentences.COMPONENT: sentences.from_container,
-    tokens.COMPONENT: tokens.from_container,
-    documents.DOCCAT: documents.doccat_of,
-    documents.DETECTOR: documents.detector_of,
+Loaded: TypeAlias = Model | Categorizer | Parser
+
+_LOADERS: dict[Component, Callable[[Container], Loaded]] = {
+    components.POS_TAGGER: taggers.pos_tagger_of,
+    components.CHUNKER: taggers.chunker_of,
+    components.NAME_FINDER: taggers.name_finder_of,
+    components.PARSER: parsers.parser_of,
+    components.SENTENCE_DETECTOR: sentences.from_container,
+    components.TOKENIZER: tokens.from_container,
+    components.DOCCAT: documents.doccat_of,
+    components.LANGUAGE_DETECTOR: documents.detector_of,
 }
 
 
-def model_of(container: Container) -> Any:
-    if container.component not in LOADERS:
-        raise TaggerError(f"OpenNLP's {container.component} is not supported. These are: {', '.join(LOADERS)}.")
-    return LOADERS[container.component](container)
+def component_of(container: Container) -> Component:
+    known = {component.name: component for component in _LOADERS}
+    if container.component not in known:
+        raise TaggerError(f"OpenNLP's {container.component} is not supported. These are: {', '.join(known)}.")
+    return known[container.component]
+
+
+def model_of(container: Container) -> Loaded:
+    return _LOADERS[component_of(container)](container)

@@ -12,10 +12,11 @@ from tagger.kernels.contexts import Templates
 from tagger.kernels.events import Events
 from tagger.opennlp import parsers
 from tagger.opennlp.classifier import Classifier
+from tagger.opennlp.components import PARSER
 from tagger.opennlp.container import Container
+from tagger.opennlp.fitting import fit
 from tagger.opennlp.params import Params
-from tagger.opennlp.trainers import fit
-from tagger.opennlp.training import train_parser_chunker, train_pos_tagger
+from tagger.opennlp.tagger_training import train_parser_chunker, train_pos_tagger
 from tagger.parsing.decoder import CHECK_OUTCOMES
 from tagger.parsing.heads import HeadRules
 from tagger.parsing.oracle import derivation_of
@@ -51,7 +52,7 @@ def train_parser(trees: Sequence[Tree], rules: HeadRules, params: Mapping[str, P
         parsers.RULES_CLASS: parsers.ENGLISH_RULES,
         f"serializer-class-{parsers.TAGGER}": "opennlp.tools.util.model.POSModelSerializer",
     }
-    return Container.new(parsers.COMPONENT, language, entries, settings)
+    return Container.new(PARSER.name, language, entries, settings)
 
 
 def _classifier(

@@ -2,15 +2,15 @@
 
 from tagger.errors import TaggerError
 from tagger.opennlp.classifier import Classifier
-from tagger.opennlp.container import Container
-from tagger.opennlp.rewriting import with_prior_on
+from tagger.opennlp.container import Container, java_class_error
+from tagger.opennlp.reweighting import with_prior_on
 from tagger.opennlp.taggers import parser_chunker_of, pos_tagger_of
 from tagger.parsing.decoder import OPENNLP_SEARCH, Decision
 from tagger.parsing.heads import HeadRules
 from tagger.parsing.parser import Parser
 from tagger.parsing.sets import NAMED_SETS
 
-COMPONENT, CHUNKING = "Parser", "CHUNKING"
+CHUNKING = "CHUNKING"
 TAGGER, CHUNKER, HEAD_RULES = "parsertager.postagger", "parserchunker.chunker", "head-rules.headrules"
 BUILD, CHECK = "build.model", "check.model"
 RULES_CLASS = f"serializer-class-{HEAD_RULES}"
@@ -22,25 +22,20 @@ def parser_of(container: Container) -> Parser:
     if (kind := container.setting("parser-type")) != CHUNKING:
         raise TaggerError(f"OpenNLP's {kind:.40} parser is not supported. Train one with -parserType {CHUNKING}.")
     if (rules_class := container.manifest.get(RULES_CLASS, ENGLISH_RULES)) != ENGLISH_RULES:
-        raise TaggerError(f"the model needs the Java class {rules_class}, which cannot run here")
-    tagger = container.nested(TAGGER)
+        raise java_class_error(rules_class)
+    tagger = Container.from_bytes(container.entry(TAGGER))
     if tagger.version < (1, 6):
         tagger = Container({"BeamSize": str(TAGGER_BEAM), **tagger.manifest}, tagger.entries)
     build, check = (Classifier.from_bytes(container.entry(name)) for name in (BUILD, CHECK))
     parser = Parser(
         pos_tagger_of(tagger, is_embedded=True),
-        parser_chunker_of(container.nested(CHUNKER)),
+        parser_chunker_of(Container.from_bytes(container.entry(CHUNKER))),
         _decision(build),
         _decision(check),
         NAMED_SETS["opennlp"],
         HeadRules.from_lines(container.entry(HEAD_RULES).decode(errors="replace").split("\n"), HEAD_RULES),
         OPENNLP_SEARCH,
-        {
-            "algorithm": build.kind,
-            "language": container.setting("Language"),
-            "version": container.setting("OpenNLP-Version"),
-            "manifest": dict(container.manifest),
-        },
+        container.record(build.kind),
     )
     _ = parser.decoder  # Whatever is wrong with its outcomes shows now.
     return parser

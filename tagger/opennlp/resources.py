@@ -57,17 +57,12 @@ def read_tag_dictionary(file: bytes) -> TagDictionary:
 
 
 def write_dictionary(entries: Iterable[tuple[str, ...]], case_sensitive: bool) -> bytes:
-    root = Element("dictionary", case_sensitive=str(case_sensitive).lower())
-    for tokens in entries:
-        entry = SubElement(root, "entry")
-        for token in tokens:
-            check_xml_token(token)
-            SubElement(entry, "token").text = token
-    return write_xml(root)
+    return _dictionary_file(map(_entry, entries), case_sensitive)
 
 
-def check_xml_token(token: str) -> None:
-    _check(token, r"^ | $|[\0-\x1f\ud800-\udfff\ufffe\uffff]")
+def write_tag_dictionary(dictionary: TagDictionary) -> bytes:
+    entries = (_entry([word], tags=" ".join(tags)) for word, tags in dictionary.tags.items())
+    return _dictionary_file(entries, dictionary.case_sensitive)
 
 
 def read_word_clusters(file: bytes) -> dict[str, str]:
@@ -92,6 +87,20 @@ def write_clusters(clusters: Mapping[str, str], separator: str) -> bytes:
     for field in (*clusters, *clusters.values()):
         _check(field, rf"[{separator}\r\n\ud800-\udfff]")
     return "".join(f"{word}{separator}{cluster}\n" for word, cluster in clusters.items()).encode()
+
+
+def _dictionary_file(entries: Iterable[Element], case_sensitive: bool) -> bytes:
+    root = Element("dictionary", case_sensitive=str(case_sensitive).lower())
+    root.extend(list(entries))
+    return write_xml(root)
+
+
+def _entry(tokens: Iterable[str], **attributes: str) -> Element:
+    entry = Element("entry", attributes)
+    for token in tokens:
+        _check(token, r"^ | $|[\0-\x1f\ud800-\udfff\ufffe\uffff]")
+        SubElement(entry, "token").text = token
+    return entry
 
 
 def _check(word: str, forbidden: str) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
 from tagger.errors import TaggerError
 from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
+from tagger.opennlp.components import Component
 from tagger.opennlp.container import Container
 from tagger.opennlp.params import Params
 from tagger.opennlp.resources import read_dictionary, write_dictionary
@@ -17,6 +18,8 @@ from tagger.segmenters.segmenter import CUTS, Cutter, Segmenter
 from tagger.segmenters.segments import Segments
 
 ABBREVIATIONS = "abbreviations.dictionary"
+
+_Cutter = TypeVar("_Cutter")
 
 
 def shared_settings(container: Container) -> dict[str, Any]:
@@ -41,12 +44,8 @@ def is_set(container: Container, key: str) -> bool:
     return container.setting(key).lower() == "true"
 
 
-def spelled(flag: bool) -> str:
-    return str(flag).lower()
-
-
-def segmenter_of(task: str, cutter: Cutter, file: bytes) -> Segmenter:
-    classifier = Classifier.from_bytes(file)
+def segmenter_of(component: Component, cutter: Cutter, container: Container) -> Segmenter:
+    task, classifier = component.task, component.classifier_in(container)
     if set(classifier.outcomes) != set(CUTS[task]):
         raise TaggerError(f"the model is damaged: its outcomes must be {' and '.join(CUTS[task])}")
     weights = replace(classifier.weights, names=as_units(classifier.stored.names))
@@ -62,17 +61,17 @@ def events_of(task: str, cutter: Cutter, samples: Segments) -> FeatureIndex:
 
 
 def fitted(task: str, cutter: Cutter, samples: Segments, params: Params) -> Classifier:
-    from tagger.opennlp.trainers import fit
+    from tagger.opennlp.fitting import fit
 
     index = events_of(task, cutter, samples)
     return fit(index.events, index.names, CUTS[task], params)
 
 
-def classifier_of(model: Segmenter, features: type) -> Classifier:
+def parts_of(model: Segmenter, cutter: type[_Cutter]) -> tuple[_Cutter, Classifier]:
     """Only the best outcome counts, so any model's weights can be written as a maximum entropy model's."""
-    if not isinstance(model.features, features):
+    if not isinstance(model.features, cutter):
         raise TaggerError("OpenNLP lacks this model's features. Train it again with --features opennlp.")
     if model.weights.prior is not None:
         raise TaggerError("OpenNLP cannot hold this naive Bayes model. Train it again with --algorithm maxent.")
     kind = PERCEPTRON if model.record.get("algorithm") == "perceptron" else GIS  # Its scores would overflow exp.
-    return Classifier(kind, model.label_set.outcomes, model.weights)
+    return model.features, Classifier(kind, model.label_set.outcomes, model.weights)

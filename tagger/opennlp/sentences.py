@@ -1,28 +1,25 @@
 """SentenceDetectorME models: loading, training and writing them."""
 
-from typing import Any
-
 from tagger.corpora.tasks import SENTENCES
 from tagger.opennlp import segmenting
 from tagger.opennlp.classifier import Classifier
+from tagger.opennlp.components import SENTENCE_DETECTOR
 from tagger.opennlp.container import Container
 from tagger.opennlp.params import Params
 from tagger.segmenters.opennlp_sentences import MARKS, OpenNlpSentences
 from tagger.segmenters.segmenter import Segmenter
 from tagger.segmenters.segments import Segments
 
-COMPONENT, _ENTRY = "SentenceDetectorME", "sent.model"
 _PORTUGUESE = ".?!;:()«»'\""
 _MARKS = {"pt": _PORTUGUESE, "por": _PORTUGUESE, "th": " \n", "tha": " \n", "jpn": "。！？"}
 
 
 def from_container(container: Container) -> Segmenter:
     """`split_many(paragraphs)` then gives OpenNLP's sentences."""
-    container.check_factory("sentdetect.SentenceDetectorFactory")
     marks = container.manifest.get("eosCharacters") or _MARKS.get(container.setting("Language"), MARKS)
     use_token_end = segmenting.is_set(container, "useTokenEnd")
     cutter = OpenNlpSentences(marks, use_token_end, **segmenting.shared_settings(container))
-    return segmenting.segmenter_of(SENTENCES, cutter, container.entry(_ENTRY))
+    return segmenting.segmenter_of(SENTENCE_DETECTOR, cutter, container)
 
 
 def train(
@@ -34,10 +31,10 @@ def train(
 
 
 def container_of(model: Segmenter, language: str = "en") -> Container:
-    return _container(model.features, segmenting.classifier_of(model, OpenNlpSentences), language)
+    return _container(*segmenting.parts_of(model, OpenNlpSentences), language)
 
 
-def _container(cutter: Any, classifier: Classifier, language: str) -> Container:
+def _container(cutter: OpenNlpSentences, classifier: Classifier, language: str) -> Container:
     entries = segmenting.abbreviation_entries(cutter.abbreviations, cutter.case_sensitive)
-    settings = {"useTokenEnd": segmenting.spelled(cutter.use_token_end), "eosCharacters": cutter.marks}
-    return Container.new(COMPONENT, language, {_ENTRY: classifier.to_bytes(), **entries}, settings)
+    settings = {"useTokenEnd": str(cutter.use_token_end).lower(), "eosCharacters": cutter.marks}
+    return SENTENCE_DETECTOR.container(classifier, language, settings, entries)

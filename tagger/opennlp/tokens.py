@@ -1,13 +1,13 @@
 """TokenizerME models: loading, training and writing them. Also SimpleTokenizer, which needs none."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from tagger.corpora.tasks import TOKENIZE
 from tagger.opennlp import segmenting
 from tagger.opennlp.classifier import Classifier
+from tagger.opennlp.components import TOKENIZER
 from tagger.opennlp.container import Container
 from tagger.opennlp.params import Params
 from tagger.segmenters.java import in_units, spaces_of
@@ -16,20 +16,18 @@ from tagger.segmenters.segmenter import Segmenter
 from tagger.segmenters.segments import Segments, pieces_of
 from tagger.strings import Strings
 
-COMPONENT, _ENTRY = "TokenizerME", "token.model"
 _OPTIMISED, _PATTERN = "useAlphaNumericOptimization", "alphaNumericPattern"
 _PATTERNS = dict.fromkeys(["pt", "por"], "^[0-9a-záãâàéêíóõôúüçA-ZÁÃÂÀÉÊÍÓÕÔÚÜÇ]+$")
 
 
 def from_container(container: Container) -> Segmenter:
     """`split_many(lines)` then gives OpenNLP's tokens."""
-    container.check_factory("tokenize.TokenizerFactory")
     whole = None
     if segmenting.is_set(container, _OPTIMISED):
         whole = container.manifest.get(_PATTERN) or _PATTERNS.get(container.setting("Language"), ALPHANUMERIC)
         compiled_pattern(whole)
     cutter = OpenNlpTokens(whole, **segmenting.shared_settings(container))
-    return segmenting.segmenter_of(TOKENIZE, cutter, container.entry(_ENTRY))
+    return segmenting.segmenter_of(TOKENIZER, cutter, container)
 
 
 def train(
@@ -42,7 +40,7 @@ def train(
 
 
 def container_of(model: Segmenter, language: str = "en") -> Container:
-    return _container(model.features, segmenting.classifier_of(model, OpenNlpTokens), language)
+    return _container(*segmenting.parts_of(model, OpenNlpTokens), language)
 
 
 def simple_tokens(texts: Strings | Sequence[str]) -> Segments:
@@ -62,7 +60,7 @@ def _simple_tokens(texts: Strings) -> Segments:
     return found.cut_at(np.flatnonzero(is_inner & (classes[1:] != classes[:-1])) + 1)
 
 
-def _container(cutter: Any, classifier: Classifier, language: str) -> Container:
+def _container(cutter: OpenNlpTokens, classifier: Classifier, language: str) -> Container:
     entries = segmenting.abbreviation_entries(cutter.abbreviations, cutter.case_sensitive)
-    settings = {_OPTIMISED: segmenting.spelled(bool(cutter.whole)), _PATTERN: cutter.whole or ALPHANUMERIC}
-    return Container.new(COMPONENT, language, {_ENTRY: classifier.to_bytes(), **entries}, settings)
+    settings = {_OPTIMISED: str(bool(cutter.whole)).lower(), _PATTERN: cutter.whole or ALPHANUMERIC}
+    return TOKENIZER.container(classifier, language, settings, entries)

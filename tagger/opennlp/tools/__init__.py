@@ -2,25 +2,21 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from importlib import import_module
 
 from tagger.errors import TaggerError
+from tagger.opennlp.tools import chunker, documents, name_finder, parser, pos_tagger, sentence_detector, tokenizer
 from tagger.opennlp.tools.tool import Console, Tool
 
-_COMPONENTS = ("sentence_detector", "tokenizer", "pos_tagger", "chunker", "name_finder", "parser", "documents")
-
-
-def all_tools() -> dict[str, Tool]:
-    return {tool.name: tool for name in _COMPONENTS for tool in import_module(f"{__name__}.{name}").TOOLS}
+_MODULES = (sentence_detector, tokenizer, pos_tagger, chunker, name_finder, parser, documents)
+_TOOLS: dict[str, Tool] = {tool.name: tool for module in _MODULES for tool in module.TOOLS}
 
 
 def run(arguments: Sequence[str], console: Console) -> None:
     """`arguments` are those of the `opennlp` command."""
-    tools = all_tools()
     if not arguments:
-        return console.print("Usage: tagger opennlp TOOL [help]", "where TOOL is one of:", *map("  {}".format, tools))
+        return console.print("Usage: tagger opennlp TOOL [help]", "where TOOL is one of:", *map("  {}".format, _TOOLS))
     name, _, form = arguments[0].partition(".")
-    if name not in tools:
-        choices = get_close_matches(name, tools, n=1, cutoff=0.85) or tools
+    if name not in _TOOLS:
+        choices = get_close_matches(name, _TOOLS, n=1, cutoff=0.85) or _TOOLS
         raise TaggerError(f"the tool {name} is not supported. Choose from {', '.join(choices)}.")
-    tools[name].call(form or "opennlp", arguments[1:], console)
+    _TOOLS[name].call(form or "opennlp", arguments[1:], console)

@@ -11,18 +11,19 @@ from tagger.corpora import Corpus
 from tagger.corpora.source import Location
 from tagger.errors import log
 from tagger.model import Model
+from tagger.opennlp.components import CHUNKER
 from tagger.opennlp.container import Container
-from tagger.opennlp.params import Params
 from tagger.opennlp.tools import reports
-from tagger.opennlp.tools.component import Component, load_for
-from tagger.opennlp.tools.corpora import corpus_of, data_text
+from tagger.opennlp.tools.data_files import corpus_of, data_text
+from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers, join_marked, lines_of, split_lines
 from tagger.opennlp.tools.tool import Filter, Form
 
 
 def chunk(location: Location, path: str) -> Iterator[bytes]:
-    return answers(partial(_bracketed, load_for("chunk", path)), location)
+    return answers(partial(_bracketed, load_model(path, CHUNKER, Model)), location)
 
 
 def _bracketed(model: Model, text: str) -> bytes:
@@ -46,19 +47,17 @@ def _read(flags: Flags) -> Corpus:
 
 
 def _train(corpus: Corpus, flags: Flags) -> Container:
-    from tagger.opennlp.training import train_chunker
+    from tagger.opennlp.tagger_training import train_chunker
 
-    return train_chunker(corpus, Params.read(flags.get("params")), flags["lang"])
+    return train_chunker(corpus, flags.params(), flags["lang"])
 
 
 def _report(result: reports.Result, flags: Flags) -> list[str]:
     return reports.span_report(result, flags.switch("detailedF", True))
 
 
-_CHUNKER = Component(
-    "chunk", "chunker.ChunkerFactory", {"opennlp": Form(_read)}, _train, "", _report, "[-detailedF true|false]"
-)
+_DATA_TOOLS = DataTools(CHUNKER, {"opennlp": Form(_read)}, _train, "", _report, "[-detailedF true|false]")
 TOOLS = [
     Filter("ChunkerME", "model", chunk),
-    *_CHUNKER.tools("ChunkerTrainerME", "ChunkerEvaluator", "ChunkerCrossValidator"),
+    *_DATA_TOOLS.named("ChunkerTrainerME", "ChunkerEvaluator", "ChunkerCrossValidator"),
 ]

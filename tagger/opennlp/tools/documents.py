@@ -8,12 +8,13 @@ from tagger.corpora.documents import Documents
 from tagger.corpora.source import Location
 from tagger.errors import TaggerError, log
 from tagger.opennlp import documents
+from tagger.opennlp.components import DOCCAT, LANGUAGE_DETECTOR, Component
 from tagger.opennlp.container import Container
-from tagger.opennlp.params import Params
 from tagger.opennlp.tools import reports
-from tagger.opennlp.tools.component import Component, load_for
-from tagger.opennlp.tools.corpora import data_text, spaced_text
+from tagger.opennlp.tools.data_files import data_text, spaced_text
+from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers
 from tagger.opennlp.tools.tool import Filter, Form
 
@@ -22,16 +23,17 @@ _TOKEN = re.compile(r"[\S\x85]+")  # Java does not take U+0085 for white space.
 
 
 def categorize(location: Location, path: str) -> Iterator[bytes]:
-    return _labelled(location, "categorize", path, lambda label, text: "\t".join([label, *_spaced(text)]))
+    return _labelled(location, DOCCAT, path, lambda label, text: "\t".join([label, *_spaced(text)]))
 
 
 def detect(location: Location, path: str) -> Iterator[bytes]:
-    return _labelled(location, "language", path, "{}\t{}".format)
+    return _labelled(location, LANGUAGE_DETECTOR, path, "{}\t{}".format)
 
 
-def _labelled(location: Location, task: str, path: str, line_of: Callable[[str, str], str]) -> Iterator[bytes]:
-    model = load_for(task, path)
-    assert isinstance(model, Categorizer)
+def _labelled(
+    location: Location, component: Component, path: str, line_of: Callable[[str, str], str]
+) -> Iterator[bytes]:
+    model = load_model(path, component, Categorizer)
 
     def answer(text: str) -> bytes:
         paragraphs = _PARAGRAPH.findall(text)
@@ -65,12 +67,11 @@ def _read_languages(flags: Flags) -> Documents:
 
 
 def _train_doccat(samples: Documents, flags: Flags) -> Container:
-    params = Params.read(flags.get("params"))
-    return documents.train_doccat(samples, params, flags["lang"], flags.get("featureGenerators"))
+    return documents.train_doccat(samples, flags.params(), flags["lang"], flags.get("featureGenerators"))
 
 
 def _train_detector(samples: Documents, flags: Flags) -> Container:
-    return documents.train_detector(samples, Params.read(flags.get("params")))
+    return documents.train_detector(samples, flags.params())
 
 
 def _report(result: reports.Result, flags: Flags) -> list[str]:
@@ -79,26 +80,13 @@ def _report(result: reports.Result, flags: Flags) -> list[str]:
     return [*opening, f"Accuracy: {reports.java_double(accuracy)}", f"Number of documents: {result.samples}"]
 
 
-_DOCCAT = Component(
-    "categorize",
-    documents.DOCCAT_FACTORY,
-    {"opennlp": Form(_read_doccat)},
-    _train_doccat,
-    "[-featureGenerators classes]",
-    _report,
-)
-_DETECTOR = Component(
-    "language",
-    documents.DETECTOR_FACTORY,
-    {"opennlp": Form(_read_languages)},
-    _train_detector,
-    "",
-    _report,
-    language_flag="",
+_DOCCAT = DataTools(DOCCAT, {"opennlp": Form(_read_doccat)}, _train_doccat, "[-featureGenerators classes]", _report)
+_DETECTOR = DataTools(
+    LANGUAGE_DETECTOR, {"opennlp": Form(_read_languages)}, _train_detector, "", _report, language_flag=""
 )
 TOOLS = [
     Filter("Doccat", "model", categorize),
-    *_DOCCAT.tools("DoccatTrainer", "DoccatEvaluator", "DoccatCrossValidator"),
+    *_DOCCAT.named("DoccatTrainer", "DoccatEvaluator", "DoccatCrossValidator"),
     Filter("LanguageDetector", "model", detect),
-    *_DETECTOR.tools("LanguageDetectorTrainer", "LanguageDetectorEvaluator", "LanguageDetectorCrossValidator"),
+    *_DETECTOR.named("LanguageDetectorTrainer", "LanguageDetectorEvaluator", "LanguageDetectorCrossValidator"),
 ]

@@ -8,6 +8,7 @@ from typing import Self
 
 from tagger.errors import TaggerError
 from tagger.opennlp.descriptors import Resources, files_in
+from tagger.opennlp.params import Params
 
 _DECLARATION = re.compile(r"(\[?)-(\w+) [^\s\]]+\]?")
 
@@ -41,6 +42,9 @@ class Flags(dict[str, str]):
     @property
     def resources(self) -> Resources | None:
         return files_in(Path(self["resources"])) if "resources" in self else None
+
+    def params(self, defaults: Params | None = None) -> Params:
+        return Params.read(self.get("params"), defaults)
 
     def choice(self, name: str, *choices: str) -> str:
         """The first choice is the default."""

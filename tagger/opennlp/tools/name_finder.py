@@ -11,13 +11,16 @@ from tagger.batch import Batch
 from tagger.corpora import Column, Corpus, Spans
 from tagger.corpora.source import Location
 from tagger.errors import TaggerError
+from tagger.model import Model
+from tagger.opennlp.components import NAME_FINDER
 from tagger.opennlp.container import Container
-from tagger.opennlp.params import NAME_FINDER_PARAMS, Params
+from tagger.opennlp.params import NAME_FINDER_PARAMS
 from tagger.opennlp.tools import reports
 from tagger.opennlp.tools.adaptive import AdaptiveTagger
-from tagger.opennlp.tools.component import Component, load_for
-from tagger.opennlp.tools.corpora import corpus_of, data_text, spaced_text, with_documents_at_empty_lines
+from tagger.opennlp.tools.data_files import corpus_of, data_text, spaced_text, with_documents_at_empty_lines
+from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import join_marked, split_lines, whole_units
 from tagger.opennlp.tools.tool import Filter, Form
 from tagger.streaming.ordering import results_in_order
@@ -29,7 +32,8 @@ _START = re.compile(r"<START(?<![^ \n]<START)(:[^:>\s]+)?>(?!\S)|\n")
 
 
 def find_names(location: Location, *paths: str) -> Iterator[bytes]:
-    finders = [AdaptiveTagger(load_for("ner", path), max(1, default_threads() // len(paths))) for path in paths]
+    threads = max(1, default_threads() // len(paths))
+    finders = [AdaptiveTagger(load_model(path, NAME_FINDER, Model), threads) for path in paths]
     jobs = (partial(_marked, finders, split_lines(text)) for text in whole_units(location))
     return results_in_order(jobs, threads=1)  # Each part needs what was found in those before.
 
@@ -91,9 +95,11 @@ def _read_conll(flags: Flags, columns: str) -> Corpus:
     wanted = {short.upper(): name for short, name in _CONLL_TYPES.items() if short in flags["types"]}
     if not wanted:
         raise TaggerError(f"-types {flags['types']} names no type. Choose from {','.join(_CONLL_TYPES)}.")
-    corpus = corpus_of(text := data_text(flags), flags, "conll", "ner", columns=columns)
+    text = data_text(flags)
+    corpus = corpus_of(text, flags, "conll", "ner", columns=columns)
     assert corpus.labels is not None
-    if (odd := corpus.labels.first(lambda label: label != "O" and label[2:].lower() not in _CONLL_TYPES)) is not None:
+    odd = corpus.labels.first(lambda label: label != "O" and label[2:].lower() not in _CONLL_TYPES)
+    if odd is not None:
         raise TaggerError(
             f"{corpus.place(odd)}: this form has only PER, LOC, ORG and MISC, not {corpus.labels[odd][2:]}. "
             "Convert the file with `tagger convert --to opennlp`."
@@ -116,11 +122,11 @@ def _renamed(corpus: Corpus, names: dict[str, str]) -> Corpus:
 
 
 def _train(corpus: Corpus, flags: Flags) -> Container:
-    from tagger.opennlp.training import train_name_finder
+    from tagger.opennlp.tagger_training import train_name_finder
 
     if "type" in flags:
         corpus = _renamed(corpus, dict.fromkeys(corpus.spans().types, flags["type"]))
-    params, codec = Params.read(flags.get("params"), NAME_FINDER_PARAMS), flags.get("sequenceCodec", "BIO")
+    params, codec = flags.params(NAME_FINDER_PARAMS), flags.get("sequenceCodec", "BIO")
     return train_name_finder(corpus, params, flags["lang"], flags.content("featuregen"), flags.resources, codec)
 
 
@@ -128,9 +134,8 @@ def _report(result: reports.Result, flags: Flags) -> list[str]:
     return ["done", ""] * result.is_cross_validation + reports.span_report(result, flags.switch("detailedF", True))
 
 
-_FINDER = Component(
-    "ner",
-    "namefind.TokenNameFinderFactory",
+_DATA_TOOLS = DataTools(
+    NAME_FINDER,
     {
         "opennlp": Form(_read_marked),
         "conll02": Form(_read_conll02, "-lang spa|nld -types per,loc,org,misc"),
@@ -143,5 +148,5 @@ _FINDER = Component(
 )
 TOOLS = [
     Filter("TokenNameFinder", "model...", find_names),
-    *_FINDER.tools("TokenNameFinderTrainer", "TokenNameFinderEvaluator", "TokenNameFinderCrossValidator"),
+    *_DATA_TOOLS.named("TokenNameFinderTrainer", "TokenNameFinderEvaluator", "TokenNameFinderCrossValidator"),
 ]

@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import cast
 
 from tagger.errors import TaggerError, log
+from tagger.opennlp.components import PARSER, TOKENIZER
 from tagger.opennlp.params import Params
 from tagger.opennlp.parsers import CHUNKING, ENGLISH_RULES
 from tagger.opennlp.properties import read_properties
 from tagger.opennlp.tools import reports
-from tagger.opennlp.tools.component import load_for, load_segmenter, refuse_misclassified
+from tagger.opennlp.tools.data_tools import refuse_misclassified
 from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.models import load_model, write_model
 from tagger.opennlp.tools.streams import split_lines, whole_units
 from tagger.opennlp.tools.tokenizer import spaced
 from tagger.opennlp.tools.tool import Console, DataTool, Form
@@ -21,6 +22,7 @@ from tagger.parsing.parser import Parser
 from tagger.parsing.reading import read_trees
 from tagger.parsing.scoring import score_trees
 from tagger.parsing.trees import Tree
+from tagger.segmenters.segmenter import Segmenter
 
 _BRACKETS = (re.compile(r"([^ \n])([(){}])"), re.compile(r"([(){}])([^ \n])"))
 
@@ -37,10 +39,12 @@ class ParserTool:
             return console.print(usage)
         if form != "opennlp" or len(arguments) % 2 == 0 or arguments[-1].startswith("-"):
             raise TaggerError(f"Parser takes its flags, and then one model. {usage}")
-        flags, parser = Flags.parse(self.name, self.flags, arguments[:-1]), _load(arguments[-1])
+        flags = Flags.parse(self.name, self.flags, arguments[:-1])
+        parser = load_model(arguments[-1], PARSER, Parser)
         beam, mass = flags.number("bs", parser.search.beam, least=1), flags.fraction("ap", parser.search.mass)
-        parser, k = replace(parser, search=replace(parser.search, beam=beam, mass=mass)), flags.number("k", 1, least=1)
-        tokenizer = load_segmenter("tokenize", flags["tk"]) if "tk" in flags else None
+        parser = replace(parser, search=replace(parser.search, beam=beam, mass=mass))
+        k = flags.number("k", 1, least=1)
+        tokenizer = load_model(flags["tk"], TOKENIZER, Segmenter) if "tk" in flags else None
         for text in whole_units(console.input()):
             for brackets in _BRACKETS:
                 text = brackets.sub(r"\1 \2", text)
@@ -50,10 +54,6 @@ class ParserTool:
                     opening = f"{rank} {reports.java_double(score)} " * ("k" in flags)
                     console.print(f"{opening}{_rooted(tree, parser)}" if tokens else "")
             console.output.flush()
-
-
-def _load(path: str) -> Parser:
-    return cast(Parser, load_for("parse", path))
 
 
 def _tokens(text: str) -> list[list[str]]:
@@ -86,9 +86,7 @@ def _train(read: Callable[[Flags], list[Tree]], flags: Flags, console: Console) 
         )
     rules = HeadRules.read(flags["headRules"]) if "headRules" in flags else HeadRules.english()
     params = _params(flags, PARTS)
-    with console.writing(flags["model"], map(flags.get, ("data", "params", "headRules"))) as file:
-        file.write(train_parser(read(flags), rules, params, flags["lang"]).to_bytes())
-    log.info(f"Wrote the parser to {flags['model']}.")
+    write_model(lambda: train_parser(read(flags), rules, params, flags["lang"]), PARSER, flags, console)
 
 
 def _params(flags: Flags, parts: Sequence[str]) -> dict[str, Params]:
@@ -111,7 +109,7 @@ def _params(flags: Flags, parts: Sequence[str]) -> dict[str, Params]:
 
 def _evaluate(read: Callable[[Flags], list[Tree]], flags: Flags, console: Console) -> None:
     refuse_misclassified(flags)
-    parser, gold = _load(flags["model"]), read(flags)
+    parser, gold = load_model(flags["model"], PARSER, Parser), read(flags)
     scores = score_trees(gold, parser.parse_many([tree.words for tree in gold]), evalb=False)
     console.print("Evaluating ... done", "", *reports.summary(reports.Result([scores], len(gold))))
 

@@ -11,12 +11,13 @@ from tagger.corpora import Corpus
 from tagger.corpora.source import Location
 from tagger.errors import log
 from tagger.model import Model
+from tagger.opennlp.components import POS_TAGGER
 from tagger.opennlp.container import Container
-from tagger.opennlp.params import Params
 from tagger.opennlp.tools import reports
-from tagger.opennlp.tools.component import Component, load_for
-from tagger.opennlp.tools.corpora import corpus_of, data_text, spaced_text
+from tagger.opennlp.tools.data_files import corpus_of, data_text, spaced_text
+from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers, join_lines, split_lines
 from tagger.opennlp.tools.tool import Filter, Form
 
@@ -26,7 +27,7 @@ _ROW_OF_NO_WORD = re.compile(r"\n[0-9]+(?:\.[0-9]+|-([0-9]+))(?=\t)")
 
 
 def tag(location: Location, path: str) -> Iterator[bytes]:
-    return answers(partial(_tagged, load_for("pos", path)), location)
+    return answers(partial(_tagged, load_model(path, POS_TAGGER, Model)), location)
 
 
 def _tagged(model: Model, text: str) -> bytes:
@@ -77,9 +78,9 @@ def _as_sentences(corpus: Corpus) -> Corpus:
 
 
 def _train(corpus: Corpus, flags: Flags) -> Container:
-    from tagger.opennlp.training import train_pos_tagger
+    from tagger.opennlp.tagger_training import train_pos_tagger
 
-    params, descriptor = Params.read(flags.get("params")), flags.content("featuregen")
+    params, descriptor = flags.params(), flags.content("featuregen")
     cutoff = flags.number("tagDictCutoff", 0, least=0) if "tagDictCutoff" in flags else None
     return train_pos_tagger(corpus, params, flags["lang"], descriptor, flags.resources, flags.content("dict"), cutoff)
 
@@ -95,9 +96,8 @@ def _report(result: reports.Result, flags: Flags) -> list[str]:
     ]
 
 
-_TAGGER = Component(
-    "pos",
-    "postag.POSTaggerFactory",
+_DATA_TOOLS = DataTools(
+    POS_TAGGER,
     {"opennlp": Form(_read_word_tag), "conllu": Form(_read_conllu, "[-tagset u|x]")},
     _train,
     "[-featuregen file] [-resources folder] [-dict file] [-tagDictCutoff number]",
@@ -105,5 +105,5 @@ _TAGGER = Component(
 )
 TOOLS = [
     Filter("POSTagger", "model", tag),
-    *_TAGGER.tools("POSTaggerTrainer", "POSTaggerEvaluator", "POSTaggerCrossValidator"),
+    *_DATA_TOOLS.named("POSTaggerTrainer", "POSTaggerEvaluator", "POSTaggerCrossValidator"),
 ]

@@ -7,11 +7,12 @@ import numpy as np
 
 from tagger.corpora.source import Location
 from tagger.opennlp import sentences
+from tagger.opennlp.components import SENTENCE_DETECTOR
 from tagger.opennlp.container import Container
-from tagger.opennlp.params import Params
 from tagger.opennlp.tools import reports
-from tagger.opennlp.tools.component import Component, load_segmenter
+from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers, lines_of
 from tagger.opennlp.tools.tool import Filter, Form
 from tagger.segmenters.reading import read_segments
@@ -22,7 +23,7 @@ from tagger.strings import Strings, code_points
 
 
 def detect(location: Location, path: str) -> Iterator[bytes]:
-    return answers(partial(_a_line_each, load_segmenter("sentences", path)), location, ending="\n\n")
+    return answers(partial(_a_line_each, load_model(path, SENTENCE_DETECTOR, Segmenter)), location, ending="\n\n")
 
 
 def _a_line_each(model: Segmenter, text: str) -> bytes:
@@ -42,16 +43,15 @@ def _read(form: str, flags: Flags) -> Segments:
 
 def _train(samples: Segments, flags: Flags) -> Container:
     marks = flags.get("eosChars", "").replace("<LF>", "\n").replace("<CR>", "\r")
-    return sentences.train(samples, Params.read(flags.get("params")), flags["lang"], marks, flags.content("abbDict"))
+    return sentences.train(samples, flags.params(), flags["lang"], marks, flags.content("abbDict"))
 
 
 def _report(result: reports.Result, flags: Flags) -> list[str]:
     return ["Evaluating ... "] * (not result.is_cross_validation) + reports.summary(result)
 
 
-_DETECTOR = Component(
-    "sentences",
-    "sentdetect.SentenceDetectorFactory",
+_DATA_TOOLS = DataTools(
+    SENTENCE_DETECTOR,
     {
         "opennlp": Form(partial(_read, "opennlp")),
         "conllu": Form(partial(_read, "conllu"), "-sentencesPerSample number"),
@@ -62,5 +62,5 @@ _DETECTOR = Component(
 )
 TOOLS = [
     Filter("SentenceDetector", "model", detect),
-    *_DETECTOR.tools("SentenceDetectorTrainer", "SentenceDetectorEvaluator", "SentenceDetectorCrossValidator"),
+    *_DATA_TOOLS.named("SentenceDetectorTrainer", "SentenceDetectorEvaluator", "SentenceDetectorCrossValidator"),
 ]

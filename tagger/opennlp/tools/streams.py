@@ -30,7 +30,8 @@ class _JavaSource(Source):
         has_warned = False
         for raw in chain(chunks, [b""]):
             text = decoder.decode(raw, final=not raw)
-            if not has_warned and (has_warned := "\ufffd" in text and "\ufffd".encode() not in raw):
+            if not has_warned and "\ufffd" in text and "\ufffd".encode() not in raw:
+                has_warned = True
                 log.warning(f"{self.name}: not UTF-8. As in OpenNLP, bad bytes become U+FFFD. Convert it with iconv.")
             yield text.encode()
 

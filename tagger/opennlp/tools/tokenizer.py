@@ -5,21 +5,24 @@ from functools import partial
 
 from tagger.corpora.source import Location
 from tagger.opennlp import tokens
+from tagger.opennlp.components import TOKENIZER
 from tagger.opennlp.container import Container
-from tagger.opennlp.params import Params
 from tagger.opennlp.tools import reports
-from tagger.opennlp.tools.component import Component, load_segmenter
+from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers, join_lines, lines_of
 from tagger.opennlp.tools.tool import Filter, Form
 from tagger.segmenters.java import as_characters, as_units
 from tagger.segmenters.reading import read_segments
+from tagger.segmenters.segmenter import Segmenter
 from tagger.segmenters.segments import Segments
 from tagger.strings import Strings, code_points
 
 
 def tokenize(location: Location, path: str) -> Iterator[bytes]:
-    return answers(partial(spaced, partial(load_segmenter("tokenize", path).split_many, threads=1)), location)
+    split = partial(load_model(path, TOKENIZER, Segmenter).split_many, threads=1)
+    return answers(partial(spaced, split), location)
 
 
 def tokenize_simply(location: Location) -> Iterator[bytes]:
@@ -42,17 +45,15 @@ def _read(form: str, flags: Flags) -> Segments:
 
 
 def _train(samples: Segments, flags: Flags) -> Container:
-    params = Params.read(flags.get("params"))
-    return tokens.train(samples, params, flags["lang"], flags.switch("alphaNumOpt"), flags.content("abbDict"))
+    return tokens.train(samples, flags.params(), flags["lang"], flags.switch("alphaNumOpt"), flags.content("abbDict"))
 
 
 def _report(result: reports.Result, flags: Flags) -> list[str]:
     return ["Evaluating ... done", ""] * (not result.is_cross_validation) + reports.summary(result)
 
 
-_TOKENIZER = Component(
-    "tokenize",
-    "tokenize.TokenizerFactory",
+_DATA_TOOLS = DataTools(
+    TOKENIZER,
     {form: Form(partial(_read, form)) for form in ("opennlp", "conllu")},
     _train,
     "[-abbDict file] [-alphaNumOpt true|false]",
@@ -61,5 +62,5 @@ _TOKENIZER = Component(
 TOOLS = [
     Filter("SimpleTokenizer", "", tokenize_simply),
     Filter("TokenizerME", "model", tokenize),
-    *_TOKENIZER.tools("TokenizerTrainer", "TokenizerMEEvaluator", "TokenizerCrossValidator"),
+    *_DATA_TOOLS.named("TokenizerTrainer", "TokenizerMEEvaluator", "TokenizerCrossValidator"),
 ]

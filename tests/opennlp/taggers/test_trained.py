@@ -12,7 +12,8 @@ from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.container import Container
-from tagger.opennlp.descriptors import read_descriptor_file, serializer_settings, write_descriptor
+from tagger.opennlp.descriptor_writer import serializer_settings, write_descriptor
+from tagger.opennlp.descriptors import read_descriptor_file
 from tagger.opennlp.events import event_hash
 from tagger.opennlp.loading import model_of
 

@@ -79,7 +79,7 @@ def test_opennlp_runs_what_we_train(ours, theirs, folder, model):
     assert_same_or_likelier(ours, theirs, mine, text)
     for entry in ("parsertager.postagger", "parserchunker.chunker"):
         hashes = {
-            Container.of(read_entries(each)).nested(entry).setting("Training-Eventhash") for each in (mine, model)
+            Container.from_bytes(read_entries(each)[entry]).setting("Training-Eventhash") for each in (mine, model)
         }
         assert len(hashes) == 1
 

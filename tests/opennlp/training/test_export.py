@@ -9,7 +9,7 @@ import tagger
 from tagger import features as f
 from tagger.cli.app import run
 from tagger.opennlp.params import Params
-from tagger.opennlp.training import train_chunker, train_name_finder, train_pos_tagger
+from tagger.opennlp.tagger_training import train_chunker, train_name_finder, train_pos_tagger
 
 REPORT = re.compile("Loading |current: |Average: |Total: |Runtime: |Execution time: ")
 MAXENT = {"algorithm": "maxent", "features": "opennlp"}

@@ -11,17 +11,18 @@ from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import TAGS
 from tagger.errors import TaggerError
 from tagger.features.characters import lowered
-from tagger.features.opennlp import ParserChunkerContext
+from tagger.features.opennlp import ChunkerContext, ParserChunkerContext
 from tagger.features.templates import Generator
-from tagger.opennlp import feature_sets, writing
+from tagger.opennlp import feature_sets, tagger_writing
 from tagger.opennlp.classifier import Classifier
+from tagger.opennlp.components import PARSER_CHUNKER
 from tagger.opennlp.container import Container
 from tagger.opennlp.descriptors import Resources, read_descriptor
 from tagger.opennlp.events import event_hash
+from tagger.opennlp.fitting import fit
 from tagger.opennlp.params import NAME_FINDER_PARAMS, Params
 from tagger.opennlp.resources import TagDictionary, read_tag_dictionary
-from tagger.opennlp.taggers import BILOU_CODEC, BIO_CODEC, DEFAULT_BEAMS, PARSER_CHUNKER_FACTORY, SCHEME_OF_CODEC
-from tagger.opennlp.trainers import fit
+from tagger.opennlp.taggers import BILOU_CODEC, BIO_CODEC, DEFAULT_BEAMS, SCHEME_OF_CODEC
 from tagger.training.outcomes import encoded_labels
 
 _CODECS = {"BIO": BIO_CODEC, "BILOU": BILOU_CODEC}
@@ -41,7 +42,7 @@ def train_name_finder(
         raise TaggerError(f"the sequence codec {codec} is not supported. Choose from {', '.join(_CODECS)}.")
     features = feature_sets.name_finder(_described(descriptor, resources))
     classifier, settings = _trained(corpus, features, scheme, params, "ner")
-    return writing.name_finder(features, classifier, scheme, language, settings)
+    return tagger_writing.name_finder(features, classifier, scheme, language, settings)
 
 
 def train_pos_tagger(
@@ -63,18 +64,17 @@ def train_pos_tagger(
     classifier, settings = _trained(corpus, features, TAGS, params, "pos")
     if tag_dict_cutoff is not None:
         dictionary = _extended(dictionary or TagDictionary({}, True), corpus, tag_dict_cutoff)
-    return writing.pos_tagger(features, classifier, dictionary, language, settings)
+    return tagger_writing.pos_tagger(features, classifier, dictionary, language, settings)
 
 
 def train_chunker(corpus: Corpus, params: Params = _DEFAULT_PARAMS, language: str = "en") -> Container:
-    classifier, settings = _trained(corpus, feature_sets.chunker("p_2"), "iob2", params, "chunk")
-    return writing.chunker("p_2", classifier, language, settings)
+    classifier, settings = _trained(corpus, ChunkerContext("p_2"), "iob2", params, "chunk")
+    return tagger_writing.chunker("p_2", classifier, language, settings)
 
 
 def train_parser_chunker(corpus: Corpus, params: Params, language: str) -> Container:
     classifier, settings = _trained(corpus, ParserChunkerContext(), "opennlp-parser", params, "chunk")
-    settings["factory"] = f"opennlp.tools.{PARSER_CHUNKER_FACTORY}"
-    return Container.new("ChunkerME", language, {"chunker.model": classifier.to_bytes()}, settings)
+    return PARSER_CHUNKER.container(classifier, language, settings)
 
 
 def _described(descriptor: bytes | None, resources: Resources | None) -> Generator | None:
@@ -90,7 +90,8 @@ def _trained(
     """The classifier, and what the manifest says of its training."""
     if corpus.labels is None or not len(corpus.words) or (corpus.task == "pos") != (task == "pos"):
         raise TaggerError(f"the training data has no {task} labels")
-    (labels, gold), compiled = encoded_labels(corpus, corpus.labels, scheme), CompiledFeatures(features)
+    labels, gold = encoded_labels(corpus, corpus.labels, scheme)
+    compiled = CompiledFeatures(features)
     index = FeatureIndex(compiled, Batch.of(corpus, compiled.inputs), labels, gold)
     with ThreadPoolExecutor(1) as pool:
         digest = pool.submit(event_hash, index, labels.outcomes)

@@ -1,16 +1,16 @@
 """A tagger's features and classifier in the container that OpenNLP expects. The inverse of `taggers`."""
 
 from collections.abc import Mapping, Sequence
-from xml.etree.ElementTree import Element, SubElement
 
 from tagger.features.combinators import Features
 from tagger.features.opennlp import OldPosContext, UmlautInitials
 from tagger.features.templates import Generator
-from tagger.opennlp import rewriting
+from tagger.opennlp import reweighting
 from tagger.opennlp.classifier import GIS, NAIVE_BAYES, Classifier
+from tagger.opennlp.components import CHUNKER, NAME_FINDER, POS_TAGGER
 from tagger.opennlp.container import Container
-from tagger.opennlp.descriptors import serializer_settings, write_descriptor
-from tagger.opennlp.resources import TagDictionary, check_xml_token, write_dictionary, write_xml
+from tagger.opennlp.descriptor_writer import serializer_settings, write_descriptor
+from tagger.opennlp.resources import TagDictionary, write_dictionary, write_tag_dictionary
 from tagger.opennlp.taggers import COMMON_WORDS, DESCRIPTOR, SCHEME_OF_CODEC, TAG_DICTIONARY
 
 _VERSION = "OpenNLP-Version"
@@ -21,9 +21,9 @@ def name_finder(
 ) -> Container:
     entries, described = _described(features, name_finder=True)
     codec = next(codec for codec, known in SCHEME_OF_CODEC.items() if known == scheme)
-    settings = {"factory": "opennlp.tools.namefind.TokenNameFinderFactory", "sequenceCodecImplName": codec, **settings}
-    entries["nameFinder.model"] = classifier.to_bytes()
-    return Container.new("NameFinderME", language, entries, {**settings, **described})
+    return NAME_FINDER.container(
+        classifier, language, {"sequenceCodecImplName": codec, **settings, **described}, entries
+    )
 
 
 def pos_tagger(
@@ -35,22 +35,18 @@ def pos_tagger(
     else:
         entries, described = _described(features, name_finder=False)
     if tags is not None:
-        entries[TAG_DICTIONARY] = _tag_dictionary(tags)
-    entries["pos.model"] = classifier.to_bytes()
-    settings = {"factory": "opennlp.tools.postag.POSTaggerFactory", **settings, **described}
-    return Container.new("POSTaggerME", language, entries, settings)
+        entries[TAG_DICTIONARY] = write_tag_dictionary(tags)
+    return POS_TAGGER.container(classifier, language, {**settings, **described}, entries)
 
 
 def chunker(p_2: str, classifier: Classifier, language: str, settings: Mapping[str, str]) -> Container:
     """`p_2` is the spelling that the classifier has. It gets the other too, and so suits every release."""
     weights = classifier.weights
     if weights.prior is not None:  # Naive Bayes: further counts would change all its probabilities.
-        weights = rewriting.with_prior_on(weights, previous_chunks(classifier.outcomes))
+        weights = reweighting.with_prior_on(weights, previous_chunks(classifier.outcomes))
     kind = GIS if classifier.kind == NAIVE_BAYES else classifier.kind
-    entries = {"chunker.model": Classifier(kind, classifier.outcomes, rewriting.with_both_p_2(weights, p_2)).to_bytes()}
-    return Container.new(
-        "ChunkerME", language, entries, {"factory": "opennlp.tools.chunker.ChunkerFactory", **settings}
-    )
+    weights = reweighting.with_both_p_2(weights, p_2)
+    return CHUNKER.container(Classifier(kind, classifier.outcomes, weights), language, settings)
 
 
 def previous_chunks(outcomes: Sequence[str]) -> list[str]:
@@ -65,11 +61,3 @@ def _described(features: Generator, name_finder: bool) -> tuple[dict[str, bytes]
         features, version = Features(*features.of), {_VERSION: "2.4.0"}
     xml, resources = write_descriptor(features, name_finder)
     return {DESCRIPTOR: xml, **resources}, serializer_settings(xml) | version
-
-
-def _tag_dictionary(dictionary: TagDictionary) -> bytes:
-    root = Element("dictionary", case_sensitive=str(dictionary.case_sensitive).lower())
-    for word, tags in dictionary.tags.items():
-        check_xml_token(word)
-        SubElement(SubElement(root, "entry", tags=" ".join(tags)), "token").text = word
-    return write_xml(root)

@@ -7,18 +7,19 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from tagger.archive import read_entries
 from tagger.arrays import Offsets
 from tagger.batch import Batch
 from tagger.categories.categorizer import Categorizer
 from tagger.corpora import Column, Corpus
 from tagger.corpora.documents import Documents
-from tagger.errors import TaggerError, log
+from tagger.errors import TaggerError
 from tagger.evaluation import Scores, score_labels
 from tagger.model import Model
-from tagger.opennlp.container import MANIFEST, Container
-from tagger.opennlp.loading import model_of
+from tagger.opennlp.components import Component
+from tagger.opennlp.container import Container
+from tagger.opennlp.loading import Loaded, model_of
 from tagger.opennlp.tools.flags import Flags
+from tagger.opennlp.tools.models import load_model, write_model
 from tagger.opennlp.tools.reports import Result
 from tagger.opennlp.tools.tool import Console, DataTool, Form
 from tagger.segmenters.segmenter import Segmenter
@@ -26,43 +27,10 @@ from tagger.segmenters.segments import Segments
 
 Samples = TypeVar("Samples", Corpus, Segments, Documents)
 
-_INPUT_FILES = ("data", "params", "featuregen", "dict", "abbDict")
-_TITLES = {
-    "sentences": "sentence detector",
-    "tokenize": "tokenizer",
-    "pos": "POS tagger",
-    "chunk": "chunker",
-    "ner": "name finder",
-    "parse": "parser",
-    "categorize": "document categorizer",
-    "language": "language detector",
-}
-
-
-def load_for(task: str, path: str) -> Model:
-    try:
-        if MANIFEST not in (entries := read_entries(path)):
-            raise TaggerError(
-                "this is not an OpenNLP model. Run it with `tagger tag`, or make one with `tagger export`."
-            )
-        model: Model = model_of(Container.of(entries))
-        if model.task != task:
-            raise TaggerError(f"this is a {_TITLES[model.task]}, but the tool needs a {_TITLES[task]}.")
-    except TaggerError as error:
-        raise TaggerError(f"{path}: {error}") from error
-    return model
-
-
-def load_segmenter(task: str, path: str) -> Segmenter:
-    model = load_for(task, path)
-    assert isinstance(model, Segmenter)
-    return model
-
 
 @dataclass(frozen=True)
-class Component(Generic[Samples]):
-    task: str
-    factory: str  # Its default Java class, without `opennlp.tools.`.
+class DataTools(Generic[Samples]):
+    component: Component
     forms: Mapping[str, Form[Samples]]
     train: Callable[[Samples, Flags], Container]
     training_flags: str
@@ -70,7 +38,7 @@ class Component(Generic[Samples]):
     report_flags: str = ""
     language_flag: str = "-lang code"
 
-    def tools(self, trainer: str, evaluator: str, cross_validator: str) -> list[DataTool[Samples]]:
+    def named(self, trainer: str, evaluator: str, cross_validator: str) -> list[DataTool[Samples]]:
         training = f"[-factory class] {self.training_flags} [-params file] {self.language_flag}"
         reporting = f"[-misclassified false] {self.report_flags}"
         return [
@@ -81,13 +49,12 @@ class Component(Generic[Samples]):
 
     def _train(self, read: Callable[[Flags], Samples], flags: Flags, console: Console) -> None:
         self._check(flags)
-        with console.writing(flags["model"], map(flags.get, _INPUT_FILES)) as file:
-            file.write(self.train(read(flags), flags).to_bytes())
-        log.info(f"Wrote the {_TITLES[self.task]} to {flags['model']}.")
+        write_model(lambda: self.train(read(flags), flags), self.component, flags, console)
 
     def _evaluate(self, read: Callable[[Flags], Samples], flags: Flags, console: Console) -> None:
         self._check(flags)
-        model, samples, start = load_for(self.task, flags["model"]), read(flags), time.perf_counter()
+        model, samples = load_model(flags["model"], self.component, Model), read(flags)
+        start = time.perf_counter()
         scores = _score(model, samples)
         console.print(*self.report(Result([scores], _count(samples), time.perf_counter() - start), flags))
 
@@ -99,7 +66,7 @@ class Component(Generic[Samples]):
         console.print(*self.report(Result(scores, _count(samples)), flags))
 
     def _check(self, flags: Flags) -> None:
-        flags.choice("factory", f"opennlp.tools.{self.factory}")
+        flags.choice("factory", self.component.factory_class)
         flags.switch("detailedF")
         refuse_misclassified(flags)
 
@@ -109,15 +76,16 @@ def refuse_misclassified(flags: Flags) -> None:
         raise TaggerError("-misclassified true is not supported. Leave it out.")
 
 
-def _score(model: Model, samples: Corpus | Segments | Documents) -> Scores:
+def _score(model: Loaded, samples: Corpus | Segments | Documents) -> Scores:
     """Unlike `Model.evaluate`, it takes data that shares no label with the model, as a small fold may."""
     if isinstance(samples, Segments):
-        return model.evaluate(samples)  # type: ignore[arg-type]
+        assert isinstance(model, Segmenter)
+        return model.evaluate(samples)
     if isinstance(samples, Documents):
         assert isinstance(model, Categorizer)
         found = Column.of(model.categorize_many(samples))
         return score_labels(samples.labels, found, np.arange(len(samples) + 1), spans=False)
-    assert samples.labels is not None
+    assert isinstance(model, Model) and samples.labels is not None
     predicted = model.label(Batch.of(samples, model.inputs))
     return score_labels(samples.labels, predicted, samples.sentence_offsets, spans=model.task != "pos")
 
