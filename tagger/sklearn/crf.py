@@ -15,9 +15,10 @@ from tagger.errors import TaggerError
 from tagger.files import atomic_write
 from tagger.learners.crfsuite_file import read_model
 from tagger.sklearn.fitting import fit
+from tagger.sklearn.interface import NotFitted, StringLists, array_of_lists, check_dev
 from tagger.sklearn.metrics import flat_accuracy_score
 from tagger.sklearn.predictor import Predictor
-from tagger.sklearn.samples import NotFitted, Samples, array_of_lists, has_dev
+from tagger.sklearn.samples import Samples
 
 _GENERAL = "algorithm min_freq all_possible_states all_possible_transitions max_iterations verbose trainer_cls"
 _PARAMETERS = {
@@ -76,13 +77,14 @@ class CRF(BaseEstimator):  # type: ignore[misc]
     _opened = None  # type: tuple[object, Predictor] | None
 
     def fit(
-        self, X: Iterable[Any], y: Iterable[Any], X_dev: Iterable[Any] | None = None, y_dev: Iterable[Any] | None = None
+        self, X: Iterable[Any], y: StringLists, X_dev: Iterable[Any] | None = None, y_dev: StringLists | None = None
     ) -> Self:
         """X holds a list of feature items for each sequence, and y a list of labels. Held-out scores go to the log."""
         options = self._options()
+        check_dev(X_dev, y_dev)
         with atomic_write(self.model_filename, "wb") if self.model_filename else nullcontext() as file:
             samples = Samples.of(X, y)
-            dev = Samples.of(X_dev, y_dev, samples) if has_dev(X_dev, y_dev) else None  # type: ignore[arg-type]
+            dev = None if X_dev is None or y_dev is None else Samples.of(X_dev, y_dev, samples)
             model, log = fit(samples, dev, options)
             predictor = Predictor(model)
             if file:
@@ -104,7 +106,7 @@ class CRF(BaseEstimator):  # type: ignore[misc]
     def predict_marginals_single(self, xseq: Any) -> list[dict[str, float]]:
         return self._predictor().marginals([xseq])[0]
 
-    def score(self, X: Iterable[Any], y: Iterable[Any]) -> float:
+    def score(self, X: Iterable[Any], y: StringLists) -> float:
         """The share of tokens that get the right label."""
         return float(flat_accuracy_score(y, self.predict(X)))
 

@@ -12,7 +12,10 @@ from tagger.arrays import Array
 from tagger.corpora.documents import texts_of
 from tagger.errors import TaggerError
 from tagger.features.sets import FeatureSpec
-from tagger.sklearn.samples import NotFitted, numbered_labels
+from tagger.sklearn.interface import (
+    check_fitted,
+    numbered_labels,
+)
 from tagger.training.choices import Options
 from tagger.training.vectorizing import Vectorizer
 
@@ -40,12 +43,9 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Iterable[str]) -> csr_matrix:
         """[documents, features], in float32."""
-        return self._fitted().matrix(texts_of(X))
+        check_fitted(self, "vectorizer_")
+        return self.vectorizer_.matrix(texts_of(X))
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        return np.array(self._fitted().vocabulary.names.tolist(), object)
-
-    def _fitted(self) -> Vectorizer:
-        if not hasattr(self, "vectorizer_"):
-            raise NotFitted("this DocumentVectorizer has no features yet. Call `fit`.")
-        return self.vectorizer_
+        check_fitted(self, "vectorizer_")
+        return np.array(self.vectorizer_.vocabulary.names.tolist(), object)

@@ -17,6 +17,7 @@ from tagger.learners.crfsuite_file import WEIGHT, Contents, read_model
 from tagger.learners.likelihood import Likelihood
 from tagger.learners.owlqn import Stopping, minimise
 from tagger.learners.problem import Problem
+from tagger.sklearn.interface import by_sequence
 from tagger.sklearn.predictor import RowDecoder
 from tagger.sklearn.progress import held_out_scores, summary
 from tagger.sklearn.samples import Samples
@@ -65,7 +66,8 @@ def _by_lbfgs(samples: Samples, dev: Samples | None, options: Mapping[str, Any])
     stopping = Stopping(epsilon=1e-5)._replace(**{name: options[name] for name in Stopping._fields if name in options})
     penalties = float(options.get("c1", 0)), float(options.get("c2", 1))
     steps = minimise(loss, likelihood.size, problem.dtype, *penalties, options.get("num_memories", 6), stopping)
-    log = TrainingLog(len(sources) + int(is_pair.sum()), (last := perf_counter()) - started)
+    last = perf_counter()
+    log = TrainingLog(len(sources) + int(is_pair.sum()), last - started)
     for number, (point, objective) in enumerate(islice(steps, options.get("max_iterations") or None), 1):
         figures: dict[str, Any] = {"num": number, "loss": objective, "time": perf_counter() - last, "scores": {}}
         figures["active_features"] = int(np.count_nonzero(point != 0))
@@ -116,10 +118,8 @@ def _chosen(seen: Array, values: Floats, size: int, min_freq: float, all_possibl
 def _weights(is_transition: bool, sources: Array, labels: Array, values: Floats) -> Array:
     kept = np.flatnonzero(values)
     weights = np.empty(len(kept), WEIGHT)
-    for name, column in zip(
-        WEIGHT.names or (), (is_transition, sources[kept], labels[kept], values[kept]), strict=True
-    ):
-        weights[name] = column
+    weights["is_transition"] = is_transition
+    weights["source"], weights["label"], weights["value"] = sources[kept], labels[kept], values[kept]
     return weights
 
 
@@ -145,7 +145,7 @@ def _by_crfsuite(samples: Samples, dev: Samples | None, options: Mapping[str, An
     return model._replace(attributes=[names[int(numeral)] for numeral in model.attributes]), crf.training_log_
 
 
-def _as_lists(samples: Samples) -> tuple[list[Any], list[list[str]]]:
+def _as_lists(samples: Samples) -> tuple[list[list[dict[str, float]]], list[list[str]]]:
     rows = samples.rows
     numerals = np.array(list(map(str, range(len(samples.attributes)))), object)[rows.entries["attribute"]].tolist()
     values, items = rows.entries["value"].tolist(), []
@@ -156,5 +156,5 @@ def _as_lists(samples: Samples) -> tuple[list[Any], list[list[str]]]:
             for numeral, value in zip(numerals[start:end], values[start:end], strict=True):
                 item[numeral] += value
         items.append(item)
-    labels, bounds = np.array(samples.labels, object)[samples.gold].tolist(), list(pairwise(rows.sequences.tolist()))
-    return [items[start:end] for start, end in bounds], [labels[start:end] for start, end in bounds]
+    labels = np.array(samples.labels, object)[samples.gold].tolist()
+    return by_sequence(items, rows.sequences), by_sequence(labels, rows.sequences)

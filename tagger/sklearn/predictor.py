@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Floats, Ids
+from tagger.arrays import Array, Floats, Ids
 from tagger.collector import collector_paused
 from tagger.engine.weights import chain_of, transition_matrix
 from tagger.errors import TaggerError
@@ -15,7 +14,9 @@ from tagger.kernels.attributes import add_scores, to_marginals
 from tagger.kernels.posteriors import new_lattice, refresh_factors
 from tagger.kernels.viterbi import decode_chain
 from tagger.learners.crfsuite_file import Contents, model_bytes
-from tagger.sklearn.items import ModelReader, Rows
+from tagger.sklearn.entries import ModelTables
+from tagger.sklearn.interface import by_sequence
+from tagger.sklearn.items import ItemReader, Rows
 
 
 class RowDecoder:
@@ -32,7 +33,8 @@ class RowDecoder:
     def decode(self, rows: Rows) -> Ids:
         scores = self._scores(rows)
         chain = self._chain._replace(slack=self._chain.slack.copy())  # The search writes to it.
-        decode_chain(chain, scores, rows.sequences, labels := np.empty(len(scores), np.int32))
+        labels = np.empty(len(scores), np.int32)
+        decode_chain(chain, scores, rows.sequences, labels)
         return labels
 
     def marginals(self, rows: Rows) -> Floats:
@@ -53,25 +55,25 @@ class Predictor:
 
     def __init__(self, model: Contents) -> None:
         self.model, self._labels = model, np.array(model.labels, object)
-        self._reader, self._decoder = ModelReader(model.attributes), RowDecoder(model)
+        self._reader, self._decoder = ItemReader(ModelTables(model.attributes)), RowDecoder(model)
 
     def __reduce__(self) -> tuple[type, tuple[Contents]]:
         return type(self), (self.model,)
 
     def labels(self, sequences: Iterable[Any]) -> list[list[str]]:
+        found = []
         with collector_paused():
-            return [
-                labels
-                for rows in self._reader.parts(sequences)
-                for labels in _by_sequence(self._labels.take(self._decoder.decode(rows)).tolist(), rows)
-            ]
+            for rows in self._reader.parts(sequences):
+                found += by_sequence(self._labels.take(self._decoder.decode(rows)).tolist(), rows.sequences)
+        return found
 
     def marginals(self, sequences: Iterable[Any]) -> list[list[dict[str, float]]]:
         found = []
         with collector_paused():
             for rows in self._reader.parts(sequences):
                 table = self._decoder.marginals(rows).tolist()
-                found += _by_sequence([dict(zip(self.model.labels, row, strict=False)) for row in table], rows)
+                tokens = [dict(zip(self.model.labels, row, strict=False)) for row in table]
+                found += by_sequence(tokens, rows.sequences)
         return found
 
     @cached_property
@@ -93,15 +95,11 @@ class Predictor:
 
     @cached_property
     def state_features(self) -> dict[tuple[str, str], float]:
-        return self._by_name(self.model.attributes, self.model.states.tolist())
+        return self._by_name(self.model.attributes, self.model.states)
 
     @cached_property
     def transition_features(self) -> dict[tuple[str, str], float]:
-        return self._by_name(self.model.labels, self.model.transitions.tolist())
+        return self._by_name(self.model.labels, self.model.transitions)
 
-    def _by_name(self, sources: list[str], weights: list[Any]) -> dict[tuple[str, str], float]:
-        return {(sources[source], self.model.labels[label]): value for _, source, label, value in weights}
-
-
-def _by_sequence(tokens: list[Any], rows: Rows) -> list[list[Any]]:
-    return [tokens[start:end] for start, end in pairwise(rows.sequences.tolist())]
+    def _by_name(self, sources: list[str], weights: Array) -> dict[tuple[str, str], float]:
+        return {(sources[source], self.model.labels[label]): value for _, source, label, value in weights.tolist()}

@@ -1,6 +1,5 @@
 """`tagger.train` as an estimator."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,8 +8,13 @@ from sklearn.base import BaseEstimator
 from tagger.arrays import Array
 from tagger.corpora import Corpus
 from tagger.features.sets import FeatureSpec
-from tagger.model import Model
-from tagger.sklearn.samples import NotFitted, array_of_lists, has_dev, token_pairs
+from tagger.sklearn.interface import (
+    StringLists,
+    array_of_lists,
+    check_dev,
+    check_fitted,
+    token_pairs,
+)
 from tagger.training import train
 
 
@@ -36,24 +40,25 @@ class SequenceTagger(BaseEstimator):  # type: ignore[misc]
     gazetteer: Any = None
     caseless: bool = False
 
-    def fit(self, X: Iterable[Any], y: Iterable[Any], X_dev: Any = None, y_dev: Any = None) -> Self:
+    def fit(
+        self, X: StringLists, y: StringLists, X_dev: StringLists | None = None, y_dev: StringLists | None = None
+    ) -> Self:
         """With held-out data, the iteration that scores best on it is kept."""
-        corpus = Corpus.of(pairs := token_pairs(X, y), task=self.task)
-        dev = token_pairs(X_dev, y_dev, "_dev") if has_dev(X_dev, y_dev) else None
+        check_dev(X_dev, y_dev)
+        pairs = token_pairs(X, y)
+        corpus = Corpus.of(pairs, task=self.task)
+        dev = None if X_dev is None or y_dev is None else token_pairs(X_dev, y_dev, "_dev")
         self.model_ = train(corpus, dev=dev, **self.get_params(deep=False))
         self.scheme_ = corpus.scheme
         self.classes_ = sorted({label for _, labels in pairs for label in labels})
         return self
 
-    def predict(self, X: Iterable[Any]) -> Array:
+    def predict(self, X: StringLists) -> Array:
         """An array with a list of labels for each sentence, in the scheme that `fit` was given."""
-        return array_of_lists(self._model().tag_many(X, scheme=self.scheme_, threads=self.threads))
+        check_fitted(self, "model_")
+        return array_of_lists(self.model_.tag_many(X, scheme=self.scheme_, threads=self.threads))
 
-    def score(self, X: Iterable[Any], y: Iterable[Any]) -> float:
+    def score(self, X: StringLists, y: StringLists) -> float:
         """F1 over spans, or accuracy for plain tags."""
-        return self._model().evaluate(token_pairs(X, y), threads=self.threads).headline
-
-    def _model(self) -> Model:
-        if not hasattr(self, "model_"):
-            raise NotFitted("this SequenceTagger has no model yet. Call `fit`.")
-        return self.model_
+        check_fitted(self, "model_")
+        return self.model_.evaluate(token_pairs(X, y), threads=self.threads).headline

@@ -1,6 +1,5 @@
 """Any classifier as a tagger: it scores each token, and our decoder finds the best legal sequence."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
@@ -18,7 +17,7 @@ from tagger.errors import TaggerError
 from tagger.evaluation import score_labels
 from tagger.kernels.vectors import padded, zeros
 from tagger.kernels.viterbi import decode_chain
-from tagger.sklearn.samples import NotFitted, array_of_lists, label_lists, token_pairs
+from tagger.sklearn.interface import StringLists, array_of_lists, by_sequence, check_fitted, token_lists, token_pairs
 from tagger.sklearn.token_vectorizer import PART_TOKENS, TokenVectorizer
 from tagger.training.outcomes import encoded_labels
 
@@ -34,12 +33,12 @@ class TokenClassifier(BaseEstimator):  # type: ignore[misc]
     The `classifier` gets the rows of `vectorizer`, by default a TokenVectorizer with the task's features.
     """
 
-    classifier: Any
-    vectorizer: Any = None
+    classifier: BaseEstimator
+    vectorizer: BaseEstimator | None = None
     task: str | None = None
     inner_scheme: str = "bioes"
 
-    def fit(self, X: Iterable[Any], y: Iterable[Any]) -> Self:
+    def fit(self, X: StringLists, y: StringLists) -> Self:
         self._check_parameters()
         corpus, sentences = _labelled(X, y, self.task)
         assert corpus.labels is not None
@@ -55,17 +54,17 @@ class TokenClassifier(BaseEstimator):  # type: ignore[misc]
         self.classes_ = sorted(set(self._spelled(corpus.labels, corpus.sentence_offsets).tolist()))
         return self
 
-    def predict(self, X: Iterable[Any]) -> Array:
+    def predict(self, X: StringLists) -> Array:
         """An array with a list of labels for each sentence, in the scheme that `fit` was given."""
-        self._check_fitted()
-        sentences = label_lists(X, None, name="X")
+        check_fitted(self, "classifier_")
+        sentences = token_lists(X)
         offsets = offsets_of(map(len, sentences))
         labels = self._spelled(self._label(sentences, offsets), offsets).tolist()
-        return array_of_lists([labels[start:end] for start, end in pairwise(offsets.tolist())])
+        return array_of_lists(by_sequence(labels, offsets))
 
-    def score(self, X: Iterable[Any], y: Iterable[Any]) -> float:
+    def score(self, X: StringLists, y: StringLists) -> float:
         """F1 over spans, or accuracy for plain tags."""
-        self._check_fitted()
+        check_fitted(self, "classifier_")
         gold, sentences = _labelled(X, y, self.task_)
         assert gold.labels is not None
         predicted = self._label(sentences, gold.sentence_offsets)
@@ -74,7 +73,8 @@ class TokenClassifier(BaseEstimator):  # type: ignore[misc]
     def _label(self, sentences: list[list[str]], offsets: Offsets) -> Column:
         outcomes = np.zeros(offsets[-1], np.int32)
         for first, end in pairwise(group_offsets(offsets, PART_TOKENS).tolist()):
-            if len(part := outcomes[offsets[first] : offsets[end]]):
+            part = outcomes[offsets[first] : offsets[end]]
+            if len(part):
                 scores = _scores(self.classifier_, self.vectorizer_.transform(sentences[first:end]), len(self._seen))
                 self._decode(scores, offsets[first : end + 1] - offsets[first], part)
         return self._label_set.column(outcomes)
@@ -101,19 +101,16 @@ class TokenClassifier(BaseEstimator):  # type: ignore[misc]
             if name.endswith("decision_function_shape") and value == "ovo":
                 raise TaggerError(f"the decoder needs a score for each label, not for each pair. Set {name}='ovr'.")
 
-    def _check_fitted(self) -> None:
-        if not hasattr(self, "classifier_"):
-            raise NotFitted("this TokenClassifier has no model yet. Call `fit`.")
 
-
-def _labelled(X: Iterable[Any], y: Iterable[Any], task: str | None) -> tuple[Corpus, list[list[str]]]:
-    corpus = Corpus.of(pairs := token_pairs(X, y), task=task)
+def _labelled(X: StringLists, y: StringLists, task: str | None) -> tuple[Corpus, list[list[str]]]:
+    pairs = token_pairs(X, y)
+    corpus = Corpus.of(pairs, task=task)
     if corpus.labels is not None and (token := corpus.labels.first(UNKNOWN.__eq__)) is not None:
         raise TaggerError(f"{corpus.place(token)}: a classifier needs every token's label. Use SequenceTagger.")
     return corpus, [tokens for tokens, _ in pairs]
 
 
-def _scores(classifier: Any, rows: Any, classes: int) -> Any:
+def _scores(classifier: BaseEstimator, rows: Any, classes: int) -> Any:
     """[tokens, classes], to be summed along a sentence."""
     with np.errstate(divide="ignore"):
         if hasattr(classifier, "predict_log_proba"):

@@ -23,7 +23,12 @@ from tagger.kernels.events import Events
 from tagger.kernels.indexing import renumber
 from tagger.kernels.program import NONE
 from tagger.labelling.pool import keys
-from tagger.sklearn.samples import NotFitted, label_lists, numbered_labels
+from tagger.sklearn.interface import (
+    StringLists,
+    check_fitted,
+    numbered_labels,
+    token_lists,
+)
 from tagger.training.choices import Options
 from tagger.training.examples import Examples
 from tagger.training.resources import Resources
@@ -47,29 +52,30 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     gazetteer: Any = None
     caseless: bool = False
 
-    def fit(self, X: Iterable[Any], y: Iterable[Any] | None = None) -> Self:
+    def fit(self, X: StringLists, y: Iterable[Any] | None = None) -> Self:
         self._fit(X, y)
         return self
 
-    def fit_transform(self, X: Iterable[Any], y: Iterable[Any] | None = None) -> csr_matrix:
+    def fit_transform(self, X: StringLists, y: Iterable[Any] | None = None) -> csr_matrix:
         return _matrix(self._fit(X, y), self.names_.size)
 
-    def transform(self, X: Iterable[Any]) -> csr_matrix:
+    def transform(self, X: StringLists) -> csr_matrix:
         """[tokens, features], in float32: how often each token has each feature."""
-        self._check_fitted()
-        sentences = label_lists(X, None, name="X")
+        check_fitted(self, "names_")
+        sentences = token_lists(X)
         batch = Batch.of_lists(sentences, offsets_of(map(len, sentences)), np.arange(len(sentences) + 1), {})
         compiled = CompiledFeatures(self.features_)
         parts = [self._rows(compiled, part) for part in batch.split(PART_TOKENS) if part.words.size]
         return vstack(parts, "csr") if parts else csr_matrix((0, self.names_.size), dtype=np.float32)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        self._check_fitted()
+        check_fitted(self, "names_")
         return np.array(self.names_.tolist(), object)
 
-    def _fit(self, X: Iterable[Any], y: Iterable[Any] | None) -> Events:
-        (options := Options(cutoff=self.cutoff, select=self.select)).check()
-        corpus = Corpus.of((tokens, None) for tokens in label_lists(X, None, name="X") if tokens)
+    def _fit(self, X: StringLists, y: Iterable[Any] | None) -> Events:
+        options = Options(cutoff=self.cutoff, select=self.select)
+        options.check()
+        corpus = Corpus.of((tokens, None) for tokens in token_lists(X) if tokens)
         tokens = len(corpus.words)
         labels = numbered_labels(y, tokens, "tokens") if self.select else Column(["0"], np.zeros(tokens, np.int32))
         further = Resources(self.clusters, self.vectors, self.gazetteer, self.caseless).generators(corpus)
@@ -78,7 +84,8 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         index = FeatureIndex(examples.compiled, examples.batch, examples.labels, examples.outcomes)
         events = examples.problem(index, options.cutoff, options.selection).events
         self.features_, self.names_ = examples.features, index.names(np.arange(len(index)))
-        self._columns = np.argsort(known := keys(self.names_)).astype(np.int32)
+        known = keys(self.names_)
+        self._columns = np.argsort(known).astype(np.int32)
         self._sorted_keys = known[self._columns]
         return events
 
@@ -90,10 +97,6 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         columns = np.where(self._sorted_keys[places] == found, self._columns[places], np.int32(NONE))
         renumber(events.offsets, events.features, columns)
         return _matrix(events, self.names_.size)
-
-    def _check_fitted(self) -> None:
-        if not hasattr(self, "names_"):
-            raise NotFitted("this TokenVectorizer has no features yet. Call `fit`.")
 
 
 def _matrix(events: Events, width: int) -> csr_matrix:
