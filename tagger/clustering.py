@@ -1,6 +1,6 @@
 """From unlabelled text to word vectors, and from vectors to clusters."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from tempfile import TemporaryFile
 
@@ -8,16 +8,14 @@ import numpy as np
 
 from tagger.arrays import Floats
 from tagger.embedding.clusters import Clusters
-from tagger.embedding.grouping import bit_paths, k_means
 from tagger.embedding.ppmi import ppmi_vectors
 from tagger.embedding.tally import Numbered, Tally
 from tagger.embedding.vectors import Vectors
 from tagger.embedding.word2vec import word2vec
+from tagger.embedding.word_grouping import bit_paths, k_means
 from tagger.errors import TaggerError, log
-from tagger.labelling.pool import Stretch, Unlabelled, as_pool
-from tagger.streaming.ordering import results_in_order
+from tagger.labelling.pool import Unlabelled, as_pool
 from tagger.text import Conventions
-from tagger.threads import default_threads
 from tagger.training.choices import check_number
 
 METHODS = ("ppmi", "skip-gram", "cbow")
@@ -48,7 +46,8 @@ def learn_vectors(
     learn: Callable[[Tally, int], Floats]
     learn = partial(ppmi_vectors, seed=seed) if method == "ppmi" else word2vec(method == "skip-gram", seed)
     with TemporaryFile() as scratch:
-        tally = Tally(_numbered(text, threads), scratch, min_count, max_words)
+        stretches = as_pool(text).map(lambda stretch: Numbered.of(stretch.batch), Conventions(), threads=threads)
+        tally = Tally(stretches, scratch, min_count, max_words)
         if len(tally.words) < 2:
             raise TaggerError(
                 f"among the text's {tally.tokens:,} tokens, fewer than two words occur {min_count} times or more. "
@@ -100,11 +99,3 @@ def check_linkage(linkage: str | None) -> None:
 def check_run(seed: int, threads: int | None) -> None:
     check_number("seed", -1 if seed is None else seed, 0, _HIGHEST_SEED)
     check_number("threads", threads, 1, 1024)
-
-
-def _numbered(text: Unlabelled, threads: int | None) -> Iterator[Numbered]:
-    def number(make_stretch: Callable[[], Stretch]) -> Numbered:
-        return Numbered.of(make_stretch().batch)
-
-    jobs = (partial(number, job) for job in as_pool(text).stretches(None, Conventions(), ()))
-    return results_in_order(jobs, threads or default_threads())

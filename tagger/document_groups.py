@@ -9,7 +9,7 @@ from tagger.arrays import Array
 from tagger.clustering import check_linkage, check_run
 from tagger.corpora.cells import cell_for
 from tagger.corpora.documents import Documents, texts_of
-from tagger.embedding.topics import by_k_means, by_linking, distinctive_columns
+from tagger.embedding.document_grouping import by_k_means, by_linking, distinctive_columns
 from tagger.errors import TaggerError, log
 from tagger.features.bags import WordNgrams
 from tagger.terminal import aligned, printable
@@ -73,8 +73,9 @@ def cluster_documents(
     has_words = np.diff(matrix.indptr) > 0
     rows = matrix[has_words]
     found = by_linking(rows, size, linkage, seed) if linkage else by_k_means(rows, size, seed, threads)
+    found = _by_falling_size(found)
     groups = np.zeros(len(texts), np.int32)
-    groups[has_words] = (found := _by_falling_size(found)) + 1
+    groups[has_words] = found + 1
     if groups.max() < size:
         log.warning(f"The documents are so alike that they fill only {groups.max()} of the {size} groups.")
     names = [vectorizer.vocabulary.names.take(best).tolist() for best in distinctive_columns(rows, found, _TOP_WORDS)]

@@ -20,7 +20,7 @@ TEXTS = [" ".join([*RANDOM.choice(TOPICS[group - 1], 12), "the", "of", "the"]) f
 @pytest.mark.parametrize("linkage", [None, "ward", "complete", "average", "single"])
 def test_planted_topics_are_found_and_named(linkage, sample, monkeypatch):
     for name, value in (("LINKED_ROWS", sample), ("FITTED_ROWS", sample), ("_CHUNK_CELLS", 120)):
-        monkeypatch.setattr(f"tagger.embedding.topics.{name}", value)
+        monkeypatch.setattr(f"tagger.embedding.document_grouping.{name}", value)
     found = tagger.cluster_documents(["", *TEXTS, "unheard"], 3, linkage=linkage)
     assert found.groups.tolist() == [0, *TRUTH, 0]
     for words, topic in zip(found.words[1:], TOPICS, strict=True):

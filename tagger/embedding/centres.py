@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -22,10 +21,11 @@ def centres_of(points: Floats, sizes: Sequence[int], seed: int = 0, threads: int
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
-    def centres(size: int) -> Any:
+    def centres(size: int) -> Floats:
         means = KMeans(min(size, len(points)), init="random", n_init=1, max_iter=_ROUNDS, random_state=seed)
         with threadpool_limits(1, "openmp"):  # Sums, and so centres, would depend on the number of threads.
-            return means.fit(points).cluster_centers_
+            found: Floats = means.fit(points).cluster_centers_
+        return found
 
     with threadpool_limits(1, "blas"), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return map_in_threads(centres, sizes, threads)
@@ -35,7 +35,6 @@ def nearest_centres(
     matrix: Floats, rows: Array, levels: Sequence[Floats], counts: Sequence[int], threads: int | None
 ) -> list[Array]:
     """For each level, [rows, count]: the centres that are nearest to the direction of each of these rows."""
-
     scorers = [partial(_nearness, centres) for centres in levels]
     return best_by(scorers, counts, matrix, rows, threads)
 
@@ -60,10 +59,12 @@ def best_by(
     return list(map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _nearness(centres: Floats, points: Floats) -> Any:
-    return points @ centres.T - (centres**2).sum(axis=1) / 2
+def _nearness(centres: Floats, points: Floats) -> Floats:
+    nearness: Floats = points @ centres.T - (centres**2).sum(axis=1) / 2
+    return nearness
 
 
-def directions(matrix: Array) -> Any:
+def directions(matrix: Floats) -> Floats:
     lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
-    return matrix / np.where(lengths > 0, lengths, 1)
+    scaled: Floats = matrix / np.where(lengths > 0, lengths, 1)
+    return scaled

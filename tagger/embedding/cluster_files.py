@@ -4,8 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
-from tagger.corpora.source import Source
 from tagger.embedding.clusters import HEADING, Clusters
+from tagger.embedding.source import ResourceFile
 from tagger.errors import TaggerError
 
 _SAMPLE_ROWS = 1000
@@ -31,11 +31,12 @@ _CLARK_WEIGHTED = _Layout("Clark's `word class probability`", {"word": _ANY, "cl
 
 def read_clusters(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Clusters:
     """Read a file of `tagger cluster`, or a Brown or Clark file. A word that is repeated keeps its first line."""
-    source = Source(path, encoding)
+    source = ResourceFile(path, encoding)
     lines = enumerate((line.strip(" \t") for line in "".join(source.texts()).split("\n")), 1)
     rows = {number: _with_tabs(line) for number, line in lines if line}
     header = next(iter(rows.values()), "")
-    if has_header := re.fullmatch(rf"{HEADING}(\tk[0-9]+)+", header, re.IGNORECASE):
+    has_header = re.fullmatch(rf"{HEADING}(\tk[0-9]+)+", header, re.IGNORECASE)
+    if has_header:
         del rows[min(rows)]
     if not rows:
         raise TaggerError(f"{source.name}: the file has no clusters. Make some with `tagger cluster`.")
@@ -76,7 +77,7 @@ def _layout_of(name: str, rows: dict[int, str]) -> _Layout:
     if 2 * max(fits) < len(sample):
         raise TaggerError(
             f"{name}:{min(rows)}: {sample[0]!r:.80} does not start a cluster file. Give a file of `tagger cluster`, "
-            f"or lines of {_BROWN.description} or of {_CLARK.description}."
+            f"or lines of {_BROWN.description} or of {_CLARK.description}, parted by tabs or spaces and not quoted."
         )
     if len(best) > 1 and best != [_PATH_LAST, _CLARK]:  # Numbered classes would include a 2.
         raise TaggerError(

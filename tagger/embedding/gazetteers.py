@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from tagger.collector import collector_paused
 from tagger.corpora.inputs import data_files
-from tagger.corpora.source import Source
+from tagger.embedding.source import ResourceFile
 from tagger.errors import TaggerError, log
 from tagger.features.gazetteer import Gazetteer
 from tagger.features.templates import MOST_LISTS
@@ -22,19 +22,16 @@ GazetteerSources: TypeAlias = File | Iterable[File] | Mapping[str, Iterable[str]
 
 LONGEST_LINE = 1000
 _COMMENT = re.compile(r"#+(\s|$)")  # But #MeToo is a phrase.
-_TYPE_HEADINGS = {"type", "label", "tag", "class", "category", "entity type", "entity_type"}
+_TYPE_HEADINGS = {"type", "label", "tag", "class", "category", "kind", "entity type", "entity_type"}
 _PHRASE_HEADINGS = {"phrase", "name", "text", "term", "entity", "entry", "word", "pattern"}
-_HEADINGS = _TYPE_HEADINGS, _PHRASE_HEADINGS
+_TITLE_LINES = 5  # A header is among so many.
+_FIRST_LINES = 100  # These show what a table is like.
 _USUAL_TYPES = {"PER", "LOC", "ORG", "MISC", "GPE", "PERSON", "LOCATION", "ORGANIZATION", "ORGANISATION", "PRODUCT"}
 _USUAL = f"({'|'.join(sorted(_USUAL_TYPES))})"
 _WITH_USUAL_TYPE = (
-    re.compile(f"^{_USUAL}[,;| ](.+)"),
-    re.compile(f"^(.*?[^,;| ])[,;| ]+{_USUAL}$"),
-)  # LOC Oslo; Oslo,LOC
-
-
-class _ListFile(Source):
-    encoding_remedy = "Save the list as UTF-8."  # --encoding is for the corpus.
+    re.compile(f"^{_USUAL}[,;| ](.+)"),  # LOC Oslo
+    re.compile(f"^(.*?[^,;| ])[,;| ]+{_USUAL}$"),  # Oslo,LOC
+)
 
 
 def read_gazetteer(sources: GazetteerSources, caseless: bool = False) -> Gazetteer:
@@ -47,17 +44,19 @@ def read_gazetteer(sources: GazetteerSources, caseless: bool = False) -> Gazette
     return gazetteer
 
 
-def _merged(sources: Any) -> Lists:
+def _merged(sources: File | Iterable[File]) -> Lists:
     merged: Lists = {}
     spellings: dict[str, str] = {}  # LOC and Loc are one type, under the name that came first.
     for source in sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]:
         given_type, path = type_and_path(source)
         for file in data_files(path) if path.is_dir() else [path]:
-            if not (lists := _read(file)):
+            lists = _read(file)
+            if not any(lists.values()):
                 raise TaggerError(f"{file}: the list has no phrases. Put one on each line.")
             for own_type, phrases in lists.items():
                 name = unicodedata.normalize("NFC", given_type or own_type)
-                merged.setdefault(spellings.setdefault(name.casefold(), name), []).extend(phrases)
+                name = spellings.setdefault(name.casefold(), name)
+                merged.setdefault(name, []).extend(phrases)
     return merged
 
 
@@ -72,7 +71,7 @@ def type_and_path(source: File) -> tuple[str, Path]:
 
 
 def _read(path: Path) -> Lists:
-    source = _ListFile(path)
+    source = ResourceFile(path)
     text = "".join(source.texts())
     lines = text.split("\n")
     if max(map(len, lines)) > LONGEST_LINE:
@@ -95,27 +94,69 @@ def _read(path: Path) -> Lists:
     for pattern in _WITH_USUAL_TYPE:
         if all(map(pattern.fullmatch, filled)):
             return _typed(path, [pattern.sub(r"\1\t\2", line.lstrip()) for line in lines])
-    return {Path(path.name.removesuffix(".gz")).stem: filled}
+    return {_stem(path): filled}
+
+
+def _stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
 
 
 def _tab_separated(path: Path, lines: list[str]) -> list[str]:
     """A separator is one that most of the first lines have: a list of one column may hold commas."""
     lines = ["" if line.startswith("sep=") else line for line in lines]  # Excel's hint.
-    sample = list(islice(filter(None, lines), 100))
+    sample = list(islice(filter(None, lines), _FIRST_LINES))
     delimiter = next((mark for mark in "\t;," if 2 * sum(mark in line for line in sample) > len(sample)), "\t")
-    joined = ["\t".join(row) for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
-    if len(joined) < len(lines):
-        raise TaggerError(f"{path}: a quoted cell runs over the end of its line. Close the quote.")
-    return list(map(str.rstrip, joined))
+    reader, joined = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), []
+    for number, row in enumerate(reader, 1):
+        if reader.line_num > number:
+            raise TaggerError(f"{path}:{number}: a quoted cell runs over the end of its line. Close the quote.")
+        joined.append("\t".join(row).rstrip())
+    return joined
+
+
+class _Header(NamedTuple):
+    """The columns that a line would name, if it were a header."""
+
+    line: int
+    width: int
+    type: int | None
+    phrase: int | None
+
+    @classmethod
+    def of(cls, line: int, cells: list[str]) -> "_Header":
+        def column(headings: set[str]) -> int | None:
+            return next((at for at, cell in enumerate(cells) if cell.lower() in headings), None)
+
+        return cls(line, len(cells), column(_TYPE_HEADINGS), column(_PHRASE_HEADINGS))
+
+
+def _header(lines: list[str]) -> _Header | None:
+    """A line that names both columns, perhaps below a title; or a first line that names one and is like no row."""
+    numbered = islice(((number, line) for number, line in enumerate(lines, 1) if line), _FIRST_LINES)
+    rows = {number: list(map(_unquoted, line.split("\t"))) for number, line in numbered}
+    headers = [_Header.of(number, cells) for number, cells in rows.items()]
+    for header in headers[:_TITLE_LINES]:
+        if header.type is not None and header.phrase is not None:
+            return header
+    first, *others = rows.values()
+    values = _USUAL_TYPES | {cell.upper() for cells in others for cell in cells}
+    header = headers[0]
+    if header.width == 1 or any(cell.upper() in values for cell in first):
+        return None
+    if header.type is not None and header.width == 2:
+        return header._replace(phrase=1 - header.type)
+    return header
 
 
 def _typed(path: Path, lines: list[str]) -> Lists:
-    headings = [_unquoted(cell).lower() for cell in next(filter(None, lines)).split("\t")]
-    named = [[at for at, heading in enumerate(headings) if heading in kind] for kind in _HEADINGS]
-    if all(named):
-        names, phrases = (column[1:] for column in _columns(path, lines, named[0][0], named[1][0], len(headings)))
-    else:
+    header = _header(lines)
+    if header is None or header.phrase is None:
         names, phrases = _types_first(path, *_columns(path, lines, 0, 1, 2))
+    else:
+        body = [""] * header.line + lines[header.line :]
+        if header.type is None:
+            return {_stem(path): _columns(path, body, header.phrase, header.phrase, header.width)[0]}
+        names, phrases = _columns(path, body, header.type, header.phrase, header.width)
     lists: Lists = {name: [] for name in dict.fromkeys(names)}
     for name, phrase in zip(names, phrases, strict=True):
         lists[name].append(phrase)

@@ -1,8 +1,8 @@
 """Word vectors from counts: positive pointwise mutual information with nearby words, reduced by SVD."""
 
-from typing import Any
-
 import numpy as np
+from scipy.sparse import csr_array, hstack
+from threadpoolctl import threadpool_limits
 
 from tagger.arrays import Array, Floats, Ids
 from tagger.corpora.column import Column
@@ -17,7 +17,6 @@ _POWER_ITERATIONS = 2
 
 def ppmi_vectors(tally: Tally, dimensions: int, seed: int = 0) -> Floats:
     from sklearn.utils.extmath import randomized_svd
-    from threadpoolctl import threadpool_limits
 
     matrix = ppmi(cooccurrences(tally, contexts_of(tally)))
     with threadpool_limits(1):  # Sums, and so vectors, would depend on the number of threads.
@@ -41,10 +40,8 @@ def _look(word: str) -> str:
     return "CAPITALS" if word.isupper() else "Capital" if word[0].isupper() else "0" if "0" in word else word[-2:]
 
 
-def cooccurrences(tally: Tally, contexts: Ids) -> Any:
-    """A sparse matrix: how often each word has each context, in one block of columns for each offset."""
-    from scipy.sparse import csr_array, hstack
-
+def cooccurrences(tally: Tally, contexts: Ids) -> csr_array:
+    """How often each word has each context, in one block of columns for each offset."""
     shape = len(tally.words), int(contexts.max()) + 1
     total = csr_array((shape[0], len(OFFSETS) * shape[1]), dtype=np.float32)
     for tokens in tally.stretches():
@@ -57,15 +54,13 @@ def cooccurrences(tally: Tally, contexts: Ids) -> Any:
     return total
 
 
-def _counted(cells: Array, shape: tuple[int, int]) -> Any:
-    from scipy.sparse import csr_array
-
+def _counted(cells: Array, shape: tuple[int, int]) -> csr_array:
     distinct, counts = np.unique(cells, return_counts=True)
     offsets = np.searchsorted(distinct, np.arange(shape[0] + 1) * shape[1]).astype(np.int32)
     return csr_array((counts.astype(np.float32), (distinct % shape[1]).astype(np.int32), offsets), shape)
 
 
-def ppmi(counts: Any) -> Any:
+def ppmi(counts: csr_array) -> csr_array:
     """max(0, log P(context | word) / P(context)), in place."""
     of_word, of_context = counts.sum(axis=1), counts.sum(axis=0) ** _SMOOTHING
     counts.data *= of_context.sum() / of_context[counts.indices] / np.repeat(of_word, np.diff(counts.indptr))

@@ -10,6 +10,7 @@ import numpy as np
 
 from tagger.arrays import Floats, Offsets
 from tagger.corpora.source import Block, Source
+from tagger.embedding.source import ResourceFile
 from tagger.embedding.spacy_vectors import installed_model, read_spacy_vectors
 from tagger.embedding.vectors import Vectors
 from tagger.errors import TaggerError, log
@@ -35,7 +36,7 @@ def read_vectors(source: str | os.PathLike[str], *, encoding: str = "utf-8") -> 
     return _read_text(_TextOnly(source, encoding))
 
 
-class _TextOnly(Source):
+class _TextOnly(ResourceFile):
     def decode(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
         first = next(chunks, b"")
         for opening, kind in _BINARY.items():

@@ -29,8 +29,7 @@ def in_context(data: Data, pool: Unlabelled) -> Corpus:
     numbers, is_placed = alone[firsts], np.zeros(len(corpus), bool)
     conventions = Conventions.of(corpus.words.vocabulary, np.bincount(corpus.words.ids))
     documents = []
-    for make_stretch in as_pool(pool).stretches(corpus.task, conventions, list(corpus.columns)):
-        stretch = make_stretch()
+    for stretch in as_pool(pool).stretches(conventions, corpus.task, list(corpus.columns)):
         sentence_keys = run_keys(stretch.batch, stretch.batch.sentence_offsets)
         _, mine, theirs = np.intersect1d(wanted, sentence_keys, return_indices=True)
         is_new = ~is_placed[numbers[mine]]
@@ -39,7 +38,7 @@ def in_context(data: Data, pool: Unlabelled) -> Corpus:
             documents.append(_merged(corpus.select(numbers[mine][is_new]), stretch.corpus(), theirs[is_new]))
     if missed := len(alone) - np.count_nonzero(is_placed):
         log.warning(f"Sentences that stay without a document, being repeats or not in the pool: {missed:,}")
-    result = Corpus.concatenate([corpus.select(~is_placed)] * (not is_placed.all()) + documents)
+    result = Corpus.concatenate(documents if is_placed.all() else [corpus.select(~is_placed), *documents])
     if lost := [name for name in corpus.columns if name not in result.columns]:
         log.warning(f"The pool has no input column {lost[0]!r}, so the result has none.")
     return result

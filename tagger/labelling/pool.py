@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -17,10 +17,14 @@ from tagger.kernels.hashing import keys_of
 from tagger.model import CONTEXT_TOKENS
 from tagger.segmenters.cascade import stretches
 from tagger.streaming.opening import open_inputs
+from tagger.streaming.ordering import results_in_order
 from tagger.streaming.passage import Passage
 from tagger.streaming.text import TEXT_FORMATS, TextReader
 from tagger.strings import Strings, code_points
 from tagger.text import Conventions
+from tagger.threads import default_threads
+
+_Result = TypeVar("_Result")
 
 
 class Stretch(NamedTuple):
@@ -49,10 +53,29 @@ class Pool:
     label_names: str | None = None
     overlaps: str | None = None
 
-    def stretches(
+    def map(
+        self,
+        work: Callable[[Stretch], _Result],
+        conventions: Conventions,
+        task: str | None = None,
+        inputs: Sequence[str] = (),
+        threads: int | None = None,
+    ) -> Iterator[_Result]:
+        """The result of `work` for each stretch, in order. A stretch has those of the `inputs` that exist."""
+
+        def job(make_stretch: Callable[[], Stretch]) -> _Result:
+            return work(make_stretch())
+
+        jobs = (partial(job, make_stretch) for make_stretch in self._makers(task, conventions, inputs))
+        return results_in_order(jobs, threads or default_threads())
+
+    def stretches(self, conventions: Conventions, task: str | None, inputs: Sequence[str]) -> Iterator[Stretch]:
+        return (make_stretch() for make_stretch in self._makers(task, conventions, inputs))
+
+    def _makers(
         self, task: str | None, conventions: Conventions, inputs: Sequence[str]
     ) -> Iterator[Callable[[], Stretch]]:
-        """Each as a job, so that other threads can cut it into tokens. It has those of the `inputs` that exist."""
+        """Reading is done in turn, but cutting into tokens is left to these, which any thread may call."""
         if isinstance(self.source, Corpus):
             yield partial(_of_corpus, self.source, inputs)
             return

@@ -125,8 +125,8 @@ def _check(dev: Data | None, rounds: int, threshold: float | None, options: dict
 
 def _read_whole(unlabelled: Unlabelled, model: Model) -> Corpus:
     parts = []
-    for make_stretch in as_pool(unlabelled).stretches(model.task, model.conventions, model.inputs):
-        if (stretch := make_stretch()).batch.words.size:
+    for stretch in as_pool(unlabelled).stretches(model.conventions, model.task, model.inputs):
+        if stretch.batch.words.size:
             need_inputs(stretch.batch, model.inputs)
             parts.append(stretch.corpus())
     if not parts:

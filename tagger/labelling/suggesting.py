@@ -18,9 +18,7 @@ from tagger.families import need_tokens
 from tagger.labelling.doubt import STRATEGIES, Doubts
 from tagger.labelling.pool import Stretch, Unlabelled, as_pool, keys, need_inputs, run_keys
 from tagger.model import Model
-from tagger.streaming.ordering import results_in_order
 from tagger.strings import text_of
-from tagger.threads import default_threads
 from tagger.training.inputs import Data, as_corpus
 
 _SHORTLISTS = 8  # This many are held before they are boiled down to one.
@@ -60,9 +58,8 @@ def suggest(
         raise TaggerError(f"unknown strategy {strategy!r}. Choose from {', '.join(STRATEGIES)}.")
     done = np.empty(0, np.uint64) if exclude is None else _labelled_keys(as_corpus(exclude, None, {}))
     shortlist = partial(_shortlist, model, STRATEGIES[strategy], done, n)
-    jobs = (partial(shortlist, job) for job in as_pool(pool).stretches(model.task, model.conventions, model.inputs))
     held: list[Candidate] = []
-    for candidates in results_in_order(jobs, threads or default_threads()):
+    for candidates in as_pool(pool).map(shortlist, model.conventions, model.task, model.inputs, threads):
         held += candidates
         if len(held) > _SHORTLISTS * n:
             held = _best(held, n)
@@ -83,14 +80,15 @@ def _labelled_keys(corpus: Corpus) -> Hashes:
 
 
 def _shortlist(
-    model: Model, doubt: Callable[[Floats], Floats], done: Hashes, n: int, make_stretch: Callable[[], Stretch]
+    model: Model, doubt: Callable[[Floats], Floats], done: Hashes, n: int, stretch: Stretch
 ) -> list[Candidate]:
-    batch, has_text = make_stretch()
+    batch, has_text = stretch
     if not batch.words.size:
         return []
     need_inputs(batch, model.inputs)
     beliefs = (model.weigher.weigh(part, with_marginals=True) for part in model.parts(batch))
-    outcomes, amounts = map(np.concatenate, zip(*((b.outcomes, doubt(b.marginals)) for b in beliefs), strict=True))
+    parts = [(belief.outcomes, doubt(belief.marginals)) for belief in beliefs]
+    outcomes, amounts = map(np.concatenate, zip(*parts, strict=True))
     offsets = batch.sentence_offsets
     doubts = Doubts(amounts, keys(batch.words), offsets, run_keys(batch, offsets))
 

@@ -39,6 +39,11 @@ def folder(tmp_path, monkeypatch):
         ("a.csv", 'name\n"Korea, South"\nOslo\n', {"a": ["Korea, South", "Oslo"]}),
         ("a.txt", "IBM\tfirm\nSAP\tfirm\n", {"firm": ["IBM", "SAP"]}),
         ("a.txt", "Paris\tLOC\nParis\tPER\n", {"LOC": ["Paris"], "PER": ["Paris"]}),
+        ("a.csv", "Our names\n\ntype,phrase\nLOC,St. Louis\nPER,Ada\nLOC,Oslo\n", TYPED),
+        ("a.csv", "name,country\nOslo,NO\nBergen,NO\nBodø,NO\nMoss,NO\n", {"a": ["Oslo", "Bergen", "Bodø", "Moss"]}),
+        ("a.tsv", "id\tName\tpopulation\n1\tOslo\t700000\n2\tMoss\t\n", {"a": ["Oslo", "Moss"]}),
+        ("a.csv", "company,type\nIBM,firm\nUN,agency\n", {"firm": ["IBM"], "agency": ["UN"]}),
+        ("a.txt", "Word\tapp\nExcel\tapp\n", {"app": ["Word", "Excel"]}),
         ("a=b.txt", "Oslo", {"a=b": ["Oslo"]}),
     ],
 )
@@ -59,7 +64,7 @@ def test_folders_and_given_types(folder):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"Oslo\n\xc5land", "a.txt:2: .* Save the list as UTF-8"),
+        (b"Oslo\n\xc5land", "a.txt:2: .* Save the file as UTF-8"),
         (b"type\tphrase\n", "no phrases"),
         (b"# Nothing\n", "no phrases"),
         (b"IBM\tfirm\nUN\tagency", "cannot tell whether 'IBM' or 'firm'"),
@@ -73,6 +78,20 @@ def test_mistakes_are_named(folder, content, message):
     (folder / "a.txt").write_bytes(content)
     with pytest.raises(TaggerError, match=message):
         read_gazetteer("a.txt")
+
+
+def test_an_open_quote_is_placed(folder):
+    (folder / "a.csv").write_text('LOC,Oslo\nLOC,"Rome\nPER,Ada\n')
+    with pytest.raises(TaggerError, match=r"a\.csv:2: a quoted cell"):
+        read_gazetteer("a.csv")
+
+
+@pytest.mark.parametrize("option", ["--gazetteer", "--clusters", "--vectors"])
+def test_the_remedy_for_a_wrong_encoding_is_not_the_option_for_the_corpus(folder, capsys, option):
+    (folder / "a.txt").write_bytes(b"Oslo 2\n\xc5land 3\n")
+    (folder / "train.conll").write_text("Oslo B-LOC\nis O\n")
+    assert run(["train", "train.conll", option, "a.txt", "-o", "m"]) != 0
+    assert "a.txt:2: this line is not utf-8 text. Save the file as UTF-8." in capsys.readouterr().err
 
 
 def test_a_model_does_not_replace_its_typed_list(folder):

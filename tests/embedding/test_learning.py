@@ -108,7 +108,7 @@ def test_k_means_depends_on_the_seed_alone():
 
 
 def test_words_are_grouped_by_direction_even_those_that_place_no_centre(monkeypatch):
-    monkeypatch.setattr("tagger.embedding.grouping.FITTED_ROWS", 2)
+    monkeypatch.setattr("tagger.embedding.word_grouping.FITTED_ROWS", 2)
     matrix = np.array([[90, 10], [0, 1], [0.1, 0.2], [1, 0]], np.float32)
     clusters = tagger.cluster(Vectors(list("abcde"), np.array([3, 1, 0, 2, 3], np.int32), matrix), sizes=2)
     assert groups(clusters.words, clusters.levels[:, 0]) == {frozenset("ace"), frozenset("bd")}

@@ -1,6 +1,6 @@
 """Groups sparse rows of unit length by their cosine, and finds the columns that set each group apart."""
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +10,7 @@ from tagger.arrays import Array, Floats
 from tagger.embedding.centres import FITTED_ROWS, centres_of, directions, nearest_centres
 from tagger.threads import map_in_threads
 
-Rows: TypeAlias = Any  # SciPy's csr_array, with no empty row.
+Rows: TypeAlias = csr_array  # With no empty row.
 
 LINKED_ROWS = 5000  # Linking takes memory by the square of its rows: 200 MB for these.
 _SAME = 1 - 1e-5  # A row's cosine with itself, as float32 may give it.
@@ -100,7 +100,8 @@ def _distances(rows: Rows) -> Floats:
     for first in range(0, count, step):
         for row, cosines in enumerate(rows[first : first + step].toarray() @ rows[first:].T):
             later = cosines[row + 1 :]
-            distances[done : (done := done + len(later))] = np.where(later < _SAME, 1 - later, 0)
+            distances[done : done + len(later)] = np.where(later < _SAME, 1 - later, 0)
+            done += len(later)
     return distances
 
 

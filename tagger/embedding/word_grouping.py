@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from tagger.arrays import Floats, Ids
 from tagger.corpora.column import Column, renumber
@@ -29,8 +30,6 @@ def bit_paths(vectors: Vectors, leaves: int, linkage: str, seed: int = 0, thread
 
 def _merged(vectors: Vectors, forms: Column) -> Vectors:
     """Words of one form share the mean of their directions. Zipf's law stands in for counts, which few files have."""
-    from scipy.sparse import csr_array
-
     weights = 1 / (np.arange(1, len(vectors) + 1, dtype=np.float32) * vectors.lengths[vectors.rows])
     mixing = csr_array((weights, (forms.ids, vectors.rows)), (len(forms.vocabulary), len(vectors.matrix)))
     return Vectors(vectors.words, forms.ids, mixing @ vectors.matrix)
