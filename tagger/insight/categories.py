@@ -8,7 +8,7 @@ from tagger.categories.categorizer import Categorizer
 from tagger.categories.vocabulary import Rows
 from tagger.categories.weighting import values_of
 from tagger.errors import TaggerError
-from tagger.insight.explanation import Decision, Explanation, Reason
+from tagger.insight.explanation import PRIOR, Decision, Explanation, Reason
 
 _SHOWN = 40  # Characters of the text.
 
@@ -28,7 +28,8 @@ def explain_category(model: Categorizer, text: str | Sequence[str], /, **columns
     alone = model.sums_of(rows._replace(offsets=np.arange(len(rows.features) + 1)))
     names, gaps = model.weights.names.take(rows.features).tolist(), (alone[:, best] - alone[:, rival]).tolist()
     reasons = [Reason("feature", name, 0, gap) for name, gap in zip(names, gaps, strict=True)]
-    reasons += [] if prior is None else [Reason("prior", "(prior)", 0, float(prior[best]) - float(prior[rival]))]
+    if prior is not None:
+        reasons.append(Reason("prior", PRIOR, 0, float(prior[best]) - float(prior[rival])))
     reasons.sort(key=lambda reason: -abs(reason.weight))
     label, runner_up = model.labels[best], model.labels[rival]
     return Explanation(

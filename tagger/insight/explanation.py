@@ -21,6 +21,7 @@ from tagger.terminal import aligned, printable
 from tagger.text import segment
 
 MOST_TOKENS = 1000
+PRIOR = "(the labels' frequencies)"
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,11 @@ class Explanation:
         head += f" over {decision.runner_up} by {decision.gap:.2f}"
         if others := [f"{self[at].token} {outcome}" for at, outcome in decision.changes.items() if at != position]:
             head += f" (the runner-up also has {', '.join(others)})"
-        rows = [
-            [f"{reason.weight:+7.2f}", reason.name, "" if at == position else f"at {self[at].token}"]
-            for reason in decision.reasons[:top]
-            for at in [reason.position if reason.kind != "transition" else position]
-        ]
+        rows = []
+        for reason in decision.reasons[:top]:
+            is_elsewhere = reason.kind != "transition" and reason.position != position
+            place = f"at {self[reason.position].token}" if is_elsewhere else ""
+            rows.append([f"{reason.weight:+7.2f}", reason.name, place])
         if rest := decision.reasons[top:]:
             rows.append([f"{sum(reason.weight for reason in rest):+7.2f}", f"({len(rest)} more)", ""])
         return [printable(head), *aligned(rows)]
@@ -123,9 +124,9 @@ class _Evidence:
         self._rows = {name: row_of(model.weights, number, width) for name, number in numbers.items()}
         self._features = [Counter(name for name in names if name in numbers) for names in strings]
         self.chosen: list[int] = outcomes.tolist()
-        self.scores: Floats = np.zeros((len(strings), width)) + (
-            0 if model.weights.prior is None else model.weights.prior
-        )
+        self.scores: Floats = np.zeros((len(strings), width))
+        if model.weights.prior is not None:
+            self.scores += model.weights.prior
         for row, features in zip(self.scores, self._features, strict=True):
             row += sum(count * self._rows[name] for name, count in features.items())
 
@@ -144,7 +145,7 @@ class _Evidence:
             for name, count in self._features[at].items():
                 yield Reason("feature", name, at, count * float(self._rows[name][ours] - self._rows[name][theirs]))
             if (prior := self._weights.prior) is not None:
-                yield Reason("prior", "(the labels' frequencies)", at, float(prior[ours] - prior[theirs]))
+                yield Reason("prior", PRIOR, at, float(prior[ours] - prior[theirs]))
 
     def _of_transitions(self, rival: Rival, sentence: range) -> Iterator[Reason]:
         transitions, outcomes = self._weights.transitions, self._labels.outcomes

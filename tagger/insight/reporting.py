@@ -1,10 +1,9 @@
 """An evaluation in depth, which can be saved as one self-contained page."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from os import PathLike
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +16,9 @@ from tagger.engine.labels import TAGS
 from tagger.errors import TaggerError
 from tagger.evaluation import Counts, Scores
 from tagger.families import need_tokens
+from tagger.insight.excerpts import excerpts
 from tagger.insight.familiarity import seen_by, seen_in
-from tagger.insight.matching import Matching, touching
+from tagger.insight.matching import Matching
 from tagger.insight.statistics import BINS, RESAMPLES, Calibration, bootstrap
 from tagger.model import Model
 from tagger.terminal import printable
@@ -26,19 +26,6 @@ from tagger.terminal import printable
 MOST_ERRORS = 2000  # Listed of each kind.
 MOST_CONFUSED = 50  # Types in the page's matrix.
 _FEWEST_DOCUMENTS = 30  # With fewer, resampling them would say little.
-_CONTEXT = 7  # Tokens on each side of an error.
-
-
-class Piece(NamedTuple):
-    text: str
-    type: int | None = None
-
-
-class Excerpt(NamedTuple):
-    kind: str
-    place: str
-    gold: list[Piece]
-    predicted: list[Piece]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,11 +42,8 @@ class EvaluationReport:
     @property
     def errors(self) -> dict[str, Spans]:
         """By kind. Plain tags can only be of the wrong type."""
-        return {
-            kind: spans
-            for kind, spans in self.matching.errors().items()
-            if self.scores.mode != "tokens" or kind == "type"
-        }
+        errors = self.matching.errors()
+        return {"type": errors["type"]} if self.scores.mode == "tokens" else errors
 
     def html(self, title: str = "Evaluation") -> str:
         import jinja2
@@ -79,7 +63,7 @@ class EvaluationReport:
             shown=shown,
             confusions=confusions.tolist(),
             errors=self.errors,
-            excerpts=self._excerpts(),
+            excerpts=excerpts(self.corpus, self.matching, self.errors, MOST_ERRORS),
             most_errors=MOST_ERRORS,
             resamples=RESAMPLES,
             bins=BINS,
@@ -100,19 +84,6 @@ class EvaluationReport:
         shown = sorted(np.argsort(-mistakes, kind="stable")[:MOST_CONFUSED].tolist())
         kept = shown if self.scores.mode == "tokens" else [*shown, -1]
         return shown, counts[np.ix_(kept, kept)]
-
-    def _excerpts(self) -> Iterator[Excerpt]:
-        sentences, words = self.corpus.sentence_offsets, self.corpus.words.tolist()
-        listed = (
-            (span.start, span.end, kind)
-            for kind, spans in self.errors.items()
-            for span in spans.take(np.arange(len(spans))[:MOST_ERRORS])
-        )
-        for start, end, kind in sorted(listed):
-            sentence = int(sentences.searchsorted(start, side="right"))
-            window = range(max(sentences[sentence - 1], start - _CONTEXT), min(sentences[sentence], end + _CONTEXT))
-            sides = (_pieces(words, window, side, start, end) for side in (self.matching.gold, self.matching.predicted))
-            yield Excerpt(kind, self.corpus.place(start), *sides)
 
 
 def report(
@@ -165,14 +136,7 @@ def _predictions(
 def _by_familiarity(matching: Matching, is_seen: Callable[[Spans], Flags]) -> dict[str, Counts]:
     gold, predicted = is_seen(matching.gold), is_seen(matching.predicted)
     sides = gold, predicted, gold[matching.is_found]
-    return {name: Counts(*(int(np.sum(side == (name == "seen"))) for side in sides)) for name in ("seen", "unseen")}
-
-
-def _pieces(words: list[str], window: range, spans: Spans, start: int, end: int) -> list[Piece]:
-    """The window's words, with those spans marked that overlap the tokens from `start` to `end`."""
-    pieces, done = [], window.start
-    for number in range(*touching(spans, start, end)):
-        first, last = max(spans.starts[number], window.start), min(spans.ends[number], window.stop)
-        pieces += [Piece(" ".join(words[done:first])), Piece(" ".join(words[first:last]), int(spans.type_ids[number]))]
-        done = last
-    return [*pieces, Piece(" ".join(words[done : window.stop]))]
+    return {
+        "seen": Counts(*(int(side.sum()) for side in sides)),
+        "unseen": Counts(*(int((~side).sum()) for side in sides)),
+    }

@@ -25,16 +25,19 @@ def chain_rivals(model: Model, scores: Floats, chosen: Sequence[int]) -> Iterato
         before[t] = (steps.T + before[t - 1] + scores[t - 1]).max(axis=1)
         after[-1 - t] = (steps + after[-t] + scores[-t]).max(axis=1)
 
+    def follow(rival: Rival, token: int, way: int, moves: Floats, beyond: Floats) -> None:
+        for t in range(token + way, len(chosen) if way > 0 else -1, way):
+            best = int((moves[rival[t - way]] + scores[t] + beyond[t]).argmax())
+            if best == chosen[t]:  # From here on, nothing beats the chosen sequence.
+                break
+            rival[t] = best
+
     for token, outcome in enumerate(chosen):
         totals = before[token] + scores[token] + after[token]
         rival = _best_other(model, totals, token, outcome)
-        for way, moves, beyond in ((-1, steps.T, before), (1, steps, after)) if rival else ():
-            t = token + way
-            while 0 <= t < len(chosen):
-                best = int((moves[rival[t - way]] + scores[t] + beyond[t]).argmax())
-                if best == chosen[t]:  # From here on, nothing beats the chosen sequence.
-                    break
-                rival[t], t = best, t + way
+        if rival:
+            follow(rival, token, -1, steps.T, before)
+            follow(rival, token, 1, steps, after)
         yield rival
 
 
