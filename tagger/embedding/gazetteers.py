@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from tagger.collector import collector_paused
+from tagger.corpora.cells import text_in
 from tagger.corpora.inputs import data_files
 from tagger.embedding.source import ResourceFile
 from tagger.errors import TaggerError, log
@@ -94,7 +95,7 @@ def _read(path: Path) -> Lists:
     for pattern in _WITH_USUAL_TYPE:
         if all(map(pattern.fullmatch, filled)):
             return _typed(path, [pattern.sub(r"\1\t\2", line.lstrip()) for line in lines])
-    return {_stem(path): filled}
+    return {_stem(path): [text_in(line) if line[0] == '"' else line for line in filled]}
 
 
 def _stem(path: Path) -> str:
@@ -133,7 +134,7 @@ class _Header(NamedTuple):
 def _header(lines: list[str]) -> _Header | None:
     """A line that names both columns, perhaps below a title; or a first line that names one and is like no row."""
     numbered = islice(((number, line) for number, line in enumerate(lines, 1) if line), _FIRST_LINES)
-    rows = {number: list(map(_unquoted, line.split("\t"))) for number, line in numbered}
+    rows = {number: list(map(text_in, line.split("\t"))) for number, line in numbered}
     headers = [_Header.of(number, cells) for number, cells in rows.items()]
     for header in headers[:_TITLE_LINES]:
         if header.type is not None and header.phrase is not None:
@@ -174,14 +175,9 @@ def _columns(path: Path, lines: list[str], first: int, second: int, width: int) 
                     f"{path}:{number}: expected a type and a phrase, not {line!r:.80}. Give every line both; "
                     "with further columns, add a first line that names these two `type` and `phrase`."
                 )
-            left.append(_unquoted(cells[first]))
-            right.append(_unquoted(cells[second]))
+            left.append(text_in(cells[first]))
+            right.append(text_in(cells[second]))
     return left, right
-
-
-def _unquoted(cell: str) -> str:
-    cell = cell.strip()
-    return cell[1:-1].replace('""', '"') if cell[:1] == '"' == cell[-1] else cell
 
 
 def _types_first(path: Path, left: list[str], right: list[str]) -> tuple[list[str], list[str]]:

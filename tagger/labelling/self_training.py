@@ -29,6 +29,7 @@ _FIRST_SHARE, _LAST_SHARE = 0.5, 0.8  # Of the predictions, the most confident t
 _SURELY_OUTSIDE = 0.8
 _WEIGHT = 0.2  # Of a sentence that the model labelled.
 _EPOCHS = 5  # Later ones would only learn the model's own mistakes by heart.
+_CRF_ONLY = "self-training needs --algorithm crf without outcome history, to sum out uncertain labels."
 
 
 def self_train(
@@ -53,7 +54,7 @@ def self_train(
     own_weights = [1.0] * len(corpus) if weights is None else listed(weights, "weights")
     best = model = train(corpus, weights=None if weights is None else own_weights, **options)
     if model.beam or model.record["algorithm"] != "crf":
-        raise TaggerError("self-training needs --algorithm crf without outcome history, to sum out uncertain labels.")
+        raise TaggerError(_CRF_ONLY)
     text, scores = _read_whole(unlabelled, model), [model.record["dev"]]
     log.info(f"Round 0: {100 * scores[0]:.2f} on dev, from the labelled data alone")
     if model.record["optimizer"] == "adagrad":
@@ -120,6 +121,8 @@ def _check(dev: Data | None, rounds: int, threshold: float | None, options: dict
         raise TaggerError(f"rounds must be a whole number from 1, not {rounds!r}")
     if threshold is not None and not 0 <= threshold <= 1:
         raise TaggerError(f"the threshold is a probability, from 0 to 1; not {threshold!r}")
+    if options.get("algorithm") not in (None, "crf"):
+        raise TaggerError(_CRF_ONLY)
     need_tokens(options.get("task"), "self-training")
 
 

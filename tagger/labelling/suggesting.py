@@ -64,7 +64,7 @@ def suggest(
         if len(held) > _SHORTLISTS * n:
             held = _best(held, n)
     if not held:
-        raise TaggerError("the pool has no sentence that is not labelled already. Give it more text.")
+        raise TaggerError("the pool is empty, or has no sentence that is not labelled already. Give it more text.")
     if len(chosen := _best(held, n)) < n:
         log.warning(f"The pool has no more distinct sentences left to label than these: {len(chosen):,}")
     return _corpus_of(chosen, model)

@@ -44,6 +44,11 @@ def folder(tmp_path, monkeypatch):
         ("a.tsv", "id\tName\tpopulation\n1\tOslo\t700000\n2\tMoss\t\n", {"a": ["Oslo", "Moss"]}),
         ("a.csv", "company,type\nIBM,firm\nUN,agency\n", {"firm": ["IBM"], "agency": ["UN"]}),
         ("a.txt", "Word\tapp\nExcel\tapp\n", {"app": ["Word", "Excel"]}),
+        (
+            "a.txt",
+            '"Korea, South"\nOslo\n"Weird Al" Yankovic\n',
+            {"a": ["Korea, South", "Oslo", '"Weird Al" Yankovic']},
+        ),
         ("a=b.txt", "Oslo", {"a=b": ["Oslo"]}),
     ],
 )

@@ -92,3 +92,8 @@ def test_the_command(gold, dev, folder):
 def test_mistakes(gold, dev, options, message):
     with pytest.raises(TaggerError, match=message):
         tagger.self_train(gold[:5], gold, **{"dev": dev} | options)
+
+
+def test_a_wrong_algorithm_is_refused_before_the_data_is_read(dev):
+    with pytest.raises(TaggerError, match="--algorithm crf"):
+        tagger.self_train([], "missing.txt", dev=dev, algorithm="maxent")

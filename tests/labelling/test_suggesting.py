@@ -118,7 +118,7 @@ def test_suggestions_are_not_written_as_finished_work(model, gold, folder):
         ("pool.txt --strategy best", "unknown strategy"),
         ("pool.txt --to conll -o pool.txt", "also an input"),
         ("pool.txt -o next", "Choose --to"),
-        ("blank.txt --format tokens", "no sentence"),
+        ("blank.txt --format tokens", "the pool is empty"),
     ],
 )
 def test_mistakes(folder, capsys, arguments, message):
@@ -145,3 +145,9 @@ def test_sentences_that_have_a_document_stay_in_it(gold):
     data = Corpus.from_documents([list(gold[:3])])
     result = tagger.in_context(data, gold)
     assert (list(result), result.document_count) == (list(data), 1)
+
+
+def test_a_bad_number_of_threads_is_named(folder):
+    (folder / "pool.txt").write_text(TEXT, "utf-8")
+    with pytest.raises(tagger.TaggerError, match="threads must be"):
+        tagger.suggest(tagger.load("ner.model"), "pool.txt", 1, threads=-1)

@@ -17,6 +17,7 @@ def run(arguments: Sequence[str], console: Console) -> None:
         return console.print("Usage: tagger opennlp TOOL [help]", "where TOOL is one of:", *map("  {}".format, _TOOLS))
     name, _, form = arguments[0].partition(".")
     if name not in _TOOLS:
-        choices = get_close_matches(name, _TOOLS, n=1, cutoff=0.85) or _TOOLS
-        raise TaggerError(f"the tool {name} is not supported. Choose from {', '.join(choices)}.")
+        by_lowered = {known.lower(): known for known in _TOOLS}
+        choices = [by_lowered[near] for near in get_close_matches(name.lower(), by_lowered, n=1, cutoff=0.85)]
+        raise TaggerError(f"the tool {name} is not supported. Choose from {', '.join(choices or _TOOLS)}.")
     _TOOLS[name].call(form or "opennlp", arguments[1:], console)

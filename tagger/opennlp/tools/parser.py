@@ -16,7 +16,7 @@ from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model, write_model
 from tagger.opennlp.tools.streams import split_lines, whole_units
 from tagger.opennlp.tools.tokenizer import spaced
-from tagger.opennlp.tools.tool import Console, DataTool, Form
+from tagger.opennlp.tools.tool import Console, DataTool, Form, asks_for_help
 from tagger.parsing.heads import HeadRules
 from tagger.parsing.parser import Parser
 from tagger.parsing.reading import read_trees
@@ -35,7 +35,7 @@ class ParserTool:
 
     def call(self, form: str, arguments: Sequence[str], console: Console) -> None:
         usage = f"{Flags.usage(self.name, self.flags)} model < text"
-        if list(arguments) == ["help"]:
+        if asks_for_help(arguments):
             return console.print(usage)
         if form != "opennlp" or len(arguments) % 2 == 0 or arguments[-1].startswith("-"):
             raise TaggerError(f"Parser takes its flags, and then one model. {usage}")

@@ -29,6 +29,10 @@ class Tool(Protocol):
     def call(self, form: str, arguments: Sequence[str], console: Console) -> None: ...
 
 
+def asks_for_help(arguments: Sequence[str]) -> bool:
+    return list(arguments) in (["help"], ["--help"], ["-h"])
+
+
 @dataclass(frozen=True)
 class Filter:
     name: str
@@ -37,7 +41,7 @@ class Filter:
 
     def call(self, form: str, arguments: Sequence[str], console: Console) -> None:
         usage = " ".join(["Usage: tagger opennlp", self.name, *self.models.split(), "< text"])
-        if list(arguments) == ["help"]:
+        if asks_for_help(arguments):
             return console.print(usage)
         if form != "opennlp":
             raise TaggerError(f"{self.name} has no data forms, so .{form} is not supported. {usage}")
@@ -70,6 +74,6 @@ class DataTool(Generic[Samples]):
             raise TaggerError(f"the data form .{form} is not supported. Choose from {choices}.")
         name = f"{self.name}.{form}".removesuffix(".opennlp")
         declared = f"{self.flags} {self.forms[form].flags} -data file [-encoding name]"
-        if list(arguments) == ["help"]:
+        if asks_for_help(arguments):
             return console.print(Flags.usage(name, declared))
         self.work(self.forms[form].read, Flags.parse(name, declared, arguments), console)

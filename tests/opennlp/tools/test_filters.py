@@ -7,6 +7,7 @@ from threading import Timer
 import pytest
 
 import tagger
+from tagger import TaggerError
 
 AWKWARD = (
     "\ufeffMadrid_NNP\n\n\n \t\nMadrid\r\nThe_DT dog_NN\rbad x_Y\n_ a_ _b\n._.\nGo_VB\n"
@@ -96,3 +97,14 @@ def test_each_line_is_answered_before_the_next_is_given(data):
         watchdog.cancel()
     assert answers == [b"Vive en <START:location> Madrid <END> .\n", b"\n", b"no \n"]
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize("tool", ["POSTagger", "Parser", "DoccatTrainer"])
+@pytest.mark.parametrize("request_for_help", ["help", "--help", "-h"])
+def test_usage(ours, tool, request_for_help):
+    assert ours(tool, request_for_help).startswith(f"Usage: tagger opennlp {tool} ".encode())
+
+
+def test_a_name_in_the_wrong_case_gets_the_right_one(ours):
+    with pytest.raises(TaggerError, match=r"Choose from TokenizerME\.$"):
+        ours("tokenizerme")
