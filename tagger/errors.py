@@ -1,9 +1,19 @@
-"""The one exception that a user's mistake raises, and the logger that notices go to."""
+"""The one exception that a user's mistake raises, the commonest check, and the logger that notices go to."""
 
 import logging
+from numbers import Integral, Real
 
 log = logging.getLogger("tagger")
 
 
 class TaggerError(ValueError):
     """Bad data, a bad model file or a bad option. The message gives the place, the cause and the remedy."""
+
+
+def check_number(name: str, value: object, low: float, high: float, whole: bool = True, required: bool = False) -> None:
+    """None stands for an option that was not given."""
+    if value is None and not required:
+        return
+    if not isinstance(value, Real) or (whole and not isinstance(value, Integral)) or not low <= value <= high:  # type: ignore[operator]
+        kind = "whole number" if whole else "number"
+        raise TaggerError(f"{name} must be a {kind} from {low:,} to {high:,}, not {value!r}")

@@ -1,13 +1,17 @@
-"""The families of tasks, and which code serves each. It is named here, and imported only when it is needed."""
+"""The families of tasks: what each is for, and where its code is."""
 
-from importlib import import_module
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from pkgutil import resolve_name
+from typing import Any, Literal, NamedTuple
 
 from tagger.errors import TaggerError
 
 
 class Family(NamedTuple):
-    """The last six name a function as "module:name". None leaves the job to the code for tokens."""
+    """The last four fields name functions as "module:name", since lower layers call them and none may slow start-up.
+
+    None leaves the job to the code for tokens.
+    """
 
     tasks: tuple[str, ...]
     does: str  # Completes "this model ...".
@@ -16,15 +20,13 @@ class Family(NamedTuple):
     unit: str  # What it is trained on,
     counted_as: str  # and the key of their number in a model's record.
     read: str | None = None  # (locations, task, split, **options of reading) -> data
-    train: str | None = None  # (data, task, dev, features, Options, callback) -> model
     rebuild: str | None = None  # (manifest, arrays) -> model, checked. It may raise ValueError.
     tag: str | None = None  # (model, locations, **options of `tagger tag`) -> parts of the output, as bytes
-    study: str | None = None  # (data, task, **options of `train`) -> Study. Here None means that there is none.
-    explain: str | None = None  # (model, text) -> explanation. Here too.
+    explain: str | None = None  # (model, text) -> explanation. Here None means that there is none.
 
-    def function(self, job: str) -> Any:
-        module, name = getattr(self, job).split(":")
-        return getattr(import_module(f"tagger.{module}"), name)
+    def function(self, job: Literal["read", "rebuild", "tag", "explain"]) -> Callable[..., Any]:
+        found: Callable[..., Any] = resolve_name(f"tagger.{getattr(self, job)}")
+        return found
 
 
 TOKENS = Family(("ner", "chunk", "pos"), "labels tokens", "Use `tag`.", "read", "tokens", "tokens")
@@ -36,8 +38,7 @@ SEGMENTS = Family(
     "possible cuts",
     "tokens",
     read="segmenters.reading:read_for_task",
-    train="training.segmenting:train_segmenter",
-    rebuild="storage:segmenter_of",
+    rebuild="segmenters.kinds:rebuild",
 )
 DOCUMENTS = Family(
     ("categorize", "language"),
@@ -47,10 +48,8 @@ DOCUMENTS = Family(
     "documents",
     "documents",
     read="corpora.document_files:read_for_task",
-    train="training.categorizing:train_categorizer",
     rebuild="categories.categorizer:rebuild",
     tag="streaming.documents:categorize_stream",
-    study="training.document_study:DocumentStudy",
     explain="insight.categories:explain_category",
 )
 TREES = Family(
@@ -60,8 +59,7 @@ TREES = Family(
     "read_trees",
     "trees",
     "sentences",
-    read="parsing.training:read_for_task",
-    train="parsing.training:train_parser",
+    read="parsing.reading:read_for_task",
     rebuild="parsing.storage:rebuild",
     tag="streaming.trees:parse_stream",
 )
@@ -80,3 +78,10 @@ def need_tokens(task: object, user: str) -> None:
         raise TaggerError(
             f"{user} needs a model that labels tokens, and a model for the task {task} {family.does}. {family.instead}"
         )
+
+
+def refuse_unused(task: str | None, options: Mapping[str, object]) -> None:
+    """Refuse each of these options that was given."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise TaggerError(f"the task {task} has no use for --{name.replace('_', '-')}. Leave it out.")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,9 +13,7 @@ from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.families import TREES, need_tokens
 from tagger.model import Model
-from tagger.storage import PRUNED_TO, file_content
-
-AnyModel = TypeVar("AnyModel", bound=Model)
+from tagger.storage import PRUNED_TO, AnyModel, file_content
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 _FINE_STEPS = (1 / 32, 1 / 16, 1 / 8)  # Of rounding, relative to a typical weight.
@@ -39,7 +36,8 @@ def prune(model: AnyModel, size: int | float | str) -> AnyModel:
         return len(file_content(having(weights)))
 
     total, coarsest = len(model.weights), _BEAM_STEP if model.beam else _CHAIN_STEP
-    if (most := size_of(coarse := ranking.best(total, coarsest))) <= limit:
+    coarse = ranking.best(total, coarsest)
+    if (most := size_of(coarse)) <= limit:
         finer = chain([ranking.whole()], (ranking.best(total, step) for step in _FINE_STEPS))
         return having(next((each for each in finer if size_of(each) <= limit), coarse))
     if (least := size_of(ranking.best(1, coarsest))) > limit:

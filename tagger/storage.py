@@ -1,12 +1,13 @@
 """Models to and from their files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from io import BytesIO
 from os import PathLike
 from typing import Any, TypeVar, cast
 
 from tagger.archive import archive_of, read_archive, read_entries
+from tagger.arrays import Array
 from tagger.engine.labels import MAX_OUTCOMES, TAGS, LabelSet
 from tagger.engine.packing import pack, unpack
 from tagger.engine.printing import fingerprints
@@ -15,11 +16,9 @@ from tagger.errors import TaggerError
 from tagger.families import family_of
 from tagger.features.registry import build, describe, generators_in
 from tagger.features.settings import are_all, check_fields
-from tagger.files import atomic_write
 from tagger.model import Model
-from tagger.segmenters.kinds import CUTTERS
-from tagger.segmenters.segmenter import CUTS, Segmenter
 from tagger.text import Conventions
+from tagger.trained import Trained
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -29,14 +28,9 @@ _FIELDS: dict[str, Any] = {"task": str, "outcomes": tuple[str, ...], "scheme": s
 _FIELDS |= dict.fromkeys(["conventions", "quirks", "record", "probe"], Mapping[str, Any])
 
 
-def save(model: Model, path: str | PathLike[str]) -> None:
-    content = file_content(model)
-    with atomic_write(path, "wb") as stream:
-        stream.write(content)
-
-
 def file_content(model: Model) -> bytes:
-    arrays = dict(weights := pack(model.weights))
+    weights = pack(model.weights)
+    arrays = dict(weights)  # Generators add theirs.
     manifest = {
         "task": model.task,
         "outcomes": model.label_set.outcomes,
@@ -44,7 +38,7 @@ def file_content(model: Model) -> bytes:
         "beam": model.beam,
         "temperature": float(model.temperature),
         "conventions": model.conventions.to_json(),
-        "record": {key: value for key, value in model.record.items() if key != "seconds"},  # Times differ by run.
+        "record": saved_record(model),
         "probe": model.probe,
         "quirks": {key: value for key, value in vars(model.quirks).items() if value},
         "features": describe(model.features, arrays),
@@ -53,10 +47,19 @@ def file_content(model: Model) -> bytes:
     return archive_of(manifest, arrays, worthwhile if PRUNED_TO in model.record else ())
 
 
+def saved_record(model: Trained) -> dict[str, Any]:
+    """Without its times, which differ from run to run."""
+    return {key: value for key, value in model.record.items() if key != "seconds"}
+
+
 def load(path: str | PathLike[str], content: bytes | None = None) -> Model:
-    """With `content`, the bytes of a model file, `path` only names it in messages."""
+    """One of our models or OpenNLP's. For the task parse, it is a `Parser`.
+
+    With `content`, the bytes of a model file, `path` only names it in messages.
+    """
     try:
-        if "manifest.properties" in (entries := read_entries(path if content is None else BytesIO(content))):
+        entries = read_entries(path if content is None else BytesIO(content))
+        if "manifest.properties" in entries:
             from tagger.opennlp.container import Container
             from tagger.opennlp.loading import model_of as opennlp_model_of
 
@@ -66,10 +69,10 @@ def load(path: str | PathLike[str], content: bytes | None = None) -> Model:
         raise TaggerError(f"{path}: {error}") from error
 
 
-def _checked(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
+def _checked(manifest: dict[str, Any], arrays: dict[str, Array]) -> Model:
     try:
         family = family_of(manifest["task"])
-        model: Model = (family.function("rebuild") if family.rebuild else _decodable)(manifest, arrays)
+        model = family.function("rebuild")(manifest, arrays) if family.rebuild else decodable(manifest, arrays, Model)
     except TaggerError:
         raise
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
@@ -77,22 +80,14 @@ def _checked(manifest: dict[str, Any], arrays: dict[str, Any]) -> Model:
     return model
 
 
-def _decodable(manifest: Mapping[str, Any], arrays: Mapping[str, Any], kind: type[Model] = Model) -> Model:
+def decodable(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: type[AnyModel]) -> AnyModel:
+    """`model_of`, for a model that the decoder runs."""
     model = model_of(manifest, arrays, kind)
     _ = model.weigher  # Whatever is wrong with its labels, features, beam or temperature shows now.
     return model
 
 
-def segmenter_of(manifest: Mapping[str, Any], arrays: Mapping[str, Any]) -> Model:
-    model = _decodable(manifest, arrays, Segmenter)
-    if type(model.features) not in CUTTERS[model.task].values() or set(model.label_set.outcomes) != set(
-        CUTS[model.task]
-    ):
-        raise ValueError(f"its features or labels do not suit the task {model.task}")
-    return model
-
-
-def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Any], kind: type[AnyModel]) -> AnyModel:
+def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: type[AnyModel]) -> AnyModel:
     """One linear model, with the checks that hold for every family."""
     for name, annotation in _FIELDS.items():
         if not are_all([manifest[name]], annotation):
@@ -122,10 +117,14 @@ def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Any], kind: type[
     return model
 
 
+def check_outcomes(outcomes: Sequence[str]) -> None:
+    if not are_all([outcomes], tuple[str, ...]) or not 0 < len(outcomes) == len(set(outcomes)) <= MAX_OUTCOMES:
+        raise ValueError(f"it needs 1 to {MAX_OUTCOMES:,} distinct outcomes")
+
+
 def _check_labels(labels: LabelSet, quirks: Quirks, beam: int) -> None:
     """The decoders take it for granted that some label can always come next."""
-    if not 0 < len(labels) == len(set(labels.outcomes)) <= MAX_OUTCOMES:
-        raise ValueError(f"it needs 1 to {MAX_OUTCOMES:,} distinct outcomes")
+    check_outcomes(labels.outcomes)
     if (quirks.word_tags and labels.scheme != TAGS) or (not beam and (quirks.word_tags or quirks.open_ended)):
         raise ValueError("its quirks do not suit its labels or its decoder")
     if not (labels.legal[:-1] & (labels.legal[-1] | quirks.open_ended)).any(axis=1).all():
@@ -142,15 +141,14 @@ def _check_embedded(model: Model) -> None:
 
 
 def _check_generators(model: Model) -> None:
-    if model.probe:
-        columns = model.probe["columns"]
-        if not are_all([columns], Mapping[str, tuple[str, ...]]) or len(set(map(len, columns.values()))) != 1:
-            raise ValueError("its probe is not a sentence")
-        for (name, digest), (_, saved) in zip(
-            fingerprints(model.features, columns), model.probe["digests"], strict=True
-        ):
-            if digest != saved:
-                raise TaggerError(
-                    f"the generator {name!r} gives other features than when this model was trained. "
-                    "Restore its code, or train the model again."
-                )
+    if not model.probe:
+        return
+    columns = model.probe["columns"]
+    if not are_all([columns], Mapping[str, tuple[str, ...]]) or len(set(map(len, columns.values()))) != 1:
+        raise ValueError("its probe is not a sentence")
+    for (name, digest), (_, saved) in zip(fingerprints(model.features, columns), model.probe["digests"], strict=True):
+        if digest != saved:
+            raise TaggerError(
+                f"the generator {name!r} gives other features than when this model was trained. "
+                "Restore its code, or train the model again."
+            )

@@ -12,21 +12,22 @@ from tagger.categories.extraction import Extractor, parts_of
 from tagger.categories.vocabulary import Rows, Vocabulary
 from tagger.categories.weighting import values_of
 from tagger.corpora import Column
-from tagger.corpora.catalogue import file_of
-from tagger.corpora.document_files import read_documents
 from tagger.corpora.documents import Documents, texts_of
 from tagger.engine.labels import TAGS
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores, score_labels
+from tagger.evaluation.labels import check_shared_labels
 from tagger.features.bags import Bag
 from tagger.kernels.bags import add_scores
+from tagger.model import Model
 from tagger.storage import model_of
 from tagger.threads import map_in_threads
+from tagger.trained import fetched
 from tagger.untagging import Untagging
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Categorizer(Untagging):
+class Categorizer(Untagging, Model):
     """Every call takes raw text."""
 
     features: Bag
@@ -58,15 +59,9 @@ class Categorizer(Untagging):
         self, data: Any, *, threshold: float = 0, bias: float = 0, threads: int | None = None, **columns: Any
     ) -> Scores:
         """On `Documents`, (text, label) pairs or "corpus:NAME"."""
-        if threshold or bias or columns:
-            raise TaggerError("a threshold, a bias or a column is for tokens, not for documents. Leave it out.")
-        gold = read_documents(file_of(data, "test")) if isinstance(data, str) else Documents.of(data)
-        if set(gold.labels.vocabulary).isdisjoint(self.labels):
-            theirs, ours = (", ".join(labels[:6]) for labels in (gold.labels.vocabulary, self.labels))
-            raise TaggerError(
-                f"the data's labels ({theirs:.100}) share none with the model's ({ours}). "
-                "Check that this is the right model, and choose the label column with --columns."
-            )
+        self._refuse_token_options(threshold, bias, **columns)
+        gold = Documents.of(fetched(data, "test", self.task))
+        check_shared_labels(gold.labels.vocabulary, self.labels, spans=False)
         predicted = Column(self.labels, self._best(gold, threads).astype(np.int32))
         return replace(score_labels(gold.labels, predicted, np.arange(len(gold) + 1), spans=False), mode="documents")
 

@@ -1,5 +1,7 @@
 """Scores of one label column against another, with no Python work per token."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tagger.arrays import Array, Flags, Offsets
@@ -27,6 +29,25 @@ def score_labels(
     left, right = expected.take(in_gold), found.take(in_found)
     correct = in_gold[(left.ends == right.ends) & same_strings(_types(left), _types(right))]
     return _tally(_types(expected), _types(found), correct, agree, "strict" if strict else "conlleval")
+
+
+def check_shared_labels(gold: Sequence[str], known: Sequence[str], *, spans: bool, place: str = "") -> None:
+    """Refuse data that has none of a model's `known` labels or span types: it is the wrong data, or column."""
+    theirs, ours = (_span_types(labels) if spans else set(labels) for labels in (gold, known))
+    if theirs and ours and theirs.isdisjoint(ours):
+        where = f"{place}: " if place else ""
+        raise TaggerError(
+            f"{where}the data's labels ({_some(theirs)}) share none with the model's ({_some(ours)}). "
+            "Check that this is the right model, and choose the label column with --columns or --label."
+        )
+
+
+def _span_types(labels: Sequence[str]) -> set[str]:
+    return {label[2:] if label[:2] in ("B-", "I-", "B", "I") else label for label in labels if label != "O"}
+
+
+def _some(names: set[str]) -> str:
+    return ", ".join(f"{name:.40}" for name in sorted(names)[:6]) + (", ..." if len(names) > 6 else "")
 
 
 def same_strings(first: Column, second: Column) -> Flags:

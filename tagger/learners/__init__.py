@@ -1,1 +1,1 @@
-"""Learners. Each is a module whose `learn(problem, settings)` yields an `Iteration` after every pass over the data."""
+"""Learners. A module that lists some in `LEARNERS` offers them to `train`; `learner.py` says what each declares."""

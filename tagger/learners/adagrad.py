@@ -17,6 +17,7 @@ from tagger.kernels.dropout import Dropout, Visit
 from tagger.kernels.posteriors import new_lattice, refresh_factors
 from tagger.kernels.ties import TIE, TYPE_SHARE, untie
 from tagger.kernels.vectors import zeros
+from tagger.learners.learner import Learner, as_crf_and_maxent
 from tagger.learners.problem import Base, Iteration, Problem, Settings, Solution, legal_part
 
 _RATE = 0.22  # At the start. It falls evenly to nothing, which does what averaging the weights would.
@@ -134,3 +135,19 @@ def _new_visit(problem: Problem) -> Visit:
     most = np.diff(events.offsets[events.sequences]).max() + 1
     values = np.zeros(most if len(events.values) else 0, np.float32)
     return Visit(np.zeros(problem.longest + 1, np.int64), np.zeros(most, np.uint32), values)
+
+
+LEARNERS = as_crf_and_maxent(
+    Learner(
+        "crf",
+        "adagrad",
+        learn,
+        grid={"iterations": (None, 8, 50), "l2": (0.0, 0.1)},
+        is_guided=True,
+        temperatures=(2.35, 1.7),
+        document_grid={"weighting": (None, "tf-idf"), "iterations": (None, 8)},
+        suited_values="about 1",
+        rank=1,
+    ),
+    maxent_temperatures=(2.05, 1.7),
+)

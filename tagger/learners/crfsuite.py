@@ -6,16 +6,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from sklearn_crfsuite import CRF
 
 from tagger.kernels.vectors import zeros
 from tagger.learners.crfsuite_file import Contents, read_model
-from tagger.learners.lbfgs import with_defaults
+from tagger.learners.lbfgs import PENALTY_GRID, with_defaults
+from tagger.learners.learner import Learner
 from tagger.learners.problem import Iteration, Problem, Settings, Solution
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
     """CRFsuite sees features and labels as their numbers, which spares it text that it cannot hold."""
+    from sklearn_crfsuite import CRF
+
     events = problem.events
     iterations, l1, l2 = with_defaults(settings)
     numerals = np.array(list(map(str, range(max(problem.feature_count, problem.label_count)))), object)
@@ -41,3 +43,6 @@ def _solution(model: Contents, problem: Problem) -> Solution:
     weights[features[states["source"]], labels[states["label"]]] = states["value"]
     transitions[labels[pairs["source"]], labels[pairs["label"]]] = pairs["value"]
     return Solution(weights, transitions)
+
+
+LEARNERS = [Learner("crfsuite", "lbfgs", learn, PENALTY_GRID, learns_chains=True, learns_events=False, rank=50)]

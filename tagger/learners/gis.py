@@ -7,6 +7,7 @@ import numpy as np
 
 from tagger.arrays import Floats
 from tagger.kernels.events import Events
+from tagger.learners.learner import Learner
 from tagger.learners.maxent import likelihood_of
 from tagger.learners.problem import Iteration, Problem, Settings
 
@@ -60,3 +61,17 @@ def _gaussian_step(point: Floats, expected: Floats, observed: Floats, longest_ro
         if not (is_moving := np.abs(change) >= _NEWTON_TOLERANCE).any():
             break
     return step
+
+
+LEARNERS = [
+    Learner(
+        "maxent",
+        "gis",
+        learn,
+        grid={"iterations": (ITERATIONS, 300), "cutoff": (1, 2, 5)},
+        options=("iterations",),
+        temperatures=(1.0, 0.6),
+        suited_values="counts",
+        rank=20,
+    )
+]

@@ -6,11 +6,13 @@ from itertools import islice
 
 import numpy as np
 
+from tagger.learners.learner import Learner, as_crf_and_maxent
 from tagger.learners.maxent import likelihood_of
 from tagger.learners.owlqn import minimise
 from tagger.learners.problem import Iteration, Problem, Settings
 
 ITERATIONS, L1, L2 = 100, 0.1, 0.1
+PENALTY_GRID = {"l1": (L1, 0.0, 0.5), "l2": (L2, 0.01, 1.0)}
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
@@ -23,3 +25,18 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
 def with_defaults(settings: Settings) -> tuple[int, float, float]:
     l1, l2 = (L1 if settings.l1 is None else settings.l1), (L2 if settings.l2 is None else settings.l2)
     return settings.iterations or ITERATIONS, float(l1), float(l2)
+
+
+LEARNERS = as_crf_and_maxent(
+    Learner(
+        "crf",
+        "lbfgs",
+        learn,
+        grid=PENALTY_GRID,
+        is_guided=True,
+        temperatures=(1.3, 1.0),
+        document_grid={"weighting": (None, "tf-idf"), "l2": (None, 0.01, 0.1, 1.0)},
+        rank=2,
+    ),
+    maxent_temperatures=(1.6, 1.1),
+)

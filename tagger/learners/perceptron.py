@@ -9,6 +9,7 @@ from tagger.arrays import Array
 from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.kernels.perceptron import State, classifier_epoch, perceptron_epoch
 from tagger.kernels.vectors import zeros
+from tagger.learners.learner import Learner
 from tagger.learners.problem import Iteration, Problem, Settings, Solution, legal_part
 from tagger.strings import Strings
 
@@ -60,3 +61,19 @@ def in_corpus_order(
     np.subtract(weights * np.float64(passes + 1), lags, out=lags)
     sums = Weights.from_dense(lags, names)
     return replace(sums, values=sums.values / (passes + 1))
+
+
+LEARNERS = [
+    Learner(
+        "perceptron",
+        None,
+        learn,
+        grid={"iterations": (EPOCHS, 5, 30), "cutoff": (1, 2)},
+        options=("iterations",),
+        learns_chains=True,
+        temperatures=(8.0, 3.0),
+        document_grid={"weighting": (None, "tf-idf"), "iterations": (None, 5, 30)},
+        suited_values="about 1",
+        rank=30,
+    )
+]

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.arrays import Array, Flags, Floats
+from tagger.engine.weights import Weights
 from tagger.kernels.events import Events, count_labels
 from tagger.kernels.guidance import Guide
 from tagger.kernels.indexing import renumber
 from tagger.kernels.posteriors import Lattice, new_lattice
 from tagger.kernels.vectors import padded, zeros
+from tagger.strings import Strings
 
 
 class Base(NamedTuple):
@@ -38,7 +40,7 @@ class Problem:
     columns: int = 0  # That a row needs, if more than the labels.
     is_chain: bool = True
     dtype: Any = np.float32
-    # Only AdaGrad and L-BFGS heed these.
+    # Only a learner that `is_guided` heeds these.
     weights: Floats | None = None  # [tokens]: that of each token's sentence.
     label_sets: Flags | None = None  # [sets, L]: a token labelled L + s has one of the labels in set s.
     base: Base | None = None
@@ -142,11 +144,21 @@ class Solution(NamedTuple):
     prior: Floats | None = None  # [L]
     negligible: float = 0.0  # Weights no larger than this may be dropped, and the rest rounded to half precision.
 
+    def kept_weights(self, names: Callable[[Array], Strings]) -> Weights:
+        """Pruning and rounding happen here and not on saving, so that saving never changes a label."""
+        weights = Weights.from_dense(self.weights, names, self.negligible)
+        values = in_half_precision(weights.values) if self.negligible else weights.values
+        return replace(weights, values=values, transitions=self.transitions, prior=self.prior)
+
 
 class Iteration(NamedTuple):
     planned: int  # The most iterations that there will be.
     loss: float | None
     solution: Callable[[], Solution]  # To be called at most once, before the learner is resumed.
+
+
+def in_half_precision(values: Array) -> Array:
+    return values.clip(-6e4, 6e4).astype(np.float16).astype(np.float32)
 
 
 def with_features(events: Events, new_ids: Array) -> Events:

@@ -1,8 +1,8 @@
 """Which child gives a phrase its head word."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from tagger.corpora.source import Location, Source
 from tagger.errors import TaggerError
@@ -91,30 +91,8 @@ class HeadRules:
             for label, (direction, wanted) in self.table.items()
         ]
 
-    def to_json(self) -> list[str]:
-        return self.lines()
-
-    @classmethod
-    def from_json(cls, value: Any) -> "HeadRules":
-        return cls.from_lines(map(str, value), "the model's head rules")
-
-    @property
-    def passes(self) -> dict[str, tuple[Pass, ...]]:
-        """For each label that has a rule, the searches to try in turn. The last always finds a child."""
-        return {label: self.passes_of(label) for label in [*self.table, "NP", "NX"]}
-
     def passes_of(self, label: str) -> tuple[Pass, ...]:
         if label in ("NP", "NX"):
             return _NOUN_PHRASE
         direction, wanted = self.table.get(label, ("right", ()))
         return *(Pass(direction, frozenset([each])) for each in wanted), Pass(direction, frozenset())
-
-    def head(self, label: str, child_labels: Sequence[str]) -> int:
-        """The index of the head among one or more children."""
-        order = range(len(child_labels))
-        return next(
-            index
-            for direction, wanted in self.passes_of(label)
-            for index in (order if direction == "left" else reversed(order))
-            if not wanted or child_labels[index] in wanted
-        )

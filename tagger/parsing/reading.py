@@ -7,7 +7,8 @@ from functools import lru_cache
 from tagger.collector import collector_paused
 from tagger.corpora.inputs import inputs_of
 from tagger.corpora.source import Block, Location, Source
-from tagger.errors import TaggerError, log
+from tagger.errors import TaggerError
+from tagger.families import refuse_unused
 from tagger.parsing.trees import TOP, Tree, unescape
 
 MAX_DEPTH = 10_000
@@ -29,8 +30,14 @@ def read_trees(source: Location | Iterable[Location], encoding: str = "utf-8") -
             trees += trees_in(file.blocks())
     if not trees:
         raise TaggerError(f"{file.name}: there are no trees in it. {_SHAPE}")
-    log.info(f"Read {len(trees):,} tree{'s' * (len(trees) > 1)}.")
     return trees
+
+
+def read_for_task(
+    locations: Iterable[Location], task: str, split: str, encoding: str = "utf-8", **others: object
+) -> list[Tree]:
+    refuse_unused(task, others)
+    return read_trees(locations, encoding)
 
 
 def trees_in(blocks: Iterable[Block]) -> Iterator[Tree]:

@@ -1,8 +1,10 @@
 """A constituency tree. Nothing here recurses, so a tree may be as deep as its sentence is long."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+
+from tagger.errors import TaggerError
 
 TOP = "TOP"
 ESCAPES = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LSB-", "]": "-RSB-"}
@@ -83,3 +85,10 @@ class Tree:
 
     def _flat(self) -> tuple[tuple[str, int, str | None], ...]:
         return tuple((node.label, len(node.children), node.word) for node in self.nodes())
+
+
+def checked_trees(given: object) -> list[Tree]:
+    trees = list(given) if isinstance(given, Iterable) else []
+    if not trees or not all(isinstance(tree, Tree) for tree in trees):
+        raise TaggerError("a parser learns from, and is scored on, a list of trees. Get one from read_trees(path).")
+    return trees

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from tagger.corpora.inputs import inputs_of
 from tagger.corpora.registry import format_of
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import CUTTING_TASKS, SENTENCES
 from tagger.errors import TaggerError, log
+from tagger.families import refuse_unused
 from tagger.segmenters.segments import Segments
 
 SPLIT = "<SPLIT>"
@@ -71,10 +72,9 @@ def read_for_task(
     split: str,
     format: str | None = None,
     encoding: str = "utf-8",
-    **others: Any,
+    **others: object,
 ) -> Segments:
-    if others.get("columns") or others.get("label"):
-        raise TaggerError(f"--columns and --label do not apply to the task {task}. Leave them out.")
+    refuse_unused(task, others)
     return read_segments(locations, task, format=format, encoding=encoding)
 
 

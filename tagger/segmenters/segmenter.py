@@ -9,16 +9,17 @@ import numpy as np
 
 from tagger.arrays import Flags
 from tagger.batch import Batch
-from tagger.corpora.catalogue import file_of, is_named
+from tagger.corpora.catalogue import is_named
 from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores
 from tagger.features.templates import WORD, Attribute, Spelling, Template
-from tagger.segmenters.reading import read_segments
+from tagger.model import Model
 from tagger.segmenters.scoring import score_segments
 from tagger.segmenters.segments import Segments
 from tagger.strings import Strings
 from tagger.threads import map_in_threads
+from tagger.trained import fetched
 from tagger.untagging import Untagging
 
 CUTS = {SENTENCES: ("n", "s"), TOKENIZE: ("F", "T")}  # The outcomes that mean "go on" and "cut here".
@@ -52,7 +53,7 @@ def conjunctions(listed: str, attributes: Mapping[str, Attribute]) -> Iterator[T
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Segmenter(Untagging):
+class Segmenter(Untagging, Model):
     """A sentence detector or a tokenizer."""
 
     features: Cutter
@@ -72,10 +73,9 @@ class Segmenter(Untagging):
         self, data: Any, *, threshold: float = 0, bias: float = 0, threads: int | None = None, **columns: Any
     ) -> Scores:
         """A sentence or token is right if both its ends are."""
-        if threshold or bias:
-            raise TaggerError("a threshold or a bias is for spans, and this model cuts text. Leave it out.")
-        data = read_segments(file_of(data, "test"), self.task) if is_named(data) else data
-        if not isinstance(data, Segments) or columns:
+        self._refuse_token_options(threshold, bias, **columns)
+        data = fetched(data, "test", self.task) if is_named(data) else data
+        if not isinstance(data, Segments):
             raise TaggerError("this model is scored on text with its boundaries. Read it with read_segments.")
         return score_segments(data, self.split_many(data.texts, threads=threads))
 
@@ -105,6 +105,5 @@ class Segmenter(Untagging):
     def _copied(self) -> set[Any]:
         """The columns that features only copy."""
         attributes = self.decoder.compiled.attributes
-        return {each.column for each in attributes} - {
-            each.column for each in attributes if each.function != Spelling()
-        }
+        rewritten = {each.column for each in attributes if each.function != Spelling()}
+        return {each.column for each in attributes} - rewritten

@@ -11,26 +11,17 @@ from tagger.batch import Batch
 from tagger.corpora import Column, Corpus
 from tagger.engine.confidence import Weigher
 from tagger.engine.labels import TAGS
+from tagger.learners.learner import Learner
 from tagger.model import Model
-from tagger.training.choices import Learner
 
-# For spans and for tags: the median of the temperatures fitted on the development splits of several public corpora.
-_DEFAULTS = {
-    ("crf", "adagrad"): (2.35, 1.7),
-    ("crf", "lbfgs"): (1.3, 1.0),
-    ("maxent", "adagrad"): (2.05, 1.7),
-    ("maxent", "lbfgs"): (1.6, 1.1),
-    ("maxent", "gis"): (1.0, 0.6),
-    ("perceptron", None): (8.0, 3.0),
-    ("naive-bayes", None): (20.0, 9.0),
-}
 _MOST_SCORES = 1 << 23  # Held at once. That is more tokens than one number needs.
 _PRIOR = 4.0  # How hard the default pulls, so that a few sentences without an error do not make a model certain.
 _SURE = 1e-4  # No single wrong label in the data weighs more than a confidence this close to 1.
 
 
 def temperature_for(model: Model, learner: Learner, dev: Corpus | None) -> float:
-    default = _DEFAULTS.get((learner.algorithm, learner.optimizer), (1.0, 1.0))[model.label_set.scheme == TAGS]
+    for_spans, for_tags = learner.temperatures
+    default = for_tags if model.label_set.scheme == TAGS else for_spans
     return default if dev is None else fitted_temperature(model, dev, default)
 
 

@@ -16,31 +16,31 @@ from tagger.corpora import Column
 from tagger.corpora.documents import Documents
 from tagger.engine.labels import MAX_OUTCOMES, LabelSet
 from tagger.engine.weights import Weights
-from tagger.errors import TaggerError, log
+from tagger.errors import TaggerError
+from tagger.families import refuse_unused
 from tagger.features.bags import Bag
 from tagger.features.sets import FeatureSpec, document_features
 from tagger.kernels.events import Events
-from tagger.kernels.vectors import padded
+from tagger.learners import naive_bayes
+from tagger.learners.learner import Learner, all_learners
 from tagger.learners.problem import Problem, Settings, Solution
 from tagger.training.calibration import best_temperature
-from tagger.training.choices import Learner, Options, choose_learner
-from tagger.training.examples import MOST_WEIGHTS, by_falling_count
-from tagger.training.inputs import refuse_unused
+from tagger.training.choices import Options
+from tagger.training.examples import affordable, frequent
 from tagger.training.iterating import Callback, iterate
 from tagger.training.recipes import RECIPES
 from tagger.training.selection import count_table
 
-ALGORITHMS = ("maxent", "perceptron", "naive-bayes")
 _FEWEST_TO_CALIBRATE = 100  # Documents.
 
 
 def train_categorizer(
     data: Any, task: str, dev: Any, features: FeatureSpec | None, options: Options, callback: Callback
 ) -> Categorizer:
-    started, plan = perf_counter(), Plan.of(task, options)
+    plan = Plan.of(task, options)
     documents, held_out = Documents.of(data), None if dev is None else Documents.of(dev)
     counted = Counted.of(documents, task, features)
-    return calibrated(fit(counted, plan, held_out, callback, started), documents, counted, plan, held_out)
+    return calibrated(fit(counted, plan, held_out, callback), documents, counted, plan, held_out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,35 +79,38 @@ class Plan:
     @property
     def is_sparse(self) -> bool:
         """Whether the learner needs no table with a cell for each feature and label."""
-        return self.learner.module == "sparse_naive_bayes"
+        return self.learner is naive_bayes.SPARSE
 
     @classmethod
     def of(cls, task: str, options: Options) -> "Plan":
         options.check()
         recipe, settings = RECIPES[task], options.settings
         algorithm = options.algorithm or ("maxent" if options.optimizer else recipe.algorithm)
-        if algorithm not in ALGORITHMS:
-            raise TaggerError(f"{algorithm!r} is no algorithm for documents. Choose from {', '.join(ALGORITHMS)}.")
+        able = dict.fromkeys(each.algorithm for each in all_learners() if each.learns_events)
+        if algorithm not in able:
+            raise TaggerError(f"{algorithm!r} is no algorithm for documents. Choose from {', '.join(able)}.")
         refuse_unused(task, {"beam": options.beam, "head_rules": options.head_rules})
         optimizer = options.optimizer or ("lbfgs" if algorithm == "maxent" else None)
-        learner = choose_learner(algorithm, optimizer, False, settings)
-        if learner.module == "lbfgs":
+        learner = options._replace(algorithm=algorithm, optimizer=optimizer).learner()
+        if optimizer == "lbfgs":
             settings = settings._replace(l1=settings.l1 or 0, l2=recipe.l2 if settings.l2 is None else settings.l2)
-        if learner.module == "naive_bayes" and (options.weighting or recipe.weighting) == "unit":
-            return cls(options, learner._replace(module="sparse_naive_bayes"), settings, "unit")
-        weighting = options.weighting or ("counts" if learner.module in ("naive_bayes", "gis") else recipe.weighting)
+        if algorithm == "naive-bayes" and (options.weighting or recipe.weighting) == "unit":
+            return cls(options, naive_bayes.SPARSE, settings, "unit")
+        weighting = options.weighting or ("counts" if learner.suited_values == "counts" else recipe.weighting)
         Bag((), weighting).members()  # Refuses an unknown one.
         return cls(options, learner, settings._replace(smoothing=recipe.smoothing), weighting)
 
 
-def fit(data: Counted, plan: Plan, held_out: Documents | None, callback: Callback, started: float) -> Categorizer:
+def fit(data: Counted, plan: Plan, held_out: Documents | None = None, callback: Callback = None) -> Categorizer:
+    started = perf_counter()
     labels, bag = LabelSet(tuple(data.labels.vocabulary)), replace(data.bag, weighting=plan.weighting)
     chosen, scales = chosen_features(data, plan)
     rows = data.rows._replace(values=values_of(plan.weighting, data.rows.offsets, data.rows.values))
     offsets, features, values = rows.keeping(chosen, len(data.vocabulary))
-    values, has_bias = values * scales[features], plan.learner.algorithm != "naive-bayes"  # It gives a prior itself.
+    values = values * scales[features]
+    has_bias = plan.learner.algorithm != "naive-bayes"  # It gives a prior itself.
     typical = np.sqrt(np.mean(values**2)) or np.float32(1)
-    if plan.learner.module in ("adagrad", "perceptron"):  # Their steps suit values of about 1, as tokens have.
+    if plan.learner.suited_values == "about 1":  # As a token's features have.
         values, scales, typical = values / typical, scales / typical, np.float32(1)
     if has_bias:  # One more feature, which every document has.
         features, values = np.insert(features, offsets[1:], len(chosen)), np.insert(values, offsets[1:], typical)
@@ -140,7 +143,7 @@ def calibrated(
             return model
         is_held = stratified_folds(data.labels, 5, plan.settings.seed) == 0
         lenient = replace(plan, options=plan.options._replace(cutoff=(plan.options.cutoff or 1) * 4 // 5))
-        judged, dev = fit(data.select(~is_held), lenient, None, None, 0), documents.select(is_held)
+        judged, dev = fit(data.select(~is_held), lenient), documents.select(is_held)
     scores = judged.score_table(dev, threads=plan.settings.threads)
     is_right = judged.label_set.public[scores.argmax(axis=1)] == np.array(dev.labels.tolist(), object)
 
@@ -160,17 +163,14 @@ def stratified_folds(labels: Column, count: int, seed: int) -> Array:
 
 def chosen_features(data: Counted, plan: Plan) -> tuple[Array, Floats]:
     """Those in `cutoff` documents or more; of those, the selected ones that fit. With the scale of each."""
-    (offsets, features, _), size, cutoff = data.rows, len(data.vocabulary), plan.options.cutoff or 1
+    (offsets, features, _), size = data.rows, len(data.vocabulary)
     frequencies = np.bincount(features, minlength=size)
-    chosen = by_falling_count(frequencies)[: np.count_nonzero(frequencies >= cutoff)]
-    if not len(chosen):
-        raise TaggerError(f"no feature occurs in {cutoff} or more documents. Lower --cutoff, or give more text.")
+    chosen = frequent(frequencies, plan.options.cutoff)
     if (selection := plan.options.selection) or plan.weighting == "contrast":
         table, totals = count_table(offsets, features, data.labels.ids, np.ones(len(data.labels)), size)
         chosen = selection.best(chosen, table, totals) if selection else chosen
-    if not plan.is_sparse and len(chosen) > (most := MOST_WEIGHTS // padded(len(data.labels.vocabulary))):
-        log.info(f"Keeping the {most:,} most frequent of {len(chosen):,} features, to bound memory.")
-        chosen = chosen[:most]
+    if not plan.is_sparse:
+        chosen = affordable(chosen, len(data.labels.vocabulary))
     if plan.weighting == "contrast":
         return chosen, contrasts(table[chosen]).astype(np.float32)
     if plan.weighting == "tf-idf":

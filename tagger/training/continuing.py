@@ -5,25 +5,22 @@ from typing import Any
 import numpy as np
 
 from tagger.arrays import Array
-from tagger.corpora.tasks import TASKS
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.quirks import Quirks
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
-from tagger.families import need_tokens
 from tagger.kernels.hashing import keys_of
-from tagger.learners.problem import Base
+from tagger.learners.problem import Base, in_half_precision
 from tagger.model import Model
 from tagger.strings import Strings
 
 
 def check_start(start: Model, features: object, scheme: str | None) -> None:
     if not isinstance(start, Model):
-        need_tokens(getattr(start, "task", None), "--start")
         raise TaggerError(f"start takes a model or the path of one, not {type(start).__name__}.")
-    if start.task not in TASKS or start.quirks != Quirks() or start.weights.prior is not None:
+    if start.quirks != Quirks() or start.weights.prior is not None:
         raise TaggerError(
-            "training cannot continue from a segmenter, a naive Bayes model or one of OpenNLP's. Train on all the data."
+            "training cannot continue from a naive Bayes model or one of OpenNLP's. Train on all the data."
         )
     if features is not None or scheme not in (None, start.label_set.scheme):
         raise TaggerError("the start model brings its own features, resources and inner scheme. Leave those out.")
@@ -57,18 +54,13 @@ def corrected(start: Weights, correction: Weights, label_count: int) -> Weights:
     )
     kept, values = np.flatnonzero(np.diff(total.indptr)), total.data.astype(np.float32)
     if _is_rounded(start.values) and _is_rounded(correction.values):  # Keeps the file as small as it was.
-        values = rounded(values)
+        values = in_half_precision(values)
     offsets = np.append(total.indptr[kept], total.nnz).astype(np.int64)
     return Weights(names.take(kept).packed(), offsets, total.indices.astype(np.uint16), values, correction.transitions)
 
 
-def rounded(values: Array) -> Array:
-    """To half precision."""
-    return values.clip(-6e4, 6e4).astype(np.float16).astype(np.float32)
-
-
 def _is_rounded(values: Array) -> bool:
-    return np.array_equal(values, rounded(values))
+    return np.array_equal(values, in_half_precision(values))
 
 
 def _matrix(weights: Weights, rows: int, label_count: int) -> Any:

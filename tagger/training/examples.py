@@ -23,9 +23,10 @@ from tagger.features.sets import FeatureSpec, feature_set
 from tagger.features.templates import WORD, Generator
 from tagger.kernels.program import ADAPTIVE, DOCUMENT, HISTORY
 from tagger.kernels.vectors import padded
+from tagger.learners.learner import Learner
 from tagger.learners.problem import Problem
 from tagger.model import CONTEXT_TOKENS, Model
-from tagger.training.choices import Learner, Options
+from tagger.training.choices import Options
 from tagger.training.continuing import base_of, check_start
 from tagger.training.outcomes import gold_of
 from tagger.training.selection import CountTable, Selection, count_table
@@ -100,21 +101,20 @@ class Examples:
 
     def learner(self, options: Options) -> Learner:
         """The one that the options ask for, if it can learn from these examples."""
-        learner = options.learner(self.has_history, self.start)
-        is_chain = learner.chain and not self.has_history
-        name = " by ".join(filter(None, [learner.algorithm, learner.optimizer]))
+        learner = token_learner(options, self.has_history, self.start)
+        is_chain = learner.learns_chains and not self.has_history
         if is_chain and options.beam:
             raise TaggerError(
                 f"this {learner.algorithm} model is decoded exactly, and has no use for --beam. Leave it out."
             )
         if self.label_sets is not None and not (learner.is_guided and is_chain):
             raise TaggerError(
-                f"{name} cannot sum out unknown labels. Use --algorithm crf, without outcome history, "
+                f"{learner.name} cannot sum out unknown labels. Use --algorithm crf, without outcome history, "
                 "or leave out the partly annotated sentences."
             )
         for option, value in (("weights", self.weights), ("start", self.start)):
             if value is not None and not learner.is_guided:
-                raise TaggerError(f"{name} cannot take --{option}. Use crf or maxent, by adagrad or lbfgs.")
+                raise TaggerError(f"{learner.name} cannot take --{option}. Use crf or maxent, by adagrad or lbfgs.")
         if self.start and is_chain == bool(self.start.beam):
             raise TaggerError(f"the start model is of another kind than {learner.algorithm}. Leave out --algorithm.")
         return learner
@@ -143,18 +143,11 @@ class Examples:
     def problem(self, index: FeatureIndex, cutoff: int | None, selection: Selection | None = None) -> Problem:
         """Has the index keep the features seen `cutoff` times or more; of those, the selected ones that fit."""
         base = base_of(self.start.weights, index, len(self.labels)) if self.start else None
-        chosen = by_falling_count(index.counts)[: np.count_nonzero(index.counts >= (cutoff or 1))]
+        chosen = frequent(index.counts, cutoff)
         if selection:
             chosen = selection.best(chosen, *self._count_table(index))
         is_users_number = cutoff is not None or selection is not None
-        most = min(MOST_WEIGHTS // padded(len(self.labels)), len(chosen) if is_users_number else _AMPLE_FEATURES)
-        if len(chosen) > most:
-            log.info(f"Keeping the {most:,} most frequent of {len(chosen):,} features, to bound memory.")
-            chosen = chosen[:most]
-        if not len(chosen):
-            raise TaggerError(
-                f"no feature occurs {cutoff} times or more. Lower --cutoff, or give more data or generators."
-            )
+        chosen = affordable(chosen, len(self.labels), None if is_users_number else _AMPLE_FEATURES)
         is_context = index.needs_documents[chosen]
         index.keep(np.concatenate([chosen[~is_context], chosen[is_context]]))
         words = self.corpus.words.ids
@@ -191,6 +184,31 @@ class Examples:
         columns = {WORD: self.corpus.words} | {name: self.corpus.columns[name] for name in self.compiled.inputs}
         sentence = {name: _common_values(column) for name, column in columns.items()}
         return {"columns": sentence, "digests": fingerprints(self.features, sentence)}
+
+
+def token_learner(options: Options, has_history: bool, start: Model | None) -> Learner:
+    if options.weighting is not None:
+        raise TaggerError("--weighting is for documents, as with --task categorize. Leave it out.")
+    if options.head_rules is not None:
+        raise TaggerError("--head-rules is for a parser, as with --task parse. Leave it out.")
+    algorithm = options.algorithm or ("maxent" if getattr(start, "beam", 0) else None)
+    return options._replace(algorithm=algorithm).learner(has_history)
+
+
+def frequent(counts: Array, cutoff: int | None) -> Array:
+    """The features whose counts reach the cutoff, from the most frequent down."""
+    least = cutoff or 1
+    if not (size := np.count_nonzero(counts >= least)):
+        raise TaggerError(f"no feature occurs {least} times or more. Lower --cutoff, or give more data or generators.")
+    return by_falling_count(counts)[:size]
+
+
+def affordable(features: Array, label_count: int, most: int | None = None) -> Array:
+    """The first of these features: as many as a learner's table can hold, and at `most` that many."""
+    size = min(MOST_WEIGHTS // padded(label_count), most or len(features))
+    if len(features) > size:
+        log.info(f"Keeping the {size:,} most frequent of {len(features):,} features, to bound memory.")
+    return features[:size]
 
 
 def by_falling_count(counts: Array) -> Array:

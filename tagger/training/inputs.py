@@ -7,41 +7,20 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from tagger.arrays import Floats
-from tagger.corpora import Corpus, read
-from tagger.corpora.catalogue import file_of
-from tagger.corpora.documents import Documents
+from tagger.corpora import Corpus
 from tagger.corpora.pairs import listed
 from tagger.corpora.tasks import UNKNOWN
 from tagger.errors import TaggerError
-from tagger.families import DOCUMENTS, SEGMENTS, Family, family_of, need_tokens
+from tagger.families import need_tokens
 from tagger.model import Model
-from tagger.segmenters.segments import Segments
 from tagger.storage import load
+from tagger.trained import fetched
 
 Data: TypeAlias = Corpus | Iterable[tuple[Sequence[str], Sequence[str | None]]]
 Columns: TypeAlias = Mapping[str, Iterable[Sequence[str]]]
 Start: TypeAlias = Model | str | PathLike[str]
 
 HEAVIEST = 1_000_000
-
-
-def fetched(name: str, split: str, task: str | None) -> Any:
-    file, family = file_of(name, split), family_of(task)
-    return family.function("read")([file], task, split) if family.read else read(file, task=task)
-
-
-def family_for(task: str | None, data: object, dev: object = None) -> tuple[str | None, Family]:
-    """The task, which documents need not name, and its family."""
-    task = task or (DOCUMENTS.tasks[0] if isinstance(data, Documents) else None)
-    if isinstance(data, Documents) and task not in DOCUMENTS.tasks:
-        raise TaggerError(f"documents are for the tasks {' and '.join(DOCUMENTS.tasks)}, not for {task}.")
-    return task, SEGMENTS if isinstance(data, Segments) or isinstance(dev, Segments) else family_of(task)
-
-
-def refuse_unused(task: str | None, options: Mapping[str, Any]) -> None:
-    for name, value in options.items():
-        if value is not None and value is not False:
-            raise TaggerError(f"the task {task} has no use for --{name.replace('_', '-')}. Leave it out.")
 
 
 def as_model(start: Start | None) -> Model | None:
@@ -62,12 +41,12 @@ def as_corpus(data: Data, task: str | None, columns: Mapping[str, Any]) -> Corpu
     return data if task in (None, data.task) else data.settled(task)
 
 
-def as_dev(dev: Data | None, columns: Columns | None, task: str | None, inputs: Sequence[str]) -> Corpus | None:
+def as_dev(dev: Data | str | None, columns: Columns | None, task: str | None, inputs: Sequence[str]) -> Corpus | None:
     if dev is None:
         if columns:
             raise TaggerError("dev_columns belongs to dev, which was not given.")
         return None
-    corpus = as_corpus(dev, task, columns or {})
+    corpus = as_corpus(fetched(dev, "dev", task), task, columns or {})
     if missing := [name for name in inputs if name not in corpus.columns]:
         raise TaggerError(
             f"the dev data lacks the input column {missing[0]!r}, which the features read. "

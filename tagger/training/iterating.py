@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from tagger.evaluation import Scores
+from tagger.learners.learner import Learner
 from tagger.learners.problem import Problem, Settings, Solution
-from tagger.model import Model
-from tagger.training.choices import Learner
+from tagger.trained import Trained
 
-AnyModel = TypeVar("AnyModel", bound=Model)
+AnyTrained = TypeVar("AnyTrained", bound=Trained)
 
 
 class Progress(NamedTuple):
@@ -30,14 +30,14 @@ def iterate(
     learner: Learner,
     problem: Problem,
     settings: Settings,
-    model_of: Callable[[Solution], AnyModel],
-    held_out: Any,
+    model_of: Callable[[Solution], AnyTrained],
+    held_out: object,
     callback: Callback,
     sizes: dict[str, int],
     started: float,
-) -> tuple[AnyModel, dict[str, Any]]:
+) -> tuple[AnyTrained, dict[str, Any]]:
     """The model, and the record of its training. That holds the data's `sizes`, and the time since `started`."""
-    best: tuple[Progress, AnyModel] | None = None
+    best: tuple[Progress, AnyTrained] | None = None
     history, indexed = [], perf_counter()
     for number, iteration in enumerate(learner.learn(problem, settings), 1):
         progress = Progress(number, iteration.planned, iteration.loss, None)
@@ -47,7 +47,8 @@ def iterate(
             if best is None or _merit(progress) >= _merit(best[0]):
                 best = progress, candidate
         history.append({"iteration": number, "loss": progress.loss, "dev": progress.dev and progress.dev.headline})
-        if callback and isinstance(answer := callback(progress), bool | np.bool_) and answer:
+        answer = callback(progress) if callback else None
+        if isinstance(answer, bool | np.bool_) and answer:  # Not just any true value, such as what `write` returns.
             break
     kept, model = best or (progress, model_of(iteration.solution()))
     return model, {

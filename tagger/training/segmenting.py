@@ -1,13 +1,13 @@
 """Trains a segmenter as a tagger, on a corpus whose tokens are the places where text might be cut."""
 
 from dataclasses import astuple
-from typing import Any
 
 import numpy as np
 
 from tagger.corpora import Column, Corpus
 from tagger.corpora.tasks import CUTTING_TASKS
 from tagger.errors import TaggerError
+from tagger.families import refuse_unused
 from tagger.features.templates import WORD
 from tagger.segmenters.kinds import CUTTERS
 from tagger.segmenters.segmenter import CUTS, Cutter, Segmenter
@@ -16,12 +16,13 @@ from tagger.segmenters.tokens import TokenGaps
 from tagger.strings import Strings
 from tagger.text import Conventions
 from tagger.training.choices import Options
-from tagger.training.inputs import refuse_unused
 from tagger.training.iterating import Callback
-from tagger.training.trainer import train
+from tagger.training.tokens import TokenData, train_tagger
 
 
-def train_segmenter(data: Any, task: Any, dev: Any, features: Any, options: Options, callback: Callback) -> Segmenter:
+def train_segmenter(
+    data: object, task: str, dev: object, features: object, options: Options, callback: Callback
+) -> Segmenter:
     if task not in CUTTING_TASKS or not isinstance(data, Segments) or not isinstance(dev, Segments | None):
         raise TaggerError(
             f"the tasks {' and '.join(CUTTING_TASKS)} learn from text with its boundaries. "
@@ -31,14 +32,14 @@ def train_segmenter(data: Any, task: Any, dev: Any, features: Any, options: Opti
     cutter = _cutter(task, features, data)
     held_out = None if dev is None else _corpus(task, cutter, dev)
     options = options._replace(algorithm=options.algorithm or "maxent")
-    model = train(_corpus(task, cutter, data), dev=held_out, features=cutter, callback=callback, **options._asdict())
+    model = train_tagger(TokenData(_corpus(task, cutter, data), None, cutter), held_out, None, options, callback)
     record = dict(model.record)
     segmenter = Segmenter(task, cutter, model.label_set, model.weights, record=record)
     record["dev"] = None if dev is None else segmenter.evaluate(dev).f1
     return segmenter
 
 
-def _cutter(task: str, features: Any, gold: Segments) -> Cutter:
+def _cutter(task: str, features: object, gold: Segments) -> Cutter:
     if not isinstance(name := features or task, str) or name not in CUTTERS[task]:
         raise TaggerError(f"the task {task} has its own features. Leave out --features, or choose opennlp.")
     if (kind := CUTTERS[task][name]) is TokenGaps:

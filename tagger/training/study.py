@@ -1,33 +1,29 @@
 """One body of data, trained on many times. Each family of tasks that can be cross-validated has a subclass."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any
 
 from tagger.arrays import Array
 from tagger.corpora.pairs import listed
-from tagger.errors import TaggerError
+from tagger.errors import TaggerError, check_number
 from tagger.evaluation import Scores
+from tagger.learners.learner import Grid
 from tagger.model import Model
 from tagger.threads import map_in_threads
 from tagger.training.choices import Options
 from tagger.training.inputs import Columns
 
-Grid: TypeAlias = Mapping[str, Iterable[Any]]
-
-MOST_TRIALS = 1000
+MOST_TRIALS = MOST_FOLDS = 1000
 TUNABLE = ("algorithm", "optimizer", "iterations", "l1", "l2", "cutoff", "select", "weighting", "beam")
 
 
 class Study(ABC):
     measure = "accuracy"
 
-    def __init__(self, given: dict[str, Any]) -> None:
-        """Takes its `Options` out of those given."""
-        if refused := given.keys() & {"dev", "callback"}:
-            raise TaggerError(f"{min(refused)} is an option of train, and has no use here. Leave it out.")
-        self.options = Options(**{name: given.pop(name) for name in Options._fields if name in given})
+    def __init__(self, options: Options) -> None:
+        self.options = options
 
     @abstractmethod
     def usual_grid(self) -> Grid: ...
@@ -53,13 +49,15 @@ class Study(ABC):
             grid = {name: values for name, values in self.usual_grid().items() if name not in fixed}
         if not isinstance(grid, Mapping) or not grid:
             raise TaggerError("there is nothing to tune. Give a grid, such as --grid l2=0.1,1 or {'l2': [0.1, 1]}.")
-        lists, size = {name: listed(values, f"the grid's {name}") for name, values in grid.items()}, 1
+        lists = {name: listed(values, f"the grid's {name}") for name, values in grid.items()}
+        size = 1
         for name, values in lists.items():
             if name not in TUNABLE:
                 raise TaggerError(f"{name!r} cannot be tuned. Choose from {', '.join(TUNABLE)}.")
             if name in fixed:
                 raise TaggerError(f"{name} is both in the grid and given outright. Leave one out.")
-            if not 0 < (size := size * len(values)) <= MOST_TRIALS:
+            size *= len(values)
+            if not 0 < size <= MOST_TRIALS:
                 raise TaggerError(f"the grid must have 1 to {MOST_TRIALS:,} combinations. Check its values for {name}.")
         return [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
 
@@ -70,6 +68,7 @@ class Study(ABC):
         return map_in_threads(lambda job: work(*job), jobs, self.options.threads)
 
     def fold_scores(self, candidates: Sequence[Options], count: int) -> list[list[Scores]]:
+        check_number("folds", count, 2, MOST_FOLDS, required=True)
         scores = self.side_by_side(self._fold_score, candidates, self.folds(count))
         return [scores[first : first + count] for first in range(0, len(scores), count)]
 

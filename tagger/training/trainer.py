@@ -1,151 +1,127 @@
-"""The public `train`, and how a model that labels tokens is fitted."""
+"""The public `train`. It settles the task, and hands over to the trainer of that task's family."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from time import perf_counter
-from typing import Any
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal, overload
 
-import numpy as np
-
-from tagger.corpora import Corpus
-from tagger.engine.indexing import FeatureIndex
-from tagger.engine.printing import feature_strings
-from tagger.engine.weights import Weights
+from tagger.corpora.documents import Documents
 from tagger.errors import TaggerError
-from tagger.families import TOKENS
+from tagger.families import DOCUMENTS, SEGMENTS, TOKENS, TREES, Family, family_of, refuse_unused
 from tagger.features.sets import FeatureSpec
-from tagger.learners.problem import Solution
 from tagger.model import Model
-from tagger.text import Conventions
-from tagger.training.calibration import temperature_for
+from tagger.parsing.trees import Tree
+from tagger.segmenters.segments import Segments
+from tagger.trained import Trained, fetched
 from tagger.training.choices import Options
-from tagger.training.continuing import corrected, rounded
-from tagger.training.examples import Examples
-from tagger.training.inputs import (
-    Columns,
-    Data,
-    Start,
-    as_corpus,
-    as_dev,
-    as_model,
-    family_for,
-    fetched,
-    refuse_unused,
-    weighted,
-)
+from tagger.training.inputs import Columns, Data, Start, as_model
+from tagger.training.iterating import Callback
 from tagger.training.iterating import Progress as Progress
-from tagger.training.iterating import iterate
-from tagger.training.resources import Resources
+from tagger.training.tokens import TokenData, train_tagger
 
-DEFAULT_BEAM = 3
+if TYPE_CHECKING:
+    from tagger.categories.categorizer import Categorizer
+    from tagger.embedding.clusters import Clusters
+    from tagger.embedding.gazetteers import GazetteerSources
+    from tagger.embedding.vectors import Vectors
+    from tagger.features.templates import Generator
+    from tagger.parsing.parser import Parser
+    from tagger.segmenters.segmenter import Segmenter
 
 
+@overload
+def train(data: Documents, **options: Any) -> "Categorizer": ...
+@overload
 def train(
-    data: Any,
+    data: Iterable[tuple[str, str | int]] | str, *, task: Literal["categorize", "language"], **options: Any
+) -> "Categorizer": ...
+@overload
+def train(data: Segments, *, task: str, **options: Any) -> "Segmenter": ...
+@overload
+def train(data: str, *, task: Literal["sentences", "tokenize"], **options: Any) -> "Segmenter": ...
+@overload
+def train(data: Iterable[Tree], **options: Any) -> "Parser": ...
+@overload
+def train(
+    data: Data | str,
     *,
     task: str | None = None,
-    dev: Any = None,
+    dev: Data | str | None = None,
     dev_columns: Columns | None = None,
     weights: Iterable[float] | None = None,
     start: Start | None = None,
     algorithm: str | None = None,
     optimizer: str | None = None,
     features: FeatureSpec | None = None,
-    clusters: Any = None,
-    vectors: Any = None,
-    gazetteer: Any = None,
+    clusters: "str | PathLike[str] | Clusters | Generator | Sequence[object] | None" = None,
+    vectors: "str | PathLike[str] | Vectors | Generator | None" = None,
+    gazetteer: "GazetteerSources | Generator | None" = None,
     caseless: bool = False,
     iterations: int | None = None,
     l1: float | None = None,
     l2: float | None = None,
     cutoff: int | None = None,
     select: str | None = None,
-    weighting: str | None = None,
-    head_rules: Any = None,
     beam: int | None = None,
     inner_scheme: str | None = None,
     threads: int | None = None,
     seed: int = 0,
-    callback: Callable[[Progress], object] | None = None,
+    callback: Callback = None,
     **columns: Iterable[Sequence[str]],
-) -> Model:
-    """Train a model on a corpus, on "corpus:NAME", or on (tokens, labels) pairs with further `columns` by name.
-
-    The options are those of `tagger train`. With `dev`, the iteration that scores best on it is the one returned.
-    Other tasks take what their readers give; "categorize" also takes (text, label) pairs.
-    A label of None is unknown. If `callback` returns True, training stops.
-    """
-    earlier, resources = as_model(start), Resources(clusters, vectors, gazetteer, caseless)
-    task = task or getattr(earlier, "task", None)
-    if isinstance(data, str):
-        data = fetched(data, "train", task)
-    if isinstance(dev, str):
-        dev = fetched(dev, "dev", getattr(data, "task", task))
-    chosen = Options(
-        algorithm, optimizer, iterations, l1, l2, cutoff, beam, threads, seed, select, weighting, head_rules
-    )
-    chosen.check()
-    task, family = family_for(task, data, dev)
-    if family is not TOKENS:
-        for_tokens = {"weights": weights, "start": start, "dev_columns": dev_columns, "inner_scheme": inner_scheme}
-        refuse_unused(task, for_tokens | resources._asdict() | columns)
-        model: Model = family.function("train")(data, task, dev, features, chosen, callback)
-        return model
-    corpus, sentence_weights = weighted(as_corpus(data, task, columns), weights)
-    with_history, outside = chosen.wants_history(earlier), resources.generators(corpus)
-    examples = Examples.of(corpus, features, inner_scheme, with_history, sentence_weights, earlier, outside)
-    return fit(examples, chosen, as_dev(dev, dev_columns, corpus.task, examples.compiled.inputs), callback)
-
-
-def fit(
-    examples: Examples,
-    options: Options,
-    held_out: Corpus | None,
-    callback: Callable[[Progress], object] | None = None,
-    index: FeatureIndex | None = None,
-) -> Model:
-    """Uses up the `index`, which is the examples' full one."""
-    started, learner, settings = perf_counter(), examples.learner(options), options.settings
-    corpus, start = examples.corpus, examples.start
-    is_chain = learner.chain and not examples.has_history
-    index = examples.full_index() if index is None else index
-    problem = examples.problem(index, options.cutoff, options.selection)
-    words = corpus.words
-    conventions = start.conventions if start else Conventions.of(words.vocabulary, np.bincount(words.ids))
-
-    def model_of(solution: Solution) -> Model:
-        size = 0 if is_chain else options.beam or (start.beam if start else DEFAULT_BEAM)
-        weights = _weights(solution, index)
-        if start:
-            weights = corrected(start.weights, weights, len(examples.labels))
-        return Model(str(corpus.task), examples.features, examples.labels, weights, size, conventions)
-
-    problem, sizes = problem if is_chain else problem.token_by_token(), {"sentences": len(corpus), "tokens": len(words)}
-    model, record = iterate(learner, problem, settings, model_of, held_out, callback, sizes, started)
-    return replace(model, record=record, probe=examples.probe(), temperature=temperature_for(model, learner, held_out))
-
-
-def features_of(
-    data: Data,
-    features: FeatureSpec | None = None,
+) -> Model: ...
+def train(
+    data: Any,
     *,
-    inner_scheme: str | None = None,
-    **columns: Any,
-) -> Iterator[tuple[str, list[str]]]:
-    """Each token's outcome and feature strings, as a learner would see them. It takes `train`'s resources too."""
-    resources, corpus = Resources.popped(columns), as_corpus(data, None, columns)
-    examples = Examples.of(corpus, features, inner_scheme, further=resources.generators(corpus))
-    if examples.label_sets is not None:
-        raise TaggerError("features are listed for fully labelled data only. Leave out the unknown labels.")
-    done = 0
-    for batch in examples.batch.split(1 << 15):
-        outcomes = examples.outcomes[done : (done := done + batch.words.size)]
-        strings = feature_strings(examples.compiled, batch, examples.labels, outcomes)
-        yield from zip([examples.labels.outcomes[outcome] for outcome in outcomes], strings, strict=True)
+    task: str | None = None,
+    dev: Any = None,
+    features: Any = None,
+    start: Start | None = None,
+    callback: Callback = None,
+    **keywords: Any,
+) -> Trained:
+    """Train on a corpus, on "corpus:NAME", or on (tokens, labels) pairs with further input columns by name.
+
+    Documents or (text, label) pairs give a `Categorizer`, segments a `Segmenter`, and trees a `Parser`.
+    With `dev`, the iteration that scores best on it is the one returned. If `callback` returns True, training stops.
+    A label of None is unknown.
+
+    The further keywords are the options of `tagger train`:
+    - algorithm, optimizer, iterations, l1, l2, cutoff, select, beam, threads, seed;
+    - for tokens: weights, clusters, vectors, gazetteer, caseless, inner_scheme, dev_columns;
+    - for documents: weighting; for trees: head_rules.
+    """
+    options, earlier = Options.popped(keywords), as_model(start)
+    task, family = settled_task(task, earlier, data, dev)
+    data = fetched(data, "train", task)
+    if family is TOKENS:
+        dev_columns = keywords.pop("dev_columns", None)
+        tokens = TokenData(data, task, features, start=earlier, **keywords)
+        return train_tagger(tokens, dev, dev_columns, options, callback)
+
+    # Each family's code is imported only for its own tasks.
+    refuse_unused(task, {"start": start, **keywords})
+    arguments = data, str(task), fetched(dev, "dev", task), features, options, callback
+    if family is DOCUMENTS:
+        from tagger.training.categorizing import train_categorizer
+
+        return train_categorizer(*arguments)
+    if family is SEGMENTS:
+        from tagger.training.segmenting import train_segmenter
+
+        return train_segmenter(*arguments)
+    from tagger.training.parsing import train_parser
+
+    return train_parser(*arguments)
 
 
-def _weights(solution: Solution, index: FeatureIndex) -> Weights:
-    """Pruning and rounding happen here and not on saving, so that saving never changes a label."""
-    weights = Weights.from_dense(solution.weights, index.names, solution.negligible)
-    values = rounded(weights.values) if solution.negligible else weights.values
-    return replace(weights, values=values, transitions=solution.transitions, prior=solution.prior)
+def settled_task(task: str | None, start: Model | None, data: object, dev: object = None) -> tuple[str | None, Family]:
+    """The task and its family. Documents and trees imply theirs; that of tokens is left to their labels."""
+    task = task or getattr(start, "task", None)
+    if isinstance(data, Segments) or isinstance(dev, Segments):
+        return task, SEGMENTS
+    are_trees = isinstance(data, list | tuple) and bool(data) and isinstance(data[0], Tree)
+    if not are_trees and not isinstance(data, Documents):
+        return task, family_of(task)
+    family = TREES if are_trees else DOCUMENTS
+    if task not in (None, *family.tasks):
+        raise TaggerError(f"{family.unit} are for --task {' or '.join(family.tasks)}, not for {task}.")
+    return task or family.tasks[0], family

@@ -20,8 +20,16 @@ class Node:
     label: str = ""
 
 
+def head_of(rules, label, child_labels):
+    order = range(len(child_labels))
+    for direction, wanted in rules.passes_of(label):
+        for index in order if direction == "left" else reversed(order):
+            if not wanted or child_labels[index] in wanted:
+                return index
+
+
 def phrase(kind, children):
-    head = children[RULES.head(kind, [child.type for child in children])].head
+    head = children[head_of(RULES, kind, [child.type for child in children])].head
     return Node(kind, head, children[0].start, children[-1].end, tuple(children))
 
 

@@ -12,7 +12,7 @@ from tagger.parsing.oracle import derivation_of
 from tagger.parsing.sets import NAMED_SETS, PUNCTUATION, ParserFeatures
 from tagger.parsing.states import States, first_places
 from tagger.parsing.versions import best_paths, versions_of
-from tests.parsing.slow_parser import RULES, State, build_features, check_features, classifier, every_parse
+from tests.parsing.slow_parser import RULES, State, build_features, check_features, classifier, every_parse, head_of
 
 
 def batch_of(sentences):
@@ -67,7 +67,7 @@ def test_the_further_slots_read_what_they_name(trees):
         node, words, tags, run = state.nodes[state.at], state.words, state.tags, state.nodes[state.begin : state.at + 1]
         inner = [node.children[0].type, node.children[-1].type, words[node.children[-1].head]] if node.children else []
         size = str(min((node.end - node.start - 1).bit_length() + 1, 6)) if node.children else ""
-        head, far = run[RULES.head(state.run, [each.type for each in run])], state.node(state.at + 3)
+        head, far = run[head_of(RULES, state.run, [each.type for each in run])], state.node(state.at + 3)
         ends = [column[t] for t in (node.start, node.end - 1) for column in (words, tags)]
         return [
             " ".join([tags[node.head], *ends, *(inner or [""] * 3), size, words[head.head], far.type if far else "eos"])

@@ -11,6 +11,7 @@ from tagger.parsing.heads import HeadRules
 from tagger.parsing.reading import MAX_DEPTH, read_trees
 from tagger.parsing.scoring import score_trees
 from tagger.parsing.trees import Tree
+from tests.parsing.slow_parser import head_of
 
 PLAIN = "(TOP (S (NP (PRP It)) (VP (VBZ works)) (. .)))"
 
@@ -97,13 +98,13 @@ def test_a_tree_as_deep_as_the_limit():
     ],
 )
 def test_english_heads(label, children, head):
-    assert HeadRules.english().head(label, children.split()) == head
+    assert head_of(HeadRules.english(), label, children.split()) == head
 
 
 def test_head_rules_from_a_file():
     rules = HeadRules.read(io.BytesIO(b"4 VP 0 MD VB\r\n\r\n2 S 1\r\n"))
-    assert (rules.head("VP", ["VB", "VB", "NP"]), rules.head("S", ["NP", "VP"])) == (1, 0)
-    assert HeadRules.from_json(rules.to_json()) == rules
+    assert (head_of(rules, "VP", ["VB", "VB", "NP"]), head_of(rules, "S", ["NP", "VP"])) == (1, 0)
+    assert HeadRules.from_lines(rules.lines(), "rules") == rules
     with pytest.raises(TaggerError, match=":2: this is not a head rule"):
         HeadRules.read(io.BytesIO(b"2 S 1\n3 VP 0 MD VB\n"))
 

@@ -10,7 +10,7 @@ from tagger.corpora.sample import sample
 from tagger.features.registry import is_generator
 from tagger.features.wordlist import pack_words
 from tagger.learners.adagrad import _miss
-from tagger.training.choices import LEARNERS
+from tagger.learners.learner import all_learners
 from tagger.training.examples import Examples
 
 TRAIN, HELD_OUT = sample()
@@ -19,9 +19,9 @@ every_learner = pytest.mark.parametrize(
     "learner",
     [
         {"algorithm": each.algorithm, "optimizer": each.optimizer, "iterations": 12 if each.options else None}
-        for each in LEARNERS
+        for each in all_learners()
     ],
-    ids=[f"{each.algorithm}-{each.optimizer}" for each in LEARNERS],
+    ids=[f"{each.algorithm}-{each.optimizer}" for each in all_learners()],
 )
 CLUSTERS = dict(zip(PAIR[0], ["00", "01", "1"], strict=True))
 GENERATORS = [

@@ -1,0 +1,112 @@
+"""Trains a model that labels tokens: corpus, examples, index of features, problem, solution, weights."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from tagger.corpora import Corpus
+from tagger.engine.indexing import FeatureIndex
+from tagger.engine.printing import feature_strings
+from tagger.errors import TaggerError
+from tagger.features.sets import FeatureSpec
+from tagger.learners.problem import Solution
+from tagger.model import Model
+from tagger.text import Conventions
+from tagger.training.calibration import temperature_for
+from tagger.training.choices import Options
+from tagger.training.continuing import corrected
+from tagger.training.examples import Examples, token_learner
+from tagger.training.inputs import Columns, Data, as_corpus, as_dev, weighted
+from tagger.training.iterating import Callback, iterate
+from tagger.training.resources import Resources
+
+DEFAULT_BEAM = 3
+
+
+class TokenData:
+    """Labelled sentences, with the options of `train` that only they have."""
+
+    def __init__(
+        self,
+        data: Data,
+        task: str | None,
+        features: FeatureSpec | None = None,
+        inner_scheme: str | None = None,
+        weights: Iterable[float] | None = None,
+        start: Model | None = None,
+        **resources_and_columns: Any,
+    ) -> None:
+        resources = Resources.popped(resources_and_columns)
+        self.corpus, self._weights = weighted(as_corpus(data, task, resources_and_columns), weights)
+        self._features, self._scheme, self._start = features, inner_scheme, start
+        self._further = resources.generators(self.corpus)
+        self._examples: dict[bool, Examples] = {}
+
+    def examples(self, options: Options) -> Examples:
+        """A named feature set gains outcome history if the learner has no transitions."""
+        with_history = not token_learner(options, False, self._start).learns_chains
+        if with_history not in self._examples:
+            self._examples[with_history] = Examples.of(
+                self.corpus, self._features, self._scheme, with_history, self._weights, self._start, self._further
+            )
+        return self._examples[with_history]
+
+
+def train_tagger(
+    data: TokenData, dev: Data | str | None, dev_columns: Columns | None, options: Options, callback: Callback
+) -> Model:
+    examples = data.examples(options)
+    return fit(examples, options, as_dev(dev, dev_columns, data.corpus.task, examples.compiled.inputs), callback)
+
+
+def fit(
+    examples: Examples,
+    options: Options,
+    held_out: Corpus | None,
+    callback: Callback = None,
+    index: FeatureIndex | None = None,
+) -> Model:
+    """Uses up the `index`, which is the examples' full one."""
+    started, learner, settings = perf_counter(), examples.learner(options), options.settings
+    corpus, start = examples.corpus, examples.start
+    is_chain = learner.learns_chains and not examples.has_history
+    index = examples.full_index() if index is None else index
+    problem = examples.problem(index, options.cutoff, options.selection)
+    words = corpus.words
+    conventions = start.conventions if start else Conventions.of(words.vocabulary, np.bincount(words.ids))
+
+    def model_of(solution: Solution) -> Model:
+        beam = 0 if is_chain else options.beam or (start.beam if start else DEFAULT_BEAM)
+        weights = solution.kept_weights(index.names)
+        if start:
+            weights = corrected(start.weights, weights, len(examples.labels))
+        return Model(str(corpus.task), examples.features, examples.labels, weights, beam, conventions)
+
+    if not is_chain:
+        problem = problem.token_by_token()
+    sizes = {"sentences": len(corpus), "tokens": len(words)}
+    model, record = iterate(learner, problem, settings, model_of, held_out, callback, sizes, started)
+    return replace(model, record=record, probe=examples.probe(), temperature=temperature_for(model, learner, held_out))
+
+
+def features_of(
+    data: Data,
+    features: FeatureSpec | None = None,
+    *,
+    inner_scheme: str | None = None,
+    **columns: Any,
+) -> Iterator[tuple[str, list[str]]]:
+    """Each token's outcome and feature strings, as a learner would see them. It takes `train`'s resources too."""
+    resources, corpus = Resources.popped(columns), as_corpus(data, None, columns)
+    examples = Examples.of(corpus, features, inner_scheme, further=resources.generators(corpus))
+    if examples.label_sets is not None:
+        raise TaggerError("features are listed for fully labelled data only. Leave out the unknown labels.")
+    done = 0
+    for batch in examples.batch.split(1 << 15):
+        outcomes = examples.outcomes[done : done + batch.words.size]
+        done += batch.words.size
+        strings = feature_strings(examples.compiled, batch, examples.labels, outcomes)
+        yield from zip([examples.labels.outcomes[outcome] for outcome in outcomes], strings, strict=True)
