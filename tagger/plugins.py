@@ -13,6 +13,9 @@ def load_plugins(paths: Iterable[str]) -> None:
     for path in paths:
         if not Path(path).is_file():
             raise TaggerError(f"{path}: no such file. Give --plugin a Python file.")
+        folder = str(Path(path).resolve().parent)
+        if folder not in sys.path:
+            sys.path.append(folder)  # It may import its neighbours, which come last and so hide no other module.
         run_plugin(path, Path(path).read_bytes())
 
 
@@ -23,6 +26,6 @@ def run_plugin(path: str, source: bytes) -> None:
     sys.modules[module.__name__] = module
     try:
         exec(compile(source, path, "exec"), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         lines = [f":{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
         raise TaggerError(f"{path}{''.join(lines[-1:])}: the plugin failed: {type(error).__name__}: {error}") from error

@@ -1,26 +1,50 @@
 """Gathers the commands, and turns what they raise into one message and an exit status."""
 
 import logging
-import pkgutil
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from importlib import import_module
+from inspect import Parameter, Signature
 from typing import Annotated, Any
 
 import typer
 
 from tagger import __version__
-from tagger.cli import commands
-from tagger.cli.groups import with_groups_spread
+from tagger.cli.groups import call_grouped, flattened
+from tagger.cli.help import CommandHelp, Overview
+from tagger.cli.options import Quiet
 from tagger.errors import TaggerError, log
 
+COMMANDS = {  # As `tagger --help` lists them. Each is a module of `commands`.
+    "Train and tag": ("demo", "train", "evaluate", "tag"),
+    "Prepare data": ("check", "convert", "corpora"),
+    "Look at results": ("explain", "inspect", "features", "score"),
+    "Improve a model": ("cross-validate", "tune", "prune"),
+    "Use unlabelled text": ("cluster", "suggest", "in-context", "self-train"),
+    "Work with OpenNLP": ("opennlp", "export"),
+}
 CLOSED_PIPE = 141  # What a shell reports for any program that a closed pipe ends.
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
+    handler, level = logging.StreamHandler(sys.stderr), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        application()(list(arguments), prog_name="tagger")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+    return 0
+
+
+def application() -> typer.Typer:
     app = typer.Typer(
+        cls=Overview,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -28,24 +52,13 @@ def run(arguments: Sequence[str]) -> int:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_tagger)
-    for module in pkgutil.iter_modules(commands.__path__):
-        found = import_module(f"{commands.__name__}.{module.name}")
-        settings = getattr(found, "SETTINGS", None)
-        app.command(module.name.replace("_", "-"), context_settings=settings)(
-            _guarded(with_groups_spread(found.command))
-        )
-
-    handler, level = logging.StreamHandler(sys.stderr), log.level
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    try:
-        app(list(arguments), prog_name="tagger")
-    except SystemExit as stop:
-        return int(stop.code or 0)
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
-    return 0
+    for heading, names in COMMANDS.items():
+        for name in names:
+            module = import_module(f"tagger.cli.commands.{name.replace('-', '_')}")
+            settings = getattr(module, "SETTINGS", None)
+            register = app.command(name, cls=CommandHelp, rich_help_panel=heading, context_settings=settings)
+            register(_guarded(module.command))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -57,7 +70,8 @@ def _show_version(asked: bool) -> None:
 def _tagger(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """Train and run fast taggers for named entities, chunks and parts of speech.
+    """Train and run fast models for named entities, chunks, parts of speech, sentences, tokens, document categories,
+    languages and parse trees. `tagger COMMAND --help` shows a command's options.
 
     \b
     Example:
@@ -67,16 +81,18 @@ def _tagger(
 
 
 def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer is to see it: its options one by one, and --quiet."""
+
     @wraps(command)
-    def guarded(**options: Any) -> None:
+    def guarded(quiet: bool, **options: Any) -> None:
         try:
-            if options.get("quiet"):
+            if quiet:
                 log.setLevel(logging.WARNING)
             if options.get("plugins"):
                 from tagger.plugins import load_plugins
 
                 load_plugins(options["plugins"])
-            command(**options)
+            call_grouped(command, options)
             sys.stdout.flush()
         except BrokenPipeError:
             raise typer.Exit(CLOSED_PIPE) from None
@@ -84,4 +100,8 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
             log.error(f"Error: {'out of memory' if isinstance(error, MemoryError) else error}")
             raise typer.Exit(1) from None
 
+    parameters = [parameter for parameter, _ in flattened(command)]
+    parameters.append(Parameter("quiet", Parameter.KEYWORD_ONLY, default=False, annotation=Quiet))
+    guarded.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    guarded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return guarded

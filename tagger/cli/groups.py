@@ -1,25 +1,40 @@
-"""Lets a command take a group of options, a NamedTuple, as one parameter. Typer sees them one by one."""
+"""Lets a command take a group of options, a NamedTuple, as one parameter. A group may hold further groups."""
 
-from collections.abc import Callable
-from functools import wraps
-from inspect import Parameter, Signature, signature
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from inspect import Parameter, signature
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+_headings: dict[object, str] = {}
 
 
-def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
-    parameters = signature(command).parameters.values()
-    groups = {each.name: each.annotation for each in parameters if hasattr(each.annotation, "_fields")}
+def headed(heading: str) -> Callable[[type[Result]], type[Result]]:
+    """Has --help list a group's options under a heading of their own."""
 
-    @wraps(command)
-    def spread(**options: Any) -> None:
-        gathered = {name: group(*map(options.pop, group._fields)) for name, group in groups.items()}
-        command(**options, **gathered)
+    def register(group: type[Result]) -> type[Result]:
+        _headings[group] = heading
+        return group
 
-    flat = [
-        option.replace(kind=Parameter.KEYWORD_ONLY)
-        for each in parameters
-        for option in (signature(each.annotation).parameters.values() if each.name in groups else [each])
-    ]
-    spread.__signature__ = Signature(flat)  # type: ignore[attr-defined]
-    spread.__annotations__ = {option.name: option.annotation for option in flat}
-    return spread
+    return register
+
+
+def flattened(owner: Callable[..., object]) -> Iterator[tuple[Parameter, str]]:
+    """Each single option of a command or group, with its heading."""
+    for parameter in signature(owner).parameters.values():
+        if _is_group(parameter):
+            yield from flattened(parameter.annotation)
+        else:
+            yield parameter.replace(kind=Parameter.KEYWORD_ONLY), _headings.get(owner, "Options")
+
+
+def call_grouped(owner: Callable[..., Result], options: Mapping[str, Any]) -> Result:
+    """Call a command, or make a group, from the values of its single options."""
+    arguments = {
+        name: call_grouped(parameter.annotation, options) if _is_group(parameter) else options[name]
+        for name, parameter in signature(owner).parameters.items()
+    }
+    return owner(**arguments)
+
+
+def _is_group(parameter: Parameter) -> bool:
+    return hasattr(parameter.annotation, "_fields")

@@ -1,55 +1,65 @@
-"""The options and inputs that all commands which train share."""
+"""The options that all commands which train share, and how they become the library's arguments."""
 
-from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias
 
 from typer import Option
 
 from tagger.cli import options
-from tagger.cli.streams import STANDARD, check_writable, located
-from tagger.errors import TaggerError
+from tagger.cli.groups import headed
+from tagger.cli.inputs import task_shown_by
+from tagger.cli.streams import located
+from tagger.errors import TaggerError, log
+from tagger.families import ALL_TASKS
 
-Dev: TypeAlias = Annotated[list[str] | None, Option(metavar="DATA", help="Score on this data, and keep the best.")]
+if TYPE_CHECKING:
+    from tagger.features.sets import FeatureSpec
+
 Folds: TypeAlias = Annotated[int | None, Option(metavar="N", help="How many folds. By default 5.")]
 
 
-class Resources(NamedTuple):
-    """Keywords of `train` that bring in knowledge from outside the data."""
+@headed("Features")
+class Features(NamedTuple):
+    """Keywords of `train` that settle what a learner sees."""
 
-    clusters: Annotated[
-        list[str] | None, Option(metavar="FILE", help="Word clusters: ours, Brown's or Clark's. May be repeated.")
+    features: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help="ner, chunk, pos, opennlp, a generator's name, or a TOML or XML file. By default, the task's set.",
+        ),
     ] = None
-    vectors: Annotated[
-        str | None, Option(metavar="FILE", help="Word vectors: word2vec, GloVe or fastText text, or a spaCy model.")
-    ] = None
-    gazetteer: Annotated[
-        list[str] | None, Option(metavar="FILE", help="A list of names, or a folder of lists. May be repeated.")
-    ] = None
+    clusters: Annotated[list[str] | None, Option(metavar="FILE", help="Word clusters: ours, Brown's or Clark's.")] = (
+        None
+    )
+    vectors: options.Vectors = None
+    gazetteer: Annotated[list[str] | None, Option(metavar="FILE", help="A list of names, or a folder of lists.")] = None
     caseless: Annotated[bool, Option("--caseless", help="Match the gazetteers whatever the case.")] = False
+    inner_scheme: Annotated[
+        str | None, Option(metavar="NAME", help="The outcomes for spans: bioes, iob2, opennlp or opennlp-bilou.")
+    ] = None
 
     @property
     def files(self) -> list[str | None]:
-        from tagger.embedding.gazetteers import type_and_path
+        return [*(self.features or []), *(self.clusters or []), self.vectors, *map(_list_file, self.gazetteer or [])]
 
-        return [*(self.clusters or []), self.vectors, *(str(type_and_path(each)[1]) for each in self.gazetteer or [])]
+    def arguments(self) -> dict[str, Any]:
+        parts = [_feature_part(name) for name in self.features or []]
+        return self._asdict() | {"features": parts[0] if len(parts) == 1 else parts or None}
 
 
-class Learning(NamedTuple):
-    """The other keywords of `train`."""
+@headed("Learning")
+class Learner(NamedTuple):
+    """Keywords of `train` that settle how it learns."""
 
-    task: options.Task = None
-    start: Annotated[str | None, Option(metavar="MODEL", help="Continue from this model.")] = None
-    weights: Annotated[str | None, Option(metavar="FILE", help="Sentence weights: one number per line.")] = None
-    unknown_label: Annotated[
-        str | None,
-        Option(metavar="TEXT", help="The label of unannotated tokens. By default ?, among span labels only."),
-    ] = None
     algorithm: Annotated[
-        str | None, Option(metavar="NAME", help="crf (default), maxent, perceptron, naive-bayes or crfsuite.")
+        str | None,
+        Option(
+            metavar="NAME", help="crf, maxent, perceptron, naive-bayes or crfsuite. By default, what suits the task."
+        ),
     ] = None
-    optimizer: Annotated[str | None, Option(metavar="NAME", help="adagrad (default), lbfgs or gis.")] = None
-    features: options.Features = None
+    optimizer: Annotated[str | None, Option(metavar="NAME", help="adagrad, lbfgs or gis.")] = None
     iterations: Annotated[int | None, Option(metavar="N", help="Passes over the data.")] = None
     l1: Annotated[float | None, Option("--l1", metavar="X", help="The L1 penalty.")] = None
     l2: Annotated[float | None, Option("--l2", metavar="X", help="The L2 penalty.")] = None
@@ -57,51 +67,76 @@ class Learning(NamedTuple):
     select: Annotated[
         str | None,
         Option(
-            metavar="METHOD:N", help="Keep the N best by count, information-gain, mutual-information or chi-square."
+            metavar="METHOD:N",
+            help="Keep the N best features by count, information-gain, mutual-information or chi-square.",
         ),
     ] = None
     weighting: Annotated[
         str | None, Option(metavar="NAME", help="For documents: contrast, tf-idf, counts, presence or unit.")
     ] = None
-    head_rules: Annotated[
-        str | None, Option(metavar="FILE", help="For a parser: head rules in OpenNLP's format. By default, English.")
-    ] = None
     beam: Annotated[int | None, Option(metavar="N", help="The beam of a parser, or a model with history.")] = None
-    inner_scheme: options.InnerScheme = None
-    seed: Annotated[int, Option(metavar="N", help="Sets the order in which sentences are learned.")] = 0
+    seed: options.Seed = 0
+
+
+@headed("Further training and partial labels")
+class Guidance(NamedTuple):
+    start: Annotated[str | None, Option(metavar="MODEL", help="Continue from this model.")] = None
+    weights: Annotated[str | None, Option(metavar="FILE", help="Sentence weights: one number per line.")] = None
+    unknown_label: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="The label of unannotated tokens. By default ?, among span labels only."),
+    ] = None
+
+
+class Training(NamedTuple):
+    data: options.Data
+    features: Features
+    learner: Learner
+    guidance: Guidance
+    reading: options.Reading
+    plugins: options.Plugins = None
     threads: options.Threads = None
 
     @property
     def files(self) -> list[str | None]:
-        return [self.features, self.start, self.weights, self.head_rules]
+        return [*self.data, *self.features.files, self.guidance.start, self.guidance.weights, *(self.plugins or [])]
+
+    def arguments(self, task: str | None, dev: list[str] | None = None) -> dict[str, Any]:
+        """The keywords of `train`, with the labelled data read."""
+        from tagger.corpora.catalogue import with_split
+        from tagger.streaming.columns import read_labelled
+        from tagger.training.inputs import as_model
+
+        start = as_model(self.guidance.start)
+        weights = None if self.guidance.weights is None else _read_weights(self.guidance.weights)
+        if self.plugins and not self.features.features and start is None:
+            log.warning("The default features use no generator of --plugin. Add one: --features ner --features NAME.")
+        task = task or getattr(start, "task", None) or task_shown_by(self.data[0], self.reading)
+        how: dict[str, Any] = self.reading._asdict() | {"unknown_label": self.guidance.unknown_label}
+        corpus = read_labelled(map(located, self.data), task, "train", **how)
+        if task is None:
+            _refuse_whole_texts(corpus)
+        arguments = {"data": corpus, "task": task, "start": start, "weights": weights, "threads": self.threads}
+        if dev:
+            files = [located(with_split(name, "dev")) for name in dev]
+            arguments["dev"] = read_labelled(files, getattr(corpus, "task", task), "dev", **how)
+        return arguments | self.features.arguments() | self.learner._asdict()
 
 
-def check_model_output(output: str, *inputs: Iterable[str | None] | None) -> None:
-    if output == STANDARD:
-        raise TaggerError("a model is not written to standard output. Give -o a file name.")
-    check_writable(output, [name for names in inputs for name in names or []])
+def _feature_part(name: str) -> "FeatureSpec":
+    """The generator of this name, unless a set or a file has it. The library resolves those, and refuses the rest."""
+    from tagger.features.registry import build
+
+    if name not in (*ALL_TASKS, "opennlp") and not Path(name).is_file():
+        with suppress(TaggerError):
+            return build({"generator": name}, {})
+    return name
 
 
-def library_arguments(
-    data: list[str], dev: list[str] | None, learning: Learning, resources: Resources, reading: options.Reading
-) -> dict[str, Any]:
-    """A command's options as the library takes them, with the labelled data read."""
-    from tagger.corpora.catalogue import with_split
-    from tagger.streaming.columns import read_labelled
-    from tagger.training.inputs import as_model
+def _list_file(gazetteer: str) -> str:
+    from tagger.embedding.gazetteers import type_and_path
 
-    arguments = learning._asdict() | resources._asdict()
-    start = as_model(learning.start)
-    weights = None if learning.weights is None else read_weights(learning.weights)
-    task = learning.task or getattr(start, "task", None)
-    how: dict[str, Any] = reading._asdict() | {"unknown_label": arguments.pop("unknown_label")}
-    corpus = read_labelled(map(located, data), task, "train", **how)
-    if task is None:
-        _refuse_whole_texts(corpus)
-    if dev:
-        files = [located(with_split(name, "dev")) for name in dev]
-        arguments["dev"] = read_labelled(files, getattr(corpus, "task", task), "dev", **how)
-    return arguments | {"data": corpus, "task": task, "start": start, "weights": weights}
+    return str(type_and_path(gazetteer)[1])
 
 
 def _refuse_whole_texts(corpus: Any) -> None:
@@ -113,7 +148,7 @@ def _refuse_whole_texts(corpus: Any) -> None:
             )
 
 
-def read_weights(path: str) -> list[float]:
+def _read_weights(path: str) -> list[float]:
     weights = []
     for number, line in enumerate(Path(path).read_text("utf-8-sig", "replace").split("\n"), 1):
         try:

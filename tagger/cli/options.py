@@ -1,72 +1,86 @@
-"""The options that commands share. A command that takes `quiet` or `plugins` finds them already applied.
+"""The arguments and options that commands share. Every command gets `Quiet`, and finds its `Plugins` already run.
 
-A parameter whose type is a NamedTuple stands for that whole group of options.
+--help adds an option's default, and whether it is required or may be repeated.
 """
 
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from typer import Argument, Option
 
-from tagger.families import ALL_TASKS
+from tagger.cli.groups import headed
+from tagger.families import TOKENS, Family
+
+
+def task(*others: Family) -> Any:
+    """--task, for a command that serves the tasks of tokens and those of these families."""
+    *first, last = (name for family in (TOKENS, *others) for name in family.tasks)
+    return Option(metavar="NAME", help=f"{', '.join(first)} or {last}. By default it follows from the tokens' labels.")
+
 
 Data: TypeAlias = Annotated[
-    list[str], Argument(metavar="DATA...", help="Labelled files or folders; - is standard input.")
+    list[str], Argument(metavar="DATA...", help="Labelled files or folders, or corpus:NAME; - is standard input.")
 ]
+Model: TypeAlias = Annotated[str, Argument(metavar="MODEL", help="A model file: ours, or one of OpenNLP's.")]
+UNLABELLED_HELP = "Unlabelled files or folders; - is standard input."
+
 Output: TypeAlias = Annotated[
     str, Option("--output", "-o", metavar="FILE", show_default=False, help="Write here, not to standard output.")
 ]
+MODEL_OUTPUT = Option("--output", "-o", metavar="MODEL", help="The model file to write.")
+ModelOutput: TypeAlias = Annotated[str, MODEL_OUTPUT]
+DEV = Option(metavar="DATA", help="Held-out labelled data to score on.")
+Dev: TypeAlias = Annotated[list[str] | None, DEV]
 To: TypeAlias = Annotated[
-    str | None, Option("--to", metavar="FORMAT", help="Such as conll, csv or brat. By default it follows from -o.")
-]
-Documents: TypeAlias = Annotated[
-    bool, Option("--documents", help="With tokens: the lines up to an empty one give each other context.")
-]
-Encoding: TypeAlias = Annotated[str, Option("--encoding", metavar="NAME", help="The input's encoding.")]
-Task: TypeAlias = Annotated[
-    str | None,
-    Option("--task", metavar="NAME", help=f"{', '.join(ALL_TASKS)}. By default, the last column's."),
-]
-Features: TypeAlias = Annotated[
-    str | None, Option("--features", metavar="NAME|FILE", help="ner, chunk, pos, opennlp, or a TOML file.")
-]
-InnerScheme: TypeAlias = Annotated[
-    str | None,
-    Option("--inner-scheme", metavar="NAME", help="The outcomes for spans: bioes, iob2, opennlp or opennlp-bilou."),
+    str | None, Option(metavar="FORMAT", help="The output's format. By default it follows from the name after -o.")
 ]
 Scheme: TypeAlias = Annotated[
-    str | None,
-    Option("--scheme", metavar="NAME", help="Write spans in IOB2 (default), IOB1, IO, BIOES, BILOU or BMES."),
+    str | None, Option(metavar="NAME", help="Write spans in IOB2 (default), IOB1, IO, BIOES, BILOU or BMES.")
 ]
-Threshold: TypeAlias = Annotated[
-    float, Option("--threshold", metavar="P", show_default=False, help="Drop spans of a confidence below P, 0 to 1.")
+Json: TypeAlias = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+Top: TypeAlias = Annotated[int, Option(metavar="N", min=0, help="How many features to show for each label.")]
+
+Task: TypeAlias = Annotated[str | None, task()]
+Documents: TypeAlias = Annotated[
+    bool, Option("--documents", help="The text is a tokenised sentence a line, and an empty line ends a document.")
 ]
-Bias: TypeAlias = Annotated[
-    float, Option("--bias", metavar="X", show_default=False, help="Above 0 finds more spans, below 0 fewer. Try 1.")
+Vectors: TypeAlias = Annotated[
+    str | None, Option(metavar="FILE", help="Word vectors: word2vec, GloVe or fastText text, or a spaCy model.")
 ]
-Json: TypeAlias = Annotated[bool, Option("--json", help="Print one JSON object, not a table.")]
+THRESHOLD = Option(metavar="P", help="Leave out predictions of a confidence below P, from 0 to 1.")
+
 Plugins: TypeAlias = Annotated[
     list[str] | None, Option("--plugin", metavar="FILE.py", help="Run this file first, for its feature generators.")
 ]
+Seed: TypeAlias = Annotated[int, Option(metavar="N", help="Sets all random choices. By default 0.")]
 Threads: TypeAlias = Annotated[
-    int | None, Option("--threads", metavar="N", min=1, max=1024, help="By default one per core, up to 4.")
+    int | None, Option(metavar="N", min=1, max=1024, help="By default one per core, up to 4.")
 ]
 Quiet: TypeAlias = Annotated[bool, Option("--quiet", "-q", help="Show only notices and errors on standard error.")]
 
 
+class Steering(NamedTuple):
+    """Keywords of the tagging calls that trade precision against recall."""
+
+    threshold: Annotated[float, THRESHOLD] = 0
+    bias: Annotated[float, Option(metavar="X", help="Above 0 finds more spans, below 0 fewer. Try 1.")] = 0
+
+
+@headed("Reading the input")
 class Reading(NamedTuple):
     """Keywords of `read`."""
 
     format: Annotated[
-        str | None, Option("--format", metavar="NAME", help="The input's format. By default it follows from the file.")
+        str | None,
+        Option("--format", metavar="FORMAT", help="Such as conll, csv or jsonl. By default it follows from the file."),
     ] = None
-    encoding: Encoding = "utf-8"
+    encoding: Annotated[str, Option(metavar="NAME", help="The input's encoding.")] = "utf-8"
     columns: Annotated[
-        str | None, Option("--columns", metavar="NAMES", help="What each column holds, such as word,pos,_,label.")
+        str | None, Option(metavar="NAMES", help="What each column holds, such as word,pos,_,label.")
     ] = None
-    label: Annotated[str | None, Option("--label", metavar="upos|xpos", help="The CoNLL-U field of the tags.")] = None
+    label: Annotated[str | None, Option(metavar="upos|xpos", help="The CoNLL-U field of the tags.")] = None
     label_names: Annotated[
-        str | None, Option("--label-names", metavar="NAMES", help="For numbered labels, their names: O,B-PER,I-PER.")
+        str | None, Option(metavar="NAMES", help="For numbered labels, their names: O,B-PER,I-PER.")
     ] = None
-    overlaps: Annotated[
-        str | None, Option("--overlaps", metavar="longest|first", help="Which of two overlapping spans to keep.")
-    ] = None
+    overlaps: Annotated[str | None, Option(metavar="longest|first", help="Which of two overlapping spans to keep.")] = (
+        None
+    )

@@ -1,6 +1,9 @@
-"""Where, and in which format, a command writes a corpus."""
+"""What commands write: reports, models and corpora."""
 
-from typing import TYPE_CHECKING, NamedTuple
+import json
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from tagger.cli.streams import STANDARD, check_writable, refuse_input
 from tagger.errors import TaggerError
@@ -9,17 +12,37 @@ if TYPE_CHECKING:
     from tagger.corpora import Corpus
 
 
+class Report(Protocol):
+    """Its `str` is for people."""
+
+    def as_dict(self) -> dict[str, Any]: ...
+
+
+def print_report(report: Report, as_json: bool) -> None:
+    print_result(report.as_dict() if as_json else str(report))
+
+
+def print_result(result: str | dict[str, Any]) -> None:
+    sys.stdout.buffer.write(f"{result if isinstance(result, str) else json.dumps(result)}\n".encode())
+
+
+def check_model_output(output: str, *inputs: Iterable[str | None] | None) -> None:
+    if output == STANDARD:
+        raise TaggerError("a model is not written to standard output. Give -o a file name.")
+    check_writable(output, [name for names in inputs for name in names or []])
+
+
 class CorpusOutput(NamedTuple):
     name: str
     format: str
     inputs: list[str]  # Which it must not replace.
 
     @classmethod
-    def checked(cls, name: str, to: str | None, inputs: list[str], on_screen: str | None = None) -> "CorpusOutput":
-        """Fails now if writing would fail later. `on_screen` is the format of standard output, unless `to` is given."""
+    def checked(cls, name: str, to: str | None, inputs: list[str]) -> "CorpusOutput":
+        """Fails now if writing would fail later. Standard output is conll, unless `to` says otherwise."""
         from tagger.corpora.registry import format_for, format_named, formats
 
-        to = to or (on_screen if name == STANDARD else None)
+        to = to or ("conll" if name == STANDARD else None)
         chosen = format_named(to) if to else format_for(name)
         if chosen is None:
             raise TaggerError(f"the output's name does not show a format. Choose --to from {', '.join(formats())}.")

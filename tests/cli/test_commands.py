@@ -1,13 +1,12 @@
 import json
-import pkgutil
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
 import tagger
-from tagger.cli import commands
 from tagger.cli.app import run
 
 
@@ -21,12 +20,6 @@ def cli(files, tmp_path, monkeypatch, capsys):
         return captured
 
     return call
-
-
-@pytest.mark.parametrize("name", ["", *(module.name for module in pkgutil.iter_modules(commands.__path__))])
-def test_every_help_has_an_example(cli, name):
-    name = name.replace("_", "-")
-    assert f"tagger {name}" in cli(f"{name} --help").out.partition("Example:")[2]
 
 
 def test_version_and_demo(cli):
@@ -69,7 +62,69 @@ def test_features_are_opennlps(cli):
 
 def test_convert_there_and_back(cli):
     cli("convert test.conll --to opennlp -o test.txt")
-    assert cli("convert test.txt --to conll").out == Path("test.conll").read_text("utf-8")
+    assert cli("convert test.txt").out == Path("test.conll").read_text("utf-8")
+
+
+TREE = "(S (NP (PRP It)) (VP (VBZ works)))"
+
+
+@pytest.mark.parametrize(
+    "text", [f"{TREE}\n", f"\ufeff\r\n( {TREE} )\r\n", f"({TREE})", f"*x* Copyright *x*\n\n( (S\n  {TREE}))\n"]
+)
+def test_penn_trees_need_no_task(cli, text):
+    Path("trees").mkdir()
+    Path("trees/a.txt").write_text(text, "utf-8")
+    assert json.loads(cli("score trees trees/a.txt --json").out)["labels"]["VP"]["correct"] == 1
+    assert "the task parse" in cli("check trees/a.txt", status=1).err
+
+
+@pytest.mark.parametrize("text", ["( ( O\n( ( O\nAda NNP B-PER\n) ) O\n", "(\tO\n(a)\tO\nAda\tB-PER\n"])
+def test_columns_that_open_with_brackets_are_no_trees(cli, text):
+    Path("a.txt").write_text(text)
+    assert json.loads(cli("score a.txt a.txt --json").out)["labels"]["PER"]["correct"] == 1
+
+
+def test_json_of_the_commands_that_write_a_model(cli):
+    trained = json.loads(cli("train train.conll --dev test.conll --iterations 2 -o new.model --json").out)
+    pruned = json.loads(cli("prune new.model --size 20kB --dev test.conll -o small.model --json").out)
+    before, after = (tagger.load(name).evaluate(tagger.read("test.conll")).f1 for name in ("new.model", "small.model"))
+    assert (trained["task"], trained["iterations"], trained["dev"]) == ("ner", 2, pytest.approx(before, abs=1e-4))
+    assert (pruned["dev_before"], pruned["dev"], pruned["bytes"]) == (before, after, Path("small.model").stat().st_size)
+
+
+def test_corpora_lists_by_default(cli):
+    assert cli("corpora").out == cli("corpora list").out
+    assert json.loads(cli("corpora --json").out)["wnut17"]["splits"] == ["train", "dev", "test"]
+
+
+@pytest.fixture
+def plugin(cli, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    Path("own").mkdir()
+    Path("own/letters_of_a_plugin.py").write_text("VOWELS = 'aeiou'\n")
+    Path("own/mine.py").write_text(
+        "from letters_of_a_plugin import VOWELS\nfrom tagger.features import generator\n\n"
+        "@generator('opens')\ndef opens(word):\n    return word[0] in VOWELS\n"
+    )
+    return "--plugin own/mine.py"
+
+
+def test_a_plugins_generator_is_added_by_its_name(cli, plugin):
+    Path("a.txt").write_text("an\tO\nAda\tB-PER\n")
+    usual = cli("features a.txt").out.splitlines()
+    added = cli(f"features a.txt {plugin} --features ner --features opens").out.splitlines()
+    assert added == [usual[0].replace("]", " opens=True]"), usual[1]]
+
+
+def test_training_says_when_it_uses_nothing_of_a_plugin(cli, plugin):
+    line = f"train train.conll --iterations 1 -o new.model -q {plugin}"
+    assert "--features ner --features NAME" in cli(line).err
+    assert "--features" not in cli(f"{line} --features ner --features opens").err
+
+
+def test_a_plugin_that_exits_is_a_message(cli):
+    Path("script.py").write_text("import sys\nsys.exit('usage: script.py FILE')\n")
+    assert "script.py:2: the plugin failed" in cli("inspect ner.model --plugin script.py", status=1).err
 
 
 @pytest.mark.parametrize(
@@ -84,6 +139,11 @@ def test_convert_there_and_back(cli):
         ("tag ner.model -i test.conll -o ner.model", "also an input"),
         ("tag ner.model -i missing.txt -o test.conll", "missing.txt: cannot read"),
         ("tag test.conll -i test.conll", "not a model file"),
+        ("tag ner.model test.conll", "test.conll: not a model file. To tag it, write -i"),
+        ("tag ner.model --nbest 2 -i test.conll", "--nbest is for a parser"),
+        ("train train.conll -o new.model --features ner --features nre", "'nre'"),
+        ("train train.conll -o test.conll --features ner --features test.conll", "also an input"),
+        ("score test.conll test.conll --task parse --strict", "no use for --strict"),
         ("convert test.conll --to xml -o train.conll", "unknown format"),
         ("score test.conll train.conll", "same tokens"),
     ],

@@ -28,8 +28,9 @@ def complaints(process):
     return [line for line in process.stderr if not line.startswith(b"Compiling kernels")]
 
 
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", *TAGGER[1:], "train", "--help"]
+@pytest.mark.parametrize("line", ["--help", "train --help"])
+def test_help_imports_nothing_heavy(line):
+    command = [sys.executable, "-X", "importtime", *TAGGER[1:], *line.split()]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     modules = {line.rpartition("|")[2].strip() for line in lines}
     assert "typer" in modules

@@ -1,1 +1,1 @@
-"""The commands. To add one, put a module here that defines `command`; it imports the library inside that function."""
+"""Each module defines `command`, whose docstring is its help. It imports the library inside that function."""

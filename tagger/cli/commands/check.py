@@ -3,20 +3,21 @@ from typing import Annotated
 from typer import Exit, Option
 
 from tagger.cli import options
-from tagger.cli.streams import located, print_scores
+from tagger.cli.inputs import task_shown_by
+from tagger.cli.outputs import print_report
+from tagger.cli.streams import located
 
 
 def command(
     data: options.Data,
     *,
-    test: Annotated[list[str] | None, Option(metavar="DATA", help="Check this too, and compare it with DATA.")] = None,
-    json: options.Json = False,
-    limit: Annotated[int, Option(metavar="N", min=1, help="Show this many findings of each kind.")] = 20,
     task: options.Task = None,
+    test: Annotated[list[str] | None, Option(metavar="DATA", help="Check this too, and compare it with DATA.")] = None,
+    limit: Annotated[int, Option(metavar="N", min=1, help="Show this many findings of each kind.")] = 20,
+    json: options.Json = False,
     reading: options.Reading,
-    quiet: options.Quiet = False,
 ) -> None:
-    """Report on labelled data, with all its errors at once.
+    """Report on labelled tokens, with all errors at once.
 
     The exit status is 1 if there are errors.
 
@@ -26,9 +27,10 @@ def command(
     """
     from tagger import check
 
+    task = task or task_shown_by(data[0], reading)
     report = check(
         map(located, data), test=map(located, test) if test else None, limit=limit, task=task, **reading._asdict()
     )
-    print_scores(report, json)
+    print_report(report, json)
     if not report.ok:
         raise Exit(1)

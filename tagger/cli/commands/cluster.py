@@ -1,18 +1,21 @@
 import os
 from collections.abc import Iterable
 from time import perf_counter
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
 from tagger.cli import options
-from tagger.cli.streams import STANDARD, check_writable, located, print_result, writing
+from tagger.cli.groups import headed
+from tagger.cli.outputs import print_result
+from tagger.cli.streams import STANDARD, check_writable, located, writing
 from tagger.errors import TaggerError, log
 
 if TYPE_CHECKING:
     from tagger.embedding.vectors import Vectors
 
 
+@headed("Learning vectors")
 class Learning(NamedTuple):
     """Keywords of `learn_vectors`."""
 
@@ -22,87 +25,88 @@ class Learning(NamedTuple):
     max_words: Annotated[int | None, Option(metavar="N", help="Keep the N most frequent. By default 200,000.")] = None
 
 
+@headed("For words")
+class Words(NamedTuple):
+    vectors: options.Vectors = None
+    save_vectors: Annotated[str | None, Option(metavar="FILE", help="Write the vectors, as word2vec text.")] = None
+    neighbours: Annotated[list[str] | None, Option(metavar="WORD", help="Print the words nearest to this one.")] = None
+
+
+class Clustering(NamedTuple):
+    """What words and documents share."""
+
+    output: Annotated[str | None, Option("--output", "-o", metavar="CLUSTERS", help="The clusters to write.")] = None
+    sizes: Annotated[
+        str | None, Option(metavar="N,N,...", help="Clusters at each level. By default 50,200,800; for documents, 10.")
+    ] = None
+    linkage: Annotated[
+        str | None, Option(metavar="NAME", help="Make a tree, by ward, complete, average or single link.")
+    ] = None
+    seed: options.Seed = 0
+    threads: options.Threads = None
+
+
 def command(
-    text: Annotated[
-        list[str] | None, Argument(metavar="TEXT...", help="Unlabelled files or folders; - is standard input.")
-    ] = None,
+    text: Annotated[list[str] | None, Argument(metavar="[TEXT...]", help=options.UNLABELLED_HELP)] = None,
     *,
-    output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The clusters to write.")] = None,
     documents: Annotated[
         bool, Option("--documents", help="Group documents, not words: lines, or by --format text or files.")
     ] = False,
-    vectors: Annotated[
-        str | None, Option(metavar="FILE", help="Take these vectors, or a spaCy model's, in place of TEXT.")
-    ] = None,
-    save_vectors: Annotated[str | None, Option(metavar="FILE", help="Write the vectors, as word2vec text.")] = None,
-    neighbours: Annotated[
-        list[str] | None, Option(metavar="WORD", help="Print the words nearest to this one. May be repeated.")
-    ] = None,
-    sizes: Annotated[
-        str | None, Option(metavar="N,N,...", help="Clusters at each level. By default 50,200,800; for documents, 10.")
-    ] = None,
-    linkage: Annotated[
-        str | None, Option(metavar="NAME", help="Make a tree, by ward, complete, average or single link.")
-    ] = None,
+    clustering: Clustering,
+    words: Words,
     learning: Learning,
-    seed: Annotated[int, Option(metavar="N", help="Sets the random starts.")] = 0,
     reading: options.Reading,
-    threads: options.Threads = None,
-    quiet: options.Quiet = False,
 ) -> None:
-    """Learn word clusters from unlabelled text, for `tagger train --clusters`; or group documents.
+    """Learn word clusters and vectors, or group documents.
 
-    \b
-    The text is read as `tagger tag` reads its input.
+    The text is read as `tagger tag` reads its input, and --vectors may stand in its place. Word clusters are for
+    `tagger train --clusters`.
 
     \b
     Example:
-      tagger cluster news.txt -o clusters.txt --save-vectors news.vec
-      tagger cluster --vectors news.vec --neighbours London
-      tagger cluster --documents messages.txt --sizes 8 -o groups.csv
+      tagger cluster news.txt train.conll -o clusters.txt --save-vectors a.vec
+      tagger cluster --vectors a.vec --neighbours Monday
+      tagger cluster --documents messages.txt --sizes 3 -o groups.csv
     """
-    started = perf_counter()
-    settings = {name: value for name, value in learning._asdict().items() if value is not None}
     if documents:
-        for_words = {"vectors": vectors, "save_vectors": save_vectors, "neighbours": neighbours or None, **settings}
-        if given := [name for name, value in for_words.items() if value is not None]:
-            raise TaggerError(f"--{given[0].replace('_', '-')} is for words, not for --documents. Leave it out.")
-        _group_documents(text or [], output, sizes, linkage, seed, reading, threads)
-        return
-    if bool(text) == (vectors is not None):
+        _refuse(words._asdict() | learning._asdict(), "is for words, not for --documents. Leave it out.")
+        _group_documents(text or [], clustering, reading)
+    else:
+        _cluster_words(text or [], clustering, words, learning, reading)
+
+
+def _cluster_words(
+    text: list[str], clustering: Clustering, words: Words, learning: Learning, reading: options.Reading
+) -> None:
+    started = perf_counter()
+    output, sizes, linkage, seed, threads = clustering
+    if bool(text) == (words.vectors is not None):
         raise TaggerError("give either text to learn from, or --vectors.")
-    if vectors is not None and settings:
-        raise TaggerError(f"--{next(iter(settings)).replace('_', '-')} is for learning from text, not for --vectors.")
-    if output is None and (sizes or linkage or not (save_vectors or neighbours)):
+    if words.vectors is not None:
+        _refuse(learning._asdict(), "is for learning from text, not for --vectors.")
+    if output is None and (sizes or linkage or not (words.save_vectors or words.neighbours)):
         raise TaggerError("name a file for the clusters with -o.")
-    _check_outputs([name for name in (output, save_vectors) if name is not None], text or [vectors])
+    _check_outputs([name for name in (output, words.save_vectors) if name is not None], text or [words.vectors])
     import tagger
     from tagger.clustering import checked_sizes
 
     levels = checked_sizes(None if sizes is None else _numbers(sizes), linkage)
-    if vectors is None:
-        pool = tagger.Pool(list(map(located, text or [])), **reading._asdict())
-        learned = tagger.learn_vectors(pool, **settings, seed=seed, threads=threads)
+    if words.vectors is None:
+        pool = tagger.Pool(list(map(located, text)), **reading._asdict())
+        vectors = tagger.learn_vectors(pool, **_given(learning._asdict()), seed=seed, threads=threads)
     else:
-        learned = tagger.read_vectors(vectors, encoding=reading.encoding)
-    if save_vectors is not None:
-        learned.save(save_vectors)
+        vectors = tagger.read_vectors(words.vectors, encoding=reading.encoding)
+    if words.save_vectors is not None:
+        vectors.save(words.save_vectors)
     if output is not None:
-        tagger.cluster(learned, sizes=levels, linkage=linkage, seed=seed, threads=threads).save(output)
-        log.info(f"Wrote {output} ({len(learned):,} words) after {perf_counter() - started:.1f} s.")
-    for word in neighbours or []:
-        _print_neighbours(learned, word)
+        tagger.cluster(vectors, sizes=levels, linkage=linkage, seed=seed, threads=threads).save(output)
+        log.info(f"Wrote {output} ({len(vectors):,} words) after {perf_counter() - started:.1f} s.")
+    for word in words.neighbours or []:
+        _print_neighbours(vectors, word)
 
 
-def _group_documents(
-    inputs: list[str],
-    output: str | None,
-    sizes: str | None,
-    linkage: str | None,
-    seed: int,
-    reading: options.Reading,
-    threads: int | None,
-) -> None:
+def _group_documents(inputs: list[str], clustering: Clustering, reading: options.Reading) -> None:
+    output, sizes, linkage, seed, threads = clustering
     size, *others = [None] if sizes is None else _numbers(sizes)
     if others:
         raise TaggerError("documents are grouped at one size. Give --sizes one number.")
@@ -122,6 +126,15 @@ def _group_documents(
         with writing(output, inputs) as stream:
             stream.writelines(map(str.encode, found.table(texts, files, "," if suffix_of(output) == ".csv" else "\t")))
     print_result(str(found))
+
+
+def _given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value not in (None, [])}
+
+
+def _refuse(settings: dict[str, Any], reason: str) -> None:
+    for name in _given(settings):
+        raise TaggerError(f"--{name.replace('_', '-')} {reason}")
 
 
 def _check_outputs(outputs: list[str], inputs: Iterable[str | None]) -> None:

@@ -1,26 +1,26 @@
+from typing import Annotated
+
 from tagger.cli import options
-from tagger.cli.learning import Folds, Learning, Resources, library_arguments
-from tagger.cli.streams import print_scores
+from tagger.cli.learning import Folds, Training
+from tagger.cli.outputs import print_report
+from tagger.families import DOCUMENTS
 
 
 def command(
-    data: options.Data,
     *,
+    task: Annotated[str | None, options.task(DOCUMENTS)] = None,
     folds: Folds = None,
     json: options.Json = False,
-    learning: Learning,
-    resources: Resources,
-    reading: options.Reading,
-    plugins: options.Plugins = None,
-    quiet: options.Quiet = False,
+    training: Training,
 ) -> None:
-    """Estimate accuracy without a test set, on folds that keep documents whole.
+    """Estimate accuracy without a test set.
+
+    Each fold is scored by a model of the others. A document is never split.
 
     \b
     Example:
-      tagger cross-validate train.conll --folds 10
+      tagger cross-validate train.conll --folds 3
     """
-    arguments = library_arguments(data, None, learning, resources, reading)
     from tagger.training.validation import FOLDS, cross_validate
 
-    print_scores(cross_validate(**arguments, folds=FOLDS if folds is None else folds), json)
+    print_report(cross_validate(**training.arguments(task), folds=FOLDS if folds is None else folds), json)

@@ -1,15 +1,17 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from tagger.cli import options
-from tagger.cli.streams import STANDARD, check_writable, print_scores, read_gold
+from tagger.cli.inputs import read_gold
+from tagger.cli.outputs import print_report
+from tagger.cli.streams import STANDARD, check_writable
 from tagger.errors import TaggerError, log
 
 
 def command(
-    model: Annotated[str, Argument(metavar="MODEL", help="A model file.")],
+    model: options.Model,
     data: options.Data,
     *,
     json: options.Json = False,
@@ -20,39 +22,34 @@ def command(
         list[str] | None,
         Option(metavar="DATA", help="For --html: the training data, to tell seen from unseen."),
     ] = None,
-    threshold: options.Threshold = 0,
-    bias: options.Bias = 0,
+    steering: options.Steering,
     reading: options.Reading,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
-    quiet: options.Quiet = False,
 ) -> None:
-    """Tag labelled data, and score the result.
+    """Score a model on labelled data, and show its errors.
 
-    The task and the label column follow from the model.
+    The task and the label column follow from the model. The errors are in the page that --html writes.
 
     \b
     Example:
-      tagger evaluate ner.model test.conll --json
-      tagger evaluate ner.model test.conll --html report.html --train train.conll
+      tagger evaluate ner.model test.conll
+      tagger evaluate ner.model test.conll --html errors.html
     """
-    from tagger import load
+    import tagger
 
     if train and html is None:
         raise TaggerError("--train is for the page that --html writes. Add --html FILE, or leave it out.")
     if html is not None:
         check_writable(html, [model, *data, *(train or []), *(plugins or [])])
-    loaded = load(model)
-
+    loaded = tagger.load(model)
     gold = read_gold(loaded, data, "test", reading)
     if html is None:
-        print_scores(loaded.evaluate(gold, threshold=threshold, bias=bias, threads=threads), json)
+        print_report(loaded.evaluate(gold, threads=threads, **steering._asdict()), json)
         return
-    from tagger import report
-
     seen = read_gold(loaded, train, "train", reading) if train else None
-    found = report(loaded, gold, train=seen, threshold=threshold, bias=bias, threads=threads)
+    found = tagger.report(loaded, gold, train=seen, threads=threads, **steering._asdict())
     found.save(html, title=f"{Path(model).name} on {', '.join(Path(name).name for name in data)}")
     if html != STANDARD:
-        print_scores(found.scores, json)
+        print_report(found.scores, json)
         log.info(f"Wrote {html}.")

@@ -3,23 +3,23 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tagger.cli import options
-from tagger.cli.streams import print_result
+from tagger.cli.outputs import print_result
 from tagger.errors import TaggerError
 from tagger.families import TREES, need_tokens
 
 
 def command(
-    model: Annotated[str, Argument(metavar="MODEL", help="A model file.")],
+    model: options.Model,
     sentence: Annotated[str, Argument(metavar="SENTENCE", help="Raw text, in quotes.")],
     tokens: Annotated[bool, Option("--tokens", help="The sentence is already cut into tokens, at its spaces.")] = False,
     column: Annotated[
         list[str] | None, Option(metavar="NAME=VALUES", help='An input column: "pos=DT NN". Implies --tokens.')
     ] = None,
-    top: Annotated[int, Option(metavar="N", min=0, help="How many reasons to show for each label.")] = 5,
+    top: options.Top = 5,
     json: options.Json = False,
     plugins: options.Plugins = None,
 ) -> None:
-    """Show what decided each label of a sentence.
+    """Show what decided the labels of a sentence or document.
 
     A positive weight speaks for the label, and a negative one for the runner-up.
 

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from tagger.cli import options
 from tagger.cli.streams import writing
@@ -8,20 +8,19 @@ from tagger.errors import TaggerError
 
 
 def command(
-    model: Annotated[str, Argument(metavar="MODEL", help="One of our models, or one of OpenNLP's.")],
-    output: Annotated[str, Option("--output", "-o", metavar="FILE.bin", help="Where to write.")],
+    model: options.Model,
+    output: Annotated[str, Option("--output", "-o", metavar="FILE.bin", help="The OpenNLP model to write.")],
     lang: Annotated[
         str | None, Option(metavar="CODE", help="The language to record. By default the model's own, else en.")
     ] = None,
     plugins: options.Plugins = None,
-    quiet: options.Quiet = False,
 ) -> None:
     """Write a model as a .bin file for Apache OpenNLP.
 
     \b
     Example:
-      tagger train train.conll --algorithm maxent --features opennlp -o ner.model
-      tagger export ner.model -o en-ner.bin
+      tagger train train.conll --algorithm maxent --features opennlp -o a.model
+      tagger export a.model -o en-ner.bin
     """
     from tagger import load
     from tagger.opennlp.export import container_of

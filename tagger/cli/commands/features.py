@@ -1,19 +1,17 @@
 from tagger.cli import options
-from tagger.cli.learning import Resources
+from tagger.cli.inputs import task_shown_by
+from tagger.cli.learning import Features
 from tagger.cli.streams import STANDARD, located, writing
 
 
 def command(
     data: options.Data,
     *,
-    features: options.Features = None,
     output: options.Output = STANDARD,
     task: options.Task = None,
-    resources: Resources,
-    inner_scheme: options.InnerScheme = None,
+    chosen: Features,
     reading: options.Reading,
     plugins: options.Plugins = None,
-    quiet: options.Quiet = False,
 ) -> None:
     """Print each token's outcome and features.
 
@@ -21,11 +19,11 @@ def command(
 
     \b
     Example:
-      tagger features train.conll --features opennlp | head
+      tagger features test.conll --features opennlp
     """
     from tagger import features_of, read
 
-    with writing(output, [*data, features, *resources.files, *(plugins or [])]) as stream:
-        corpus = read(map(located, data), task=task, **reading._asdict())
-        for outcome, strings in features_of(corpus, features, inner_scheme=inner_scheme, **resources._asdict()):
+    with writing(output, [*data, *chosen.files, *(plugins or [])]) as stream:
+        corpus = read(map(located, data), task=task or task_shown_by(data[0], reading), **reading._asdict())
+        for outcome, strings in features_of(corpus, **chosen.arguments()):
             stream.write(f"{outcome} [{' '.join(strings)}]\n".encode())

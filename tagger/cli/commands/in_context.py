@@ -1,8 +1,5 @@
-from typing import Annotated
-
-from typer import Option
-
 from tagger.cli import options
+from tagger.cli.inputs import Unlabelled
 from tagger.cli.outputs import CorpusOutput
 from tagger.cli.streams import STANDARD, located
 from tagger.errors import TaggerError, log
@@ -13,29 +10,26 @@ HOLD_UNKNOWNS = ("conll", "jsonl", "csv", "tsv")
 def command(
     data: options.Data,
     *,
-    pool: Annotated[list[str], Option(metavar="TEXT", help="What the sentences were picked from. May be repeated.")],
-    pool_format: Annotated[str | None, Option(metavar="NAME", help="As --format of `tagger tag`.")] = None,
-    documents: options.Documents = False,
-    to: options.To = None,
     output: options.Output = STANDARD,
+    to: options.To = None,
+    text: Unlabelled,
     reading: options.Reading,
-    quiet: options.Quiet = False,
 ) -> None:
-    """Put labelled sentences back into their documents, for training.
+    """Put labelled sentences back into their documents.
 
-    \b
-    The rest of each document gets unknown labels, and is only context.
+    --unlabelled is the text that they were picked from. The rest of each document gets unknown labels, so training
+    takes it as context only. --to is conll, jsonl, csv or tsv.
 
     \b
     Example:
-      tagger in-context round1.json round2.json --pool news.txt -o train.conll
+      tagger in-context picked.conll --unlabelled news.txt -o more.conll
     """
     import tagger
 
-    target = CorpusOutput.checked(output, to, [*data, *pool], on_screen="conll")
+    target = CorpusOutput.checked(output, to, [*data, *text.unlabelled])
     if target.format not in HOLD_UNKNOWNS:
         raise TaggerError(f"{target.format} cannot hold unknown labels. Choose --to from {', '.join(HOLD_UNKNOWNS)}.")
     labelled = tagger.read(map(located, data), partial=True, **reading._asdict())
-    text = tagger.Pool(list(map(located, pool)), format=pool_format, documents=documents, encoding=reading.encoding)
-    target.write(result := tagger.in_context(labelled, text))
+    result = tagger.in_context(labelled, text.pool(reading.encoding))
+    target.write(result)
     log.info(f"Wrote {len(labelled):,} labelled sentences, and {len(result) - len(labelled):,} more as their context.")

@@ -1,14 +1,10 @@
-from typing import Annotated
-
-from typer import Argument, Option
-
 from tagger.cli import options
-from tagger.cli.streams import print_result
+from tagger.cli.outputs import print_report
 
 
 def command(
-    model: Annotated[str, Argument(metavar="MODEL", help="A model file.")],
-    top: Annotated[int, Option(metavar="N", min=0, help="How many features to show for each label.")] = 10,
+    model: options.Model,
+    top: options.Top = 10,
     json: options.Json = False,
     plugins: options.Plugins = None,
 ) -> None:
@@ -20,5 +16,4 @@ def command(
     """
     from tagger import inspect, load
 
-    inspection = inspect(load(model), top)
-    print_result(inspection.as_dict() if json else str(inspection))
+    print_report(inspect(load(model), top), json)

@@ -1,28 +1,29 @@
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from tagger.cli import options
-from tagger.cli.learning import check_model_output
-from tagger.cli.streams import print_result, read_gold, writing
+from tagger.cli.inputs import read_gold
+from tagger.cli.outputs import check_model_output, print_result
+from tagger.cli.streams import writing
 from tagger.errors import log
 
 
 def command(
-    model: Annotated[str, Argument(metavar="MODEL", help="One of our models, or one of OpenNLP's.")],
+    model: options.Model,
     *,
+    output: options.ModelOutput,
     size: Annotated[str, Option("--size", metavar="SIZE", help="The most that the file may take: 800kB, 1.5MB.")],
-    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="Where to write the smaller model.")],
-    dev: Annotated[
-        list[str] | None, Option(metavar="DATA", help="Labelled data, to score the model before and after.")
-    ] = None,
+    dev: options.Dev = None,
+    json: options.Json = False,
     reading: options.Reading,
     plugins: options.Plugins = None,
-    quiet: options.Quiet = False,
+    threads: options.Threads = None,
 ) -> None:
     """Shrink a model to a file size.
 
-    It is compressed, its weights are rounded, and its weakest features are dropped: each only if need be.
+    It is compressed, its weights are rounded, and its weakest features are dropped: each only if need be. With --dev,
+    it is scored before and after.
 
     \b
     Example:
@@ -37,9 +38,13 @@ def command(
     large = load(model)
     gold = read_gold(large, dev, "dev", reading) if dev else None
     small = prune(large, limit)
-    scores = [] if gold is None else [100 * each.evaluate(gold).headline for each in (large, small)]
+    scores = None if gold is None else [each.evaluate(gold, threads=threads).headline for each in (large, small)]
+    content = file_content(small)
     with writing(output, []) as stream:
-        stream.write(content := file_content(small))
+        stream.write(content)
     log.info(f"Wrote {output}: {len(content):,} bytes, {len(small.weights):,} of {len(large.weights):,} features.")
-    if scores:
-        print_result("Score on dev: {:.2f} before, {:.2f} after.".format(*scores))
+    if json:
+        before, after = scores or (None, None)
+        print_result({"bytes": len(content), "features": len(small.weights), "dev_before": before, "dev": after})
+    elif scores:
+        print_result(f"Score on dev: {100 * scores[0]:.2f} before, {100 * scores[1]:.2f} after.")

@@ -3,33 +3,37 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tagger.cli import options
-from tagger.cli.streams import located, print_scores
+from tagger.cli.inputs import task_shown_by
+from tagger.cli.outputs import print_report
+from tagger.cli.streams import located
+from tagger.families import TREES, refuse_unused
 
 
 def command(
     gold: Annotated[str, Argument(metavar="GOLD", help="The file with the right labels.")],
     predicted: Annotated[str, Argument(metavar="PREDICTED", help="The same tokens, with predicted labels.")],
     *,
-    json: options.Json = False,
+    task: Annotated[str | None, options.task(TREES)] = None,
     strict: Annotated[bool, Option("--strict", help="A stray I- opens no span.")] = False,
-    task: options.Task = None,
+    json: options.Json = False,
     reading: options.Reading,
-    quiet: options.Quiet = False,
 ) -> None:
-    """Score one file's labels against another's.
+    """Score one file's labels or trees against another's.
 
     \b
     Example:
       tagger score gold.conll predicted.conll --strict
-      tagger score gold.mrg predicted.mrg --task parse
+      tagger score gold.mrg predicted.mrg
     """
-    if task == "parse":
-        from tagger.parsing.reading import read_trees
-        from tagger.parsing.scoring import score_trees
-
-        print_scores(score_trees(*(read_trees(located(name), reading.encoding) for name in (gold, predicted))), json)
-        return
-
+    import tagger
     from tagger.evaluation import score_files
 
-    print_scores(score_files(located(gold), located(predicted), strict=strict, task=task, **reading._asdict()), json)
+    task = task or task_shown_by(gold, reading)
+    settings = reading._asdict() | {"strict": strict}
+    if task in TREES.tasks:
+        encoding = settings.pop("encoding")
+        refuse_unused(task, settings)
+        scores = tagger.score_trees(*(tagger.read_trees(located(name), encoding) for name in (gold, predicted)))
+    else:
+        scores = score_files(located(gold), located(predicted), task=task, **settings)
+    print_report(scores, json)

@@ -9,35 +9,32 @@ from tagger.errors import log
 
 
 def command(
-    model: Annotated[str, Argument(metavar="MODEL", help="A model trained on what is labelled so far.")],
-    pool: Annotated[list[str], Argument(metavar="POOL...", help="Unlabelled files or folders; - is standard input.")],
+    model: options.Model,
+    text: Annotated[list[str], Argument(metavar="TEXT...", help=options.UNLABELLED_HELP)],
     *,
-    count: Annotated[int, Option("-n", metavar="N", min=1, help="How many sentences.")] = 100,
-    strategy: Annotated[str, Option(metavar="NAME", help="margin, least-confidence or entropy.")] = "margin",
-    exclude: Annotated[
-        list[str] | None, Option(metavar="DATA", help="Leave out the sentences labelled here. May be repeated.")
-    ] = None,
-    to: options.To = None,
     output: options.Output = STANDARD,
+    to: options.To = None,
+    count: Annotated[int, Option("--count", "-n", metavar="N", min=1, help="How many sentences.")] = 100,
+    strategy: Annotated[str, Option(metavar="NAME", help="margin, least-confidence or entropy.")] = "margin",
+    exclude: Annotated[list[str] | None, Option(metavar="DATA", help="Leave out the sentences labelled here.")] = None,
     documents: options.Documents = False,
     reading: options.Reading,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
-    quiet: options.Quiet = False,
 ) -> None:
-    """Pick the sentences that are most worth labelling next, and pre-label them.
+    """Pick the sentences to label next, and pre-label them.
 
-    \b
-    The pool is read as `tagger tag` reads its input.
+    The model is one of what is labelled so far. The text is read as `tagger tag` reads its input, and --to is as in
+    `tagger convert`.
 
     \b
     Example:
-      tagger suggest ner.model news.txt -n 200 --exclude train.conll -o next.conll
-      tagger suggest ner.model news.txt --to label_studio -o tasks.json
+      tagger suggest ner.model news.txt --exclude train.conll -o next.conll
+      tagger suggest ner.model news.txt -n 50 --to label_studio -o tasks.json
     """
     import tagger
 
-    target = CorpusOutput.checked(output, to, [model, *pool, *(exclude or []), *(plugins or [])], on_screen="conll")
+    target = CorpusOutput.checked(output, to, [model, *text, *(exclude or []), *(plugins or [])])
     loaded = tagger.load(model)
     done = None
     if exclude:
@@ -47,7 +44,7 @@ def command(
             "overlaps": reading.overlaps,
         }
         done = tagger.read(map(located, exclude), partial=True, **how)
-    text = tagger.Pool(list(map(located, pool)), documents=documents, **reading._asdict())
-    chosen = tagger.suggest(loaded, text, count, strategy=strategy, exclude=done, threads=threads)
+    pool = tagger.Pool(list(map(located, text)), documents=documents, **reading._asdict())
+    chosen = tagger.suggest(loaded, pool, count, strategy=strategy, exclude=done, threads=threads)
     target.write(chosen)
     log.info(f"Sentences suggested: {len(chosen):,}, with {len(chosen.words):,} tokens.")

@@ -1,92 +1,132 @@
 import sys
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from tagger.cli import options
-from tagger.cli.streams import STANDARD, for_output, located, writing
+from tagger.cli.streams import STANDARD, located, writing
 from tagger.errors import TaggerError, log
 from tagger.families import family_of
+
+if TYPE_CHECKING:
+    from tagger import Model
+    from tagger.corpora.source import Location
 
 NAMED_OUTPUTS = {".conll": "conll", ".jsonl": "jsonl", ".csv": "csv"}
 
 
 def command(
-    models: Annotated[list[str], Argument(metavar="MODEL...", help="Several models run in the order given.")],
+    models: Annotated[list[str], Argument(metavar="MODEL...", help="Model files, which run in the order given.")],
     *,
-    input: Annotated[
-        list[str] | None,
-        Option("--input", "-i", metavar="FILE", help="Read this file or folder, not standard input. May be repeated."),
+    inputs: Annotated[
+        list[str] | None, Option("--input", "-i", metavar="FILE", help="Read this file or folder, not standard input.")
     ] = None,
     output: options.Output = STANDARD,
-    documents: options.Documents = False,
-    to: Annotated[str | None, Option(metavar="NAME", help="conll, opennlp, jsonl or word_tag.")] = None,
+    to: options.To = None,
     scheme: options.Scheme = None,
-    threshold: options.Threshold = 0,
-    bias: options.Bias = 0,
-    nbest: Annotated[int | None, Option(metavar="K", help="For a parser: the K best trees, with scores.")] = None,
-    reading: options.Reading,
+    documents: options.Documents = False,
+    steering: options.Steering,
+    nbest: Annotated[int | None, Option(metavar="N", help="For a parser: the N best trees, with scores.")] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Tag the files on this Dask cluster, into the folder --output.")
     ] = None,
+    reading: options.Reading,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
-    quiet: options.Quiet = False,
 ) -> None:
-    """Tag raw text, tokens or a column file.
+    """Run models on raw text, tokens or a column file.
 
     \b
-    --format is one of:
-      text           raw text; a paragraph is a document (default for standard input)
-      lines          one raw document a line
-      tokens         one tokenised sentence a line
-      conll, conllu, csv, tsv
-                     columns, which come back whole with the prediction added
+    --format is a data format, whose columns come back with the prediction, or:
+      text      raw text; a paragraph is a document (default for standard input)
+      lines     one raw document a line (default for a model of documents)
+      tokens    one tokenised sentence a line
+      files     one document a file, for a model of documents
 
-    Without --to or an output name that shows it, text is written as
-    opennlp (spans), word_tag (tags) or conll (several models).
-    A sentence detector or a tokenizer among the models cuts the text in place of the rules.
-    A model for documents prints a label and its probability for each line, for
-    each paragraph (--format text) or for each file (--format files).
-    A parser prints a tree for each sentence.
+    \b
+    --to is one of:
+      opennlp   <START:PER> Ada <END> left (default for spans)
+      word_tag  Ada_NNP left_VBD (default for tags)
+      conll     a token a line (default for several models)
+      jsonl     a JSON object a line, for any model
+
+    A model of documents prints a label and its probability for each, and a parser prints a tree for each sentence. A
+    sentence detector or a tokenizer among the models cuts the text in place of the rules.
 
     \b
     Example:
       echo "Ada Lovelace lived in London." | tagger tag ner.model
-      tagger tag pos.model chunk.model -i news.txt --to jsonl -o news.jsonl
+      tagger tag pos.model chunk.model -i news.txt -o news.jsonl
     """
-    inputs = input or [STANDARD]
-    settings: dict[str, Any] = reading._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
-    if scheduler is not None:
+    settings = reading._asdict() | steering._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
+    if scheduler is None:
+        _tag_here(models, inputs or [STANDARD], output, plugins or [], to=to, nbest=nbest, **settings)
+    else:
         _refuse_nbest(nbest)
-        if output == STANDARD:
-            raise TaggerError("--scheduler writes a file for each input. Name their folder with --output.")
-        from tagger.integrations.dask import tag_files
+        _tag_on_cluster(
+            models, inputs or [STANDARD], output, scheduler=scheduler, plugins=plugins or [], to=to, **settings
+        )
 
-        settings |= {"to": to, "threshold": threshold, "bias": bias}
-        tag_files(models, inputs, output, scheduler=scheduler, plugins=plugins or [], **settings)
-        return
-    with writing(output, [*inputs, *models, *(plugins or [])]) as stream:
+
+def _tag_on_cluster(models: list[str], inputs: list[str], output: str, **settings: Any) -> None:
+    if output == STANDARD:
+        raise TaggerError("--scheduler writes a file for each input. Name their folder with --output.")
+    from tagger.integrations.dask import tag_files
+
+    tag_files(models, inputs, output, **settings)
+
+
+def _tag_here(
+    names: list[str], inputs: list[str], output: str, plugins: list[str], to: str | None, **settings: Any
+) -> None:
+    with writing(output, [*inputs, *names, *plugins]) as stream:
+        from tagger import load
         from tagger.corpora.source import suffix_of
-        from tagger.pipeline import Pipeline
-        from tagger.storage import load
-        from tagger.streaming import tag_stream
 
-        loaded, to = list(map(load, models)), to or NAMED_OUTPUTS.get(suffix_of(output))
+        models = [load(names[0]), *map(_further_model, names[1:])]
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
-        if len(loaded) == 1 and (family := family_of(loaded[0].task)).tag:
-            tag = family.function("tag")
-            parts = tag(loaded[0], map(located, inputs), to=to, threshold=threshold, bias=bias, nbest=nbest, **settings)
-            show = for_output(output, [], in_colour=False)
-        else:
-            _refuse_nbest(nbest)
-            pipeline = Pipeline(loaded, threshold=threshold, bias=bias)
-            parts = tag_stream(pipeline, map(located, inputs), to=to, **settings)
-            show = for_output(output, pipeline.models, in_colour=to is None)
-        for part in parts:
+        to = to or NAMED_OUTPUTS.get(suffix_of(output))
+        show = _for_terminal(models, in_colour=to is None) if output == STANDARD and sys.stdout.isatty() else bytes
+        for part in _tagged(models, map(located, inputs), to=to, **settings):
             stream.write(show(part))
             stream.flush()
+
+
+def _further_model(name: str) -> "Model":
+    """Other programs take their input in this place."""
+    from zipfile import is_zipfile
+
+    from tagger import load
+
+    try:
+        return load(name)
+    except TaggerError as error:
+        if Path(name).exists() and not is_zipfile(name):
+            raise TaggerError(f"{name}: not a model file. To tag it, write -i before it.") from error
+        raise
+
+
+def _tagged(models: list["Model"], locations: Iterable["Location"], **settings: Any) -> Iterator[bytes]:
+    from tagger import Pipeline
+    from tagger.streaming import tag_stream
+
+    family = family_of(models[0].task)
+    if family.tag and len(models) == 1:
+        parts: Iterator[bytes] = family.function("tag")(models[0], locations, **settings)
+        return parts
+    _refuse_nbest(settings.pop("nbest"))
+    pipeline = Pipeline(models, threshold=settings.pop("threshold"), bias=settings.pop("bias"))
+    return tag_stream(pipeline, locations, **settings)
+
+
+def _for_terminal(models: list["Model"], in_colour: bool) -> Callable[[bytes], bytes]:
+    from tagger.terminal import display
+
+    span_models = [model for model in models if in_colour and model.task in ("ner", "chunk")]
+    return display(kind for model in span_models for role, kind in model.label_set.parts if role != "O")
 
 
 def _refuse_nbest(nbest: int | None) -> None:

@@ -4,40 +4,45 @@ from typing import Annotated
 from typer import Option
 
 from tagger.cli import options
-from tagger.cli.learning import Dev, Learning, Resources, check_model_output, library_arguments
+from tagger.cli.learning import Training
+from tagger.cli.outputs import check_model_output, print_result
 from tagger.cli.progress import showing_progress
 from tagger.errors import log
-from tagger.families import family_of
+from tagger.families import DOCUMENTS, SEGMENTS, TREES, family_of
 
 
 def command(
-    data: options.Data,
     *,
-    output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
-    dev: Dev = None,
-    learning: Learning,
-    resources: Resources,
-    reading: options.Reading,
-    plugins: options.Plugins = None,
-    quiet: options.Quiet = False,
+    output: options.ModelOutput,
+    task: Annotated[str | None, options.task(SEGMENTS, DOCUMENTS, TREES)] = None,
+    dev: options.Dev = None,
+    head_rules: Annotated[
+        str | None, Option(metavar="FILE", help="For a parser: head rules in OpenNLP's format. By default, English.")
+    ] = None,
+    json: options.Json = False,
+    training: Training,
 ) -> None:
     """Train a model on labelled data.
+
+    With --dev, the epoch that scores best is kept. Penn trees need no --task.
 
     \b
     Example:
       tagger train train.conll --dev dev.conll -o ner.model
-      tagger train more.conll --start ner.model -o better.model
-      tagger train en_ewt-ud-train.conllu --label xpos -o pos.model
-      tagger train en_ewt-ud-train.conllu --task sentences -o sent.model
+      tagger train train.conll --task chunk -o chunk.model
+      tagger train train.conllu --task sentences -o sent.model
       tagger train messages.tsv --task categorize -o spam.model
+      tagger train train.mrg -o parser.model
+      tagger train train.conll -o own.model \\
+        --plugin mine.py --features ner --features vowels
     """
     started = perf_counter()
-    check_model_output(output, data, dev, plugins, learning.files, resources.files)
+    check_model_output(output, training.files, dev, [head_rules])
     import tagger
 
-    arguments = library_arguments(data, dev, learning, resources, reading)
+    arguments = training.arguments(task, dev)
     with showing_progress(has_dev=bool(dev)) as callback:
-        model = tagger.train(**arguments, callback=callback)
+        model = tagger.train(**arguments, head_rules=head_rules, callback=callback)
     model.save(output)
 
     record = model.record
@@ -48,3 +53,5 @@ def command(
     log.info(f"Trained {learner} on {amount}, to epoch {record['iterations']}{kept}.")
     sizes = f"{len(model.labels):,} labels, {len(model.weights):,} features"
     log.info(f"Wrote {output} ({model.task}, {sizes}) after {perf_counter() - started:.1f} s.")
+    if json:
+        print_result({"task": model.task, **record})

@@ -4,43 +4,40 @@ from typing import Annotated
 from typer import Option
 
 from tagger.cli import options
-from tagger.cli.learning import Dev, Folds, Learning, Resources, check_model_output, library_arguments
-from tagger.cli.streams import print_scores
+from tagger.cli.learning import Folds, Training
+from tagger.cli.outputs import check_model_output, print_report
 from tagger.errors import TaggerError, log
+from tagger.families import DOCUMENTS
 
 
 def command(
-    data: options.Data,
     *,
+    output: Annotated[str | None, options.MODEL_OUTPUT] = None,
+    task: Annotated[str | None, options.task(DOCUMENTS)] = None,
+    dev: options.Dev = None,
+    folds: Folds = None,
     grid: Annotated[
         list[str] | None,
         Option(metavar="NAME=A,B", help="Values to try for an option. By default, the learner's grid."),
     ] = None,
-    dev: Dev = None,
-    folds: Folds = None,
-    output: Annotated[str | None, Option("--output", "-o", metavar="MODEL", help="Write the best model.")] = None,
     json: options.Json = False,
-    learning: Learning,
-    resources: Resources,
-    reading: options.Reading,
-    plugins: options.Plugins = None,
-    quiet: options.Quiet = False,
+    training: Training,
 ) -> None:
-    """Find the training options that score best on held-out data.
+    """Find the training options that score best.
+
+    They are scored on --dev, or else by cross-validation. With -o, a model of the best options is written.
 
     \b
     Example:
       tagger tune train.conll --dev dev.conll -o ner.model
-      tagger tune train.conll --optimizer lbfgs --grid l1=0,0.1 --grid l2=0.01,0.1,1
+      tagger tune train.conll --folds 2 --grid l2=0,0.1 --grid iterations=5,10
     """
     if output is not None:
-        check_model_output(output, data, dev, plugins, learning.files, resources.files)
+        check_model_output(output, training.files, dev)
     import tagger
 
-    tuning = tagger.tune(
-        grid=_parsed(grid) if grid else None, folds=folds, **library_arguments(data, dev, learning, resources, reading)
-    )
-    print_scores(tuning, json)
+    tuning = tagger.tune(grid=_parsed(grid) if grid else None, folds=folds, **training.arguments(task, dev))
+    print_report(tuning, json)
     if output is not None:
         tuning.model.save(output)
         log.info(f"Wrote {output}, trained with the best options.")
