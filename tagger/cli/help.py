@@ -40,7 +40,7 @@ class CommandHelp(TyperCommand):
 
 def _row(parameter: Any) -> tuple[str, str]:
     if parameter.param_type_name == "argument":
-        return parameter.metavar, parameter.help
+        return parameter.metavar, parameter.help or ""
     sentences = [parameter.help]
     if parameter.required:
         sentences.append("Required.")

@@ -18,7 +18,7 @@ from tagger.families import ALL_TASKS
 from tagger.features.sets import NAMED_SETS
 from tagger.learners.learner import all_learners
 from tests.docs.conftest import prepared  # noqa: F401 (a fixture)
-from tests.docs.test_examples import run_shell
+from tests.docs.test_examples import ROOT, run_shell
 
 COMMANDS = get_command(application()).commands
 OPTIONS = {  # By each one's first spelling.
@@ -39,7 +39,7 @@ def help_of(name, capsys):
 def test_the_overview_and_the_manual_list_every_command(capsys):
     modules = {module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)}
     assert sorted(re.findall(r"^  ([a-z][a-z-]+)  ", help_of("", capsys), re.MULTILINE)) == sorted(modules)
-    manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text("utf-8")
+    manual = (ROOT / "docs/command-line.md").read_text("utf-8")
     assert re.findall(r"^\| `tagger ([a-z-]+)", manual, re.MULTILINE) == list(COMMANDS)
 
 
@@ -118,3 +118,8 @@ def test_the_examples_of_a_help_run(name, folder, capsys):
     examples = dedent(help_of(name, capsys).partition("Example:\n")[2].partition("\n\n")[0])
     assert f"tagger {name}" in examples
     run_shell(examples)
+
+
+def test_the_readme_lists_each_page_once():
+    table = (ROOT / "README.md").read_text("utf-8").partition("## Manual")[2]
+    assert sorted(re.findall(r"\(docs/(.+?)\)", table)) == sorted(page.name for page in ROOT.glob("docs/*.md"))

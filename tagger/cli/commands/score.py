@@ -31,9 +31,9 @@ def command(
     task = task or task_shown_by(gold, reading)
     settings = reading._asdict() | {"strict": strict}
     if task in TREES.tasks:
-        encoding = settings.pop("encoding")
-        refuse_unused(task, settings)
-        scores = tagger.score_trees(*(tagger.read_trees(located(name), encoding) for name in (gold, predicted)))
+        refuse_unused(task, settings | {"encoding": None})
+        trees = [tagger.read_trees(located(name), reading.encoding) for name in (gold, predicted)]
+        scores = tagger.score_trees(*trees)
     else:
         scores = score_files(located(gold), located(predicted), task=task, **settings)
     print_report(scores, json)
