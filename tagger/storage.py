@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from io import BytesIO
 from os import PathLike
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, overload
 
 from tagger.archive import archive_of, read_archive, read_entries
 from tagger.arrays import Array
@@ -18,7 +18,7 @@ from tagger.features.registry import build, describe, generators_in
 from tagger.features.settings import are_all, check_fields
 from tagger.model import Model
 from tagger.text import Conventions
-from tagger.trained import Trained
+from tagger.trained import AnyTrained, Trained
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -52,24 +52,35 @@ def saved_record(model: Trained) -> dict[str, Any]:
     return {key: value for key, value in model.record.items() if key != "seconds"}
 
 
-def load(path: str | PathLike[str], content: bytes | None = None) -> Model:
-    """One of our models or OpenNLP's. For the task parse, it is a `Parser`.
+@overload
+def load(path: str | PathLike[str], content: bytes | None = None) -> Model: ...
+@overload
+def load(path: str | PathLike[str], content: bytes | None = None, *, kind: type[AnyTrained]) -> AnyTrained: ...
+def load(path: str | PathLike[str], content: bytes | None = None, *, kind: type[Trained] = Trained) -> Trained:
+    """One of our models or OpenNLP's, of any task. A `kind`, such as `Parser`, is checked and tells mypy the type.
 
     With `content`, the bytes of a model file, `path` only names it in messages.
     """
+    model = _loaded(path, content)
+    if not isinstance(model, kind):
+        raise TaggerError(f"{path}: this is a model for the task {model.task}, and not a {kind.__name__}.")
+    return model
+
+
+def _loaded(path: str | PathLike[str], content: bytes | None) -> Trained:
     try:
         entries = read_entries(path if content is None else BytesIO(content))
         if "manifest.properties" in entries:
             from tagger.opennlp.container import Container
             from tagger.opennlp.loading import model_of as opennlp_model_of
 
-            return cast(Model, opennlp_model_of(Container.of(entries)))
+            return opennlp_model_of(Container.of(entries))
         return _checked(*read_archive(entries))
     except TaggerError as error:
         raise TaggerError(f"{path}: {error}") from error
 
 
-def _checked(manifest: dict[str, Any], arrays: dict[str, Array]) -> Model:
+def _checked(manifest: dict[str, Any], arrays: dict[str, Array]) -> Trained:
     try:
         family = family_of(manifest["task"])
         model = family.function("rebuild")(manifest, arrays) if family.rebuild else decodable(manifest, arrays, Model)

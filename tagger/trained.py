@@ -4,13 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import fields
 from os import PathLike
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from tagger.corpora import read
 from tagger.corpora.catalogue import file_of
 from tagger.evaluation import Scores
 from tagger.families import family_of
 from tagger.files import atomic_write
+
+AnyTrained = TypeVar("AnyTrained", bound="Trained")
 
 
 class Trained(ABC):

@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from tagger.parsing.symbols import CONTINUE, START
-from tagger.parsing.trees import TOP, Tree
+from tagger.parsing.trees import Tree, rooted
 
 
 class Derivation(NamedTuple):
@@ -17,7 +17,7 @@ class Derivation(NamedTuple):
 
 def derivation_of(tree: Tree, hidden: Container[str]) -> Derivation:
     found = Derivation([], [], [], [], [])
-    root = tree if tree.label == TOP and tree.word is None else Tree(TOP, (tree,))
+    root = rooted(tree)
     waiting: list[Tree | tuple[str, bool]] = [root]
     while waiting:
         node = waiting.pop()

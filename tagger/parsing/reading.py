@@ -15,8 +15,16 @@ MAX_DEPTH = 10_000
 EMPTY_ELEMENT = "-NONE-"
 ROOTS = ("", TOP, "ROOT", "INC")  # The last is OpenNLP's for a sentence that it could not finish.
 
-# A tag with its word, an opening bracket with its label, a closing one, the Treebank's copyright lines, or a fault.
-_ITEM = re.compile(r"\(\s*+([^\s()]*+)(?:\s++([^\s()]++)\s*+\))?|(\))|^\*x\*.*|([^\s()]+)", re.ASCII | re.MULTILINE)
+_REMARKS = (b"*x*", b"#", b"<")  # What begins a line of the Treebank's copyright, of a comment, or of SGML.
+_ITEM = re.compile(
+    r"""
+      \( \s*+ ([^\s()]*+) (?: \s++ ([^\s()]++) \s*+ \) )?  # An opening bracket with its label, or a tag with its word.
+    | (\))
+    | ^ (?: \*x\* | \# | < ) .*                            # A remark.
+    | ([^\s()]+)                                           # A fault.
+    """,
+    re.ASCII | re.MULTILINE | re.VERBOSE,
+)
 _FUNCTION_TAGS = re.compile(r"(?<=[^-=|])[-=|].+")
 _SHAPE = "A tree looks like (S (NP (PRP It)) (VP (VBZ works))), with -LRB- and -RRB- for brackets in words."
 
@@ -84,7 +92,8 @@ def _texts(blocks: Iterable[Block]) -> Iterator[tuple[Block, str]]:
         if held:
             block = held._replace(data=held.data + block.data)
         cut, held = block.data.rfind(b"("), None
-        if cut > max(0, block.data.rfind(b")")):
+        in_remark = block.data.startswith(_REMARKS, block.data.rfind(b"\n", 0, cut) + 1)
+        if cut > max(0, block.data.rfind(b")")) and not in_remark:
             held = Block(block.file, block.first_line + block.data.count(b"\n", 0, cut), block.data[cut:])
             block = block._replace(data=block.data[:cut])
         yield block, block.data.decode()

@@ -1,24 +1,25 @@
 """Predicted trees against gold ones, by labelled brackets."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import accumulate
 
 from tagger.errors import TaggerError
 from tagger.evaluation import Counts, Scores
-from tagger.parsing.trees import Tree
+from tagger.parsing.trees import Tree, checked_trees, rooted
 
 PUNCTUATION = frozenset([",", ":", ".", "``", "''"])
 SAME_LABELS = {"PRT": "ADVP"}
 
 
-def score_trees(gold: Sequence[Tree], predicted: Sequence[Tree], *, evalb: bool = True) -> Scores:
+def score_trees(gold: Iterable[Tree], predicted: Iterable[Tree], *, evalb: bool = True) -> Scores:
     """A bracket is the label and span of a phrase below the root. One that occurs twice counts twice.
 
     By evalb's usual rules (COLLINS.prm, all lengths), PRT equals ADVP and punctuation is in no span, nor in the tags'
     accuracy. The gold tags say what is punctuation, so no sentence is skipped. Without `evalb`, every token and label
     counts as it stands, as in OpenNLP's evaluator.
     """
+    gold, predicted = checked_trees(gold), checked_trees(predicted)
     if len(gold) != len(predicted):
         raise TaggerError(f"{len(predicted):,} predicted trees for {len(gold):,} gold ones. Give one per sentence.")
     ignored, renamed = (PUNCTUATION, SAME_LABELS) if evalb else (frozenset[str](), {})
@@ -43,6 +44,6 @@ def score_trees(gold: Sequence[Tree], predicted: Sequence[Tree], *, evalb: bool 
 def _brackets(tree: Tree, positions: list[int], renamed: dict[str, str]) -> Counter[tuple[str, int, int]]:
     return Counter(
         (renamed.get(label, label), positions[start], positions[end])
-        for label, start, end in tree.phrases()[:-1]
+        for label, start, end in rooted(tree).phrases()[:-1]
         if positions[start] < positions[end]
     )

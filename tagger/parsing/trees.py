@@ -1,22 +1,27 @@
 """A constituency tree. Nothing here recurses, so a tree may be as deep as its sentence is long."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from tagger.errors import TaggerError
 
 TOP = "TOP"
 ESCAPES = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LSB-", "]": "-RSB-"}
 
+_Flat: TypeAlias = tuple[tuple[str, int, str | None], ...]  # Each node's label, number of children and word.
 _BRACKETS = {name: bracket for bracket, name in ESCAPES.items()}
 _ESCAPED = re.compile("|".join(_BRACKETS))
 _INSIDE_WORDS = str.maketrans({bracket: ESCAPES[bracket] for bracket in "()"} | dict.fromkeys(" \t\n\r\f\v", "_"))
 
 
 def escape(word: str) -> str:
-    """As one item of a bracketed tree: a bracket, or a round one inside a word, by its Penn name; _ for a space."""
-    return ESCAPES.get(word) or word.translate(_INSIDE_WORDS)
+    """As one item of a bracketed tree: a bracket, or a round one inside a word, by its Penn name; _ for a space.
+
+    An empty word is _ too, or the tree would be read back without it.
+    """
+    return ESCAPES.get(word) or word.translate(_INSIDE_WORDS) or "_"
 
 
 def unescape(word: str) -> str:
@@ -83,8 +88,22 @@ class Tree:
     def __hash__(self) -> int:
         return hash(self._flat())
 
-    def _flat(self) -> tuple[tuple[str, int, str | None], ...]:
+    def __reduce__(self) -> tuple[Callable[[_Flat], "Tree"], tuple[_Flat]]:
+        return _grown, (self._flat(),)
+
+    def _flat(self) -> _Flat:
         return tuple((node.label, len(node.children), node.word) for node in self.nodes())
+
+
+def _grown(flat: _Flat) -> Tree:
+    finished: list[Tree] = []
+    for label, size, word in reversed(flat):
+        finished.append(Tree(label, tuple([finished.pop() for _ in range(size)]), word))
+    return finished[0]
+
+
+def rooted(tree: Tree) -> Tree:
+    return tree if tree.label == TOP and tree.word is None else Tree(TOP, (tree,))
 
 
 def checked_trees(given: object) -> list[Tree]:

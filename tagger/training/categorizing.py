@@ -1,5 +1,6 @@
 """Trains a categorizer: each document is one event for the learners that label tokens one by one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
@@ -31,7 +32,9 @@ from tagger.training.iterating import Callback, iterate
 from tagger.training.recipes import RECIPES
 from tagger.training.selection import count_table
 
-_FEWEST_TO_CALIBRATE = 100  # Documents.
+_AMPLE_DOCUMENTS, _FOLDS = 100, 5
+_SURE_LEAD = 4  # In log odds.
+_MANY_LABELS = 10
 
 
 def train_categorizer(
@@ -59,6 +62,11 @@ class Counted:
             raise TaggerError(
                 f"the data has {count:,} distinct label{'s' * (count > 1)}, and training needs 2 to {MAX_OUTCOMES:,}. "
                 "Check which column holds the labels, and name it with --columns."
+            )
+        if count >= _MANY_LABELS and 2 * (distinct := len(set(documents.texts))) <= count:
+            raise TaggerError(
+                f"the data has {count:,} distinct labels but only {distinct:,} distinct texts, so they seem swapped. "
+                "Give pairs as (text, label), or name a file's columns with --columns."
             )
         bag = document_features(task if features is None else features, {t: r.features for t, r in RECIPES.items()})
         return cls(task, bag, *Vocabulary.learn(Extractor(bag), documents.texts), documents.labels)
@@ -136,23 +144,47 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None = None, callback: 
 def calibrated(
     model: Categorizer, documents: Documents, data: Counted, plan: Plan, dev: Documents | None
 ) -> Categorizer:
-    """With the temperature that suits `dev`. Without it, a fifth of the data is held out from a second model."""
-    judged = model
-    if dev is None:
-        if len(documents) < _FEWEST_TO_CALIBRATE or (plan.is_sparse and data.task == "language"):  # 1 suits that.
-            return model
-        is_held = stratified_folds(data.labels, 5, plan.settings.seed) == 0
-        lenient = replace(plan, options=plan.options._replace(cutoff=(plan.options.cutoff or 1) * 4 // 5))
-        judged, dev = fit(data.select(~is_held), lenient), documents.select(is_held)
-    scores = judged.score_table(dev, threads=plan.settings.threads)
-    is_right = judged.label_set.public[scores.argmax(axis=1)] == np.array(dev.labels.tolist(), object)
+    """With the temperature that suits `dev`. Without it, further models are judged on parts of the data."""
+    if dev is None and plan.is_sparse and data.task == "language":  # 1 suits that.
+        return model
+    trials = [(model, dev)] if dev is not None else list(_trials(documents, data, plan)) or [(model, documents)]
+    verdicts = [_verdicts(judged, gold, plan.settings.threads) for judged, gold in trials]
+    scores, is_right = map(np.concatenate, zip(*verdicts, strict=True))
 
     def at(temperature: float) -> tuple[Floats, Flags]:
         return softmax(scores / temperature).max(axis=1), is_right
 
-    # The search starts where the usual lead over the runner-up gives a probability of about 0.98.
-    lead = np.median(np.diff(np.sort(scores)[:, -2:])) if scores.shape[1] > 1 else 0
-    return replace(model, temperature=max(best_temperature(at, float(lead) / 4 or 1.0), 0.001))
+    # The search starts where the usual lead over the runner-up gives a probability of about 0.98. A few documents
+    # cannot pull it far, and may share no word with each other, so then the lead is that of the model's own.
+    is_few = dev is None and len(documents) < _AMPLE_DOCUMENTS
+    lead = _usual_lead(model.score_table(documents, threads=plan.settings.threads) if is_few else scores)
+    return replace(model, temperature=max(best_temperature(at, lead / _SURE_LEAD or 1.0), 0.001))
+
+
+def _trials(documents: Documents, data: Counted, plan: Plan) -> Iterator[tuple[Categorizer, Documents]]:
+    """Models, each with the documents that were held out from it: one fifth or, of a few, each fifth in turn."""
+    folds = stratified_folds(data.labels, _FOLDS, plan.settings.seed)
+    if len(documents) < _AMPLE_DOCUMENTS:
+        has_peers = np.bincount(data.labels.ids)[data.labels.ids] > 1  # So that each model knows every label.
+        parts = [(folds == fold) & has_peers for fold in range(_FOLDS)]
+    else:
+        parts = [folds == 0]
+    for is_held in parts:
+        rest = data.select(~is_held)
+        highest_count = int(np.bincount(rest.rows.features).max(initial=0))
+        if is_held.any() and highest_count:
+            cutoff = min((plan.options.cutoff or 1) * (_FOLDS - 1) // _FOLDS, highest_count)
+            yield fit(rest, replace(plan, options=plan.options._replace(cutoff=cutoff))), documents.select(is_held)
+
+
+def _verdicts(model: Categorizer, gold: Documents, threads: int) -> tuple[Floats, Flags]:
+    """Each document's scores, and whether the best is its label's."""
+    scores = model.score_table(gold, threads=threads)
+    return scores, model.label_set.public[scores.argmax(axis=1)] == np.array(gold.labels.tolist(), object)
+
+
+def _usual_lead(scores: Floats) -> float:
+    return float(np.median(np.diff(np.sort(scores)[:, -2:]))) if scores.shape[1] > 1 else 0.0
 
 
 def stratified_folds(labels: Column, count: int, seed: int) -> Array:

@@ -197,9 +197,11 @@ def token_learner(options: Options, has_history: bool, start: Model | None) -> L
 
 def frequent(counts: Array, cutoff: int | None) -> Array:
     """The features whose counts reach the cutoff, from the most frequent down."""
-    least = cutoff or 1
-    if not (size := np.count_nonzero(counts >= least)):
-        raise TaggerError(f"no feature occurs {least} times or more. Lower --cutoff, or give more data or generators.")
+    if not counts.any():
+        raise TaggerError("the data gives no features. Check that it holds text, or give other generators.")
+    size = np.count_nonzero(counts >= (cutoff or 1))
+    if not size:
+        raise TaggerError(f"no feature occurs {cutoff} times or more. Lower --cutoff, or give more data or generators.")
     return by_falling_count(counts)[:size]
 
 

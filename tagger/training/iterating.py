@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from tagger.evaluation import Scores
 from tagger.learners.learner import Learner
 from tagger.learners.problem import Problem, Settings, Solution
-from tagger.trained import Trained
-
-AnyTrained = TypeVar("AnyTrained", bound=Trained)
+from tagger.trained import AnyTrained
 
 
 class Progress(NamedTuple):

@@ -88,10 +88,12 @@ def _features(given: object) -> ParserFeatures:
     return NAMED_SETS[name]
 
 
-def _head_rules(given: HeadRules | str | PathLike[str] | None) -> HeadRules:
-    if given is None:
-        return HeadRules.english()
-    return given if isinstance(given, HeadRules) else HeadRules.read(given)
+def _head_rules(given: object) -> HeadRules:
+    if isinstance(given, str | PathLike):
+        return HeadRules.read(given)
+    if not isinstance(given, HeadRules | None):
+        raise TaggerError(f"head_rules takes the path of a file, not {type(given).__name__}.")
+    return given or HeadRules.english()
 
 
 def _tagger(derivations: Sequence[Derivation], options: Options) -> Model:

@@ -5,6 +5,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from tagger.corpora.documents import Documents
+from tagger.corpora.tasks import check_task
 from tagger.errors import TaggerError
 from tagger.families import DOCUMENTS, SEGMENTS, TOKENS, TREES, Family, family_of, refuse_unused
 from tagger.features.sets import FeatureSpec
@@ -116,12 +117,21 @@ def train(
 def settled_task(task: str | None, start: Model | None, data: object, dev: object = None) -> tuple[str | None, Family]:
     """The task and its family. Documents and trees imply theirs; that of tokens is left to their labels."""
     task = task or getattr(start, "task", None)
+    if family_of(task) is TOKENS:
+        check_task(task)
     if isinstance(data, Segments) or isinstance(dev, Segments):
         return task, SEGMENTS
-    are_trees = isinstance(data, list | tuple) and bool(data) and isinstance(data[0], Tree)
-    if not are_trees and not isinstance(data, Documents):
-        return task, family_of(task)
-    family = TREES if are_trees else DOCUMENTS
+    match data:
+        case Documents():
+            family = DOCUMENTS
+        case [Tree(), *_]:
+            family = TREES
+        case [(str(), str() | int()), *_] if task is None:
+            raise TaggerError(
+                "sentence 1: the tokens must be a list, not a string. For (text, label) pairs, say task='categorize'."
+            )
+        case _:
+            return task, family_of(task)
     if task not in (None, *family.tasks):
         raise TaggerError(f"{family.unit} are for --task {' or '.join(family.tasks)}, not for {task}.")
     return task or family.tasks[0], family

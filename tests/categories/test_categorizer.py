@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -19,7 +20,9 @@ def test_naive_bayes_gives_the_textbook_scores():
     model = tagger.train(zip(texts, "cccj", strict=True), task="categorize", algorithm="naive-bayes", features=WORDS)
     text, c, j = "Chinese Chinese Chinese Tokyo Japan", 3 / 4 * (3 / 7) ** 3 * (1 / 14) ** 2, 1 / 4 * (2 / 9) ** 5
     assert np.exp(model.score_table([text])[0]) == pytest.approx([c, j], rel=1e-5)
-    assert model.probabilities(text) == pytest.approx({"c": c / (c + j), "j": j / (c + j)}, rel=1e-5)
+    assert replace(model, temperature=1).probabilities(text) == pytest.approx(
+        {"c": c / (c + j), "j": j / (c + j)}, rel=1e-5
+    )
 
 
 def test_naive_bayes_and_selection_agree_with_scikit_learn(training, held_out):
@@ -139,3 +142,33 @@ def test_what_is_not_two_kinds_of_labelled_text_is_refused(pairs):
 def test_calls_for_tokens_refuse_it(model, call):
     with pytest.raises(tagger.TaggerError, match="needs a model that labels tokens"):
         call(model)
+
+
+@pytest.mark.parametrize("algorithm", ["maxent", "naive-bayes", "perceptron"])
+def test_a_model_of_few_documents_is_about_as_sure_as_it_is_right(training, held_out, algorithm):
+    model = tagger.train(training.select(np.arange(60)), algorithm=algorithm)
+    confidence = model.probability_table(held_out).max(axis=1).mean()
+    assert confidence == pytest.approx(model.evaluate(held_out).accuracy, abs=0.06)
+
+
+@pytest.mark.parametrize("words", ["good bad", "good bad great awful"])
+def test_a_handful_of_documents_makes_no_model_certain(words):
+    model = tagger.train(zip(words.split(), "ynyn", strict=False), task="categorize")
+    assert 0.6 < model.probabilities("good")["y"] < 0.99
+
+
+def test_a_cutoff_that_the_data_meets_does_not_fail_on_a_part_of_it():
+    pairs = [("rare" if number < 10 else "", "xy"[number % 2]) for number in range(120)]
+    for seed in range(5):
+        assert tagger.train(pairs, task="categorize", cutoff=10, seed=seed).weights.names.tolist() in ([], ["w=rare"])
+
+
+def test_mistakes_in_pairs_are_named(training):
+    for pairs, task, message in [
+        (list(training), None, "say task='categorize'"),
+        (list(training), "categorise", "unknown task"),
+        ([(label, text) for text, label in training], "categorize", "swapped"),
+        ([("", "x"), (" ", "y")], "categorize", "gives no features"),
+    ]:
+        with pytest.raises(tagger.TaggerError, match=message):
+            tagger.train(pairs, task=task)

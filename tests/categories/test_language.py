@@ -93,3 +93,8 @@ def test_probabilities_match_accuracy_on_real_snippets(data):
     assert model.probability_table([text for text, _ in snippets]).max(axis=1).mean() == pytest.approx(
         accuracy, abs=0.03
     )
+
+
+def test_the_default_learner_can_be_tuned():
+    pairs = [("the house is there", "eng"), ("wo ist das Haus", "deu")] * 10
+    assert tagger.tune(pairs, task="language", folds=2).model.categorize("das Haus") == "deu"

@@ -185,3 +185,19 @@ def test_the_command_tags_tokens_text_and_columns(command, parser):
 def test_other_commands_refuse_a_parser_by_name(command, line):
     status, printed, said = command(line)
     assert status and not printed and "is a parser" in said
+
+
+def test_trees_imply_the_task_and_rare_phrases_draw_no_notice(trees, caplog):
+    def sentence(kind):
+        return tagger.Tree("S", (tagger.Tree(kind, (tagger.Tree("RP", (), "up"),)), trees[0].children[0]))
+
+    caplog.set_level("INFO", "tagger")
+    assert "PRX" in tagger.train([*[sentence("PRT")] * 60, sentence("PRX")], iterations=1).labels
+    assert not caplog.messages
+
+
+def test_mistakes_get_a_parsers_remedy(parser, trees):
+    with pytest.raises(tagger.TaggerError, match="`parse` takes one"):
+        parser.parse("It works.")
+    with pytest.raises(tagger.TaggerError, match="head_rules takes"):
+        tagger.train(trees, head_rules=5)

@@ -1,5 +1,6 @@
 import gzip
 import io
+import pickle
 
 import pytest
 from hypothesis import given, settings
@@ -117,3 +118,25 @@ def test_the_two_conventions_of_scoring():
     assert (every.gold, every.predicted, every.correct, every.correct_tokens, every.tokens) == (5, 4, 2, 2, 4)
     with pytest.raises(TaggerError, match="tree 1 has other words"):
         score_trees(gold, read(PLAIN))
+
+
+def test_a_deep_tree_can_be_pickled():
+    trees = read("(S (A a) " * 3000 + "(N b) (V c)" + ")" * 3000)
+    assert str(pickle.loads(pickle.dumps(trees))) == str(trees)
+
+
+def test_an_empty_word_keeps_its_place_in_print():
+    (tree,) = read(str(Tree("S", (Tree("X", (), ""), Tree("N", (), "a")))))
+    assert tree.words == ["_", "a"]
+
+
+def test_comments_and_markup_between_trees_are_skipped():
+    marked = "<S ID=1>\n# text = a :-)\n(S (N a) (#\n# ))\n</S>\n# the end (of it\n"
+    assert read(marked) == read("(S (N a) (# #))")
+
+
+def test_scoring_takes_any_iterable_of_trees_with_or_without_a_root():
+    gold = read("(S (NP (N a)) (V b))")
+    assert score_trees(iter(gold), gold[0].children).f1 == 1
+    with pytest.raises(TaggerError, match="list of trees"):
+        score_trees(gold, [str(gold[0])])
