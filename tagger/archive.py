@@ -31,7 +31,8 @@ _ARRAY_HEADER = re.compile(
 
 def archive_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], deflated: Container[str] = ()) -> bytes:
     """The same content gives the same bytes: entries carry no date."""
-    with zipfile.ZipFile(stream := BytesIO(), "w") as archive:
+    stream = BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
         text = json.dumps({"format": FORMAT, **manifest, "arrays": list(arrays)}, indent=1)
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():

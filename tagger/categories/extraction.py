@@ -76,7 +76,8 @@ class Extractor:
         else:
             keys, bases = np.concatenate([s.keys.ravel() for s in sources]), offsets_of(s.keys.size for s in sources)
             bounds = np.array([base + s.offsets * s.keys.shape[1] for base, s in zip(bases, sources, strict=False)])
-        room, longest = len(keys), len(keys) if len(texts) == 1 else np.diff(bounds).sum(axis=0).max()
+        room = len(keys)
+        longest = room if len(texts) == 1 else np.diff(bounds).sum(axis=0).max()
         offsets = np.empty(len(texts) + 1, np.int64)
         tally = Tally(offsets, np.empty(room, np.uint64), np.empty(room, np.float32), np.empty(room, np.int64))
         tally_keys(keys, bounds, np.empty(8 * longest + 1, np.int64), tally)

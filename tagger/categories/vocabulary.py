@@ -63,12 +63,15 @@ class Vocabulary:
     @classmethod
     def learn(cls, extractor: Extractor, texts: Sequence[str]) -> tuple["Vocabulary", Rows]:
         """Of every feature in the texts, with their rows of counts."""
-        table, size, keys, names, rows = new_table(PLACE, 0), 0, [np.empty(0, np.uint64)], [Strings.of([])], []
+        table, size = new_table(PLACE, 0), 0
+        keys, names, rows = [np.empty(0, np.uint64)], [Strings.of([])], []
         for found in map(extractor.find, parts_of(texts)):
             tally, known = found.tally, size
             if 2 * (size + len(tally.keys)) >= len(table):
                 table = _table_of(np.concatenate(keys), 2 * (size + len(tally.keys)))
-            size = number_keys(table, tally.keys, size, ids := np.empty(len(tally.keys), np.int32))
+            ids = np.empty(len(tally.keys), np.int32)
+            size = number_keys(table, tally.keys, size, ids)
+            # New features are numbered as they come, so each first occurs where the highest number rises.
             firsts = np.flatnonzero(np.diff(np.maximum.accumulate(ids.clip(known - 1)), prepend=known - 1))
             keys.append(tally.keys[firsts])
             names.append(found.names(firsts))
@@ -83,7 +86,8 @@ class Vocabulary:
         return Rows.concatenate(map_in_threads(of_part, parts_of(texts), threads))
 
     def numbers(self, keys: Hashes) -> Ids:
-        number_keys(self._table, keys, -1, ids := np.empty(len(keys), np.int32))
+        ids = np.empty(len(keys), np.int32)
+        number_keys(self._table, keys, -1, ids)
         return ids
 
     def __len__(self) -> int:
@@ -94,10 +98,12 @@ class Vocabulary:
 
     @cached_property
     def _table(self) -> Array:
-        keys_of(*self.names, keys := np.empty(len(self), np.uint64))
+        keys = np.empty(len(self), np.uint64)
+        keys_of(*self.names, keys)
         return _table_of(keys, len(keys))
 
 
 def _table_of(keys: Hashes, capacity: int) -> Array:
-    number_keys(table := new_table(PLACE, capacity), keys, 0, np.empty(len(keys), np.int32))
+    table = new_table(PLACE, capacity)
+    number_keys(table, keys, 0, np.empty(len(keys), np.int32))
     return table

@@ -44,5 +44,6 @@ def contrasts(table: Any) -> Floats:
     inside = (cells.data + _SMOOTHING) / (by_label[cells.col] + added)
     others = by_label.sum() - by_label[cells.col]
     outside = (by_feature[cells.row] - cells.data + _SMOOTHING) / (others + added)
-    np.maximum.at(scales := np.zeros(size), cells.row, np.abs(np.log(inside / outside)))
+    scales = np.zeros(size)
+    np.maximum.at(scales, cells.row, np.abs(np.log(inside / outside)))
     return scales

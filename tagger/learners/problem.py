@@ -108,9 +108,11 @@ class Problem:
     def observed(self) -> Floats:
         """[F, W]: how often each feature occurs with each label. A set counts for its labels, unless it has all."""
         if self.label_sets is None:
-            count_labels(self.events, counts := self.new_table())
+            counts = self.new_table()
+            count_labels(self.events, counts)
             return counts
-        count_labels(self.events, by_set := zeros(self.feature_count, len(self.allowed), self.dtype))
+        by_set = zeros(self.feature_count, len(self.allowed), self.dtype)
+        count_labels(self.events, by_set)
         counts, count = self.new_table(), self.label_count
         counts[:, :count] = by_set[:, :count]
         for column, members in enumerate(self.label_sets, count):
@@ -163,7 +165,9 @@ def in_half_precision(values: Array) -> Array:
 
 def with_features(events: Events, new_ids: Array) -> Events:
     """A copy of events without values, in which feature f is new_ids[f], or is left out if that is -1."""
-    renumber(offsets := events.offsets.copy(), features := events.features.copy(), new_ids.astype(np.int32))
+    offsets = events.offsets.copy()
+    features = events.features.copy()
+    renumber(offsets, features, new_ids.astype(np.int32))
     return events._replace(offsets=offsets, features=features[: offsets[-1]])
 
 

@@ -48,7 +48,8 @@ class States:
         table, known, sizes, ids = new_table(PLACE, 0), 0, [], []
         for offsets, context in self._blocks(program, states):
             if 2 * (known + offsets[-1]) > len(table):
-                rehash(table, table := new_table(PLACE, known + int(offsets[-1])))
+                full, table = table, new_table(PLACE, known + int(offsets[-1]))
+                rehash(full, table)
             sizes.append(np.diff(offsets))
             ids.append(np.empty(offsets[-1], np.uint32))
             known = number_keys(context.keys[: offsets[-1]], table, known, ids[-1])
@@ -74,7 +75,8 @@ class States:
         size = max(1, _BLOCK_SYMBOLS // max(symbols, 1))
         context = new_context(size * features, size * symbols)
         for first in range(0, len(states), size):
-            offsets = np.zeros(len(block := states[first : first + size]) + 1, np.int64)
+            block = states[first : first + size]
+            offsets = np.zeros(len(block) + 1, np.int64)
             list_contexts(self.symbols.grammar, program, self._hashes, self.nodes, block, context, offsets)
             yield offsets, context
 

@@ -55,7 +55,8 @@ class Symbols:
         """All the symbols, and their hashes."""
         listed = words.tolist()
         strings = Strings.of([*self.texts, *(map(str.lower, listed) if self._lowercase else listed)])
-        hash_symbols(*strings, hashes := np.zeros(strings.size, HASHED))
+        hashes = np.zeros(strings.size, HASHED)
+        hash_symbols(*strings, hashes)
         return strings, hashes
 
     def chunk_codes(self, parts: Sequence[tuple[str, str]]) -> Ids:

@@ -75,7 +75,8 @@ def _parsed(text: str, symbol_of: Callable[[str], int]) -> tuple[list[Part], lis
     """A template's parts, and the two lists that it runs over, each with its mode."""
     parts, loops, done = list[Part](), dict[tuple[int, int], int](), 0
     for slot in _SLOT.finditer(text):
-        (name, mode, column), literal, done = slot.groups(), text[done : slot.start()], slot.end()
+        name, mode, column = slot.groups()
+        literal, done = text[done : slot.start()], slot.end()
         if name in _PLACES and not mode:
             value = _PLACES[name], _COLUMNS[column], False
         elif mode == "all":

@@ -48,7 +48,8 @@ class Tree:
         """This node and all below it, in the order they are printed."""
         waiting = [self]
         while waiting:
-            yield (node := waiting.pop())
+            node = waiting.pop()
+            yield node
             waiting += node.children[::-1]
 
     def phrases(self) -> list[tuple[str, int, int]]:

@@ -83,5 +83,6 @@ def best_paths(model: Model, batch: Batch, most: int, margins: Floats) -> list[P
 def _traced(steps: Array, length: int, most: int, temperature: float) -> Paths:
     scores = steps["score"][length, :most]
     scores = scores[scores > -np.inf] / temperature
-    trace_paths(steps, outcomes := np.empty((len(scores), length), np.int32))
+    outcomes = np.empty((len(scores), length), np.int32)
+    trace_paths(steps, outcomes)
     return Paths(outcomes, scores)

@@ -53,12 +53,10 @@ def read_segments(
     for each_input in inputs_of(source, "conllu"):
         file = Source(each_input.location, encoding)
         chosen = format or _guess_format(file)
-        groups = _groups(file)
         if chosen == "opennlp":
-            found = list(map(_document, groups) if task == SENTENCES else map(_split_line, chain.from_iterable(groups)))
+            found = _opennlp_samples(file, task)
         else:
-            sentences = (each for lines in groups if (each := _sentence(lines, file.name, split_multiwords)).tokens)
-            found = list(_texts(sentences, sentences_per_text) if task == SENTENCES else (s[:2] for s in sentences))
+            found = _conllu_samples(file, task, sentences_per_text, split_multiwords)
         if not (count := sum(len(bounds) for _, bounds in found)):
             raise TaggerError(f"{file.name}: there is no text in it. Give a data file.")
         log.info(f"{file.name}: {chosen}; {count:,} {'sentences' if task == SENTENCES else 'tokens'}")
@@ -78,11 +76,26 @@ def read_for_task(
     return read_segments(locations, task, format=format, encoding=encoding)
 
 
+def _opennlp_samples(file: Source, task: str) -> list[Sample]:
+    if task == SENTENCES:
+        return [_document(lines) for lines in _groups(file)]
+    return [_split_line(line) for lines in _groups(file) for line in lines]
+
+
+def _conllu_samples(file: Source, task: str, sentences_per_text: int | None, split_multiwords: bool) -> list[Sample]:
+    parsed = (_sentence(lines, file.name, split_multiwords) for lines in _groups(file))
+    sentences = [each for each in parsed if each.tokens]
+    if task == SENTENCES:
+        return list(_texts(sentences, sentences_per_text))
+    return [(each.text, each.tokens) for each in sentences]
+
+
 def _guess_format(file: Source) -> str:
     if format_of(file).name == "conllu":
         return "conllu"
     lines = file.sample()
-    if len(lines) > 1 and (all(b"\t" in line for line in lines) or sum(map(len, lines)) < 20 * len(lines) > 2000):
+    are_short = len(lines) > 100 and sum(map(len, lines)) < 20 * len(lines)
+    if are_short or (len(lines) > 1 and all(b"\t" in line for line in lines)):
         raise TaggerError(
             f"{file.name}: this looks like columns, which do not show where the spaces were. "
             "Give CoNLL-U or a sentence a line; if it is one, say --format opennlp."
@@ -116,10 +129,10 @@ def _joined(parts: Iterable[tuple[str, str]]) -> Sample:
     return "".join(texts), bounds
 
 
-def _texts(sentences: Iterable[_Sentence], size: int | None) -> Iterator[Sample]:
+def _texts(sentences: Sequence[_Sentence], size: int | None) -> Iterator[Sample]:
     if size:
-        listed = list(sentences)
-        for group in (listed[first : first + size] for first in range(0, len(listed), size)):
+        for first in range(0, len(sentences), size):
+            group = sentences[first : first + size]
             yield _joined((each.text, " " * (number < len(group))) for number, each in enumerate(group, 1))
         return
     paragraph: list[tuple[str, str]] = []
@@ -145,7 +158,8 @@ def _sentence(lines: Lines, file: str, split_multiwords: bool) -> _Sentence:
                 f"{form[:40]!r}. Correct one of them, or remove the `# text` line."
             )
         for word in words if split_multiwords and "".join(words) == form else [form]:
-            bounds.append((start, start := start + len(word)))
+            bounds.append((start, start + len(word)))
+            start += len(word)
         end = start
     if tokens and end < len(text):
         raise TaggerError(f"{file}:{lines[-1][0]}: the sentence's text goes on, but its tokens end. Add the rest.")

@@ -126,7 +126,8 @@ class Examples:
         index = FeatureIndex(self.compiled, self.batch, self.visible_labels, self.outcomes)
         if self.label_sets is None or not self.compiled.stages & (ADAPTIVE | HISTORY):
             return index
-        chars, _, ends = index.names(everything := np.arange(len(index)))
+        everything = np.arange(len(index))
+        chars, _, ends = index.names(everything)
         index.keep(np.delete(everything, np.searchsorted(ends, np.flatnonzero(chars == ord(_UNSURE)), "right")))
         return index
 

@@ -45,7 +45,8 @@ def train_parser(
     if options.algorithm not in (None, "maxent"):
         raise TaggerError("a parser adds up logarithms of probabilities, so its algorithm is maxent. Leave it out.")
     held_out = None if dev is None else checked_trees(dev)
-    derivations = [found for tree in checked_trees(data) if (found := derivation_of(tree, chosen.hidden)).words]
+    derivations = [derivation_of(tree, chosen.hidden) for tree in checked_trees(data)]
+    derivations = [each for each in derivations if each.words]
     if not any(each.labels for each in derivations):
         raise TaggerError("the trees hold no words to learn from. Give trees such as (S (NP (PRP It)) (VP (VBZ is))).")
     chosen = replace(chosen, penn_quotes=has_penn_quotes({word for each in derivations for word in each.words}))
