@@ -1,69 +1,26 @@
-"""Feature generators: small frozen values that say what a model may look at."""
+"""Feature generators: small frozen values that say what a model may look at.
 
-from tagger.features.bags import TextNgrams, WordNgrams
-from tagger.features.combinators import At, Cached, Conjunction, Features, Window
-from tagger.features.document import DocumentBegin, Mention
-from tagger.features.gazetteer import Gazetteer
-from tagger.features.language import LanguageNgrams
-from tagger.features.lexicons import BrownBigram, BrownToken, BrownTokenClass, Dictionary, WordCluster
-from tagger.features.opennlp import ChunkerContext
-from tagger.features.outcomes import (
-    EarlierLabel,
-    OutcomeHistory,
-    PreviousMap,
-    PreviousOutcome,
-    PreviousTwoMap,
-    TagHistory,
-)
-from tagger.features.registry import generator
-from tagger.features.sentence import Bigram, OutcomePrior, Sentence, Trigram
-from tagger.features.templates import Attribute, Generator, Spelling, Template
-from tagger.features.token_pattern import TokenPattern
-from tagger.features.word_classes import WordClasses
-from tagger.features.words import CharacterNgrams, Infix, InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
+Each module's `__all__` names its public generators, so that adding one touches that module alone.
+"""
 
-__all__ = [
-    "At",
-    "Attribute",
-    "Bigram",
-    "BrownBigram",
-    "BrownToken",
-    "BrownTokenClass",
-    "Cached",
-    "CharacterNgrams",
-    "ChunkerContext",
-    "Conjunction",
-    "Dictionary",
-    "DocumentBegin",
-    "EarlierLabel",
-    "Features",
-    "Gazetteer",
-    "Generator",
-    "Infix",
-    "InputColumn",
-    "LanguageNgrams",
-    "Mention",
-    "Normal",
-    "OutcomeHistory",
-    "OutcomePrior",
-    "Prefix",
-    "PreviousMap",
-    "PreviousOutcome",
-    "PreviousTwoMap",
-    "Sentence",
-    "Shape",
-    "Spelling",
-    "Suffix",
-    "TagHistory",
-    "Template",
-    "TextNgrams",
-    "Token",
-    "TokenClass",
-    "TokenPattern",
-    "Trigram",
-    "Window",
-    "WordClasses",
-    "WordCluster",
-    "WordNgrams",
-    "generator",
-]
+# ruff: noqa: F403
+
+from tagger.features.bags import *
+from tagger.features.combinators import *
+from tagger.features.document import *
+from tagger.features.gazetteer import *
+from tagger.features.language import *
+from tagger.features.lexicons import *
+from tagger.features.opennlp import *
+from tagger.features.outcomes import *
+from tagger.features.registry import generator as generator
+from tagger.features.sentence import *
+from tagger.features.templates import Attribute as Attribute
+from tagger.features.templates import Generator as Generator
+from tagger.features.templates import Spelling as Spelling
+from tagger.features.templates import Template as Template
+from tagger.features.token_pattern import *
+from tagger.features.word_classes import *
+from tagger.features.words import *
+
+__all__ = [name for name in dir() if name[0].isupper() or name == "generator"]

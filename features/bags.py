@@ -9,8 +9,10 @@ from typing import Any, Literal, NoReturn
 from tagger.errors import TaggerError
 from tagger.features.characters import lower, normal
 from tagger.features.combinators import Cached, Features
-from tagger.features.registry import check_range, generator
+from tagger.features.registry import checked_lengths, generator
 from tagger.features.templates import Generator
+
+__all__ = ["TextNgrams", "WordNgrams"]
 
 LONGEST_RUN = 8
 WEIGHTINGS = ("contrast", "tf-idf", "counts", "presence", "unit")
@@ -61,7 +63,9 @@ class WordNgrams(ForDocuments):
     signs: bool = True
 
     def runs(self) -> Iterator[Runs]:
-        yield Runs("w=", Cutting("words" if self.signs else "letters", _rewrite(self)), *_sizes(self))
+        checked_lengths(self, LONGEST_RUN)
+        cutting = Cutting("words" if self.signs else "letters", _rewrite(self))
+        yield Runs("w=", cutting, self.shortest, self.length)
 
 
 @generator("text-ngrams")
@@ -75,7 +79,9 @@ class TextNgrams(ForDocuments):
     signs: bool = True
 
     def runs(self) -> Iterator[Runs]:
-        yield Runs("c=", Cutting("spaces" if self.signs else "letters", _rewrite(self)), *_sizes(self), "character")
+        checked_lengths(self, LONGEST_RUN)
+        cutting = Cutting("spaces" if self.signs else "letters", _rewrite(self))
+        yield Runs("c=", cutting, self.shortest, self.length, "character")
 
 
 @generator("bag")
@@ -99,9 +105,3 @@ def _ungrouped(generators: tuple[Any, ...]) -> Iterator[Any]:
 
 def _rewrite(ngrams: WordNgrams | TextNgrams) -> Callable[[str], str] | None:
     return (lower if ngrams.digits else normal) if ngrams.lowercase else None
-
-
-def _sizes(ngrams: WordNgrams | TextNgrams) -> tuple[int, int]:
-    check_range(ngrams, "length", 1, LONGEST_RUN)
-    check_range(ngrams, "shortest", 1, ngrams.length)
-    return ngrams.shortest, ngrams.length

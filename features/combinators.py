@@ -9,6 +9,8 @@ from tagger.errors import TaggerError
 from tagger.features.registry import check_range, generator
 from tagger.features.templates import Generator, Slot, Template
 
+__all__ = ["At", "Cached", "Conjunction", "Features", "Window"]
+
 MAX_WINDOW = 64
 MAX_TEMPLATES = 5000
 

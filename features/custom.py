@@ -18,7 +18,7 @@ _TERMINATOR, _ESCAPE = "\0", "\1"
 _ESCAPED = {ord(_TERMINATOR): _ESCAPE + "0", ord(_ESCAPE): _ESCAPE + "1"}
 
 
-def as_class(function: Callable[..., Any]) -> type:
+def as_class(function: Callable[..., object]) -> type:
     members = {key: getattr(function, key) for key in ("__module__", "__qualname__", "__doc__")}
     return type(function.__name__, (), {"features": staticmethod(function), **members})
 
@@ -39,7 +39,7 @@ def templates_from_method(cls: type, name: str) -> Callable[[Any], Iterator[Temp
     return templates
 
 
-def values_of(result: Any) -> Sequence[str]:
+def values_of(result: object) -> Sequence[str]:
     """What a function returned, as strings. None and False stand for no value."""
     if isinstance(result, str):
         return (result,)
@@ -65,16 +65,16 @@ def _is_ours(file: str) -> bool:
     return any(Path(file).is_relative_to(folder) for folder in (Path(__file__).parent, Path(errors.__file__).parent))
 
 
-def listed_by(function: Callable[..., Iterable[Any]], *inputs: str) -> Attribute:
+def listed_by(function: Callable[..., Iterable[object]], *inputs: str) -> Attribute:
     """The attribute whose values `function(tokens, *input columns)` gives, for each token of a sentence in turn."""
     return Attribute(_unpack, Derived(_Packed(function), inputs))
 
 
 @dataclass(frozen=True)
 class _EachPosition:
-    function: Callable[..., Any]
+    function: Callable[..., object]
 
-    def __call__(self, tokens: list[str], *inputs: list[str]) -> list[Any]:
+    def __call__(self, tokens: list[str], *inputs: list[str]) -> list[object]:
         return [self.function(tokens, index, *inputs) for index in range(len(tokens))]
 
 
@@ -82,7 +82,7 @@ class _EachPosition:
 class _Packed:
     """A column holds one string per token, so a token's values travel as one."""
 
-    function: Callable[..., Iterable[Any]]
+    function: Callable[..., Iterable[object]]
 
     def __call__(self, *columns: list[str]) -> list[str]:
         return [_pack(values_of(result)) for result in self.function(*columns)]

@@ -20,6 +20,8 @@ from tagger.features.templates import (
     Template,
 )
 
+__all__ = ["DocumentBegin", "Mention"]
+
 _MENTIONS = {
     "previous": Link("previous", CAPITALISED, CAPITALISED),
     "next": Link("next", CAPITALISED, CAPITALISED),

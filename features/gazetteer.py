@@ -14,6 +14,8 @@ from tagger.features.registry import generator
 from tagger.features.templates import MOST_LISTS, Attribute, Matches, Spelling, Template
 from tagger.features.wordlist import pack_words
 
+__all__ = ["Gazetteer"]
+
 _NEIGHBOURS = {"": 0, "p1": -1, "p2": -2, "n1": 1, "n2": 2}
 _SHAPE = Attribute(Spelling(kind, collapse=True))
 _PLAIN_MARKS = dict(zip("’‘ʼ“”‐‑–", "'''\"\"---", strict=True))

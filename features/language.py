@@ -8,6 +8,8 @@ from tagger.features.bags import LONGEST_RUN, Cutting, ForDocuments, Runs
 from tagger.features.characters import lower
 from tagger.features.registry import check_range, generator
 
+__all__ = ["LanguageNgrams"]
+
 # Each starts only where a run of its characters does, so that time stays linear.
 _ADDRESS = re.compile(r"(?i:https?://|\bwww\.)[!-~]+|(?<![-+.\w])[-+.\w]*+@[-.\w]+", re.ASCII)
 _SAME = {"ς": "σ", "’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "‐": "-"}

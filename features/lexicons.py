@@ -9,6 +9,8 @@ from tagger.features.templates import RAW, Attribute, Matches, Template
 from tagger.features.wordlist import pack_words
 from tagger.features.words import CLASS
 
+__all__ = ["BrownBigram", "BrownToken", "BrownTokenClass", "Dictionary", "WordCluster"]
+
 _BETWEEN_TOKENS = "\uffff"  # Not a space, which a token may hold. Unicode keeps this one out of all text.
 _CUTS = (4, 6, 10, 20)
 

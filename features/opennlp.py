@@ -15,6 +15,8 @@ from tagger.features.token_class import token_class
 from tagger.features.utf16 import affix
 from tagger.features.words import CLASS
 
+__all__ = ["ChunkerContext"]
+
 _TAG = Attribute(column="pos")
 _FLAGS = {"h": re.compile("-").search, "c": re.compile("[A-Z]").search, "d": re.compile("[0-9]").search}
 
@@ -29,10 +31,8 @@ class ChunkerContext:
     p_2: str = "p_2="
 
     def templates(self) -> Iterator[Template]:
-        words, tags = (
-            _runs("w", RAW, 1) + _runs("w", RAW, 2)[1:3],
-            [run for n in (1, 2, 3) for run in _runs("t", _TAG, n)],
-        )
+        words = _runs("w", RAW, 1) + _runs("w", RAW, 2)[1:3]
+        tags = [run for size in (1, 2, 3) for run in _runs("t", _TAG, size)]
         p_1 = ("p_1=", LABEL.at(-1, before="bos"))
         p_2 = (self.p_2, LABEL.at(-2, before="p_2=bos".removeprefix(self.p_2)))
         for parts in (*words, *tags, p_2, p_1, p_2 + p_1, *(p_1 + run for run in tags + words)):

@@ -8,6 +8,8 @@ from tagger.features.registry import check_range, generator
 from tagger.features.templates import OUTCOME, PRESENT, RAW, Attribute, Link, Slot, Template
 from tagger.features.words import CLASS
 
+__all__ = ["EarlierLabel", "OutcomeHistory", "PreviousMap", "PreviousOutcome", "PreviousTwoMap", "TagHistory"]
+
 LABEL = Attribute(column=OUTCOME)
 
 

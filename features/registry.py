@@ -19,12 +19,7 @@ from tagger.features.templates import Generator
 ENTRY_POINT_GROUP = "tagger.features"
 MAX_NESTING = 32
 MAX_GENERATORS = 20_000
-_ELSEWHERE = {  # Built-in generators that only OpenNLP's models have.
-    "embedded-tagger": "tagger.opennlp.embedded",
-    **dict.fromkeys(
-        ("opennlp-bag-of-words", "opennlp-word-pairs", "opennlp-language"), "tagger.features.opennlp_documents"
-    ),
-}
+_ELSEWHERE = {"embedded-tagger": "tagger.opennlp.embedded"}  # It holds a model, so it lies above this package.
 
 Declared = TypeVar("Declared")
 _classes: dict[str, type] = {}
@@ -62,13 +57,17 @@ def is_generator(value: object) -> bool:
     return "generator_name" in vars(type(value))
 
 
-def describe(features: Any, arrays: dict[str, Array]) -> Any:
+def _instance(value: Any) -> Any:
+    """A decorated function is a class without settings, which users pass as it is."""
+    return value() if inspect.isclass(value) and "generator_name" in vars(value) else value
+
+
+def describe(features: object, arrays: dict[str, Array]) -> Any:
     """Generators as JSON data. Settings that are arrays go into `arrays`, each once, and the data names them."""
 
     def data_of(value: Any, depth: int) -> Any:
         _check_nesting(depth)
-        if inspect.isclass(value) and "generator_name" in vars(value):
-            value = value()
+        value = _instance(value)
         if is_generator(value):
             settings = {f.name: data_of(getattr(value, f.name), depth + 1) for f in dataclasses.fields(value)}
             return {"generator": value.generator_name, **settings}
@@ -95,8 +94,7 @@ def describe(features: Any, arrays: dict[str, Array]) -> Any:
 def generators_in(value: Any, depth: int = 0) -> Iterator[Any]:
     """Every generator in a tree of them, each before those that it holds."""
     _check_nesting(depth)
-    if inspect.isclass(value) and "generator_name" in vars(value):
-        value = value()
+    value = _instance(value)
     if is_generator(value):
         yield value
         for field in dataclasses.fields(value):
@@ -106,7 +104,7 @@ def generators_in(value: Any, depth: int = 0) -> Iterator[Any]:
             yield from generators_in(item, depth)
 
 
-def check_names(features: Any) -> None:
+def check_names(features: object) -> None:
     """`build` goes by name, so it would swap a generator for a later one of the same name."""
     for each in generators_in(features):
         if _classes.get(each.generator_name) is not type(each):
@@ -116,7 +114,7 @@ def check_names(features: Any) -> None:
             )
 
 
-def build(description: Any, arrays: Mapping[str, Array]) -> Generator:
+def build(description: object, arrays: Mapping[str, Array]) -> Generator:
     """The inverse of `describe`. Equal generators come back as one object, so that the engine runs them once."""
     built: dict[str, Any] = {}
 
@@ -135,11 +133,12 @@ def build(description: Any, arrays: Mapping[str, Array]) -> Generator:
             return dict(zip(settings["keys"], settings["values"], strict=True))
         return built.setdefault(json.dumps(data, default=str), _construct(settings))
 
-    check_size(features := value_of(description, 0))
+    features = value_of(description, 0)
+    check_size(features)
     return cast(Generator, features)
 
 
-def check_size(features: Any) -> None:
+def check_size(features: object) -> None:
     """A generator counts each time that it is held, so a few that share each other can be very many."""
     generators = list(islice(generators_in(features), MAX_GENERATORS + 1))
     if len(generators) > MAX_GENERATORS:
@@ -147,7 +146,8 @@ def check_size(features: Any) -> None:
 
 
 def _construct(settings: dict[str, Any]) -> Any:
-    if not isinstance(name := settings.pop("generator", None), str):
+    name = settings.pop("generator", None)
+    if not isinstance(name, str):
         raise TaggerError(f"a table with the keys {', '.join(settings)} does not say which `generator` it is")
     cls = _class_named(name)
     parameters = inspect.signature(cls).parameters.values()
@@ -166,16 +166,24 @@ def _class_named(name: str) -> type:
     if name in _ELSEWHERE:
         import_module(_ELSEWHERE[name])
     if name not in _classes:
-        from importlib.metadata import entry_points
-
-        for entry_point in entry_points(group=ENTRY_POINT_GROUP):
-            entry_point.load()
+        _import_all_generators()
     if name not in _classes:
         raise TaggerError(
             f"unknown feature generator {name!r}. If it is yours, import its module first or pass --plugin FILE.py. "
             f"Known: {', '.join(sorted(_classes))}"
         )
     return _classes[name]
+
+
+def _import_all_generators() -> None:
+    """Those of this package that are not public, and those of other packages."""
+    from importlib.metadata import entry_points
+    from pkgutil import iter_modules
+
+    for module in iter_modules(import_module(__package__).__path__):
+        import_module(f"{__package__}.{module.name}")
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
+        entry_point.load()
 
 
 def _check_nesting(depth: int) -> None:
@@ -189,3 +197,10 @@ def check_range(owner: object, setting: str, low: int, high: int) -> None:
         raise TaggerError(
             f"{type(owner).__name__}: {setting} must be a whole number from {low} to {high}, not {value!r}"
         )
+
+
+def checked_lengths(owner: Any, limit: int) -> range:
+    """From a generator's `shortest` to its `length`."""
+    check_range(owner, "length", 1, limit)
+    check_range(owner, "shortest", 1, owner.length)
+    return range(owner.shortest, owner.length + 1)

@@ -6,6 +6,8 @@ from tagger.features.registry import generator
 from tagger.features.templates import ABSENT, RAW, Template
 from tagger.features.words import CLASS
 
+__all__ = ["Bigram", "OutcomePrior", "Sentence", "Trigram"]
+
 
 @generator("outcome-prior")
 class OutcomePrior:

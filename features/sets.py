@@ -20,6 +20,7 @@ from tagger.features.templates import Generator
 from tagger.features.words import Infix, InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
 
 FeatureSpec: TypeAlias = str | PathLike[str] | Generator | Callable[..., object] | Sequence["FeatureSpec"]
+_Make: TypeAlias = Callable[[object, dict[str, Array]], Generator]  # From a description and its arrays.
 
 
 def _joined(*parts: tuple[Generator, int]) -> Generator:
@@ -93,8 +94,12 @@ def _pos(corpus: Corpus, history: list[Generator]) -> Generator:
 
 
 OPENNLP_POS = (
-    *(OutcomePrior(), Suffix(utf16=True), Prefix(utf16=True)),
-    *(Window(Token()), Window(Sentence(end=False)), TokenClass()),
+    OutcomePrior(),
+    Suffix(utf16=True),
+    Prefix(utf16=True),
+    Window(Token()),
+    Window(Sentence(end=False)),
+    TokenClass(),
 )
 
 
@@ -129,12 +134,9 @@ def feature_set(spec: FeatureSpec, corpus: Corpus, with_history: bool = False) -
         return Features(described, OutcomeHistory()) if with_history and corpus.task != "pos" else described
     if isinstance(spec, str | PathLike):
         return _read_toml(Path(spec), named, list(NAMED_SETS), _built)
-    given = (
-        Features(*(feature_set(part, corpus, with_history) for part in spec)) if isinstance(spec, Sequence) else spec
-    )
-    check_names(given)
-    arrays: dict[str, Array] = {}
-    return _built(describe(given, arrays), arrays)  # What cannot be saved fails now, not after training.
+    if isinstance(spec, Sequence):
+        spec = Features(*(feature_set(part, corpus, with_history) for part in spec))
+    return _as_saved(spec, _built)
 
 
 def document_features(spec: FeatureSpec, named: Mapping[str, tuple[Generator, ...]]) -> Bag:
@@ -147,20 +149,25 @@ def document_features(spec: FeatureSpec, named: Mapping[str, tuple[Generator, ..
             return _read_toml(Path(part), lambda name: Features(*named[name]), list(named), build)
         return Features(*map(resolved, part)) if isinstance(part, Sequence) else part  # type: ignore[arg-type]
 
-    check_names(given := resolved(spec))
+    whole = Bag((_as_saved(resolved(spec), build),))
+    return Bag(tuple(whole.members()))
+
+
+def _as_saved(features: object, make: _Make) -> Generator:
+    """As a model file would give them back. What cannot be saved fails now, not after training."""
+    check_names(features)
     arrays: dict[str, Array] = {}
-    return Bag(tuple(Bag((build(describe(given, arrays), arrays),)).members()))
+    return make(describe(features, arrays), arrays)
 
 
 def _built(description: object, arrays: dict[str, Array]) -> Generator:
-    if not templates_of(features := build(description, arrays)):
+    features = build(description, arrays)
+    if not templates_of(features):
         raise TaggerError("the feature set gives no features. Add a generator, or the name of a set.")
     return features
 
 
-def _read_toml(
-    path: Path, named: Callable[[str], Generator], names: list[str], make: Callable[..., Generator]
-) -> Generator:
+def _read_toml(path: Path, named: Callable[[str], Generator], names: list[str], make: _Make) -> Generator:
     if not path.is_file():
         raise TaggerError(f"features {str(path)!r}: no such file, and not one of the sets {', '.join(names)}")
     try:

@@ -17,7 +17,8 @@ _PLAIN: dict[Any, str] = {str: "text", int: "a whole number", bool: "true or fal
 def check_fields(instance: Any, owner: str) -> None:
     """Of a dataclass, which messages call `owner`."""
     for field in dataclasses.fields(instance):
-        if not are_all([value := getattr(instance, field.name)], field.type):
+        value = getattr(instance, field.name)
+        if not are_all([value], field.type):
             kind = _PLAIN.get(field.type, f"of the type {field.type}")
             raise TaggerError(f"{owner}: {field.name} must be {kind}, not {reprlib.repr(value)}")
 

@@ -9,6 +9,8 @@ from tagger.features.templates import Attribute, Template
 from tagger.features.token_class import token_class
 from tagger.features.utf16 import halved
 
+__all__ = ["TokenPattern"]
+
 
 @generator("token-pattern")
 class TokenPattern:

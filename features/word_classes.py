@@ -8,6 +8,8 @@ from tagger.features.characters import normal, zeroed
 from tagger.features.registry import generator
 from tagger.features.templates import Attribute, Listed, Spelling, Template
 
+__all__ = ["WordClasses"]
+
 SPELLINGS = (Spelling(), Spelling(zeroed), Spelling(normal))
 
 

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from tagger.errors import TaggerError
 from tagger.features.characters import LOWER, NORMAL, kind, lowered, normal
-from tagger.features.registry import check_range, generator
+from tagger.features.registry import check_range, checked_lengths, generator
 from tagger.features.templates import OUTCOME, RAW, Attribute, CharacterMap, Spelling, Template
 from tagger.features.token_class import token_class
 from tagger.features.utf16 import halved, rejoined
+
+__all__ = ["CharacterNgrams", "Infix", "InputColumn", "Normal", "Prefix", "Shape", "Suffix", "Token", "TokenClass"]
 
 MAX_AFFIX = 64
 CLASS = Attribute(token_class)
@@ -63,7 +65,7 @@ class Prefix:
     utf16: bool = False  # Count as OpenNLP does, to which an emoji is two characters.
 
     def templates(self) -> Iterator[Template]:
-        for size in _sizes(self):
+        for size in checked_lengths(self, MAX_AFFIX):
             yield Template("pre=", Attribute(Spelling(_rewrite(self), first=size, utf16=self.utf16)).at(0))
 
 
@@ -77,7 +79,7 @@ class Suffix:
     utf16: bool = False
 
     def templates(self) -> Iterator[Template]:
-        for size in _sizes(self):
+        for size in checked_lengths(self, MAX_AFFIX):
             yield Template("suf=", Attribute(Spelling(_rewrite(self), last=size, utf16=self.utf16)).at(0))
 
 
@@ -101,7 +103,7 @@ class CharacterNgrams:
     utf16: bool = False
 
     def templates(self) -> Iterator[Template]:
-        _sizes(self)
+        checked_lengths(self, MAX_AFFIX)
         yield Template("ng=", Attribute(self.ngrams).at(0))
 
     def ngrams(self, word: str) -> list[str]:
@@ -128,9 +130,3 @@ def _rewrite(affix: Prefix | Suffix) -> CharacterMap | None:
     if affix.normal and affix.utf16:
         raise TaggerError(f"{type(affix).__name__}: choose `normal` or `utf16`, not both")
     return normal if affix.normal else None
-
-
-def _sizes(affix: Prefix | Suffix | CharacterNgrams) -> range:
-    check_range(affix, "length", 1, MAX_AFFIX)
-    check_range(affix, "shortest", 1, affix.length)
-    return range(affix.shortest, affix.length + 1)
