@@ -66,10 +66,8 @@ def _download(name: str, entry: Entry, file: str, sha256: str) -> Path:
     import pooch
 
     pooch.get_logger().setLevel("WARNING")  # It would write past `--quiet`.
-    folder, url = (
-        Path(os.environ.get("TAGGER_CORPORA") or pooch.os_cache("tagger") / "corpora") / name,
-        entry.url + file,
-    )
+    folder = Path(os.environ.get("TAGGER_CORPORA") or pooch.os_cache("tagger") / "corpora") / name
+    url = entry.url + file
     if not (folder / file).exists():
         log.warning(f"Downloading {name}/{file}. Licence: {entry.licence}. Credit: {entry.credit}.")
     try:

@@ -10,7 +10,7 @@ from tagger.corpora.grid import NEWLINE, SPACE, Grid
 from tagger.corpora.source import Block
 
 FORMULA = re.compile(r"'*[-+=@].")  # A spreadsheet takes this for a formula, unless an apostrophe comes first.
-QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+QUOTED = r'"(?:[^"]|"")*+"'
 
 
 class Cells(Grid):
@@ -44,10 +44,14 @@ def quoted_cell(delimiter: str) -> re.Pattern[bytes]:
     return re.compile(rf'({opens}(?:[^"\n\t]|"")*"(?= *[{delimiter}\n]|\t+\n))'.encode())
 
 
+def unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(QUOTED, cell) else cell
+
+
 def text_in(cell: str) -> str:
     text = cell.strip(" \t")
-    if text[:1] == '"' and (quoted := QUOTED.fullmatch(text)):
-        text = quoted[1].replace('""', '"').strip(" ")
+    if text[:1] == '"':
+        text = unquoted(text).strip(" ")
     return text[1:] if text[:1] == "'" and FORMULA.match(text) else text
 
 

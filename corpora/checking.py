@@ -8,17 +8,19 @@ import numpy as np
 
 from tagger.arrays import Array
 from tagger.corpora import faults
-from tagger.corpora.access import joined, read
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.inputs import inputs_of
-from tagger.corpora.labelling import likely_typos
+from tagger.corpora.reading import joined, read
 from tagger.corpora.report import CONFLICTS, OVERLAP, TYPOS, UNSEEN, Report, Summary
 from tagger.corpora.source import Location
+from tagger.corpora.spellings import likely_typos
 from tagger.corpora.tasks import MAX_LABELS, SPAN_TASKS, check_task
 from tagger.errors import TaggerError
 
 Data = Corpus | Location | Iterable[Location]
+
+WORDS_SHOWN = 8
 
 
 def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: Any) -> Report:
@@ -117,9 +119,9 @@ def _compare(corpus: Corpus, test: Corpus) -> None:
 
     def describe(sentence: int) -> str:
         start, end = test.sentence_offsets[sentence : sentence + 2]
-        text = " ".join(test.words[token] for token in range(start, min(end, start + 8))) + " ..." * int(
-            end > start + 8
-        )
+        text = " ".join(test.words[token] for token in range(start, end)[:WORDS_SHOWN])
+        if end - start > WORDS_SHOWN:
+            text += " ..."
         return f"{test.place(start)}: {text!r:.80} is also at {corpus.place(offsets[firsts[sentence]])}"
 
     faults.report(np.flatnonzero(firsts < len(corpus)), describe, OVERLAP)

@@ -11,14 +11,11 @@ from tagger.arrays import Array, Ids, Offsets, offsets_of
 from tagger.corpora import schemes
 from tagger.corpora.column import Column, ranges
 from tagger.corpora.labelling import settle_labels
-from tagger.corpora.pairs import Sample, gather, listed
-from tagger.corpora.partial import settle_partial_labels
+from tagger.corpora.pairs import Sample, columns_of, listed
 from tagger.corpora.spans import Spans
-from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, infer_task
+from tagger.corpora.tasks import SPAN_TASKS, infer_task
 from tagger.corpora.texts import Texts
 from tagger.errors import TaggerError
-
-__all__ = ["Column", "Corpus", "Origins"]
 
 Selection: TypeAlias = slice | Sequence[int] | Array  # A slice, indices, or one flag per item.
 
@@ -52,7 +49,7 @@ class Corpus:
     @classmethod
     def of(cls, samples: Iterable[Sample], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
         """From (tokens, labels) pairs in any scheme. A further column, such as `pos=`, is one list per sentence."""
-        words, labels, inputs, offsets = gather(samples, columns)
+        words, labels, inputs, offsets = columns_of(samples, columns)
         return cls(words, labels, offsets, np.arange(len(offsets)), inputs).settled(task)
 
     @classmethod
@@ -76,9 +73,7 @@ class Corpus:
         if len(parts) == 1:
             return first
         for part in parts:
-            if (part.task == "pos", part.labels is None) != (first.task == "pos", first.labels is None) or (
-                part.task != first.task and len(part.spans()) and len(first.spans())
-            ):
+            if not _are_alike(first, part):
                 raise TaggerError(
                     f"{part.place(0)} has {part.task or 'no'} labels, but {first.place(0)} has {first.task or 'no'} "
                     "labels. Use data of one kind, or choose the labels with --task or --columns."
@@ -199,9 +194,15 @@ class Corpus:
         """With labels as a user gave them checked and turned into IOB2, and with their task and scheme found."""
         if self.labels is None:
             return self
-        settle = settle_partial_labels if UNKNOWN in self.labels.vocabulary else settle_labels
-        labels, task, scheme = settle(self.labels, self.sentence_offsets, self.place, task, strict, scheme)
+        labels, task, scheme = settle_labels(self.labels, self.sentence_offsets, self.place, task, strict, scheme)
         return replace(self, labels=labels, task=task, scheme=scheme)
+
+
+def _are_alike(one: Corpus, other: Corpus) -> bool:
+    """A file of only O shows no task, so it goes with chunks as well as with entities."""
+    if one.task in SPAN_TASKS and other.task in SPAN_TASKS:
+        return one.task == other.task or not (len(one.spans()) and len(other.spans()))
+    return (one.task == "pos", one.labels is None) == (other.task == "pos", other.labels is None)
 
 
 def indices(which: Selection, size: int) -> Array:

@@ -1,13 +1,11 @@
 """Reads labelled documents: OpenNLP's lines, tables, JSON lines, or a folder for each category."""
 
 import json
-import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from tagger.corpora.catalogue import resolved
 from tagger.corpora.column import Column
@@ -24,8 +22,9 @@ from tagger.corpora.document_tables import (
     tab_rows,
 )
 from tagger.corpora.documents import Documents
-from tagger.corpora.inputs import data_files, is_location
-from tagger.corpora.source import Location, Source
+from tagger.corpora.inputs import data_files, files_at, folder_at, locations_of
+from tagger.corpora.registry import refuse_options
+from tagger.corpora.source import BOM, Location, Source
 from tagger.errors import TaggerError, log
 
 FORMATS = ("opennlp", "tsv", "csv", "jsonl")
@@ -49,9 +48,7 @@ def read_documents(
     `columns` says what each column of a table holds: "label,_,text". Several texts are joined.
     With lines, a file's name is the label of each of its lines. For the `task` language, plain text is read so.
     """
-    locations: list[Any] = list(source) if isinstance(source, Iterable) and not is_location(source) else [source]
-    if not locations or not all(map(is_location, locations)):
-        raise TaggerError("expected one or more paths or binary streams. For (text, label) pairs, use Documents.of.")
+    locations = locations_of(source, "For (text, label) pairs, use Documents.of.")
     if format not in (None, *FORMATS, "lines"):
         raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(FORMATS)}, lines.")
     names = names_of(columns, labelled=True)
@@ -72,20 +69,20 @@ def read_for_task(
     format: str | None = None,
     encoding: str = "utf-8",
     columns: str | None = None,
-    **others: Any,
+    **others: object,
 ) -> Documents:
-    if given := [name for name, value in others.items() if value]:
-        raise TaggerError(f"--{given[0].replace('_', '-')} does not apply to the task {task}. Leave it out.")
+    refuse_options(others, f"the task {task}")
     return read_documents(locations, format=format, encoding=encoding, columns=columns, split=split, task=task)
 
 
 def read_texts(location: Location, format: str | None, encoding: str, columns: str | None) -> list[str]:
     """Of a table or another file of documents, which need have no labels."""
-    if isinstance(location, str | os.PathLike) and Path(location).is_dir():
-        return [text for file in data_files(Path(location)) for text in read_texts(file, format, encoding, columns)]
-    file, names = Source(location, encoding), names_of(columns, labelled=False)
-    records = _records(file, format or _format_of(file, names, "opennlp"), names, labelled=False)
-    return [text.strip() for _, text, _ in records]
+    names, texts = names_of(columns, labelled=False), list[str]()
+    for each in files_at(location):
+        file = Source(each, encoding)
+        records = _records(file, format or _format_of(file, names, "opennlp"), names, labelled=False)
+        texts += [text.strip() for _, text, _ in records]
+    return texts
 
 
 def _records(file: Source, format: str, names: Names, labelled: bool) -> Iterator[Record]:
@@ -102,16 +99,18 @@ def _records(file: Source, format: str, names: Names, labelled: bool) -> Iterato
 
 def _pairs(location: Location, format: str | None, encoding: str, names: Names, plain: str) -> list[tuple[str, str]]:
     """`plain` is the format of a file that shows no other."""
-    if isinstance(location, str | os.PathLike) and Path(location).is_dir():
-        if format or names or (plain == "lines" and _is_flat(Path(location))):
-            files = data_files(Path(location))
-            return [pair for file in files for pair in _pairs(file, format, encoding, names, plain)]
-        return _folders(Path(location), encoding)
-    file = Source(location, encoding)
+    folder = folder_at(location)
+    if folder and not (format or names or (plain == "lines" and _is_flat(folder))):
+        return _folders(folder, encoding)
+    return [pair for each in files_at(location) for pair in _file_pairs(Source(each, encoding), format, names, plain)]
+
+
+def _file_pairs(file: Source, format: str | None, names: Names, plain: str) -> list[tuple[str, str]]:
     is_guess, format = format is None, format or _format_of(file, names, plain)
     pairs, empty = [], []
     for line, text, label in _records(file, format, names, labelled=True):
-        if not 0 < len(label := label.strip()) <= _LONGEST_LABEL:
+        label = label.strip()
+        if not 0 < len(label) <= _LONGEST_LABEL:
             cause = f"the label has over {_LONGEST_LABEL} characters. {NAME_THEM}" if label else "no label. Add one."
             raise TaggerError(f"{file.name}:{line}: {cause}")
         if text.strip():
@@ -184,7 +183,7 @@ def _format_of(file: Source, names: Names, plain: str) -> str:
 def _lines(file: Source) -> Iterator[tuple[int, str]]:
     for block in file.blocks():
         lines = enumerate(block.data.decode().split("\n"), block.first_line)
-        yield from ((number, line.removeprefix("\ufeff")) for number, line in lines if line.strip())
+        yield from ((number, line.removeprefix(BOM)) for number, line in lines if line.strip())
 
 
 def _opennlp(file: Source) -> Iterator[Record]:

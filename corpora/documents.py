@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
@@ -58,7 +57,7 @@ def texts_of(given: Documents | Iterable[str]) -> Sequence[str]:
     return texts
 
 
-def _pair(number: int, pair: Any) -> tuple[str, str]:
+def _pair(number: int, pair: object) -> tuple[str, str]:
     match tuple(pair) if isinstance(pair, np.ndarray) else pair:
         case (str() as text, str() | Integral() | np.bool_() as label) if label != "":
             return text, str(label)

@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import islice
@@ -43,14 +43,16 @@ def report(items: Collection[Any], describe: Callable[[Any], str], kind: str = E
         raise TaggerError(describe(next(iter(items))))
 
 
-@contextmanager
-def skipping() -> Iterator[None]:
+def skipping() -> AbstractContextManager[None]:
     """As `report`, for an error that the work on one record or file raises."""
+    return _reporting() if is_collecting() else nullcontext()
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
     try:
         yield
     except TaggerError as error:
-        if not is_collecting():
-            raise
         report([error], str)
 
 

@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from tagger.corpora.catalogue import resolved
 from tagger.corpora.registry import Format, format_named, formats
@@ -23,8 +23,27 @@ class Input(NamedTuple):
     files: Sequence[Path] = ()
 
 
-def is_location(value: object) -> bool:
+def is_location(value: object) -> TypeGuard[Location]:
     return isinstance(value, str | os.PathLike) or (hasattr(value, "read") and not isinstance(value, io.TextIOBase))
+
+
+def locations_of(source: Location | Iterable[Location], hint: str) -> list[Location]:
+    """One or several, as a list. `hint` is for a caller who gave the data itself."""
+    given = [source] if is_location(source) or not isinstance(source, Iterable) else list(source)
+    locations = [each for each in given if is_location(each)]
+    if not given or len(locations) < len(given):
+        raise TaggerError(f"expected one or more paths or binary streams. {hint}")
+    return locations
+
+
+def folder_at(location: Location) -> Path | None:
+    return Path(location) if isinstance(location, str | os.PathLike) and Path(location).is_dir() else None
+
+
+def files_at(location: Location) -> Sequence[Location]:
+    """A folder's data files, or else the location itself."""
+    folder = folder_at(location)
+    return data_files(folder) if folder else [location]
 
 
 def inputs_of(source: Location | Iterable[Location], format: str | None = None, split: str = "train") -> list[Input]:
@@ -32,9 +51,7 @@ def inputs_of(source: Location | Iterable[Location], format: str | None = None, 
 
     `split` is the part of a `corpus:NAME` that names none.
     """
-    locations: list[Any] = list(source) if isinstance(source, Iterable) and not is_location(source) else [source]
-    if not locations or not all(map(is_location, locations)):
-        raise TaggerError("expected one or more paths or binary streams. For (tokens, labels) pairs, use Corpus.of.")
+    locations = locations_of(source, "For (tokens, labels) pairs, use Corpus.of.")
     claimants = formats().values() if format is None else [format_named(format)]
     claimed: set[Path] = set()
     if format and len(locations) == 2 and (bundle := format_named(format).bundle) and bundle.is_pair:
@@ -64,19 +81,38 @@ def inputs_of(source: Location | Iterable[Location], format: str | None = None, 
     return [each for each in found if each.format or not (isinstance(each.location, Path) and each.location in claimed)]
 
 
+def mention_unclaimed(each: Input, format: Format) -> None:
+    """A folder that a format claims is read as that format alone."""
+    if folder := folder_at(each.location):
+        claimed = set(each.files)
+        others = [file for file in visible_files(folder) if file not in claimed and _may_hold_data(file)]
+        if others:
+            names = ", ".join(str(file.relative_to(folder)) for file in others)
+            log.warning(f"{folder}: read as {format.name}, which leaves out {names:.200}. To read those, name them.")
+
+
 def data_files(folder: Path) -> list[Path]:
     """At any depth, without hidden files and those that by their name hold no data."""
-    visible = [path for path in files_in(folder) if not any(part[0] == "." for part in path.relative_to(folder).parts)]
-    others = {path for path in visible if path.name.lower().startswith(NOTES) or path.name.lower().endswith(NOT_DATA)}
-    if len(others) == len(visible):
+    visible = visible_files(folder)
+    files = [file for file in visible if _may_hold_data(file)]
+    if not files:
         raise TaggerError(f"{folder}: the folder has no data files. Name a file, or another folder.")
-    if others:
-        log.info(f"{folder}: left out {', '.join(sorted(path.name for path in others)):.200}")
-    return [path for path in visible if path not in others]
+    if others := sorted(file.name for file in visible if not _may_hold_data(file)):
+        log.info(f"{folder}: left out {', '.join(others):.200}")
+    return files
+
+
+def _may_hold_data(file: Path) -> bool:
+    return not (file.name.lower().startswith(NOTES) or file.name.lower().endswith(NOT_DATA))
+
+
+def visible_files(folder: Path) -> list[Path]:
+    depth = len(folder.parts)
+    return [file for file in files_in(folder) if not any(part[0] == "." for part in file.parts[depth:])]
 
 
 def files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file())
+    return sorted(filter(Path.is_file, folder.rglob("*")), key=lambda file: file.parts)
 
 
 def files_read(name: str) -> list[Path]:

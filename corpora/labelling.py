@@ -1,14 +1,25 @@
-"""Checks the labels that a user gave, and brings span labels to IOB2."""
+"""Checks the labels that a user gave, and brings span labels to IOB2. Some may be unknown."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from tagger.arrays import Array, Offsets
+from tagger.arrays import Array, Flags, Offsets
 from tagger.corpora import faults, schemes
-from tagger.corpora.column import Column
-from tagger.corpora.tasks import check_task, holds_bare_types, infer_task
-from tagger.errors import log
+from tagger.corpora.column import Column, ranges
+from tagger.corpora.spellings import check_spellings, likely_typos
+from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, UNKNOWN_SPAN, check_task, holds_bare_types, infer_task
+from tagger.errors import TaggerError, log
+
+
+def with_unknowns(labels: Column, task: str | None, mark: str | None) -> Column:
+    """Without a `mark`, ? is unknown among span labels only, since it may well be a part of speech."""
+    if mark is None:
+        if UNKNOWN_SPAN not in labels.vocabulary or (task or infer_task(labels)) not in SPAN_TASKS:
+            return labels
+        mark = UNKNOWN_SPAN
+    return labels.map(lambda label: UNKNOWN if label == mark else label)
 
 
 def settle_labels(
@@ -21,71 +32,89 @@ def settle_labels(
 ) -> tuple[Column, str, str | None]:
     """The labels to store, their task, and the scheme that they came in."""
     check_task(task)
-    if len(bad := np.flatnonzero(labels.where(lambda label: not label or label != label.strip()))):
-        faults.report(
-            bad, lambda at: f"{place(at)}: the label {labels[at]!r} is empty or has space at its edge. Correct it."
-        )
-        labels = labels.map(lambda label: label.strip() or "O")
-    task = task or infer_task(labels)
-    if task == "pos":
+    known = labels = _trimmed(labels, place)
+    is_partial = UNKNOWN in labels.vocabulary
+    if is_partial:
+        known = labels.take(np.flatnonzero(~labels.where(UNKNOWN.__eq__)))
+        if not len(known):
+            raise TaggerError(f"{place(0)}: every label is unknown. Label some tokens, or leave this data out.")
+    task = task or infer_task(known)
+    if task not in SPAN_TASKS:
         return labels, task, None
-    if holds_bare_types(labels):
-        labels, prefer = labels.map(lambda label: label if label == "O" else f"I-{label}"), "IO"
-    check_spellings(labels, place)
-    spans, scheme, well_formed = schemes.decode(labels, sentence_offsets, prefer or ("IOB2" if strict else None), place)
-    faulty = spans.starts[~well_formed]
-
-    def describe(start: int) -> str:
-        return f"{place(start)}: the span that opens with {labels[start]} is not well-formed {scheme}"
-
-    if faults.is_collecting():
-        faults.report(faulty, describe, faults.ILLEGAL)
-    elif len(faulty):
-        log.warning(
-            f"{describe(faulty[0])}; "
-            f"{'dropped' if strict else 'repaired'} {len(faulty):,} such span{'s' * (len(faulty) > 1)}"
-        )
-    if strict:
-        spans = spans.take(well_formed)
-    if not faults.is_collecting():  # A check looks for them in all its files together.
-        for message in likely_typos(Column(spans.types, spans.type_ids), spans.starts, place, "span type"):
-            log.warning(message)
-    return schemes.encode(spans, sentence_offsets), task, scheme
+    if holds_bare_types(known):
+        labels, prefer = labels.map(lambda label: label if label in ("O", UNKNOWN) else f"I-{label}"), "IO"
+    to_iob2 = _ToIob2(sentence_offsets, place, strict, prefer)
+    labels, scheme = to_iob2.partial(labels) if is_partial else to_iob2.whole(labels)
+    return labels, task, scheme
 
 
-def check_spellings(labels: Column, place: Callable[[int], str]) -> None:
-    """Refuse two labels, or two span types, that differ only in case."""
-    clashes: dict[str, str] = {}
-    for part in (slice(None), slice(2, None)):
-        seen: dict[str, str] = {}
-        for label in labels.vocabulary:
-            other = seen.setdefault(label[part].casefold(), label)
-            if other[part] != label[part]:
-                clashes.setdefault(label, other)
-
-    def describe(label: str) -> str:
-        here, there = (place(int(labels.where(name.__eq__).argmax())) for name in (label, clashes[label]))
-        return f"{here}: {label!r} and {clashes[label]!r} ({there}) differ in case. Use one spelling."
-
-    faults.report(clashes, describe)
+def _trimmed(labels: Column, place: Callable[[int], str]) -> Column:
+    bad = np.flatnonzero(labels.where(lambda label: not label or label != label.strip()))
+    faults.report(
+        bad, lambda at: f"{place(at)}: the label {labels[at]!r} is empty or has space at its edge. Correct it."
+    )
+    return labels.map(lambda label: label.strip() or "O") if len(bad) else labels
 
 
-def likely_typos(names: Column, starts: Array, place: Callable[[int], str], what: str) -> list[str]:
-    """A message for each name that occurs once and is close to a commoner one. `starts` gives each one's token."""
-    counts = np.bincount(names.ids, minlength=len(names.vocabulary))
-    common = {
-        variant: name
-        for count, name in sorted(zip(counts.tolist(), names.vocabulary, strict=True))
-        if count > 1 and len(name) > 2  # Short types, such as NP and VP, are one letter apart by design.
-        for variant in one_letter_off(name.casefold())
-    }
-    return [
-        f"{place(starts[at])}: the {what} {names[at]} occurs once; is it a typo for {like}?"
-        for at in np.flatnonzero(counts[names.ids] == 1).tolist()
-        if (like := next(filter(None, map(common.get, one_letter_off(names[at].casefold()))), None))
-    ]
+@dataclass(frozen=True)
+class _ToIob2:
+    """Each method gives the labels as IOB2, and the scheme that they came in."""
+
+    sentence_offsets: Offsets
+    place: Callable[[int], str]
+    strict: bool
+    prefer: str | None
+
+    def whole(self, labels: Column) -> tuple[Column, str]:
+        check_spellings(labels, self.place)
+        prefer = self.prefer or ("IOB2" if self.strict else None)
+        spans, scheme, well_formed = schemes.decode(labels, self.sentence_offsets, prefer, self.place)
+        faulty = spans.starts[~well_formed]
+        if self.strict:
+            spans = spans.take(well_formed)
+
+        def describe(start: int) -> str:
+            return f"{self.place(start)}: the span that opens with {labels[start]} is not well-formed {scheme}"
+
+        if faults.is_collecting():  # A check looks for typos in all its files together.
+            faults.report(faulty, describe, faults.ILLEGAL)
+        else:
+            if len(faulty):
+                done = "dropped" if self.strict else "repaired"
+                log.warning(f"{describe(faulty[0])}; {done} {len(faulty):,} such span{'s' * (len(faulty) > 1)}")
+            for message in likely_typos(Column(spans.types, spans.type_ids), spans.starts, self.place, "span type"):
+                log.warning(message)
+        return schemes.encode(spans, self.sentence_offsets), scheme
+
+    def partial(self, labels: Column) -> tuple[Column, str]:
+        """A span may start or end among unknown labels. I-X after one stays I-X."""
+        unknown = labels.where(UNKNOWN.__eq__)
+        labels = _overwritten(labels, unknown, "O")
+        spans, scheme, _ = schemes.decode(labels, self.sentence_offsets, self.prefer, self.place)
+        follows_unknown, is_unknown = np.append(False, unknown), np.append(unknown, False)
+        follows_unknown[self.sentence_offsets] = is_unknown[self.sentence_offsets] = False
+        goes_on = labels.where(lambda label: label[0].upper() in "IMEL")
+        lacks_start = follows_unknown[spans.starts] & goes_on[spans.starts]
+        lacks_end = is_unknown[spans.ends] & (scheme not in ("IOB2", "IOB1", "IO"))
+        cut, headless = spans.take(lacks_start | lacks_end), spans.starts[lacks_start]
+        in_cut = ranges(cut.starts, cut.ends - cut.starts)
+
+        # The whole spans alone show the scheme, and are checked against it.
+        settled, scheme = self.whole(_overwritten(labels, in_cut, "O"))
+        pieces = schemes.encode(cut, self.sentence_offsets)
+        settled = _replaced(settled, in_cut, pieces.take(in_cut))
+        settled = _replaced(settled, headless, pieces.take(headless).map(lambda label: f"I{label[1:]}"))
+        if scheme in ("IOB1", "IO"):  # There, I-X may open a span or go on with one.
+            unknown[headless] = True
+        return _overwritten(settled, unknown, UNKNOWN), scheme
 
 
-def one_letter_off(name: str) -> list[str]:
-    """Two names share one of these if a letter was added, dropped, changed or moved."""
-    return [name, *(name[:at] + name[at + 1 :] for at in range(min(len(name), 64)))]
+def _overwritten(labels: Column, tokens: Flags | Array, label: str) -> Column:
+    return _replaced(labels, tokens, Column.of([label]))
+
+
+def _replaced(labels: Column, tokens: Flags | Array, values: Column) -> Column:
+    both = Column.concatenate([labels, values])
+    ids, new_ids = np.split(both.ids, [len(labels)])
+    ids[tokens] = new_ids
+    return Column.compact(both.vocabulary, ids)

@@ -9,14 +9,14 @@ from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
 from tagger.corpora.pieces import Piece, parts
-from tagger.corpora.rows import Rows, gather, is_early
+from tagger.corpora.rows import Rows, is_early, joined_blocks
 from tagger.corpora.source import Block, Source
 from tagger.errors import log
 
 
 def sentence_per_line(source: Source) -> tuple[Rows, Column]:
     """The items that spaces part, and their lines."""
-    rows, (items,) = gather(source, map(scan, source.blocks()))
+    rows, (items,) = joined_blocks(source, map(scan, source.blocks()))
     return between_sentences(rows), items
 
 

@@ -12,9 +12,11 @@ from tagger.corpora import faults
 from tagger.corpora.records import SURROGATE, Place
 from tagger.errors import TaggerError
 
+EMOJI = "[\U00010000-\U0010ffff]"  # And whatever else UTF-16 counts as two.
+
 # Other ways to count characters: which ones differ, and by how much.
 MISCOUNTS = {
-    "counts an emoji as two characters (UTF-16)": (re.compile("[\U00010000-\U0010ffff]"), 1),
+    "counts an emoji as two characters (UTF-16)": (re.compile(EMOJI), 1),
     "counts a CRLF line end as one character": (re.compile("\r\n"), -1),
     "counted CRLF line ends, which have since become LF": (re.compile("(?<!\r)\n"), 1),
 }
@@ -29,13 +31,18 @@ class Mark(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """A text with its spans. Without `tokens`, it is cut by rule."""
+    """A text with its spans. Without `token_edges`, it is cut by rule."""
 
     text: str
     marks: Sequence[Mark]
     place: Place
-    tokens: Sequence[Sequence[int]] | None = None  # Start and end of each.
+    token_edges: Sequence[int] | None = None  # The start and end of each token in turn.
     sentence_starts: Sequence[int] = ()  # Into tokens.
+
+    @property
+    def tokens(self) -> list[tuple[int, int]]:
+        edges = self.token_edges or ()
+        return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def mark_of(start: object, end: object, label: object, place: Place, quote: object = None) -> Mark:
@@ -73,11 +80,13 @@ def recounted(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark
             yield cause, [mark._replace(start=start, end=end) for mark, (start, end) in zip(marks, moved, strict=True)]
 
 
-def check_offsets(text: str, marks: Sequence[Mark]) -> list[Mark]:
+def check_offsets(text: str, marks: Sequence[Mark]) -> Sequence[Mark]:
     """Reports the marks that disagree with the text, and returns the others."""
     bad = [mark for mark in marks if not agrees(text, mark)]
+    if not bad:
+        return marks
     faults.report(bad, partial(disagreement, text))
-    return [mark for mark in marks if agrees(text, mark)] if bad else list(marks)
+    return [mark for mark in marks if agrees(text, mark)]
 
 
 def disagreement(text: str, mark: Mark) -> str:
@@ -96,12 +105,11 @@ def disagreement(text: str, mark: Mark) -> str:
     )
 
 
-def hidden_miscount(marked: Marked) -> str | None:
+def hidden_miscount(text: str, marks: Sequence[Mark]) -> str | None:
     """With no quotes to check by: a way of counting under which spans that cut words all become whole words."""
-    text, marks = marked.text, marked.marks
-    if marked.tokens is not None or any(mark.quote is not None or mark.end > len(text) for mark in marks):
-        return None
     if text.isascii() and "\r" not in text:
+        return None
+    if any(mark.quote is not None or mark.end > len(text) for mark in marks):
         return None
 
     def cuts_word(mark: Mark) -> bool:
@@ -122,13 +130,13 @@ def settle_marks(marked: Marked, policy: str | None, counts: Counter[str]) -> li
     text, trimmed = marked.text, {}
     if not text.isascii() and re.search(SURROGATE, text):
         raise TaggerError(f"{marked.place}: the text holds half of an emoji (a lone surrogate). Remove it.")
-    marked = marked._replace(marks=check_offsets(text, marked.marks))
-    if cause := hidden_miscount(marked):
+    sound = check_offsets(text, marked.marks)
+    if marked.token_edges is None and (cause := hidden_miscount(text, sound)):
         raise TaggerError(
             f"{marked.place}: the spans cut words, and would not if shifted. Likely cause: the tool {cause}. "
             "Correct the offsets to count the characters of the text as it is."
         )
-    for mark in marked.marks:
+    for mark in sound:
         found = text[mark.start : mark.end]
         if found.isspace():
             counts["spans of only space dropped"] += 1
@@ -137,7 +145,7 @@ def settle_marks(marked: Marked, policy: str | None, counts: Counter[str]) -> li
         if found != (bare := found.strip()):
             counts["spans trimmed of space at an edge"] += 1
             kept = mark._replace(start=mark.start + found.index(bare), end=mark.start + len(found.rstrip()))
-        trimmed[kept.start, -kept.end, kept.label] = kept
+        trimmed[kept[:3]] = kept
     marks = sorted(trimmed.values(), key=lambda mark: (mark.start, -mark.end))
     clashes = [(one, other) for one, other in pairwise(marks) if other.start < one.end]
     if not clashes:

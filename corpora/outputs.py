@@ -3,14 +3,13 @@
 import gzip
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, cast
 
 from tagger.corpora.source import STANDARD
 from tagger.files import atomic_write
 
-BOM = "\ufeff"
 GZIP_LEVEL = 6
 
 
@@ -30,11 +29,3 @@ def packed(stream: IO[bytes], name: str | os.PathLike[str]) -> Iterator[IO[bytes
         return
     with gzip.GzipFile("", "wb", GZIP_LEVEL, stream, mtime=0) as inner:  # No name or time: same data, same bytes.
         yield cast(IO[bytes], inner)
-
-
-def guarded(texts: Iterable[str]) -> Iterator[str]:
-    """Reading drops one byte-order mark, which must not be a token's."""
-    texts = iter(texts)
-    first = next(texts, "")
-    yield BOM + first if first.startswith(BOM) else first
-    yield from texts

@@ -11,7 +11,7 @@ from tagger.errors import TaggerError
 Sample: TypeAlias = tuple[Sequence[str], Sequence[str | None] | None]
 
 
-def listed(values: Any, what: str) -> list[Any]:
+def listed(values: object, what: str) -> list[Any]:
     if isinstance(values, list):
         return values
     if isinstance(values, str | bytes | Mapping | set) or not isinstance(values, Iterable):
@@ -20,7 +20,7 @@ def listed(values: Any, what: str) -> list[Any]:
     return list(values)
 
 
-def gather(
+def columns_of(
     samples: Iterable[Sample], inputs: Mapping[str, Iterable[Sequence[str]]]
 ) -> tuple[Column, Column | None, dict[str, Column], Offsets]:
     """Words, labels, further columns and sentence offsets."""

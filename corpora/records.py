@@ -12,7 +12,7 @@ from tagger.errors import TaggerError
 T = TypeVar("T")
 
 OPENING = re.compile(rb'\s*((```|//|#).*\n\s*)?(\[\s*)?\{\s*"[^"\n]*"\s*:')  # A stray first line is then a JSON error.
-BETWEEN = re.compile(r"[\s,\ufeff]*")
+NOT_BETWEEN = re.compile(r"[^\s,\ufeff]")  # What cannot stand between two records.
 NEXT_RECORD = re.compile(r"(?<=[^,:\[ \t]\n)(?=\{)")  # Not a value within an array or object.
 KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
 SURROGATE = r"[\ud800-\udfff]"
@@ -57,12 +57,15 @@ def records(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:
 
 
 def records_in(text: str, source: Source, first_line: int) -> Iterator[tuple[Place, dict[str, Any]]]:
-    decode, line, counted, at, item, in_array = json.JSONDecoder().raw_decode, first_line, 0, 0, 0, False
-    while (gap := BETWEEN.match(text, at)) and (at := gap.end()) < len(text):
-        if text[at] == "[]"[in_array]:
+    decode, at, in_array = json.JSONDecoder().raw_decode, 0, False
+    line, counted_to, item = first_line, 0, 0
+    while opening := NOT_BETWEEN.search(text, at):
+        at = opening.start()
+        if text[at] == ("]" if in_array else "["):
             at, in_array = at + 1, not in_array
             continue
-        line, counted, item = line + text.count("\n", counted, at), at, item + 1
+        line += text.count("\n", counted_to, at)
+        counted_to, item = at, item + 1
         place = Place(source.name, line, item * in_array)
         try:
             record, at = decode(text, at)

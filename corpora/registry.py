@@ -31,6 +31,13 @@ class Options:
             raise TaggerError(f"unknown policy {self.overlaps!r} for --overlaps. Choose longest or first.")
 
 
+def refuse_options(options: Mapping[str, object], purpose: str) -> None:
+    """Commands hand on all their options, so those that `purpose` has no use for must be unset."""
+    for name, value in options.items():
+        if value:
+            raise TaggerError(f"--{name.replace('_', '-')} does not apply to {purpose}. Leave it out.")
+
+
 @dataclass(frozen=True)
 class Bundle:
     """How a format keeps one corpus in several files."""

@@ -59,14 +59,13 @@ class Rows(NamedTuple):
         documents = self.document_offsets(sentences)
         return Corpus(words, labels, sentences, documents, columns, origins=Origins.of(self.file, self.tokens))
 
+    def corpus_of_named(self, named: Mapping[str, Column]) -> Corpus:
+        inputs = {name: column for name, column in named.items() if name not in ("word", "label", "_")}
+        return self.corpus(named["word"], named.get("label"), inputs)
+
 
 def is_early(line: int) -> bool:
     return bool(line <= LEADING_LINES)
-
-
-def corpus_of(rows: Rows, named: Mapping[str, Column]) -> Corpus:
-    inputs = {name: column for name, column in named.items() if name not in ("word", "label", "_")}
-    return rows.corpus(named["word"], named.get("label"), inputs)
 
 
 def cuts(lines: Array, dividers: Array) -> Offsets:
@@ -80,8 +79,8 @@ def newdoc_lines(grid: Grid) -> Array:
     return np.flatnonzero(grid.lines_opening(b"# newdoc")[0])
 
 
-def gather(source: Source, parts: Iterable[tuple[Rows, list[Column]]]) -> tuple[Rows, list[Column]]:
-    """Join what was found in each block."""
+def joined_blocks(source: Source, parts: Iterable[tuple[Rows, list[Column]]]) -> tuple[Rows, list[Column]]:
+    """The rows and columns of the whole file, from those of each block."""
     found = list(parts)
     filled = [columns for rows, columns in found if len(rows.tokens)]
     if not filled:

@@ -6,8 +6,8 @@ are fictional or historical, and its news is made up. It is too small to say any
 
 from pathlib import Path
 
-from tagger.corpora.access import read
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.reading import read
 
 
 def sample() -> tuple[Corpus, Corpus]:

@@ -21,6 +21,7 @@ from tagger.errors import TaggerError
 Location: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 STANDARD = "-"
+BOM = "\ufeff"
 GZIP_MAGIC = b"\x1f\x8b"
 CHUNK_BYTES = 1 << 20
 SAMPLE_LINES = 500

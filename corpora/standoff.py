@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
-from typing import Any
 
 import numpy as np
 
 from tagger.arrays import Array, Offsets, offsets_of
 from tagger.corpora import faults, schemes
-from tagger.corpora.checks import refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
 from tagger.corpora.marks import Mark, Marked, hidden_miscount, settle_marks
 from tagger.corpora.records import SURROGATE, Place
+from tagger.corpora.refusals import refuse
 from tagger.corpora.registry import Options
 from tagger.corpora.spans import Spans
 from tagger.corpora.texts import Texts
@@ -23,7 +22,7 @@ from tagger.errors import TaggerError, log
 GAP = "\n\n"  # Between texts that are cut in one call: no token or sentence crosses it.
 
 
-def corpus_of(name: str, given: Sequence[Marked], options: Options, *, labelled: bool = True) -> Corpus:
+def corpus_of_texts(name: str, given: Sequence[Marked], options: Options, *, labelled: bool = True) -> Corpus:
     """Each text is a document."""
     if options.task == "pos":
         raise TaggerError(f"{name}: the file holds spans, not pos labels. Choose another --task.")
@@ -31,7 +30,8 @@ def corpus_of(name: str, given: Sequence[Marked], options: Options, *, labelled:
     texts = []
     for marked in given:
         with faults.skipping():
-            texts.append(marked._replace(marks=settle_marks(marked, options.overlaps, counts)))
+            marks = settle_marks(marked, options.overlaps, counts)
+            texts.append(marked if marks == marked.marks else marked._replace(marks=marks))
     corpus = cut(texts, counts)
     if not len(corpus):
         raise TaggerError(f"{name}: there is no annotated text here. Give data that has some.")
@@ -47,11 +47,16 @@ def cut(texts: Sequence[Marked], counts: Counter[str]) -> Corpus:
     joined = GAP.join(marked.text for marked in texts)
     bases = offsets_of(len(marked.text) + len(GAP) for marked in texts)
     starts, ends, breaks = tokens_and_breaks(texts, bases)
-    edges = positions([[mark[:2] for mark in marked.marks] for marked in texts], bases)
+    edges = positions([[edge for mark in marked.marks for edge in mark[:2]] for marked in texts], bases).reshape(-1, 2)
 
     cuts = np.unique(edges[inside(edges, starts, ends)])
     counts["tokens split at the edge of a span"] += len(cuts)
     starts, ends = (np.insert(side, np.searchsorted(side, cuts), cuts) for side in (starts, ends))
+    words = Column.of([joined[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
+    is_word = words.where(str.strip)  # spaCy makes tokens of space.
+    if not is_word.all():
+        words, starts, ends = words.take(np.flatnonzero(is_word)), starts[is_word], ends[is_word]
+
     marks = [mark for marked in texts for mark in marked.marks]
     types = Column.of([mark.label for mark in marks])
     spans = Spans(
@@ -65,7 +70,7 @@ def cut(texts: Sequence[Marked], counts: Counter[str]) -> Corpus:
     owners = np.repeat(np.arange(len(texts)), np.diff(token_offsets))
     files = Column.of([marked.place.file for marked in texts])
     return Corpus(
-        Column.of([joined[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]),
+        words,
         schemes.encode(spans, sentence_offsets),
         sentence_offsets,
         np.unique(np.searchsorted(sentence_offsets, token_offsets)),
@@ -76,21 +81,23 @@ def cut(texts: Sequence[Marked], counts: Counter[str]) -> Corpus:
 
 def tokens_and_breaks(texts: Sequence[Marked], bases: Offsets) -> tuple[Offsets, Offsets, Offsets]:
     """Where tokens start and end, and where sentences start: as a text gives them, or else by rule."""
-    starts, ends = positions([marked.tokens or () for marked in texts], bases).T
-    firsts = [[m.tokens[first] for first in m.sentence_starts] if m.tokens else () for m in texts]
-    breaks = positions(firsts, bases)[:, 0]
-    if any(marked.tokens is None for marked in texts):
+    starts, ends = positions([marked.token_edges or () for marked in texts], bases).reshape(-1, 2).T
+    token_offsets = offsets_of(len(marked.token_edges or ()) // 2 for marked in texts)
+    breaks = starts[positions([marked.sentence_starts for marked in texts], token_offsets)]
+    if any(marked.token_edges is None for marked in texts):
         from tagger.text import segment
 
-        batch = segment(GAP.join(marked.text if marked.tokens is None else " " * len(marked.text) for marked in texts))
+        uncut = (marked.text if marked.token_edges is None else " " * len(marked.text) for marked in texts)
+        batch = segment(GAP.join(uncut))
         starts, ends = np.append(starts, batch.words.starts), np.append(ends, batch.words.ends)
         breaks = np.append(breaks, batch.words.starts[batch.sentence_offsets[:-1]])
     return np.sort(starts, kind="stable"), np.sort(ends, kind="stable"), breaks
 
 
-def positions(pairs: Sequence[Sequence[Sequence[int]]], bases: Offsets) -> Array:
-    flat = np.fromiter(chain.from_iterable(chain.from_iterable(pairs)), np.int64).reshape(-1, 2)
-    return flat + np.repeat(bases[:-1], list(map(len, pairs)))[:, None]
+def positions(within: Sequence[Sequence[int]], bases: Offsets) -> Array:
+    """Positions within each text, as positions in all of them."""
+    flat = np.fromiter(chain.from_iterable(within), np.int64)
+    return flat + np.repeat(bases[:-1], list(map(len, within)))
 
 
 def inside(points: Array, starts: Offsets, ends: Offsets) -> Array:
@@ -107,21 +114,25 @@ def marked_texts(corpus: Corpus, format: str, *, with_tokens: bool = False) -> l
     if corpus.labels is not None:
         refuse(corpus, corpus.labels, SURROGATE, format)
     texts, spans, place = corpus.texts or spaced_out(corpus), corpus.spans(), Place(format, 1)
-    edges = zip(texts.starts[spans.starts].tolist(), texts.ends[spans.ends - 1].tolist(), spans, strict=True)
-    marks = [Mark(start, end, span.label, place) for start, end, span in edges]
+    starts, ends = texts.starts[spans.starts].tolist(), texts.ends[spans.ends - 1].tolist()
+    marks = [Mark(start, end, span.label, place) for start, end, span in zip(starts, ends, spans, strict=True)]
     shares = pairwise(np.searchsorted(spans.starts, texts.token_offsets).tolist())
     plain = [Marked(text, marks[first:end], place) for text, (first, end) in zip(texts.strings, shares, strict=True)]
-    if not with_tokens and not any(map(hidden_miscount, plain)) and is_cut_by_rule(corpus, texts, plain):
+    if not with_tokens and is_cut_by_rule(corpus, texts, plain):
         return plain
-    tokens, firsts = np.column_stack([texts.starts, texts.ends]).tolist(), corpus.sentence_offsets
-    sentences = pairwise(np.searchsorted(firsts, texts.token_offsets).tolist())
-    return [
-        marked._replace(tokens=tokens[first:end], sentence_starts=(firsts[slice(*own)] - first).tolist())
-        for marked, (first, end), own in zip(plain, pairwise(texts.token_offsets.tolist()), sentences, strict=True)
-    ]
+    edges, firsts = np.column_stack([texts.starts, texts.ends]), corpus.sentence_offsets
+    tokenized = []
+    for marked, (first, end) in zip(plain, pairwise(texts.token_offsets.tolist()), strict=True):
+        sentence_starts = firsts[firsts.searchsorted(first) : firsts.searchsorted(end)] - first
+        token_edges = edges[first:end].ravel()
+        tokenized.append(marked._replace(token_edges=token_edges.tolist(), sentence_starts=sentence_starts.tolist()))
+    return tokenized
 
 
 def is_cut_by_rule(corpus: Corpus, texts: Texts, plain: Sequence[Marked]) -> bool:
+    """Whether the texts would read back as this corpus without its tokens."""
+    if any(hidden_miscount(marked.text, marked.marks) for marked in plain):
+        return False
     try:
         again = cut(plain, Counter())
     except TaggerError:  # A span of characters that the rules pass over.
@@ -141,44 +152,3 @@ def spaced_out(corpus: Corpus) -> Texts:
     token_offsets, starts = corpus.sentence_offsets[corpus.document_offsets], offsets_of(lengths + 1)
     starts = starts[:-1] - np.repeat(starts[token_offsets[:-1]], np.diff(token_offsets))
     return Texts(strings, token_offsets, starts, starts + lengths)
-
-
-def cutting_of(marked: Marked) -> dict[str, Any]:
-    """The JSON fields that `with_cutting` reads."""
-    return {} if marked.tokens is None else {"tokens": marked.tokens, "sentence_starts": marked.sentence_starts}
-
-
-def with_cutting(marked: Marked, record: dict[str, Any]) -> Marked:
-    """Take a record's own tokens, if it has any: objects with offsets, pairs of offsets, or strings."""
-    text, place = marked.text, marked.place
-    if not record.get("tokens"):
-        return marked
-    given = place.expect(record["tokens"], list, '"tokens"')
-    pairs: Any = given
-    if isinstance(given[0], dict):
-        pairs = [[token.get("start"), token.get("end")] for token in place.each(given, dict, '"tokens"')]
-    elif isinstance(given[0], str):
-        pairs = aligned(text, place.each(given, str, '"tokens"'))
-    flat = place.each([*chain.from_iterable(place.each(pairs or [], list, '"tokens"'))], int, "a token's offsets")
-    fits = flat and set(map(len, pairs)) == {2} and flat == sorted(flat) and flat[0] >= 0 and flat[-1] <= len(text)
-    words = [text[start:end] for start, end in pairs] if fits else []
-    if not fits or (
-        isinstance(given[0], dict) and [t.get("text", w) for t, w in zip(given, words, strict=True)] != words
-    ):
-        cause = "the text was changed" if text.isascii() else "the tool counts an emoji as two, or the text was changed"
-        raise TaggerError(f'{place}: the tokens do not fit the text. Likely cause: {cause}. Correct or drop "tokens".')
-    tokens = [pair for pair, word in zip(pairs, words, strict=True) if word.strip()]  # spaCy makes tokens of space.
-    firsts = place.each(record.get("sentence_starts") or [], int, '"sentence_starts"')
-    if not all(0 <= first < len(tokens) for first in firsts):
-        raise TaggerError(f'{place}: "sentence_starts" names a token that is not there. Correct it.')
-    return marked._replace(tokens=tokens, sentence_starts=firsts)
-
-
-def aligned(text: str, words: Sequence[str]) -> list[list[int]] | None:
-    """The offsets of words that occur in the text in this order."""
-    pairs, end = [], 0
-    for word in words:
-        if (start := text.find(word, end)) < 0:
-            return None
-        pairs.append([start, end := start + len(word)])
-    return pairs

@@ -8,13 +8,13 @@ import numpy as np
 from tagger.arrays import Array
 from tagger.corpora import faults, headings
 from tagger.corpora.cells import Cells, cell_for
-from tagger.corpora.checks import NOT_A_FIELD, refuse
 from tagger.corpora.column import Column, ranges
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.layout import Layout, word_position
 from tagger.corpora.pieces import Piece, Prediction, parts
+from tagger.corpora.refusals import NOT_A_FIELD, refuse
 from tagger.corpora.registry import Options
-from tagger.corpora.rows import DOCSTART, Rows, corpus_of, gather
+from tagger.corpora.rows import DOCSTART, Rows, joined_blocks
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tasks import infer_task
 from tagger.errors import log
@@ -126,12 +126,12 @@ def checked_corpus(rows: Rows, layout: Layout, columns: Sequence[Column], skip: 
             "is empty. Fill it, or remove the row."
         ),
     )
-    return corpus_of(rows, named).without_sentences_of(gaps)
+    return rows.corpus_of_named(named).without_sentences_of(gaps)
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     table = Table(source, options)
-    rows, columns = gather(source, (table.scan(block)[1:] for block in source.blocks()))
+    rows, columns = joined_blocks(source, (table.scan(block)[1:] for block in source.blocks()))
     rows = table.with_ids(rows, columns, 1)
     layout = table.layout(rows, columns, labelled=True)
     ids = "" if table.sentence is None else f", sentence ids in column {table.sentence + 1}"

@@ -68,8 +68,7 @@ class Annotation:
     def _stretches(
         self, starts: Offsets, ends: Offsets, labels: Column, confidences: Floats | None = None
     ) -> list[Stretch]:
-        bounds = starts.tolist(), ends.tolist()
-        texts = map(str.__getitem__, repeat(self.text), map(slice, *bounds))
-        return list(
-            map(Stretch, texts, *bounds, labels.tolist(), repeat(None) if confidences is None else confidences.tolist())
-        )
+        start_list, end_list = starts.tolist(), ends.tolist()
+        texts = [self.text[start:end] for start, end in zip(start_list, end_list, strict=True)]
+        chances = repeat(None) if confidences is None else confidences.tolist()
+        return list(map(Stretch, texts, start_list, end_list, labels.tolist(), chances))

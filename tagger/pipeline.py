@@ -80,12 +80,10 @@ class Pipeline:
         batch = recut(segment(text, self.conventions), self.segmenters, threads)
         (_, starts, ends), sentences = batch.words, batch.sentence_offsets
         if not self.models:
-            return [
-                Annotation(text, starts, ends, sentences, Column([""], np.zeros(len(starts), np.int32)), Spans.of([]))
-            ]
-        return [
-            Annotation(text, starts, ends, sentences, *each) for each in self.label_and_find(batch, threads=threads)
-        ]
+            found = [(Column([""], np.zeros(len(starts), np.int32)), Spans.of([]))]
+        else:
+            found = self.label_and_find(batch, threads=threads)
+        return [Annotation(text, starts, ends, sentences, labels, spans) for labels, spans in found]
 
     def label(self, batch: Batch, *, threads: int | None = None) -> list[Column]:
         """For each model, IOB2 labels or tags for a batch of any size."""

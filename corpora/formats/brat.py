@@ -7,14 +7,15 @@ from itertools import pairwise
 from pathlib import Path
 
 from tagger.corpora import faults
-from tagger.corpora.checks import refuse
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.inputs import visible_files
 from tagger.corpora.marks import Mark, Marked, agrees, check_offsets
-from tagger.corpora.outputs import BOM
+from tagger.corpora.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.records import Place, line_of, records
+from tagger.corpora.refusals import refuse
 from tagger.corpora.registry import Bundle, Format, Options
-from tagger.corpora.source import Source
-from tagger.corpora.standoff import corpus_of, cutting_of, marked_texts, with_cutting
+from tagger.corpora.source import BOM, Source
+from tagger.corpora.standoff import corpus_of_texts, marked_texts
 from tagger.errors import TaggerError, log
 
 SUFFIXES = ANN, TXT, CUTS = ".ann", ".txt", ".cuts"  # The last is ours: tokens that the rules would not give.
@@ -25,8 +26,8 @@ ON_ONE_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 def claim(path: Path) -> list[Path]:
     if path.is_dir():
-        files = [f for f in sorted(path.rglob("*")) if not any(part[0] == "." for part in f.relative_to(path).parts)]
-        return [file for file in files if file.suffix in SUFFIXES] if any(f.suffix == ANN for f in files) else []
+        files = [file for file in visible_files(path) if file.suffix in SUFFIXES]
+        return files if any(file.suffix == ANN for file in files) else []
     if path.suffix in SUFFIXES and path.with_suffix(ANN).is_file():
         return [file for file in map(path.with_suffix, SUFFIXES) if file.is_file()]
     return []
@@ -44,18 +45,19 @@ def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus
     )
     for what, count in (+counts).items():
         log.warning(f"{name}: {what}: {count:,}")
-    return corpus_of(name, texts, options), ""
+    return corpus_of_texts(name, texts, options), ""
 
 
 def document(path: Path, encoding: str, options: Options, counts: Counter[str]) -> Marked:
-    if not path.with_suffix(TXT).is_file():
-        raise TaggerError(f"{path}: its text, {path.with_suffix(TXT).name}, is missing. Put it beside this file.")
-    list(Source(path.with_suffix(TXT), encoding).texts())  # Locates bytes that are not text.
-    text = path.with_suffix(TXT).read_bytes().decode(encoding)  # Offsets count line ends as they are.
+    text_file, cuts_file = path.with_suffix(TXT), path.with_suffix(CUTS)
+    if not text_file.is_file():
+        raise TaggerError(f"{path}: its text, {text_file.name}, is missing. Put it beside this file.")
+    list(Source(text_file, encoding).texts())  # Locates bytes that are not text.
+    text = text_file.read_bytes().decode(encoding)  # Offsets count line ends as they are.
     entities = []
     for number, line in enumerate("".join(Source(path, encoding).texts()).split("\n"), 1):
         if match := TEXT_BOUND.fullmatch(line.strip()):
-            entities.append(fragments_of(*match.groups(), place=Place(str(path), number)))
+            entities.append(fragments_of(match[1], match[2], match[3], Place(str(path), number)))
         elif OTHER_KIND.match(line):
             counts["relations, events, attributes and notes left out"] += 1
         elif line.strip():
@@ -68,20 +70,21 @@ def document(path: Path, encoding: str, options: Options, counts: Counter[str]) 
     for parts in entities:
         with faults.skipping():
             marks.append(whole(text, parts, options.overlaps, counts))
-    marked = Marked(text, marks, Place(str(path.with_suffix(TXT)), 1))
-    if path.with_suffix(CUTS).is_file():
-        for place, record in records(Source(path.with_suffix(CUTS))):
-            marked = with_cutting(marked._replace(place=place), record)._replace(place=marked.place)
+    marked = Marked(text, marks, Place(str(text_file), 1))
+    if cuts_file.is_file():
+        for place, record in records(Source(cuts_file)):
+            marked = with_own_tokens(marked, record, place)
     return marked
 
 
-def fragments_of(label: str, offsets: str, quote: str | None = None, *, place: Place) -> list[Mark]:
+def fragments_of(label: str, offsets: str, quote: str | None, place: Place) -> list[Mark]:
     """The quote of several fragments has a space between each two."""
-    pairs = [tuple(map(int, fragment.split())) for fragment in offsets.split(";")]
-    if len(pairs) == 1:
-        return [Mark(pairs[0][0], pairs[0][1], label, place, quote)]
+    if ";" not in offsets:
+        start, end = map(int, offsets.split())
+        return [Mark(start, end, label, place, quote)]
     marks, at = [], 0
-    for start, end in pairs:
+    for fragment in offsets.split(";"):
+        start, end = map(int, fragment.split())
         marks.append(Mark(start, end, label, place, quote and quote[at : at + end - start]))
         at += end - start + 1
     return sorted(marks)
@@ -116,8 +119,8 @@ def write(corpus: Corpus, folder: Path) -> dict[Path, str]:
         path = folder / f"{number:0{len(str(len(texts)))}}{ANN}"
         files[path.with_suffix(TXT)] = marked.text
         files[path] = "".join(line_for(marked.text, mark, id) for id, mark in enumerate(marked.marks, 1))
-        if marked.tokens is not None:
-            files[path.with_suffix(CUTS)] = line_of(cutting_of(marked))
+        if marked.token_edges is not None:
+            files[path.with_suffix(CUTS)] = line_of(token_fields(marked))
     if folder.is_dir() and (old := next((file for file in folder.rglob("*") if file.suffix in SUFFIXES), None)):
         raise TaggerError(f"{folder}: {old.name} would be replaced by, or read with, the new files. Name a new folder.")
     return files

@@ -9,19 +9,21 @@ import numpy as np
 
 from tagger.arrays import Array
 from tagger.corpora import faults
-from tagger.corpora.checks import NOT_A_FIELD, refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
 from tagger.corpora.layout import HEADINGS, WORD_NAMES, Layout, word_position
 from tagger.corpora.pieces import Piece, Prediction, parts
+from tagger.corpora.refusals import NOT_A_FIELD, refuse
 from tagger.corpora.registry import Format, Options
-from tagger.corpora.rows import DOCSTART, Rows, corpus_of, gather, newdoc_lines
+from tagger.corpora.rows import DOCSTART, Rows, joined_blocks, newdoc_lines
 from tagger.corpora.source import Block, Source
 from tagger.errors import TaggerError, log
 
 METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
 DELIMITED_ROW = re.compile(rb"[^ ]+[,;][^ 0-9]*[A-Za-z][^ ]*")
+# Penn brackets up to their first word, after any copyright lines.
+TREE = re.compile(rb"(?:\s|\*x\*.*+)*+(?:\(\s*+(?=\())?(?:\([^\s()]++\s*+){2,}+[^\s()]++\s*+\)")
 QUOTED_ROW = re.compile(rb'"[^\t]+"(\t+"[^\t]+")+')  # A spreadsheet can be set to quote every field.
 
 
@@ -29,6 +31,11 @@ class Table:
     """Finds the rows of one file, block by block."""
 
     def __init__(self, source: Source) -> None:
+        if TREE.match(source.head):
+            raise TaggerError(
+                f"{source.name}: the file holds bracketed trees, not columns. "
+                "Train a parser on it with --task parse or, in Python, read it with read_trees."
+            )
         lines = [line for line in source.sample() if not line.startswith((b"# ", DOCSTART.encode()))]
         lines = lines or source.sample()
         self.has_tabs = 2 * sum(b"\t" in line for line in lines) >= len(lines) > 0
@@ -115,9 +122,9 @@ def usual(widths: Array) -> int:
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     table = Table(source)
     scans = map(table.scan, source.blocks())
-    rows, columns = gather(source, ((rows, table.columns(grid, lines)) for grid, lines, rows, _ in scans))
+    rows, columns = joined_blocks(source, ((rows, table.columns(grid, lines)) for grid, lines, rows, _ in scans))
     layout = table.layout(columns, rows, options, labelled=True)
-    return corpus_of(rows, dict(zip(layout.names, columns, strict=True))), f"columns {layout}"
+    return rows.corpus_of_named(dict(zip(layout.names, columns, strict=True))), f"columns {layout}"
 
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:
@@ -130,7 +137,9 @@ def stream(source: Source, options: Options) -> Iterator[Piece]:
         names = enumerate(layout.names if layout else ["word"])
         named = {name: table.column(grid, grid.firsts[lines] + at) for at, name in names if name not in ("_", "label")}
         separator = "\t" if table.has_tabs or table.width == 1 else " "
-        yield Piece(corpus_of(rows, named), rows.openers(), partial(with_last_columns, grid, lines, fillers, separator))
+        yield Piece(
+            rows.corpus_of_named(named), rows.openers(), partial(with_last_columns, grid, lines, fillers, separator)
+        )
 
 
 def with_last_columns(grid: Grid, lines: Array, fillers: Array, separator: str, given: Sequence[Prediction]) -> bytes:

@@ -8,13 +8,13 @@ import numpy as np
 
 from tagger.arrays import Array
 from tagger.corpora import faults
-from tagger.corpora.checks import NOT_A_FIELD, refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
 from tagger.corpora.pieces import Piece, Prediction, parts
+from tagger.corpora.refusals import NOT_A_FIELD, refuse
 from tagger.corpora.registry import Format, Options
-from tagger.corpora.rows import Rows, gather, newdoc_lines
+from tagger.corpora.rows import Rows, joined_blocks, newdoc_lines
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tasks import SPAN_TASKS, UPOS, infer_task
 from tagger.errors import TaggerError
@@ -77,7 +77,7 @@ def misc_value(key: str, misc: str) -> str:
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     fields = (FORM, *TAG_FIELDS.values(), MISC)
     found = ((rows, [grid.column(firsts + at) for at in fields]) for grid, firsts, rows in map(scan, source.blocks()))
-    rows, (words, upos, xpos, misc) = gather(source, found)
+    rows, (words, upos, xpos, misc) = joined_blocks(source, found)
     tags = {"UPOS": upos, "XPOS": xpos}
     spans = {key: misc.map(partial(misc_value, key)) for task, key in MISC_KEYS.items() if options.task in (task, None)}
     if options.label is not None:

@@ -6,10 +6,11 @@ from typing import Any
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.marks import Mark, Marked, mark_of
+from tagger.corpora.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.records import LIKELY, Place, line_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
-from tagger.corpora.standoff import corpus_of, cutting_of, marked_texts, with_cutting
+from tagger.corpora.standoff import corpus_of_texts, marked_texts
 from tagger.errors import TaggerError, log
 
 SPAN_KEYS = ("spans", "entities", "label", "labels", "annotations")
@@ -22,26 +23,32 @@ def likeness(source: Source) -> int:
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     texts, skipped, labelled = [], 0, False
     for place, record in records(source):
-        if record.get("answer", "accept") != "accept":
+        if str(record.get("answer", "accept")).strip().lower() != "accept":
             skipped += 1
             continue
         with faults.skipping():
             text = place.expect(record.get("text", record.get("data")), str, '"text"')
-            keys = [key for key in SPAN_KEYS if record.get(key) is not None]
-            key = next(
-                (key for key in keys if record[key] and isinstance(record[key], list)), keys[0] if keys else None
-            )
-            spans = place.expect(record[key], list, f'"{key}"') if key else []
-            labelled |= bool(keys) or "answer" in record
-            texts.append(with_cutting(Marked(text, [parse(span, place) for span in spans], place), record))
+            marks = marks_of(record, place)
+            labelled |= marks is not None or "answer" in record
+            texts.append(with_own_tokens(Marked(text, marks or [], place), record, place))
     if skipped:
         log.warning(f'{source.name}: texts left out because their answer is not "accept": {skipped:,}')
-    return corpus_of(source.name, texts, options, labelled=labelled), ""
+    return corpus_of_texts(source.name, texts, options, labelled=labelled), ""
 
 
-def parse(span: Any, place: Place) -> Mark:
+def marks_of(record: dict[str, Any], place: Place) -> list[Mark] | None:
+    """From the first field for spans that has any. None if there is no such field."""
+    keys = [key for key in SPAN_KEYS if record.get(key) is not None]
+    for key in keys:
+        if record[key] and isinstance(record[key], list):
+            return [mark_in(span, place) for span in record[key]]
+    return place.expect(record[keys[0]], list, f'"{keys[0]}"') if keys else None
+
+
+def mark_in(span: object, place: Place) -> Mark:
     if isinstance(span, list) and len(span) in (3, 4):
-        start, end, label, quote = [*span, None][:4]
+        start, end, label = span[:3]
+        quote = span[3] if len(span) == 4 else None
     elif isinstance(span, dict):
         start, end = span.get("start", span.get("start_offset")), span.get("end", span.get("end_offset"))
         label, quote = span.get("label"), span.get("text")
@@ -55,7 +62,7 @@ def parse(span: Any, place: Place) -> Mark:
 def write(corpus: Corpus) -> Iterator[str]:
     for marked in marked_texts(corpus, "doccano"):
         spans = {} if corpus.labels is None else {"label": [mark[:3] for mark in marked.marks]}
-        yield line_of({"text": marked.text, **spans, **cutting_of(marked)})
+        yield line_of({"text": marked.text, **spans, **token_fields(marked)})
 
 
 FORMAT = Format("doccano", likeness, read, write, has_schemes=False)

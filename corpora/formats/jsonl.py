@@ -9,13 +9,13 @@ import numpy as np
 
 from tagger.arrays import offsets_of
 from tagger.corpora import faults
-from tagger.corpora.checks import refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
+from tagger.corpora.own_tokens import aligned
 from tagger.corpora.records import LIKELY, SURROGATE, Place, line_of, records, shows
+from tagger.corpora.refusals import refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
-from tagger.corpora.standoff import aligned
 from tagger.corpora.tasks import holds_spans
 from tagger.corpora.texts import Texts
 from tagger.errors import TaggerError
@@ -142,15 +142,15 @@ def names_beside(source: Source, key: str) -> list[str] | None:
 
 def texts_of(rows: list[dict[str, Any]], word_key: str) -> Texts | None:
     """The raw texts, if every record has one that holds its tokens."""
-    pairs = []
+    edges = []
     for row in rows:
         if not isinstance(text := row.get("text"), str) or (found := aligned(text, row[word_key])) is None:
             return None
-        pairs += found
+        edges += found
     strings = [row["text"] for row in rows]
     if any(map(is_unreadable, filter(None, strings))):
         return None
-    return Texts(strings, offsets_of(len(row[word_key]) for row in rows), *np.array(pairs, np.int64).T)
+    return Texts(strings, offsets_of(len(row[word_key]) for row in rows), *np.array(edges, np.int64).reshape(-1, 2).T)
 
 
 def write(corpus: Corpus) -> Iterator[str]:

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.marks import Mark, Marked, agrees, mark_of
+from tagger.corpora.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.records import LIKELY, Place, line_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
-from tagger.corpora.standoff import corpus_of, cutting_of, marked_texts, with_cutting
+from tagger.corpora.standoff import corpus_of_texts, marked_texts
 from tagger.errors import TaggerError, log
 
 BOOKKEEPING = ("id", "annotator", "created_at", "updated_at")  # Strings of JSON-MIN that are not the text.
@@ -24,9 +25,8 @@ class Task(NamedTuple):
 
 
 def likeness(source: Source) -> int:
-    is_full = shows(source, rb'"(result"\s*:\s*\[|data"\s*:\s*\{)') and not shows(
-        source, rb'\A[^\[]*"tokens"\s*:\s*\["'
-    )
+    opens_with_tokens = shows(source, rb'\A[^\[]*"tokens"\s*:\s*\["')
+    is_full = shows(source, rb'"(result"\s*:\s*\[|data"\s*:\s*\{)') and not opens_with_tokens
     is_min = shows(
         source, rb'"annotation_id"\s*:|"(end|text)"\s*:[^{}\[]{1,99}"labels"\s*:\s*\[\s*"[^"]*"\s*\]\s*\}\s*[],]'
     )
@@ -43,19 +43,23 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         if labelled and not versions:
             continue
         with faults.skipping():
-            if options.overlaps is None and len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1:
+            if options.overlaps is None and differ(versions):
                 raise TaggerError(
                     f"{place}: this task has {len(versions)} {'predictions' if predicted else 'annotations'} that "
                     "differ. Keep one, mark one as ground truth, or merge them with --overlaps longest or "
                     "--overlaps first."
                 )
             marks = list(chain.from_iterable(versions))
-            texts.append(with_cutting(Marked(text_of(data, marks, place), marks, place), data))
+            texts.append(with_own_tokens(Marked(text_of(data, marks, place), marks, place), data, place))
     if predicted:
         log.warning(f"{source.name}: no task has an annotation, so the labels are the predictions")
     if skipped := labelled * sum(not (task.predictions if predicted else task.annotations) for task in tasks):
         log.warning(f"{source.name}: tasks left out because they were skipped or not annotated: {skipped:,}")
-    return corpus_of(source.name, texts, options, labelled=labelled), ""
+    return corpus_of_texts(source.name, texts, options, labelled=labelled), ""
+
+
+def differ(versions: list[list[Mark]]) -> bool:
+    return len(versions) > 1 and len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1
 
 
 def tasks_of(source: Source) -> Iterator[Task]:
@@ -79,7 +83,9 @@ def regions(row: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def versions_of(task: dict[str, Any], key: str, place: Place) -> list[list[Mark]]:
-    given = task.get(key) or []
+    given = task.get(key)
+    if not given:
+        return []
     if key == "predictions" and isinstance(given, list):  # An export may hold only their ids.
         given = [version for version in given if not isinstance(version, int)]
     done = [version for version in place.each(given, dict, f'"{key}"') if not version.get("was_cancelled")]
@@ -100,12 +106,14 @@ def marks_of(value: dict[str, Any], place: Place) -> list[Mark]:
 
 def text_of(data: dict[str, Any], marks: list[Mark], place: Place) -> str:
     """A project names the field as it likes: it is "text", or else the longest string that the spans fit."""
-    others = [value for key, value in data.items() if isinstance(value, str) and key not in BOOKKEEPING]
-    candidates = [data["text"]] if isinstance(data.get("text"), str) else []
-    candidates += sorted(others, key=len, reverse=True)
+    fields = [key for key, value in data.items() if isinstance(value, str) and key not in BOOKKEEPING]
+    fields.sort(key=lambda key: (key != "text", -len(data[key])))
+    candidates: list[str] = [data[key] for key in fields]
     if not candidates:
         raise TaggerError(f"{place}: this task has no text. Export a project on plain Text.")
-    text: str = next((text for text in candidates if all(agrees(text, mark) for mark in marks)), candidates[0])
+    text = candidates[0]
+    if len(candidates) > 1:
+        text = next((each for each in candidates if all(agrees(each, mark) for mark in marks)), text)
     if text.startswith("/data/upload/"):
         raise TaggerError(f"{place}: the export holds a path in place of the text. Put the text in the task's data.")
     return text
@@ -119,7 +127,7 @@ def write(corpus: Corpus) -> Iterator[str]:
         result = [{"from_name": "label", "to_name": "text", "type": "labels", "value": value} for value in values]
         annotations = [] if corpus.labels is None else [{"result": result}]
         key = "predictions" if corpus.is_draft else "annotations"  # A task with an annotation counts as done.
-        task = {"id": number, "data": {"text": marked.text, **cutting_of(marked)}, key: annotations}
+        task = {"id": number, "data": {"text": marked.text, **token_fields(marked)}, key: annotations}
         yield line_of(task)[:-1] + (",\n" if number < len(texts) else "\n")
     yield "]\n"
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from tagger.arrays import Array, offsets_of
 from tagger.corpora import faults, schemes
-from tagger.corpora.checks import NOT_A_WORD, refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.lines import lines_of, pieces, sentence_per_line
 from tagger.corpora.pieces import Piece
+from tagger.corpora.refusals import NOT_A_WORD, refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.rows import Rows
 from tagger.corpora.source import Source
@@ -63,9 +63,9 @@ def check_marks(marked: Corpus) -> Array:
     depth = before[1:] - np.repeat(before[offsets[:-1]], np.diff(offsets))
     ends_line = np.zeros(len(items), bool)
     ends_line[marked.sentence_offsets[1:] - 1] = True
+    is_misspelled = items.where(MARKUP.search) & ~(opens | closes)
     causes = {
-        "is not a mark. Write <START:type> and <END> with a space on each side": items.where(MARKUP.search)
-        & ~(opens | closes),
+        "is not a mark. Write <START:type> and <END> with a space on each side": is_misspelled,
         "opens a span inside another. Close the first with <END>": depth > 1,
         "closes no span. Add a <START:type>, or remove it": depth < 0,
         "ends the line inside a span. Add the missing <END>": ends_line & (depth > 0),

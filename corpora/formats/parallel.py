@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from tagger.corpora import faults
-from tagger.corpora.checks import NOT_A_WORD, refuse
 from tagger.corpora.column import ranges
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.lines import lines_of, sentence_per_line
+from tagger.corpora.refusals import NOT_A_WORD, refuse
 from tagger.corpora.registry import Bundle, Format, Options
 from tagger.corpora.source import Source
 from tagger.errors import TaggerError

@@ -15,19 +15,20 @@ def likeness(source: Source) -> int:
 
 
 def write(corpus: Corpus) -> Iterator[str]:
-    for text, marks, _, pairs, sentence_starts in marked_texts(corpus, "prodigy", with_tokens=True):
+    for marked in marked_texts(corpus, "prodigy", with_tokens=True):
+        text = marked.text
         tokens = [
             {"text": text[start:end], "start": start, "end": end, "id": number, "ws": text[end : end + 1].isspace()}
-            for number, (start, end) in enumerate(pairs or ())
+            for number, (start, end) in enumerate(marked.tokens)
         ]
         opens, closes = ({token[edge]: token["id"] for token in tokens} for edge in ("start", "end"))
         spans = [
             {"start": start, "end": end, "token_start": opens[start], "token_end": closes[end], "label": label}
-            for start, end, label, *_ in marks
+            for start, end, label, *_ in marked.marks
         ]
         verdict = {} if corpus.is_draft else {"answer": "accept"}
         answer = {} if corpus.labels is None else {"spans": spans, **verdict}
-        yield line_of({"text": text, **answer, "tokens": tokens, "sentence_starts": sentence_starts})
+        yield line_of({"text": text, **answer, "tokens": tokens, "sentence_starts": marked.sentence_starts})
 
 
 FORMAT = Format("prodigy", likeness, read, write, has_schemes=False)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from tagger.corpora import faults
-from tagger.corpora.checks import NOT_A_WORD, refuse
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.lines import lines_of, pieces, sentence_per_line
 from tagger.corpora.pieces import Piece
+from tagger.corpora.refusals import NOT_A_WORD, refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.rows import Rows
 from tagger.corpora.source import Source

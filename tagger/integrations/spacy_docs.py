@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 from tagger.arrays import Array, Offsets, offsets_of
 from tagger.batch import Batch, strings_of
 from tagger.corpora import Column, Spans
+from tagger.corpora.column import ranges
 from tagger.corpora.tasks import SPAN_TASKS, UPOS
 from tagger.errors import TaggerError
 from tagger.model import Model
@@ -111,7 +112,7 @@ def _set_entities(tokens: _Tokens, spans: Spans) -> None:
     taken_before = offsets_of(is_taken)
     spans = spans.take(taken_before[spans.starts] == taken_before[spans.ends])
     lengths = spans.ends - spans.starts
-    covered = np.arange(lengths.sum()) + np.repeat(spans.starts - offsets_of(lengths)[:-1], lengths)
+    covered = ranges(spans.starts, lengths)
     marks[~is_taken] = OUTSIDE
     marks[covered] = INSIDE
     marks[spans.starts] = BEGINS

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tagger.categories.categorizer import Categorizer
 from tagger.corpora.document_files import FORMATS, read_texts
-from tagger.corpora.inputs import data_files
+from tagger.corpora.inputs import files_at, folder_at
+from tagger.corpora.registry import refuse_options
 from tagger.corpora.source import Location, Source, suffix_of
 from tagger.errors import TaggerError
 from tagger.streaming.ordering import results_in_order
@@ -45,23 +45,19 @@ def documents_in(
     format: str | None = None,
     encoding: str = "utf-8",
     columns: str | None = None,
-    **others: Any,
+    **others: object,
 ) -> Iterator[tuple[Sequence[str], str | None]]:
     """Some texts at a time. One that is a whole file comes alone, with the file's name."""
-    if given := [name for name, value in others.items() if value]:
-        raise TaggerError(f"--{given[0].replace('_', '-')} does not apply to {purpose}. Leave it out.")
+    refuse_options(others, purpose)
     if format not in (None, *UNITS, *FORMATS):
         raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(UNITS + FORMATS)}.")
 
     def parts_of(location: Location) -> Iterator[tuple[Sequence[str], str | None]]:
-        is_path = isinstance(location, str | PathLike)
-        is_folder = isinstance(location, str | PathLike) and Path(location).is_dir()
-        suffix = suffix_of(str(location))[1:] if is_path else ""
-        unit = format or ("files" if is_folder else suffix if suffix in FORMATS else "lines")
+        unit = format or _unit_of(location)
         if unit in FORMATS or columns:
             yield read_texts(location, format, encoding, columns), None
             return
-        for file in data_files(Path(str(location))) if is_folder else [location]:
+        for file in files_at(location):
             source = Source(file, encoding, at_once=True)
             if unit == "files":
                 yield ["".join(source.texts())], source.name
@@ -69,6 +65,13 @@ def documents_in(
                 yield from ((texts, None) for texts in _documents(source.texts(), unit) if texts)
 
     return (part for each in locations for part in parts_of(each))
+
+
+def _unit_of(location: Location) -> str:
+    if folder_at(location):
+        return "files"
+    suffix = suffix_of(location)[1:] if isinstance(location, str | PathLike) else ""
+    return suffix if suffix in FORMATS else "lines"
 
 
 def _documents(chunks: Iterator[str], unit: str) -> Iterator[list[str]]:
@@ -79,7 +82,8 @@ def _documents(chunks: Iterator[str], unit: str) -> Iterator[list[str]]:
         *done, rest = _ENDS[unit].split(tail + chunk)
         if done:
             done[0], held = "".join([*held, done[0]]), []
-        held.append(kept := rest.rstrip())
+        kept = rest.rstrip()
+        held.append(kept)
         tail = "\n" if "\n" in rest[len(kept) :] else " " * (kept != rest)
         yield done if unit == "lines" else [text for text in done if text.strip()]
     last = "".join(held)

@@ -5,12 +5,12 @@ from os import PathLike
 from typing import NamedTuple
 
 from tagger.corpora import Corpus, Piece
-from tagger.corpora.access import choose_format, read_as_written
 from tagger.corpora.inputs import Input, inputs_of
+from tagger.corpora.reading import choose_format, read_as_written
 from tagger.corpora.registry import Options, formats
 from tagger.corpora.source import Location, Source, suffix_of
 from tagger.errors import TaggerError, log
-from tagger.streaming.sources import guess_format
+from tagger.streaming.guessing import guess_format
 from tagger.streaming.text import TEXT_FORMATS
 
 

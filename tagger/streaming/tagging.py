@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from tagger.batch import Batch
 from tagger.corpora import Corpus, Piece, Prediction, schemes
-from tagger.corpora.checks import NOT_A_WORD, refuse
+from tagger.corpora.refusals import NOT_A_WORD, refuse
 from tagger.corpora.registry import Options, formats
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import SPAN_TASKS

@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, pairwise
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from tagger.batch import Batch
 from tagger.corpora import Corpus
-from tagger.corpora.registry import Options, formats
+from tagger.corpora.registry import Options, formats, refuse_options
 from tagger.corpora.source import Location
 from tagger.errors import TaggerError
 from tagger.parsing.decoder import Parse
@@ -33,16 +33,17 @@ def parse_stream(
     encoding: str = "utf-8",
     columns: str | None = None,
     threads: int | None = None,
-    **others: Any,
+    **others: object,
 ) -> Iterator[bytes]:
     """A line for each sentence. With `nbest`, a line for each of its trees, and then an empty one."""
-    if given := [name for name, value in others.items() if value]:
-        raise TaggerError(f"--{given[0].replace('_', '-')} does not apply to the task parse. Leave it out.")
+    refuse_options(others, "the task parse")
     if to not in (None, "jsonl"):
         raise TaggerError(f"trees cannot be written as {to}. Leave out --to for brackets, or choose --to jsonl.")
-    check_count(k := 1 if nbest is None else nbest)
+    k = 1 if nbest is None else nbest
+    check_count(k)
     writer = _as_jsonl if to else _as_tree if nbest is None else _as_list
-    inputs = open_inputs(locations, format, False, encoding, options := Options(columns))
+    options = Options(columns)
+    inputs = open_inputs(locations, format, False, encoding, options)
     batches = chain.from_iterable(_batches(parser, each, options) for each in inputs)
     parts = (part for batch in batches for part in _by_sentence(batch).split(BATCH_TOKENS))
     return results_in_order(

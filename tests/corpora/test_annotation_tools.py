@@ -197,3 +197,24 @@ def test_check_lists_every_faulty_record(file, good, bad):
     report = str(check(file(lines(good, bad, good, bad))))
     assert "data.txt:2: " in report
     assert "data.txt:4: " in report
+
+
+def prodigy_task(text, offsets, spelled=int, **fields):
+    tokens = [{"text": text[start:end], "start": spelled(start), "end": spelled(end)} for start, end in offsets]
+    return {"text": text, "tokens": tokens, "spans": [{"start": 0, "end": 9, "label": "PER"}], **fields}
+
+
+@pytest.mark.parametrize(("spelled", "answer"), [(float, "accept"), (str, "accept"), (int, " Accept")])
+def test_prodigy_tasks_as_a_data_frame_leaves_them(file, spelled, answer):
+    offsets = [(0, 3), (4, 9), (9, 10), (10, 14), (14, 15)]  # The third is a space.
+    assert list(read(file(lines(prodigy_task(TEXT, offsets, spelled, answer=answer))))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("Ana Lo\u0301pez", "the text's accents were decomposed"), ("Ana 😀", "the tool counts"), ("Ané", "the text was")],
+)
+def test_tokens_that_do_not_fit_name_the_likely_cause(file, text, cause):
+    record = prodigy_task(TEXT, [(0, 3), (4, 9)], answer="accept") | {"text": text}
+    with pytest.raises(TaggerError, match=f"Likely cause: {cause}"):
+        read(file(lines(record)))

@@ -53,3 +53,31 @@ def test_parallel_files_find_each_other(tmp_path, file, names, texts):
 def test_parallel_files_that_differ_are_an_error(file, labels, message):
     with pytest.raises(TaggerError, match=message):
         read([file("Ana left\nGo\n", "a"), file(labels, "b")], format="parallel")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(TOP (S (NP (PRP It)) (VP (VBZ works))))\n(TOP (NP (NN Yes)))\n",
+        "\n( (S\n    (NP-SBJ (PRP It) )\n    (VP (VBZ works) )))\n",
+        "*x*  Copyright  *x*\n\n((S (NP (PRP It))))\n",
+    ],
+)
+def test_trees_are_not_taken_for_columns(file, text):
+    with pytest.raises(TaggerError, match=r"holds bracketed trees.*--task parse.*read_trees"):
+        read(file(text))
+
+
+def test_columns_may_open_with_brackets(file):
+    assert list(read(file("( O\n(a) O\n) O\n"))) == [(["(", "(a)", ")"], ["O", "O", "O"])]
+
+
+def test_a_brat_folder_names_the_data_files_that_it_hides(tmp_path, file, caplog):
+    write(Corpus.of(PAIRS), tmp_path, "brat")
+    file("Some notes", "README")
+    file("[entities]", "annotation.conf")
+    read(tmp_path)
+    assert "leaves out" not in caplog.text
+    file("Bo B-PER", "more.conll")
+    assert list(read(tmp_path)) == PAIRS
+    assert caplog.text.count("read as brat, which leaves out more.conll.") == 1

@@ -57,3 +57,9 @@ def test_an_endless_line_is_not_held(ner, mode, chunk):
     chunks = iter([chunk * 50] * 100)
     next(TextReader("test", *mode, ner.conventions, 200).passages(chunks))
     assert len(list(chunks)) >= 95
+
+
+@pytest.mark.parametrize("token", ["500\xa0000", "500\u202f000", "a\x85b"])
+def test_only_spaces_and_tabs_part_given_tokens(ner, tagged, token):
+    lines = tagged([ner], f"we paid {token}\n", format="tokens", to="conll").split("\n")
+    assert [line.split("\t")[0] for line in lines if line] == ["we", "paid", token]

@@ -1,5 +1,6 @@
-"""Opening what is to be tagged, and telling columns from text."""
+"""Tells a column file from raw text whose lines happen to have equally many words."""
 
+import re
 from statistics import median, mode
 
 from tagger.corpora import Column
@@ -10,6 +11,7 @@ from tagger.corpora.source import Source
 from tagger.corpora.tasks import holds_spans
 
 _USUAL_WORD_BYTES = 12
+_BREAK_AFTER_ROWS = re.compile(rb"^[ \t]*+\S.*+\n[ \t]*+\S.*+\n[ \t]*+\n", re.MULTILINE)
 
 
 def guess_format(source: Source) -> str:
@@ -28,18 +30,31 @@ def _has_columns(source: Source) -> bool:
     rows = [line for line in lines if len(line.split(separator)) == width]
     if len(rows) < max(2, 0.75 * len(lines)):
         return False
+    are_sentences = 2 * sum(row.endswith((b".", b"!", b"?")) for row in rows) > len(rows)
     if width == 1:  # Lines of Chinese or Thai have no spaces either, but are longer.
-        return len(rows) == len(lines) and median(map(len, rows)) <= _USUAL_WORD_BYTES
+        return len(rows) == len(lines) and median(map(len, rows)) <= _USUAL_WORD_BYTES and not are_sentences
     if all(b"\t" in row and b" " not in row for row in rows):
         return True
     fields = [[field.decode(errors="ignore") for field in row.split(separator)] for row in rows]
     columns = [Column.of(column) for column in zip(*fields, strict=False)]
-    shouts = all(column.mostly(str.isupper) for column in columns)  # Headlines in capitals are not tags.
-    return is_header([name.lower() for name in fields[0]]) or any(_holds_labels(c, shouts) for c in columns)
+    if is_header([name.lower() for name in fields[0]]) or any(map(_holds_known_labels, columns)):
+        return True
+    if are_sentences or all(column.mostly(str.isupper) for column in columns):  # Headlines in capitals are not tags.
+        return False
+    has_breaks = _BREAK_AFTER_ROWS.search(source.head) is not None
+    return any(_holds_other_tags(column, has_breaks) for column in columns)
 
 
-def _holds_labels(column: Column, shouts: bool) -> bool:
+def _holds_known_labels(column: Column) -> bool:
     if len(column.vocabulary) == 1:
         return column[0] == "O"
-    is_tag = KNOWN_TAGS.__contains__ if shouts else str.isupper
-    return holds_spans(column) or column.mostly(is_tag) or len(column.vocabulary) <= len(column) // 8
+    return holds_spans(column) or column.mostly(KNOWN_TAGS.__contains__)
+
+
+def _holds_other_tags(column: Column, has_breaks: bool) -> bool:
+    """Prose has capitals and repeats too, so it takes two of three signs: those, and breaks between sentences."""
+    if len(column.vocabulary) == 1 or column.mostly(lambda value: value in ("I", "A")):
+        return False
+    if column.mostly(str.isupper):
+        return has_breaks or 2 * len(column.vocabulary) <= len(column)
+    return has_breaks and 8 * len(column.vocabulary) <= len(column)

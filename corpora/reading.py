@@ -1,28 +1,20 @@
-"""Reading and writing corpora in any registered format."""
+"""Reading a corpus in any registered format."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import IO
 
 from tagger.collector import collector_paused
-from tagger.corpora import schemes
-from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.inputs import Input, inputs_of
-from tagger.corpora.labelling import check_spellings
-from tagger.corpora.outputs import data_output, guarded
-from tagger.corpora.partial import with_unknowns
+from tagger.corpora.inputs import Input, inputs_of, mention_unclaimed
+from tagger.corpora.labelling import with_unknowns
 from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
-from tagger.corpora.registry import Format, Options, format_for, format_named, format_of
-from tagger.corpora.source import STANDARD, Location, Source
+from tagger.corpora.registry import Format, Options, format_named, format_of
+from tagger.corpora.source import Location, Source
+from tagger.corpora.spellings import check_spellings
 from tagger.corpora.tasks import SPAN_TASKS, check_task
 from tagger.errors import TaggerError, log
 
 LONG_SENTENCE = 200
-OPEN_FILES = 100
 
 
 def read(
@@ -75,6 +67,7 @@ def read_as_written(
     """The input's name and format, its corpus with the labels unchecked, and a few words on what was taken."""
     if each.format and each.format.bundle:
         check_options(str(each.location), each.format, options)
+        mention_unclaimed(each, each.format)
         return str(each.location), each.format, *each.format.bundle.read(each.files, encoding, options)
     file = Source(each.location, encoding)
     chosen = choose_format(file, format, options)
@@ -110,57 +103,3 @@ def read_pieces(
     if chosen.stream is None or not chosen.gives_back:
         raise TaggerError(f"{file.name}: {chosen.name} is not a column format. Convert the file to conll.")
     return chosen.stream(file, options)
-
-
-def write(
-    corpus: Corpus,
-    target: str | os.PathLike[str] | IO[str],
-    format: str | None = None,
-    *,
-    scheme: str = "IOB2",
-    check: Callable[[Path], None] | None = None,
-) -> None:
-    """Write a corpus to a text stream, or to a path, where it appears whole or not at all.
-
-    The format is by default the one that the path's ending shows, or else conll. A format of several files
-    shows `check` each path before it writes any.
-    """
-    is_path = isinstance(target, str | os.PathLike)
-    chosen = format_named(format) if format else (is_path and format_for(str(target))) or format_named("conll")
-    if schemes.scheme_named(scheme) != "IOB2":
-        if not chosen.has_schemes:
-            raise TaggerError(f"the {chosen.name} format has no label scheme. Leave out {scheme}.")
-        corpus = replace(corpus, labels=labels_in(corpus, scheme))
-    if not isinstance(target, str | os.PathLike):
-        target.writelines(guarded(chosen.write(corpus)))
-    elif chosen.bundle and target != STANDARD:
-        write_files(chosen.bundle.write(corpus, Path(target)), check)
-    else:
-        with data_output(target) as stream:
-            stream.writelines(map(str.encode, guarded(chosen.write(corpus))))
-
-
-def write_files(texts: Mapping[Path, str], check: Callable[[Path], None] | None) -> None:
-    for path in texts:
-        if check:
-            check(path)
-        try:
-            path.parent.mkdir(exist_ok=True)
-        except OSError as error:
-            raise TaggerError(f"{path.parent}: cannot write: {error.strerror}. Choose another output path.") from None
-    for start in range(0, len(paths := list(texts)), OPEN_FILES):
-        with ExitStack() as stack:  # Files that belong together are replaced only once all are written.
-            for path in paths[start : start + OPEN_FILES]:
-                stream = stack.enter_context(data_output(path))
-                stream.writelines(map(str.encode, guarded([texts[path]])))
-                stream.flush()
-
-
-def labels_in(corpus: Corpus, scheme: str) -> Column:
-    if corpus.task not in SPAN_TASKS:
-        raise TaggerError(f"{scheme} is a scheme for spans, and this corpus has none. Leave it out.")
-    spans = corpus.spans()
-    if schemes.scheme_named(scheme) == "IO" and len(joined := schemes.touching(spans, corpus.sentence_offsets)):
-        place = corpus.place(spans.starts[joined[0]])
-        raise TaggerError(f"{place}: IO would join this span to the one before it. Choose another scheme.")
-    return schemes.encode(spans, corpus.sentence_offsets, scheme)

@@ -1,0 +1,44 @@
+import io
+
+import pytest
+
+from tagger.corpora.source import Source
+from tagger.streaming.guessing import guess_format
+
+
+def guessed(text):
+    return guess_format(Source(io.BytesIO(text.encode())))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I went home\nI like tea\nWe ran off\n",
+        "I went home\nI like tea\n\nA dog barked\nI ran off\n",
+        "Ana joined IBM\nKim left NATO\n",
+        "Ana left Paris .\nKim saw Oslo !\n" * 20,
+        "Ana left Paris.\nKim saw Oslo.\n\n" * 20,
+        "Ana left Paris\n\nKim saw Oslo\n\n" * 20,
+        "".join(f"{'She' if n % 3 else 'He'} paid {n} euros\n" for n in range(50)),
+        "Yes.\nNo.\nThanks!\n",
+    ],
+)
+def test_lines_of_equally_many_words_are_text(text):
+    assert guessed(text) == "text"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ana B-PER\nleft O\n",
+        "Ana B-PER\nleft ?\nit ?\n",
+        "we O\nleft O\n",
+        "I PRP\nleft VBD\n. .\n",
+        "Ana NE\nging VVFIN\n\nsie PPER\n",
+        "NE Ana\nVVFIN ging\n\nPPER sie\n",
+        "".join(f"w{n} noun\nv{n} verb\n\n" for n in range(10)),
+        "Ana\nleft\n.\n\nGo\n",
+    ],
+)
+def test_columns_are_columns(text):
+    assert guessed(text) == "conll"
