@@ -7,10 +7,10 @@ import numpy as np
 from tagger.arrays import Array, Floats
 from tagger.kernels.dropout import Dropout, Visit, drop_features
 from tagger.kernels.events import Events, sum_rows, value_at
-from tagger.kernels.gradient import sequence_residuals
 from tagger.kernels.guidance import Guide
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.posteriors import Lattice, refresh_factor
+from tagger.kernels.residuals import sequence_residuals
 from tagger.kernels.rows import row_max
 from tagger.kernels.ties import gather, spread
 from tagger.kernels.vectors import LANES, load, maximum, minimum, prefetch, splat, sqrt, store

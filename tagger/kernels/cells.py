@@ -1,4 +1,6 @@
-"""Between a vector of parameters and the dense tables that the gradient is computed in.
+"""Between a vector of parameters and the tables of rows that the gradient is computed in.
+
+Parameter numbers[k] is the weight in rows[k] for labels[k], and they are in order of row, then label.
 
 A table may lack the last label's column. Only differences between a token's scores matter, so that label's weight is
 taken off all the others; and a feature's gradient sums to zero over the labels, which gives the missing one.
@@ -10,33 +12,32 @@ from tagger.kernels.vectors import LANES, lane_sum, load, splat, store
 
 
 @kernel
-def place(point: Floats, features: Array, labels: Array, first: int, end: int, weights: Floats) -> None:
-    """Parameter k is the weight of features[k] for labels[k]. They are in order, and first to end are whole rows."""
-    width = weights.shape[1]
-    for k in range(first, end):
-        row = features[k]
-        if labels[k] == width:  # It is the last of its row.
+def place(point: Floats, numbers: Array, rows: Array, labels: Array, table: Floats) -> None:
+    width = table.shape[1]
+    for k in range(len(numbers)):
+        row, weight = rows[k], point[numbers[k]]
+        if labels[k] == width:
             for column in range(0, width, LANES):
-                store(weights, row, column, -point[k])
+                store(table, row, column, -weight)
             other = k - 1
-            while other >= first and features[other] == row:
-                weights[row, labels[other]] = point[other] - point[k]
+            while other >= 0 and rows[other] == row:
+                table[row, labels[other]] = point[numbers[other]] - weight
                 other -= 1
         else:
-            weights[row, labels[k]] = point[k]
+            table[row, labels[k]] = weight
 
 
 @kernel
-def collect(gradient: Floats, features: Array, labels: Array, out: Floats) -> None:
+def collect(table: Floats, numbers: Array, rows: Array, labels: Array, gradient: Floats) -> None:
     """Read the parameters' gradient from the table, and clear the table."""
-    width = gradient.shape[1]
-    for k in range(len(features)):
-        row, label, total = features[k], labels[k], splat(gradient, 0)
-        out[k] = gradient[row, min(label, width - 1)]
+    width = table.shape[1]
+    for k in range(len(numbers)):
+        row, label, total = rows[k], labels[k], splat(table, 0)
+        gradient[numbers[k]] = table[row, min(label, width - 1)]
         if label == width:
             for column in range(0, width, LANES):
-                total += load(gradient, row, column)
-            out[k] = -lane_sum(total)
-        if k + 1 == len(features) or features[k + 1] != row:
+                total += load(table, row, column)
+            gradient[numbers[k]] = -lane_sum(total)
+        if k + 1 == len(rows) or rows[k + 1] != row:
             for column in range(0, width, LANES):
-                store(gradient, row, column, 0)
+                store(table, row, column, 0)

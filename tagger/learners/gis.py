@@ -8,7 +8,7 @@ import numpy as np
 from tagger.arrays import Floats
 from tagger.kernels.events import Events
 from tagger.learners.learner import Learner
-from tagger.learners.maxent import likelihood_of
+from tagger.learners.likelihood import Likelihood
 from tagger.learners.problem import Iteration, Problem, Settings
 
 ITERATIONS = 100
@@ -26,7 +26,7 @@ def learn(
     cells = problem.all_cells() if unseen else np.flatnonzero(counts != 0)
     observed, longest_row = counts.take(cells), _longest_row(problem.events)
     wanted = np.where(observed != 0, observed, unseen)
-    likelihood = likelihood_of(problem, cells, settings.threads)
+    likelihood = Likelihood(problem, cells, settings.threads)
     point, previous = np.zeros_like(observed), np.inf
     iterations = settings.iterations or ITERATIONS
     for _ in range(iterations):

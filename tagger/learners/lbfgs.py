@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from tagger.learners.learner import Learner, as_crf_and_maxent
-from tagger.learners.maxent import likelihood_of
+from tagger.learners.likelihood import Likelihood
 from tagger.learners.owlqn import minimise
 from tagger.learners.problem import Iteration, Problem, Settings
 
@@ -16,7 +16,7 @@ PENALTY_GRID = {"l1": (L1, 0.0, 0.5), "l2": (L2, 0.01, 1.0)}
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
-    likelihood = likelihood_of(problem, np.flatnonzero(problem.observed() != 0), settings.threads)
+    likelihood = Likelihood(problem, np.flatnonzero(problem.observed() != 0), settings.threads)
     iterations, l1, l2 = with_defaults(settings)
     for point, objective in islice(minimise(likelihood, likelihood.size, problem.dtype, l1, l2), iterations):
         yield Iteration(iterations, objective, partial(likelihood.solution, point))

@@ -1,24 +1,22 @@
 """The negative log-likelihood of the whole corpus, and its gradient, as functions of the trainable weights."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from tagger.arrays import Array, Floats
 from tagger.engine.weights import transition_matrix
 from tagger.kernels.cells import collect, place
-from tagger.kernels.gradient import add_gradient
+from tagger.kernels.likelihood import Parameters, add_gradient
 from tagger.kernels.posteriors import new_lattice, refresh_factors
 from tagger.kernels.vectors import row_width, zeros
 from tagger.learners.problem import Problem, Solution, legal_part
+from tagger.learners.shares import Placement, share_of
 from tagger.threads import map_in_threads
 
 _TOKENS_PER_THREAD = 5000  # Fewer do not pay for a thread.
 _GRADIENT_BYTES = 1 << 30  # Each thread sums into a table of its own.
-
-
-def useful_threads(threads: int, tokens: int, table: Floats) -> int:
-    return max(1, min(threads, tokens // _TOKENS_PER_THREAD, _GRADIENT_BYTES // max(table.nbytes, 1)))
 
 
 class Likelihood:
@@ -26,47 +24,50 @@ class Likelihood:
 
     def __init__(self, problem: Problem, cells: Array, threads: int) -> None:
         self._problem, self._cells = problem, cells
-        self._features, self._labels = (part.astype(np.uint32) for part in np.divmod(cells, problem.width))
-        width = problem.width if problem.base else row_width(problem.label_count)  # A base adds to every score.
-        table = partial(zeros, problem.feature_count, width, problem.dtype)
-        self._weights = table()
         self._transitions = transition_matrix(problem.legal, problem.dtype, problem.first_transitions)
         self._pairs = np.flatnonzero(np.isfinite(self._transitions[: problem.label_count]) & problem.is_chain)
         self._first_pairs = self._transitions.take(self._pairs)
         self.size = len(cells) + len(self._pairs)
-        sequences = problem.events.sequences
-        threads = useful_threads(threads, sequences[-1], self._weights)
-        self._shares = np.searchsorted(sequences, np.linspace(0, sequences[-1], threads + 1)).tolist()
-        self._row_shares = np.searchsorted(self._features, np.linspace(0, problem.feature_count, threads + 1)).tolist()
-        self._gradients = [table() for _ in range(threads)]
+
+        placement = Placement.of(problem, cells)
+        self._in_rows = np.flatnonzero(placement.has_row[placement.features])
+        self._places = placement.rows[placement.features[self._in_rows]], placement.labels[self._in_rows]
+        new_rows = partial(zeros, int(placement.has_row.sum()), row_width(problem.label_count), problem.dtype)
+        self._rows = new_rows()
+
+        sequences, needs_lattice = problem.events.sequences, problem.is_chain or problem.is_guided
+        threads = min(threads, sequences[-1] // _TOKENS_PER_THREAD, _GRADIENT_BYTES // (self._rows.nbytes + 1))
+        bounds = np.searchsorted(sequences, np.linspace(0, sequences[-1], max(threads, 1) + 1)).tolist()
+        stretches = list(pairwise(bounds))
+        self._shares = map_in_threads(
+            partial(share_of, problem, placement, not needs_lattice), stretches, len(stretches)
+        )
+        self._row_gradients = [new_rows() for _ in stretches]
         shape = (problem.longest, problem.label_count, problem.width, problem.dtype)
-        self._lattices = [new_lattice(*shape) for _ in range(threads)]
-        self._guides = problem.guides(self._lattices)
+        self._lattices = [new_lattice(*shape) for _ in stretches]
+        self._guides, self._needs_lattice = problem.guides(self._lattices), needs_lattice
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
-        threads = range(len(self._lattices))
         self._transitions.ravel()[self._pairs] = self._first_pairs + point[len(self._cells) :]
-        map_in_threads(partial(self._place, point), threads, len(threads))
-        losses, gradients = zip(*map_in_threads(self._share, threads, len(threads)), strict=True)
+        place(point, self._in_rows, *self._places, self._rows)
+        threads = range(len(self._shares))
+        losses, gradients = zip(*map_in_threads(partial(self._evaluate, point), threads, len(threads)), strict=True)
         return sum(losses), sum(gradients[1:], gradients[0])
 
     def solution(self, point: Floats) -> Solution:
         weights, transitions = self._problem.new_table(), self._transitions.copy()
-        weights.ravel()[self._cells], transitions.ravel()[self._pairs] = np.split(point, [len(self._cells)])
-        transitions.ravel()[self._pairs] += self._first_pairs
+        weights.ravel()[self._cells], pairs = np.split(point, [len(self._cells)])
+        transitions.ravel()[self._pairs] = self._first_pairs + pairs
         return Solution(weights, legal_part(transitions, self._problem))
 
-    def _place(self, point: Floats, thread: int) -> None:
-        first, end = self._row_shares[thread : thread + 2]
-        place(point, self._features, self._labels, first, end, self._weights)
-
-    def _share(self, thread: int) -> tuple[float, Floats]:
-        lattice, table = self._lattices[thread], self._gradients[thread]
-        refresh_factors(self._transitions, lattice.factors)
-        lattice.pairs.fill(0)
-        first, end = self._shares[thread : thread + 2]
-        events, guide = self._problem.events, self._guides[thread]
-        loss = add_gradient(events, first, end, self._weights, self._transitions, lattice, table, guide)
-        collect(table, self._features, self._labels, gradient := np.empty(self.size, table.dtype))
-        gradient[len(self._cells) :] = lattice.pairs.take(self._pairs)
-        return loss, gradient
+    def _evaluate(self, point: Floats, thread: int) -> tuple[float, Floats]:
+        weights, lattice = Parameters(self._rows, point), self._lattices[thread]
+        gradient = Parameters(self._row_gradients[thread], np.zeros(self.size, self._rows.dtype))
+        if self._needs_lattice:
+            refresh_factors(self._transitions, lattice.factors)
+            lattice.pairs.fill(0)
+        chain = self._transitions, lattice if self._needs_lattice else None, self._guides[thread]
+        loss = add_gradient(self._shares[thread], weights, gradient, *chain)
+        collect(gradient.rows, self._in_rows, *self._places, gradient.flat)
+        gradient.flat[len(self._cells) :] = lattice.pairs.take(self._pairs)
+        return loss, gradient.flat

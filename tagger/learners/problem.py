@@ -164,11 +164,12 @@ def in_half_precision(values: Array) -> Array:
 
 
 def with_features(events: Events, new_ids: Array) -> Events:
-    """A copy of events without values, in which feature f is new_ids[f], or is left out if that is -1."""
+    """A copy of events in which feature f is new_ids[f], or is left out if that is -1."""
     offsets = events.offsets.copy()
     features = events.features.copy()
     renumber(offsets, features, new_ids.astype(np.int32))
-    return events._replace(offsets=offsets, features=features[: offsets[-1]])
+    values = events.values[new_ids[events.features] >= 0] if len(events.values) else events.values
+    return events._replace(offsets=offsets, features=features[: offsets[-1]], values=values)
 
 
 def legal_part(transitions: Floats, problem: Problem) -> Floats | None:

@@ -13,7 +13,7 @@ from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.kernels.events import Events
 from tagger.learners import gis, owlqn, perceptron
-from tagger.learners.maxent import likelihood_of
+from tagger.learners.likelihood import Likelihood
 from tagger.learners.problem import Problem, Settings, with_features
 from tagger.opennlp import classifier, params
 from tagger.opennlp.classifier import Classifier
@@ -67,7 +67,7 @@ def _gis(problem: Problem, params: Params, names: Callable[[Array], Strings]) ->
 
 
 def _quasi_newton(problem: Problem, params: Params, names: Callable[[Array], Strings]) -> Weights:
-    likelihood = likelihood_of(problem, problem.all_cells(), params.threads or default_threads())
+    likelihood = Likelihood(problem, problem.all_cells(), params.threads or default_threads())
     l1, l2, previous = float(params.l1_cost), float(params.l2_cost), math.inf
     steps = owlqn.minimise(likelihood, likelihood.size, problem.dtype, l1, l2, params.num_of_updates)
     for point, objective in islice(steps, min(params.iterations, params.max_fct_eval)):  # noqa: B007

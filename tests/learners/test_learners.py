@@ -1,10 +1,11 @@
 """Learners on small random problems, against finite differences, plain implementations and peers."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from scipy.special import softmax
 from sklearn.naive_bayes import MultinomialNB
 
@@ -12,7 +13,6 @@ from tagger.engine.labels import LabelSet
 from tagger.kernels.events import Events
 from tagger.learners import adagrad, gis, naive_bayes
 from tagger.learners.likelihood import Likelihood
-from tagger.learners.maxent import EventLikelihood
 from tagger.learners.problem import Problem, Settings
 
 FEATURES, PER_TOKEN = 12, 3
@@ -104,16 +104,24 @@ def test_adagrads_l1_gives_zeros_and_its_l2_does_not():
 
 
 @pytest.mark.parametrize("labels", [2, 17, 40])
-@pytest.mark.parametrize("threads", [1, 2])
-def test_shared_sums_and_lone_weights_give_the_plain_gradient(labels, threads):
+@pytest.mark.parametrize(("threads", "valued", "is_chain"), list(product([1, 2], [False, True], [False, True])))
+def test_shared_sums_and_lone_weights_give_the_plain_gradient(labels, threads, valued, is_chain):
+    """With transitions of 0, a chain's tokens are independent too. One of its sequences outgrows 16-bit slots."""
     random, tokens = np.random.default_rng(labels), 10_001
     offsets = np.cumsum([0, *random.integers(25, size=tokens)])
     ids = (random.zipf(1.5, offsets[-1]) % 3000).astype(np.uint32)
-    events = Events(
-        offsets, ids, np.empty(0, np.float32), random.integers(labels, size=tokens, dtype=np.int32), offsets
-    )
-    problem = Problem(events, 3000, np.ones((labels + 2, labels), bool), dtype=np.float64).token_by_token()
+    values, gold = random.random(len(ids), np.float32) + 0.5, random.integers(labels, size=tokens, dtype=np.int32)
+    sequences = np.union1d(random.integers(5000, size=500), [0, tokens])
+    events = Events(offsets, ids, values if valued else values[:0], gold, sequences)
+    problem = Problem(events, 3000, np.ones((labels + 2, labels), bool), dtype=np.float64)
     cells = np.flatnonzero(problem.observed())
-    point = random.normal(size=len(cells))
-    quick, plain = (np.hstack(kind(problem, cells, threads)(point)) for kind in (EventLikelihood, Likelihood))
-    np.testing.assert_allclose(quick, plain, rtol=1e-9, atol=1e-7)
+    likelihood = Likelihood(problem if is_chain else problem.token_by_token(), cells, threads)
+    point, table = np.zeros(likelihood.size), problem.new_table()
+    table.ravel()[cells] = point[: len(cells)] = random.normal(size=len(cells))
+    loss, gradient = likelihood(point)
+
+    matrix = csr_array((values if valued else np.ones(len(ids)), ids, offsets), (tokens, 3000))
+    chances = softmax(matrix @ table[:, :labels], axis=1)
+    table[:, :labels] = matrix.T @ (chances - np.eye(labels)[gold])
+    assert loss == pytest.approx(-np.log(chances[np.arange(tokens), gold]).sum())
+    np.testing.assert_allclose(gradient[: len(cells)], table.take(cells), rtol=1e-9, atol=1e-7)

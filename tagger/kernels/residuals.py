@@ -1,16 +1,15 @@
-"""The negative log-likelihood of a chain model, and its gradient."""
+"""The negative log-likelihood of one sequence under a chain, and its derivatives by the sequence's scores."""
 
 import math
 
 import numpy as np
 
 from tagger.arrays import Floats, Ids
-from tagger.kernels.events import AHEAD, Events, sum_rows, value_at
 from tagger.kernels.guidance import Guide, add_base, guided_residuals, is_plain
-from tagger.kernels.jit import inline, kernel
-from tagger.kernels.posteriors import EXACT, Lattice, posteriors
+from tagger.kernels.jit import inline
+from tagger.kernels.posteriors import Lattice, posteriors
 from tagger.kernels.rows import row_max
-from tagger.kernels.vectors import LANES, exp, lane_sum, load, prefetch, splat, store
+from tagger.kernels.vectors import LANES, exp, lane_sum, load, splat, store
 from tagger.kernels.viterbi import END, START
 
 
@@ -54,32 +53,3 @@ def _softmax(transitions: Floats, lattice: Lattice) -> float:
     for column in range(0, marginals.shape[1], LANES):
         store(marginals, 0, column, load(marginals, 0, column) / lane_sum(total))
     return float(np.float64(top) + math.log(lane_sum(total)))
-
-
-@kernel
-def add_gradient(
-    events: Events,
-    first: int,
-    end: int,
-    weights: Floats,
-    transitions: Floats,
-    lattice: Lattice,
-    gradient: Floats,
-    guide: Guide | None,
-) -> float:
-    """Over sequences first to end. The transitions' gradient goes to lattice.pairs."""
-    offsets, features, values, loss = events.offsets, events.features, events.values, 0.0
-    for sequence in range(first, end):
-        start, stop = events.sequences[sequence], events.sequences[sequence + 1]
-        for token in range(start, stop):
-            sum_rows(weights, features, values, offsets[token], offsets[token + 1], lattice.scores, token - start)
-        loss += sequence_residuals(transitions, lattice, events.labels[start:stop], EXACT, guide, start)
-        for token in range(start, stop):
-            ahead = np.uint64(min(AHEAD, len(features) - offsets[token + 1]))
-            for column in range(0, gradient.shape[1], LANES):
-                residual = load(lattice.marginals, token - start, column)
-                for k in range(np.uint64(offsets[token]), np.uint64(offsets[token + 1])):
-                    prefetch(gradient, features[k + ahead], column)
-                    feature = features[k]
-                    store(gradient, feature, column, load(gradient, feature, column) + residual * value_at(values, k))
-    return loss
