@@ -11,12 +11,13 @@ import time
 import traceback
 from importlib import import_module
 from importlib.metadata import version
+from inspect import getdoc
 from pathlib import Path
 from typing import Any
 
 from tools.benchmark import measurements
-from tools.benchmark.bench import MEASUREMENTS, Bench
-from tools.benchmark.rows import HEADER, markdown
+from tools.benchmark.bench import MEASUREMENTS, Bench, Measurement
+from tools.benchmark.rows import markdown
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -45,7 +46,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="python -m tools.benchmark",
         description=__doc__,
-        epilog="measurements:\n" + "\n".join(f"  {name:16}{run.__doc__}" for name, run in MEASUREMENTS.items()),
+        epilog="measurements:\n" + "\n".join(f"  {name:24}{_first_line(run)}" for name, run in MEASUREMENTS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("names", nargs="*", metavar="NAME", help="measurements to run (default: all)")
@@ -61,6 +62,10 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def _first_line(measurement: Measurement) -> str:
+    return str(getdoc(measurement)).partition("\n")[0]
+
+
 def describe_machine() -> str:
     from llvmlite.binding import get_host_cpu_name
 
@@ -71,15 +76,15 @@ def describe_machine() -> str:
 
 def measure(bench: Bench, name: str) -> dict[str, Any]:
     """Print a measurement's rows as they come. A failure is reported, and does not cost the other measurements."""
-    lines = [f"\n### {name}\n\n{MEASUREMENTS[name].__doc__}\n\n{HEADER}"]
+    lines = [f"\n### {name}\n\n{getdoc(MEASUREMENTS[name])}\n"]
     print(lines[0], flush=True)
     result: dict[str, Any] = {"rows": []}
     start = time.perf_counter()
     try:
         for row in MEASUREMENTS[name](bench):
-            lines.append(markdown(row))
+            lines.append(markdown(row) if result["rows"] else f"{row.HEADER}\n{markdown(row)}")
             print(lines[-1], flush=True)
-            result["rows"].append(vars(row) | {"target": row.target and row.target.text, "met": row.met})
+            result["rows"].append(row.as_dict())
         (bench.folder / f"{name}.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
     except Exception as error:
         traceback.print_exc()

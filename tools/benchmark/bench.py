@@ -7,7 +7,7 @@ from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
-from tools.benchmark.rows import Row
+from tools.benchmark.rows import Row, Timings
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Bench:
         return self.folder / "peers" / name
 
 
-Measurement: TypeAlias = Callable[[Bench], Iterator[Row]]
+Measurement: TypeAlias = Callable[[Bench], Iterator[Row | Timings]]
 Figures: TypeAlias = dict[str, float]
 PeerRun = TypeVar("PeerRun", bound=Callable[..., Figures])
 

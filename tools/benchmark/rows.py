@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 SCORE_UNITS = ("F1", "% correct")  # Compared by difference; every other unit by ratio.
 
@@ -14,6 +15,10 @@ class Target:
 
 @dataclass(frozen=True)
 class Row:
+    HEADER: ClassVar = (
+        "| Work | Ours | Peer | Peer's | Ratio or lead | Target | Met | Note |\n|---|--:|---|--:|--:|---|---|---|"
+    )
+
     work: str
     ours: float
     unit: str
@@ -34,6 +39,40 @@ class Row:
     @property
     def met(self) -> bool | None:
         return None if self.target is None else self.target.is_met(self)
+
+    def cells(self) -> list[str]:
+        theirs = advantage = ""
+        if self.theirs is not None:
+            theirs = _figure(self.theirs, self.unit)
+            advantage = f"{self.advantage:+.2f}" if self.unit in SCORE_UNITS else f"{self.advantage:.2f}×"
+        target = self.target.text if self.target else ""
+        met = {None: "", True: "yes", False: "**no**"}[self.met]
+        return [self.work, _figure(self.ours, self.unit), self.peer, theirs, advantage, target, met, self.note]
+
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self) | {"target": self.target and self.target.text, "met": self.met}
+
+
+@dataclass(frozen=True)
+class Timings:
+    """Seconds through each interface, on a small input and on a large one."""
+
+    HEADER: ClassVar = (
+        "| Work | Library, small | Library, large | Command, small | Command, large |\n|---|--:|--:|--:|--:|"
+    )
+
+    work: str
+    library: tuple[float, float]
+    command: tuple[float, float]
+
+    def cells(self) -> list[str]:
+        return [
+            self.work,
+            *(f"{seconds:.2f} s" if seconds > 0.1 else f"{seconds:.3f} s" for seconds in self.library + self.command),
+        ]
+
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self)
 
 
 def times(ratio: float) -> Target:
@@ -56,20 +95,10 @@ def under(figure: float) -> Target:
     return Target(f"under {figure:g}", lambda row: row.ours < figure)
 
 
-HEADER = "| Work | Ours | Peer | Peer's | Ratio or lead | Target | Met | Note |\n|---|--:|---|--:|--:|---|---|---|"
+def markdown(row: Row | Timings) -> str:
+    return f"| {' | '.join(row.cells())} |"
 
 
-def markdown(row: Row) -> str:
-    is_score = row.unit in SCORE_UNITS
-
-    def figure(value: float) -> str:
-        digits = f"{value:.2f}" if is_score else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-        return f"{digits} {row.unit}"
-
-    theirs = advantage = ""
-    if row.theirs is not None:
-        theirs = figure(row.theirs)
-        advantage = f"{row.advantage:+.2f}" if is_score else f"{row.advantage:.2f}×"
-    target = row.target.text if row.target else ""
-    met = {None: "", True: "yes", False: "**no**"}[row.met]
-    return f"| {' | '.join([row.work, figure(row.ours), row.peer, theirs, advantage, target, met, row.note])} |"
+def _figure(value: float, unit: str) -> str:
+    digits = f"{value:.2f}" if unit in SCORE_UNITS else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return f"{digits} {unit}"

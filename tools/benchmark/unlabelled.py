@@ -25,7 +25,7 @@ def tokens_file(bench: Bench, limit: int | None = None) -> Path:
     path = bench.scratch / f"unlabelled-{limit or 'all'}.tokens"
     with path.open("w", encoding="utf-8") as file:
         written = 0
-        for tokens in _tokenised(raw_file(bench)):
+        for tokens in tokenised(raw_file(bench)):
             print(*tokens, file=file)
             written += len(tokens)
             if limit and written >= limit:
@@ -39,7 +39,7 @@ def sentences(bench: Bench, tokens: int) -> list[list[str]]:
         return [line.split() for line in file]
 
 
-def _tokenised(path: Path) -> Iterator[list[str]]:
+def tokenised(path: Path) -> Iterator[list[str]]:
     with path.open(encoding="utf-8") as file:
         for line in file:
             yield from filter(None, map(_TOKEN.findall, _SENTENCE_END.split(line)))
