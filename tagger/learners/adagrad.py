@@ -48,8 +48,11 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
     if problem.base:
         _steady(state, problem, problem.base)
 
+    spare = problem.new_table()  # It costs no memory unless an earlier epoch's solution is asked for.
+
     def solution(is_last: bool) -> Solution:
-        weights = state.weights if is_last else state.weights.copy()
+        weights = state.weights if is_last else spare
+        weights[:] = state.weights
         untie(ties, weights, count)
         return Solution(weights, legal_part(transitions, problem), negligible=_NEGLIGIBLE)
 

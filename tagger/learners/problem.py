@@ -156,7 +156,8 @@ class Solution(NamedTuple):
 class Iteration(NamedTuple):
     planned: int  # The most iterations that there will be.
     loss: float | None
-    solution: Callable[[], Solution]  # To be called at most once, before the learner is resumed.
+    # To be called at most once, before the learner is resumed. Its result holds until a later one is asked for.
+    solution: Callable[[], Solution]
 
 
 def in_half_precision(values: Array) -> Array:

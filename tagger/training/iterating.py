@@ -1,6 +1,8 @@
 """Runs a learner to its end, and keeps its last model or its best."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -8,7 +10,8 @@ import numpy as np
 
 from tagger.evaluation import Scores
 from tagger.learners.learner import Learner
-from tagger.learners.problem import Problem, Settings, Solution
+from tagger.learners.problem import Iteration, Problem, Settings, Solution
+from tagger.threads import Result
 from tagger.trained import AnyTrained
 
 
@@ -37,13 +40,17 @@ def iterate(
     """The model, and the record of its training. That holds the data's `sizes`, and the time since `started`."""
     best: tuple[Progress, AnyTrained] | None = None
     history, indexed = [], perf_counter()
-    for number, iteration in enumerate(learner.learn(problem, settings), 1):
-        progress = Progress(number, iteration.planned, iteration.loss, None)
-        if held_out is not None:
-            candidate = model_of(iteration.solution())
-            progress = progress._replace(dev=candidate.evaluate(held_out, threads=settings.threads))
-            if best is None or _merit(progress) >= _merit(best[0]):
-                best = progress, candidate
+    iterations = learner.learn(problem, settings)
+
+    def score(solution: Solution) -> tuple[AnyTrained, Scores]:
+        candidate = model_of(solution)
+        return candidate, candidate.evaluate(held_out, threads=max(1, settings.threads - 1))
+
+    steps = zip(iterations, repeat(None)) if held_out is None else _scored(iterations, score, settings.threads)
+    for number, (iteration, scored) in enumerate(steps, 1):
+        progress = Progress(number, iteration.planned, iteration.loss, scored[1] if scored else None)
+        if scored and (best is None or _merit(progress) >= _merit(best[0])):
+            best = progress, scored[0]
         history.append({"iteration": number, "loss": progress.loss, "dev": progress.dev and progress.dev.headline})
         answer = callback(progress) if callback else None
         if isinstance(answer, bool | np.bool_) and answer:  # Not just any true value, such as what `write` returns.
@@ -62,6 +69,19 @@ def iterate(
         "history": history,
         "seconds": {"indexing": indexed - started, "learning": perf_counter() - indexed},
     }
+
+
+def _scored(
+    iterations: Iterator[Iteration], score: Callable[[Solution], Result], threads: int
+) -> Iterator[tuple[Iteration, Result]]:
+    """Scoring an iteration takes as long as learning one, so with a second thread the learner goes on meanwhile."""
+    with ThreadPoolExecutor(1) as pool:
+        iteration = next(iterations, None)
+        while iteration is not None:
+            scoring = pool.submit(score, iteration.solution())
+            following = next(iterations, None) if threads > 1 else None
+            yield iteration, scoring.result()
+            iteration = following or next(iterations, None)
 
 
 def _merit(progress: Progress) -> float:

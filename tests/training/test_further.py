@@ -199,3 +199,11 @@ def test_commands(model, tmp_path, monkeypatch, capfd):
     ]:
         assert run(arguments.split()) == 1
         assert message in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("options", [{}, {"algorithm": "perceptron"}, {"optimizer": "lbfgs"}])
+def test_scoring_beside_the_next_iteration_changes_nothing(options):
+    """A stop comes after the learner has gone on by one iteration."""
+    options = options | {"dev": TEST, "iterations": 8, "callback": lambda step: step.iteration == 5}
+    alone, beside = (tagger.train(TRAIN, threads=threads, **options) for threads in (1, 2))
+    assert len(alone.history) == 5 and alone.history == beside.history and table(alone) == table(beside)
