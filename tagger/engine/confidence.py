@@ -12,7 +12,7 @@ from tagger.arrays import Floats, Ids, Offsets
 from tagger.batch import Batch
 from tagger.corpora import Column
 from tagger.engine.decoder import Decoder, Lane
-from tagger.engine.nbest import best_paths, path_scores
+from tagger.engine.nbest import chain_paths, incoming_of, path_scores
 from tagger.engine.steering import UNSTEERED, Steering
 from tagger.engine.weights import transition_matrix
 from tagger.errors import TaggerError
@@ -77,9 +77,9 @@ class Weigher:
         if not batch.words.size:
             return np.empty((1, 0), np.int32), np.ones(1)
         outcomes, scores = self.scored(batch, steering)
-        log_z, count = self.beliefs(batch, outcomes, scores, True).log_z, len(self._labels)
-        scores, transitions = scores[:, :count] / self._temperature, self._transitions[:, :count]
-        paths = best_paths(scores, transitions, n)
+        log_z = self.beliefs(batch, outcomes, scores, True).log_z
+        scores, transitions = scores / self._temperature, self._transitions
+        paths = chain_paths(incoming_of(transitions), scores, n).outcomes
         paths = np.vstack([outcomes, paths[(paths != outcomes).any(axis=1)]])[:n]  # Of equals, the decoder's is first.
         return paths, np.exp(np.minimum(path_scores(scores, transitions, paths) - log_z, 0))
 

@@ -1,32 +1,42 @@
-"""The best few label sequences of one sentence under a chain."""
+"""The best few label sequences of one sentence."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Floats
+from tagger.arrays import Array, Floats, Ids
+from tagger.kernels.beam import STEP
+from tagger.kernels.paths import search_chain, trace_paths
 from tagger.kernels.viterbi import END, START
 
 
-def best_paths(scores: Floats, transitions: Floats, n: int) -> Array:
-    """[n or fewer, T], best first. Transitions are [L + 2, L], with -inf where one is not legal.
+class Paths(NamedTuple):
+    """Labellings of one sentence, best first."""
 
-    A beam of n is exact here, since it ranks each start of a path by the best score that any ending can bring it to.
-    """
-    ahead = np.empty(scores.shape)
-    ahead[-1] = transitions[END]
-    for t in range(len(scores) - 1, 0, -1):
-        ahead[t - 1] = (transitions[:START] + (scores[t] + ahead[t])).max(axis=1)
-    totals, labels, steps = np.zeros(1), np.array([START]), []
-    for t in range(len(scores)):
-        extended = totals[:, None] + transitions[labels] + scores[t]
-        reachable = (extended + ahead[t]).ravel()
-        kept = np.argsort(-reachable, kind="stable")[: min(n, np.count_nonzero(reachable > -np.inf))]
-        parents, labels = np.divmod(kept, scores.shape[1])
-        totals = extended[parents, labels]
-        steps.append((parents, labels))
-    paths, alive = np.empty((len(totals), len(scores)), np.int32), np.arange(len(totals))
-    for t, (parents, labels) in reversed(list(enumerate(steps))):
-        paths[:, t], alive = labels[alive], parents[alive]
-    return paths
+    outcomes: Ids  # [paths, tokens]
+    scores: Floats  # From a beam, logarithms of probabilities. From a chain, the same less that of the best.
+
+
+def chain_paths(incoming: Floats, scores: Floats, most: int, margin: float = np.inf) -> Paths:
+    """Up to `most`, and none further than `margin` below the best. `incoming` is as `search_chain` takes it."""
+    steps = np.zeros((len(scores) + 1, most + 1), STEP)
+    steps[-1]["score"] = -np.inf
+    search_chain(incoming, scores, margin, np.zeros((len(steps), len(incoming) + 2)), steps)
+    return traced(steps, len(scores), most)
+
+
+def incoming_of(transitions: Floats) -> Floats:
+    """From the layout of `Chain.outgoing`."""
+    return np.ascontiguousarray(transitions[:, : len(transitions) - 2].T, np.float64)
+
+
+def traced(steps: Array, length: int, most: int) -> Paths:
+    """From steps in the layout of `Beam.kept`, in which one that was never taken scores -inf."""
+    scores = steps["score"][length, :most]
+    scores = scores[scores > -np.inf]
+    outcomes = np.empty((len(scores), length), np.int32)
+    trace_paths(steps, outcomes)
+    return Paths(outcomes, scores)
 
 
 def path_scores(scores: Floats, transitions: Floats, paths: Array) -> Floats:

@@ -5,21 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ids, offsets_of
+from tagger.arrays import Floats, Ids, offsets_of
 from tagger.batch import Batch
 from tagger.corpora.column import ranges
+from tagger.engine.nbest import Paths, chain_paths, incoming_of, traced
 from tagger.engine.weights import transition_matrix
-from tagger.kernels.beam import STEP
-from tagger.kernels.paths import search_chain, trace_paths
 from tagger.model import Model
 from tagger.strings import Strings
-
-
-class Paths(NamedTuple):
-    """Labellings of one sentence, best first."""
-
-    outcomes: Ids  # [paths, tokens]
-    scores: Floats  # From a beam, logarithms of probabilities. From a chain, the same less that of the best.
 
 
 class Versions(NamedTuple):
@@ -62,27 +54,17 @@ def _best(tagging: Paths, chunkings: list[Paths], most: int) -> Versions:
 def best_paths(model: Model, batch: Batch, most: int, margins: Floats) -> list[Paths]:
     """For each sentence, the best and up to `most` in all. A chain gives none beyond the sentence's margin."""
     found: list[Paths] = []
-    transitions = transition_matrix(model.decoder.legal, np.float64, model.weights.transitions)
-    incoming = np.ascontiguousarray(transitions[:, : len(model.label_set)].T)
+    incoming = incoming_of(transition_matrix(model.decoder.legal, np.float64, model.weights.transitions))
     for part in batch.split(model.decoder.batch_tokens):
         lane = model.decoder.borrow(part.words.size)
         scores, offsets = lane.score(part), part.sentence_offsets
-        steps = np.zeros((np.diff(offsets).max() + 1, most + 1), STEP) if lane.steps is None else lane.steps
-        ahead = np.zeros((len(steps), len(incoming) + 2))
         for sentence, (start, end) in enumerate(pairwise(offsets.tolist())):
-            steps[end - start]["score"] = -np.inf
             if lane.steps is None:
-                search_chain(incoming, scores[start:end], margins[len(found)] * model.temperature, ahead, steps)
+                paths = chain_paths(incoming, scores[start:end], most, margins[len(found)] * model.temperature)
             else:
+                lane.steps[end - start]["score"] = -np.inf
                 lane.search(part._replace(sentence_offsets=offsets[sentence : sentence + 2]), scores)
-            found.append(_traced(steps, end - start, most, model.temperature))
+                paths = traced(lane.steps, end - start, most)
+            found.append(Paths(paths.outcomes, paths.scores / model.temperature))
         model.decoder.give_back(lane)
     return found
-
-
-def _traced(steps: Array, length: int, most: int, temperature: float) -> Paths:
-    scores = steps["score"][length, :most]
-    scores = scores[scores > -np.inf] / temperature
-    outcomes = np.empty((len(scores), length), np.int32)
-    trace_paths(steps, outcomes)
-    return Paths(outcomes, scores)
