@@ -34,6 +34,8 @@ def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: A
     with faults.collecting(limit) as found:
         corpus = _read_all(data, "train", options)
         if corpus is not None:
+            if options.get("task") is None:
+                refuse_whole_texts(corpus)
             options["task"] = corpus.task
         held_out = None if test is None else _read_all(test, "test", options)
         parts = {name: part for name, part in (("data", corpus), ("test", held_out)) if part is not None}
@@ -42,6 +44,14 @@ def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: A
         if corpus is not None and held_out is not None:
             _compare(corpus, held_out)
     return Report({name: _summary(part) for name, part in parts.items()}, dict(found))
+
+
+def refuse_whole_texts(corpus: Corpus) -> None:
+    """A table of documents reads as a column file too, with its texts as the tokens or as their tags."""
+    columns = [column for column in (corpus.words, corpus.labels) if column]
+    if any(column.mostly(lambda cell: cell.count(" ") > 2) for column in columns):
+        remedy = "Train with --task categorize, or if they are tokens say --task pos."
+        faults.report([f"{corpus.place(0)}: a column holds whole texts. {remedy}"], str)
 
 
 def _read_all(data: Data, split: str, options: dict[str, Any]) -> Corpus | None:

@@ -2,13 +2,11 @@
 
 import json
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tagger.corpora.catalogue import resolved
-from tagger.corpora.column import Column
 from tagger.corpora.document_tables import (
     LABEL_NAMES,
     NAME_THEM,
@@ -21,7 +19,7 @@ from tagger.corpora.document_tables import (
     records_of,
     tab_rows,
 )
-from tagger.corpora.documents import Documents
+from tagger.corpora.documents import Documents, categories
 from tagger.corpora.inputs import data_files, files_at, folder_at, locations_of
 from tagger.corpora.registry import refuse_options
 from tagger.corpora.source import BOM, Location, Source
@@ -56,9 +54,7 @@ def read_documents(
     pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, names, plain)]
     if not pairs:
         raise TaggerError("no documents: every file is empty. Give files with a text on each line.")
-    labels = Column.of([label for _, label in pairs]).map(lambda label: unicodedata.normalize("NFC", label))
-    _check_spellings(labels.vocabulary)
-    return Documents([text for text, _ in pairs], labels)
+    return Documents([text for text, _ in pairs], categories([label for _, label in pairs]))
 
 
 def read_for_task(
@@ -126,17 +122,6 @@ def _file_pairs(file: Source, format: str | None, names: Names, plain: str) -> l
     if is_guess and format == "opennlp":
         _check_first_words(file.name, Counter(label for _, label in pairs))
     return pairs
-
-
-def _check_spellings(labels: Sequence[str]) -> None:
-    """A label that was typed in two ways would become two categories."""
-    firsts: dict[str, str] = {}
-    for label in labels:
-        if (first := firsts.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)) != label:
-            raise TaggerError(
-                f"the labels {first!r} and {label!r} differ only in how they are typed. "
-                "Spell one category in one way, or give two categories clearly different names."
-            )
 
 
 def _check_first_words(file: str, counts: Counter[str]) -> None:

@@ -1,5 +1,6 @@
 """Whole texts, each with one label."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
@@ -28,7 +29,7 @@ class Documents:
         checked = [_pair(number, pair) for number, pair in enumerate(pairs, 1)]
         if not checked:
             raise TaggerError("there are no documents. Give some (text, label) pairs.")
-        return cls([text for text, _ in checked], Column.of([label for _, label in checked]))
+        return cls([text for text, _ in checked], categories([label for _, label in checked]))
 
     def select(self, chosen: Array) -> "Documents":
         """By their numbers, or by a flag for each."""
@@ -43,6 +44,20 @@ class Documents:
 
     def __repr__(self) -> str:
         return f"<Documents: {len(self):,} texts, {len(self.labels.vocabulary):,} labels>"
+
+
+def categories(names: Sequence[str]) -> Column:
+    """Refuses a label that was typed in two ways, which would become two categories."""
+    labels = Column.of(names).map(lambda label: unicodedata.normalize("NFC", label))
+    firsts: dict[str, str] = {}
+    for label in labels.vocabulary:
+        first = firsts.setdefault(unicodedata.normalize("NFKC", label).casefold().strip().rstrip("."), label)
+        if first != label:
+            raise TaggerError(
+                f"the labels {first!r} and {label!r} differ only in how they are typed. "
+                "Spell one category in one way, or give two categories clearly different names."
+            )
+    return labels
 
 
 def texts_of(given: Documents | Iterable[str]) -> Sequence[str]:

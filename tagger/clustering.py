@@ -39,9 +39,9 @@ def learn_vectors(
     """Learn a vector for each word that the text has `min_count` times. Words keep their case; digits become 0."""
     if method not in METHODS:
         raise TaggerError(f"unknown method {method!r}. Choose from {', '.join(METHODS)}.")
-    check_number("dimensions", dimensions, 2, 1000)
-    check_number("min_count", min_count, 1, 10**9)
-    check_number("max_words", max_words, 2, 1_000_000)
+    check_number("dimensions", dimensions, 2, 1000, required=True)
+    check_number("min_count", min_count, 1, 10**9, required=True)
+    check_number("max_words", max_words, 2, 1_000_000, required=True)
     check_run(seed, threads)
     learn: Callable[[Tally, int], Floats]
     learn = partial(ppmi_vectors, seed=seed) if method == "ppmi" else word2vec(method == "skip-gram", seed)
@@ -84,7 +84,7 @@ def checked_sizes(sizes: int | Iterable[int] | None, linkage: str | None) -> lis
         return [LEAVES] if linkage else list(SIZES)
     chosen = list(dict.fromkeys(sizes)) if isinstance(sizes, Iterable) else [sizes]
     for size in chosen:
-        check_number("a size", size, 2, MOST_CLUSTERS)
+        check_number("a size", size, 2, MOST_CLUSTERS, required=True)
     if linkage and len(chosen) != 1:
         raise TaggerError("a linkage makes one tree. Give one size, the number of its leaves.")
     check_number("the number of sizes", len(chosen), 1, MOST_SIZES)
@@ -97,5 +97,5 @@ def check_linkage(linkage: str | None) -> None:
 
 
 def check_run(seed: int, threads: int | None) -> None:
-    check_number("seed", -1 if seed is None else seed, 0, _HIGHEST_SEED)
+    check_number("seed", seed, 0, _HIGHEST_SEED, required=True)
     check_number("threads", threads, 1, 1024)

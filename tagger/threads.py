@@ -5,9 +5,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from tagger.errors import check_number
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+MOST_THREADS = 1024
 MOST_DEFAULT_THREADS = 4  # Each costs memory, and beyond this they mostly wait for Python's lock or for memory.
 
 
@@ -18,6 +21,7 @@ def default_threads() -> int:
 
 def map_in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int | None) -> list[Result]:
     """The pool lasts only as long as the call, so a later fork finds no thread missing."""
+    check_number("threads", threads, 0, MOST_THREADS)
     workers = min(threads or default_threads(), len(jobs)) if len(jobs) > 1 else 1
     if workers <= 1:
         return list(map(work, jobs))

@@ -148,3 +148,9 @@ def test_input_columns():
         model.tag(["a"])
     with pytest.raises(TaggerError, match="one value for each token"):
         model.tag(["a"], pos=["N", "V"])
+
+
+@pytest.mark.parametrize("threads", ["2", -1, 1.5])
+def test_a_bad_number_of_threads_is_named(threads):
+    with pytest.raises(tagger.TaggerError, match="threads must be"):
+        tagger.train([(["a"], ["X"])]).tag_many([["a"]], threads=threads)

@@ -24,7 +24,7 @@ _TREE = rb"(?:\s|\*x\*.*+)*+\(\s*+[^\s()]*+\s*+(?:\([^\s()]++\s*+)++[^\s()]++\)"
 class Unlabelled(NamedTuple):
     """Text that a command takes beside labelled data."""
 
-    unlabelled: Annotated[list[str], Option("--unlabelled", "--pool", metavar="TEXT", help=options.UNLABELLED_HELP)]
+    unlabelled: Annotated[list[str], Option(metavar="TEXT", help=options.UNLABELLED_HELP)]
     unlabelled_format: Annotated[str | None, Option(metavar="FORMAT", help="As --format of `tagger tag`.")] = None
     documents: options.Documents = False
 

@@ -104,6 +104,7 @@ class Training(NamedTuple):
     def arguments(self, task: str | None, dev: list[str] | None = None) -> dict[str, Any]:
         """The keywords of `train`, with the labelled data read."""
         from tagger.corpora.catalogue import with_split
+        from tagger.corpora.checking import refuse_whole_texts
         from tagger.streaming.columns import read_labelled
         from tagger.training.inputs import as_model
 
@@ -115,7 +116,7 @@ class Training(NamedTuple):
         how: dict[str, Any] = self.reading._asdict() | {"unknown_label": self.guidance.unknown_label}
         corpus = read_labelled(map(located, self.data), task, "train", **how)
         if task is None:
-            _refuse_whole_texts(corpus)
+            refuse_whole_texts(corpus)
         arguments = {"data": corpus, "task": task, "start": start, "weights": weights, "threads": self.threads}
         if dev:
             files = [located(with_split(name, "dev")) for name in dev]
@@ -137,15 +138,6 @@ def _list_file(gazetteer: str) -> str:
     from tagger.embedding.gazetteers import type_and_path
 
     return str(type_and_path(gazetteer)[1])
-
-
-def _refuse_whole_texts(corpus: Any) -> None:
-    """A table of documents reads as a column file too, with its texts as the tokens or as their tags."""
-    for column in (getattr(corpus, "words", None), getattr(corpus, "labels", None)):
-        if column is not None and column.mostly(lambda cell: cell.count(" ") > 2):
-            raise TaggerError(
-                f"{corpus.place(0)}: a column holds whole texts. Say --task categorize, or for tokens --task pos."
-            )
 
 
 def _read_weights(path: str) -> list[float]:

@@ -29,5 +29,4 @@ def showing_progress(has_dev: bool) -> Iterator[Callable[["Progress"], object] |
 def _log_epoch(step: "Progress") -> None:
     if step.dev:
         loss = "" if step.loss is None else f"loss {step.loss:,.1f}, "
-        measure = "accuracy" if step.dev.mode == "tokens" else "F1"
-        log.info(f"Epoch {step.iteration}/{step.planned}: {loss}dev {measure} {100 * step.dev.headline:.2f}")
+        log.info(f"Epoch {step.iteration}/{step.planned}: {loss}dev {step.dev.measure} {100 * step.dev.headline:.2f}")

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from tagger import TaggerError, read_documents
+from tagger import Documents, TaggerError, check, read_documents
 
 PAIRS = [('"Free" cash, now', "spam"), ("See you at the café", "ham")]
 FILES = {
@@ -79,3 +79,16 @@ def test_a_fault_is_named_with_its_line(tmp_path, name, content, message):
 def test_the_real_corpora_have_their_published_sizes(data):
     assert read_documents(data / "sms-spam/sms.tsv").labels.tolist().count("spam") == 747
     assert read_documents(data / "movie_reviews").labels.tolist() == ["neg"] * 1000 + ["pos"] * 1000
+
+
+@pytest.mark.parametrize("other", ["Spam", "spam ", "spam."])
+def test_pairs_spell_a_label_in_one_way_as_files_must(other):
+    with pytest.raises(TaggerError, match="differ only in how they are typed"):
+        Documents.of([*PAIRS, ("Win", other)])
+    assert Documents.of([("a", "café"), ("b", "cafe\u0301")]).labels.vocabulary == ["café"]
+
+
+def test_check_tells_a_table_of_documents_from_tokens(tmp_path):
+    (path := tmp_path / "a.tsv").write_text("ham\tsee you at the station\nspam\twin a free prize now\n" * 3)
+    assert "--task categorize" in str(check(path)) and not check(path).ok
+    assert check(path, task="pos").ok

@@ -1,4 +1,5 @@
 import html
+import json
 import re
 import sys
 
@@ -69,3 +70,8 @@ def test_an_annotation_draws_itself(ner, pos, training):
     assert re.findall("(\\w+)</small>", pos.annotate("the dog runs")._repr_html_()) == ["DT", "NN", "VB"]
     assert "<mark" not in ner.annotate("and so on")._repr_html_()
     assert "more characters" in ner.annotate("so " * MOST_CHARACTERS)._repr_html_()
+
+
+def test_explain_keeps_a_no_break_space_inside_a_token(ner_file, capsys):
+    assert run(["explain", ner_file, "500\xa0000 left", "--tokens", "--json"]) == 0
+    assert len(json.loads(capsys.readouterr().out)["decisions"]) == 2

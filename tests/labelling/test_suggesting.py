@@ -134,7 +134,7 @@ def test_sentences_go_back_into_their_documents(folder, to):
     ada = (["Ada", "-", "Li", "left", "."], ["B-PER", "O", "B-PER", "O", "O"])
     bo, other = (["Bo", "sang", "."], ["B-PER", "O", "O"]), (["Elsewhere"], ["O"])
     tagger.write(Corpus.of([bo, other, ada]), "done.conll")
-    assert run(["in-context", "done.conll", "--pool", "pool.txt", "-o", f"train.{to}"]) == 0
+    assert run(["in-context", "done.conll", "--unlabelled", "pool.txt", "-o", f"train.{to}"]) == 0
     result = tagger.read(f"train.{to}", partial=True)
     rained, again, so = ((s.split(), [UNKNOWN] * len(s.split())) for s in ("It rained .", "Ada-Li left .", "So ."))
     assert list(result) == [other, rained, ada, bo, again, so]

@@ -32,10 +32,16 @@ def command(
     loaded = load(model)
     if loaded.task in TREES.tasks:
         need_tokens(loaded.task, "explain")
-    columns = {name: values.split() for name, _, values in (each.partition("=") for each in column or [])}
+    columns = {name: _tokens(values) for name, _, values in (each.partition("=") for each in column or [])}
     if missing := [name for name in loaded.inputs if name not in columns and not hasattr(loaded, "split")]:
         raise TaggerError(f'the model needs a column beside the words. Give it as --column "{missing[0]}=A B C".')
     if not sentence.strip():
         raise TaggerError("the sentence is empty. Give some text, in quotes.")
-    explanation = explain(loaded, sentence.split() if tokens or columns else sentence, **columns)
+    explanation = explain(loaded, _tokens(sentence) if tokens or columns else sentence, **columns)
     print_result(explanation.as_dict() if json else explanation.text(top))
+
+
+def _tokens(text: str) -> list[str]:
+    from tagger.text import split_tokens
+
+    return split_tokens(text).words.tolist()

@@ -46,12 +46,11 @@ def command(
     model.save(output)
 
     record = model.record
-    learner = " by ".join(filter(None, [record["algorithm"], record["optimizer"]]))
-    kept = f"; kept epoch {record['kept_iteration']}, with {100 * record['dev']:.2f} on dev" if dev else ""
     family = family_of(model.task)
+    learner = "a parser" if family is TREES else " by ".join(filter(None, [record["algorithm"], record["optimizer"]]))
+    kept = f"; kept epoch {record['kept_iteration']}, with {100 * record['dev']:.2f} on dev" if dev else ""
     amount = f"{record[family.counted_as]:,} {family.unit}"
     log.info(f"Trained {learner} on {amount}, to epoch {record['iterations']}{kept}.")
-    sizes = f"{len(model.labels):,} labels, {len(model.weights):,} features"
-    log.info(f"Wrote {output} ({model.task}, {sizes}) after {perf_counter() - started:.1f} s.")
+    log.info(f"Wrote {output} ({model.task}, {model.sizes}) after {perf_counter() - started:.1f} s.")
     if json:
         print_result({"task": model.task, **record})
