@@ -1,11 +1,14 @@
 """Names for the array types that modules hand to each other."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import accumulate
+from math import prod
+from mmap import ACCESS_COPY, mmap
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Ids: TypeAlias = NDArray[np.int32]
 Offsets: TypeAlias = NDArray[np.int64]  # Item i of a ragged list is [offsets[i], offsets[i + 1]).
@@ -14,6 +17,14 @@ Hashes: TypeAlias = NDArray[np.uint64]
 Flags: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Array: TypeAlias = NDArray[Any]
+
+
+contiguous: Callable[[Array], Offsets] = partial(np.ascontiguousarray, dtype=np.int64)
+
+
+def lazy_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """For an array of which little will be used. NumPy's `zeros` may reuse memory, and then clears all of it."""
+    return np.ndarray(shape, dtype, mmap(-1, prod(shape) * np.dtype(dtype).itemsize + 1, access=ACCESS_COPY))
 
 
 def offsets_of(lengths: Iterable[int] | Array) -> Offsets:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Chars, Offsets, offsets_of
+from tagger.arrays import Array, Chars, Hashes, Offsets, contiguous, offsets_of
 
 
 def code_points(text: str) -> Chars:
@@ -32,6 +32,17 @@ class Strings(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.starts)
+
+    def contiguous(self) -> tuple[Chars, Offsets, Offsets]:
+        return np.ascontiguousarray(self.chars, np.uint32), contiguous(self.starts), contiguous(self.ends)
+
+    def keys(self) -> Hashes:
+        """By which a model's table knows each string."""
+        from tagger.kernels.hashing import keys_of
+
+        keys = np.empty(self.size, np.uint64)
+        keys_of(*self, keys)
+        return keys
 
     def take(self, indices: Array | slice) -> "Strings":
         return Strings(self.chars, self.starts[indices], self.ends[indices])

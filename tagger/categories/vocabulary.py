@@ -10,7 +10,7 @@ from tagger.arrays import Array, Floats, Hashes, Ids, Offsets, offsets_of
 from tagger.categories.extraction import Extractor, joined, parts_of
 from tagger.corpora.column import ranges
 from tagger.kernels.bags import number_keys
-from tagger.kernels.hashing import keys_of, new_table
+from tagger.kernels.hashing import new_table
 from tagger.kernels.program import PLACE
 from tagger.strings import Strings
 from tagger.threads import map_in_threads
@@ -98,9 +98,7 @@ class Vocabulary:
 
     @cached_property
     def _table(self) -> Array:
-        keys = np.empty(len(self), np.uint64)
-        keys_of(*self.names, keys)
-        return _table_of(keys, len(keys))
+        return _table_of(self.names.keys(), len(self))
 
 
 def _table_of(keys: Hashes, capacity: int) -> Array:

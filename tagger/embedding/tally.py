@@ -10,7 +10,6 @@ import numpy as np
 from tagger.arrays import Ids
 from tagger.batch import Batch
 from tagger.embedding.spelling import is_word, with_zeros
-from tagger.kernels.hashing import keys_of
 
 EDGE, RARE = -2, -1  # In place of a word's number: the edge of a sentence, and a word that was not kept.
 REACH = 2  # Tokens to either side that are a word's context. As many edges part two sentences.
@@ -27,8 +26,7 @@ class Numbered(NamedTuple):
 
     @classmethod
     def of(cls, batch: Batch) -> "Numbered":
-        keys = np.empty(batch.words.size, np.uint64)
-        keys_of(*batch.words, keys)
+        keys = batch.words.keys()
         distinct, numbers = np.unique(keys, return_inverse=True)
         examples = np.empty(len(distinct), np.int64)
         examples[numbers] = np.arange(len(numbers))

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from tagger.arrays import lazy_zeros
 from tagger.features.combinators import templates_of
 from tagger.features.templates import (
     OUTCOME,
@@ -62,7 +63,7 @@ class CompiledFeatures:
         for column in self.columns:
             if isinstance(column, Matches):
                 self.map_number(column.rewrite), self.map_number(column.needs_space)  # Asking gives them numbers.
-        self.maps = np.zeros((_CODE_POINTS, len(self._maps)), np.uint32)  # Untouched pages cost nothing.
+        self.maps = lazy_zeros((_CODE_POINTS, len(self._maps)), np.uint32)
         self.learn_characters(range(128))
         names = (name for column in self.columns for name in _inputs(column))
         self.inputs = tuple(dict.fromkeys(name for name in names if name not in (WORD, OUTCOME)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Floats, Ids
+from tagger.arrays import Array, Flags, Floats, Ids, contiguous
 from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
@@ -13,6 +13,7 @@ from tagger.engine.workspace import Workspace
 from tagger.errors import TaggerError
 from tagger.kernels.beam import STEP, Beam, decode_beam
 from tagger.kernels.confidence import add_outcome_scores
+from tagger.kernels.direct import Direct
 from tagger.kernels.program import ADAPTIVE, BLOCK, HISTORY, OUTCOMES, WORDS, Entries, Layout, Program, Scratch
 from tagger.kernels.scoring import decode_adaptive_chain, score_tokens
 from tagger.kernels.table import DENSE_WIDTH, Table
@@ -105,6 +106,7 @@ class Lane:
         )
         self._program, self._table, self._prior = compiled.program, decoder.table, weights.prior
         self._adapts, self._adapts_alone = compiled.stages & ADAPTIVE, compiled.adapts_alone
+        self._score_tokens, self._decode_chain = Direct(score_tokens), Direct(decode_chain)
         self._history = compiled.stages & HISTORY
         self._folded = zeros(len(self.workspace.lexicon.entries.sources) * compiled.folds, decoder.row_width, dtype)
         self._scores = zeros(tokens, decoder.width, dtype)
@@ -147,7 +149,8 @@ class Lane:
     def score(self, batch: Batch) -> Floats:
         """[tokens or more, W]: the sums of all weights whose features read no outcome."""
         self.workspace.load(batch)
-        score_tokens(*self._text(), self._folded, batch.sentence_offsets, batch.document_offsets, self._scores)
+        sentences, documents = contiguous(batch.sentence_offsets), contiguous(batch.document_offsets)
+        self._score_tokens.call(*self._text(), self._folded, sentences, documents, self._scores)
         if self._prior is not None:
             self._scores[: batch.words.size, : len(self._prior)] += self._prior
         return self._scores
@@ -165,7 +168,7 @@ class Lane:
         sentences = batch.sentence_offsets
         outcomes = np.zeros(len(batch.words.starts), np.int32)
         if self._beam is None and not self._is_adaptive(batch):
-            decode_chain(self.chain, scores, sentences, outcomes)
+            self._decode_chain.call(self.chain, scores, contiguous(sentences), outcomes)
             return outcomes
         workspace, text = self.workspace, self._text()
         if self._beam is None:

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, offsets_of
+from tagger.arrays import Array, lazy_zeros, offsets_of
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.listings import listing_of
 from tagger.features.custom import blaming_the_generator, values_of
 from tagger.features.templates import MOST_WINDOWS, Listed, Spelling
 from tagger.features.utf16 import affix
+from tagger.kernels.direct import Direct
 from tagger.kernels.hashing import new_table
-from tagger.kernels.lexicon import append_values, assign_values, intern
+from tagger.kernels.lexicon import KEYS_AHEAD, append_values, assign_values, intern
 from tagger.kernels.listings import assign_listed
 from tagger.kernels.program import HASHED, PLACE, SIZES, VALUE, WORDS, Entries
 from tagger.strings import Strings
@@ -24,8 +25,8 @@ class Lexicon:
     """Holds up to `capacity` entries; its owner has it `forget` them before that is reached."""
 
     def __init__(self, compiled: CompiledFeatures, capacity: int) -> None:
-        self._compiled = compiled
-        self._table = new_table(PLACE, capacity)
+        self._compiled, self._intern = compiled, Direct(intern)
+        self._table, self._keys = new_table(PLACE, capacity), np.zeros(KEYS_AHEAD, np.uint64)
         self._functions: list[list[tuple[int, Callable[[str], Any]]]] = [[] for _ in compiled.columns]
         for attribute, number in compiled.attributes.items():
             if not isinstance(attribute.function, Spelling | Listed):
@@ -40,11 +41,11 @@ class Lexicon:
         self.entries = Entries(
             np.zeros(1, SIZES),
             np.zeros((capacity, 2), np.uint32),
-            np.zeros((capacity, len(compiled.attributes), 2), np.uint32),
-            np.zeros((len(compiled.attributes), capacity), HASHED),
+            lazy_zeros((capacity, len(compiled.attributes), 2), np.uint32),
+            lazy_zeros((len(compiled.attributes), capacity), HASHED),
             np.array([MOST_WINDOWS if getattr(each.function, "window", None) else 1 for each in compiled.attributes]),
-            np.zeros(values, VALUE),
-            np.zeros(4 * values, np.uint32),
+            np.empty(values, VALUE),
+            np.empty(4 * values, np.uint32),
         )
         self._sizes = self.entries.sizes.view(np.int64).data  # Quicker to read from Python than the record.
         self._append_values(list(compiled.constants))
@@ -76,10 +77,9 @@ class Lexicon:
     def add(self, column: int, strings: Strings, out: Array) -> None:
         """Write each string's entry to out[column]."""
         compiled, known, done = self._compiled, self._sizes[0], 0
-        chars, starts, ends = strings
-        while (
-            done := intern(self.entries, self._table, compiled.spellings, compiled.maps, column, *strings, out, done)
-        ) < len(starts):
+        chars, starts, ends = text = strings.contiguous()
+        tables = self._table, self._keys, compiled.spellings, compiled.maps
+        while (done := self._intern.call(self.entries, *tables, column, *text, out, done)) < len(starts):
             blocker = chars[starts[done] : ends[done]]
             compiled.learn_characters(set(blocker[compiled.maps[blocker, 0] == 0].tolist()))
             most = self.entries.most_values[compiled.spellings["attribute"]].sum()

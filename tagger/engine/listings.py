@@ -9,10 +9,10 @@ from tagger.arrays import Array
 from tagger.engine.compiler import CompiledFeatures
 from tagger.features.templates import Attribute, Listed
 from tagger.features.wordlist import packed_text
-from tagger.kernels.hashing import keys_of, new_table
+from tagger.kernels.hashing import new_table
 from tagger.kernels.listings import Listing, fill_rows
 from tagger.kernels.program import PLACE
-from tagger.strings import code_points
+from tagger.strings import Strings, code_points
 
 # Threads, folds and explanations share one index, which lasts as long as its generator.
 _indexes = WeakKeyDictionary[Listed, Array]()
@@ -30,7 +30,6 @@ def listing_of(attribute: Attribute, compiled: CompiledFeatures, first_symbol: i
 def _indexed(listed: Listed) -> Array:
     chars = code_points(packed_text(listed.words))
     ends = np.flatnonzero(chars == 0)
-    keys, table = np.empty(len(ends), np.uint64), new_table(PLACE, len(ends))
-    keys_of(chars, np.append(0, ends + 1)[:-1], ends, keys)
+    keys, table = Strings(chars, np.append(0, ends + 1)[:-1], ends).keys(), new_table(PLACE, len(ends))
     fill_rows(keys, np.ascontiguousarray(listed.rows), table)
     return table

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tagger.arrays import Array, Flags, Floats, Offsets
-from tagger.kernels.hashing import keys_of, new_table
+from tagger.kernels.hashing import new_table
 from tagger.kernels.pruning import keep_above
 from tagger.kernels.table import BUCKET, DENSE_WIDTH, ROW, Table, fill_table
 from tagger.kernels.vectors import LANES, padded, zeros
@@ -50,15 +50,10 @@ class Weights:
         may_fall[self.offsets] = True
         if not (may_fall[1:-1] | (self.outcomes[1:] > self.outcomes[:-1])).all():
             raise ValueError("a feature's outcomes are repeated or out of order")
-        keys = self._keys()
+        keys = self.names.keys()
         keys.sort()
         if (keys[1:] == keys[:-1]).any():
             raise ValueError("a feature is listed twice")
-
-    def _keys(self) -> Array:
-        keys = np.empty(len(self), np.uint64)
-        keys_of(*self.names, keys)
-        return keys
 
     def table(self, width: int) -> Table:
         """With rows of `width` labels. If one more label has weights, they are taken off all the others'."""
@@ -68,7 +63,7 @@ class Weights:
             most = len(self) + int(np.count_nonzero(np.diff(self.outcomes // LANES)))
             columns, blocks = np.zeros(most + 1, np.uint32), zeros(most + 1, LANES, self.values.dtype)
         table = Table(new_table(ROW, len(self) + BUCKET), columns, blocks)
-        fill_table(self._keys(), self.offsets, self.outcomes, self.values, table)
+        fill_table(self.names.keys(), self.offsets, self.outcomes, self.values, table)
         return table
 
 

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagger.arrays import Array, Floats
+from tagger.arrays import Floats
 from tagger.engine.weights import Weights
-from tagger.kernels.hashing import keys_of
 from tagger.strings import Strings
 
 
 def numbers_of(weights: Weights, features: Sequence[str]) -> dict[str, int]:
     """The number of each of these features that the model has."""
-    keys = _keys(weights.names)
-    found = np.flatnonzero(np.isin(keys, _keys(Strings.of(features))))
+    keys = weights.names.keys()
+    found = np.flatnonzero(np.isin(keys, Strings.of(features).keys()))
     return dict(zip(weights.names.take(found).tolist(), found.tolist(), strict=True))
 
 
@@ -22,9 +21,3 @@ def row_of(weights: Weights, number: int, outcomes: int) -> Floats:
     row, held = np.zeros(outcomes), slice(weights.offsets[number], weights.offsets[number + 1])
     row[weights.outcomes[held]] = weights.values[held]
     return row
-
-
-def _keys(strings: Strings) -> Array:
-    keys = np.empty(strings.size, np.uint64)
-    keys_of(*strings, keys)
-    return keys

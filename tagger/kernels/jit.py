@@ -87,7 +87,7 @@ def _stamp(module: str) -> tuple[str, int, int]:
 
 @cache
 def _explain_the_wait() -> None:
-    log.warning("Compiling kernels for this processor. This takes some seconds, on first use only.")
+    log.warning("Compiling kernels for this processor. This takes some seconds, the first time that each is needed.")
 
 
 @cache

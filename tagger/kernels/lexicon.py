@@ -4,16 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, Chars, Offsets
-from tagger.kernels.hashing import BASE, EMPTY, ONE, extended, find, identity_of
+from tagger.arrays import Array, Chars, Hashes, Offsets
+from tagger.kernels.hashing import BASE, EMPTY, ONE, extended, find, home, identity_of
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.program import NONE, Entries
+from tagger.kernels.vectors import prefetch
+
+KEYS_AHEAD = 64  # Strings are hashed this many at a time, so that their cache misses overlap.
 
 
 @kernel
 def intern(
     lexicon: Entries,
     table: Array,
+    keys: Hashes,
     spellings: Array,
     maps: Array,
     column: int,
@@ -32,8 +36,11 @@ def intern(
     for spelling in spellings:
         values_per_word += lexicon.most_values[spelling.attribute]
     for i in range(done, len(starts)):
-        start, end = starts[i], ends[i]
-        key = identity_of(chars, start, end, column)
+        turn = np.uint64(i - done) % np.uint64(KEYS_AHEAD)
+        for k in range(0 if turn else min(KEYS_AHEAD, len(starts) - i)):
+            keys[k] = identity_of(chars, starts[i + k], ends[i + k], column)
+            prefetch(table, home(len(table), keys[k]), 0)
+        start, end, key = starts[i], ends[i], keys[turn]
         place = table[find(table, key)]
         if place.key == EMPTY:
             if sizes.values + values_per_word > len(lexicon.values):

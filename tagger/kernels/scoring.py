@@ -19,8 +19,10 @@ from tagger.kernels.program import (
 from tagger.kernels.sites import choose_linked, choose_run, fill_sites, lay_out
 from tagger.kernels.table import Table, add_features
 from tagger.kernels.templates import run_template
-from tagger.kernels.vectors import LANES, load, splat, store
+from tagger.kernels.vectors import LANES, load, prefetch, splat, store
 from tagger.kernels.viterbi import Chain, viterbi
+
+_AHEAD = 12  # Tokens.
 
 
 @subroutine
@@ -70,6 +72,8 @@ def score_tokens(
             for column in range(0, scores.shape[1], LANES):
                 total = splat(scores, 0)
                 for site in range(folded_sites if column < folded.shape[1] else 0):
+                    ahead = scratch.sites[site, min(item + _AHEAD, count - 1)]
+                    prefetch(folded, ahead * folds + program.sites[site].fold, column)
                     total += load(folded, scratch.sites[site, item] * folds + program.sites[site].fold, column)
                 store(scores, first + item, column, total)
         add_stages(program, lexicon, table, scratch, LOCAL, count, scores)

@@ -13,7 +13,6 @@ from tagger.corpora import Column, Corpus
 from tagger.corpora.registry import Options, formats
 from tagger.corpora.source import Location
 from tagger.errors import TaggerError
-from tagger.kernels.hashing import keys_of
 from tagger.model import CONTEXT_TOKENS
 from tagger.segmenters.cascade import stretches
 from tagger.streaming.opening import open_inputs
@@ -110,15 +109,9 @@ def need_inputs(batch: Batch, inputs: Sequence[str]) -> None:
         )
 
 
-def keys(strings: Strings) -> Hashes:
-    found = np.empty(strings.size, np.uint64)
-    keys_of(*strings, found)
-    return found
-
-
 def run_keys(batch: Batch, offsets: Offsets) -> Hashes:
     """A key for each run of tokens, whatever its spacing and tokens: an annotation tool may change both."""
-    return keys(stretches(batch.composed().words.packed(), offsets))
+    return stretches(batch.composed().words.packed(), offsets).keys()
 
 
 def _of_text(make_passage: Callable[[], Passage]) -> Stretch:

@@ -16,7 +16,7 @@ from tagger.corpora.texts import Texts
 from tagger.errors import TaggerError, log
 from tagger.families import need_tokens
 from tagger.labelling.doubt import STRATEGIES, Doubts
-from tagger.labelling.pool import Stretch, Unlabelled, as_pool, keys, need_inputs, run_keys
+from tagger.labelling.pool import Stretch, Unlabelled, as_pool, need_inputs, run_keys
 from tagger.model import Model
 from tagger.strings import text_of
 from tagger.training.inputs import Data, as_corpus
@@ -90,7 +90,7 @@ def _shortlist(
     parts = [(belief.outcomes, doubt(belief.marginals)) for belief in beliefs]
     outcomes, amounts = map(np.concatenate, zip(*parts, strict=True))
     offsets = batch.sentence_offsets
-    doubts = Doubts(amounts, keys(batch.words), offsets, run_keys(batch, offsets))
+    doubts = Doubts(amounts, batch.words.keys(), offsets, run_keys(batch, offsets))
 
     def candidate(sentence: int) -> Candidate:
         tokens = slice(offsets[sentence], offsets[sentence + 1])

@@ -22,7 +22,6 @@ from tagger.features.templates import OUTCOME, Generator
 from tagger.kernels.events import Events
 from tagger.kernels.indexing import renumber
 from tagger.kernels.program import NONE
-from tagger.labelling.pool import keys
 from tagger.sklearn.interface import (
     StringLists,
     check_fitted,
@@ -84,7 +83,7 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         index = FeatureIndex(examples.compiled, examples.batch, examples.labels, examples.outcomes)
         events = examples.problem(index, options.cutoff, options.selection).events
         self.features_, self.names_ = examples.features, index.names(np.arange(len(index)))
-        known = keys(self.names_)
+        known = self.names_.keys()
         self._columns = np.argsort(known).astype(np.int32)
         self._sorted_keys = known[self._columns]
         return events
@@ -92,7 +91,7 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _rows(self, compiled: CompiledFeatures, batch: Batch) -> csr_matrix:
         """Numbers the batch's own features, and then looks up each distinct one once."""
         index = FeatureIndex(compiled, batch, _ONE_LABEL, np.zeros(batch.words.size, np.int32))
-        found, events = keys(index.names(np.arange(len(index)))), index.events
+        found, events = index.names(np.arange(len(index))).keys(), index.events
         places = np.searchsorted(self._sorted_keys, found).clip(max=len(self._columns) - 1)
         columns = np.where(self._sorted_keys[places] == found, self._columns[places], np.int32(NONE))
         renumber(events.offsets, events.features, columns)

@@ -9,7 +9,6 @@ from tagger.engine.indexing import FeatureIndex
 from tagger.engine.quirks import Quirks
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
-from tagger.kernels.hashing import keys_of
 from tagger.learners.problem import Base, in_half_precision
 from tagger.model import Model
 from tagger.strings import Strings
@@ -72,10 +71,7 @@ def _matrix(weights: Weights, rows: int, label_count: int) -> Any:
 
 def _places(names: Strings, among: Strings) -> Array:
     """Where each name is among the others, or their number if it is not."""
-    keys, others = np.empty(names.size, np.uint64), np.empty(among.size, np.uint64)
-    keys_of(*names, keys)
-    keys_of(*among, others)
-    _, found, places = np.intersect1d(keys, others, assume_unique=True, return_indices=True)
+    _, found, places = np.intersect1d(names.keys(), among.keys(), assume_unique=True, return_indices=True)
     result = np.full(names.size, among.size)
     result[found] = places
     return result

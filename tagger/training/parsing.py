@@ -10,6 +10,7 @@ from time import perf_counter
 import numpy as np
 
 from tagger.arrays import Array, Ids, offsets_of
+from tagger.collector import collector_paused
 from tagger.corpora import Column, Corpus
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
@@ -45,7 +46,8 @@ def train_parser(
     if options.algorithm not in (None, "maxent"):
         raise TaggerError("a parser adds up logarithms of probabilities, so its algorithm is maxent. Leave it out.")
     held_out = None if dev is None else checked_trees(dev)
-    derivations = [derivation_of(tree, chosen.hidden) for tree in checked_trees(data)]
+    with collector_paused():
+        derivations = [derivation_of(tree, chosen.hidden) for tree in checked_trees(data)]
     derivations = [each for each in derivations if each.words]
     if not any(each.labels for each in derivations):
         raise TaggerError("the trees hold no words to learn from. Give trees such as (S (NP (PRP It)) (VP (VBZ is))).")

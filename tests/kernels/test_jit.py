@@ -5,9 +5,12 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pytest
 
 import tagger
+from tagger.batch import Batch
+from tagger.strings import Strings
 
 # File permissions bind root only once it has given up its capabilities.
 UNPRIVILEGED = [shutil.which("setpriv"), "--bounding-set=-all", "--inh-caps=-all"]
@@ -32,3 +35,13 @@ def test_a_kernel_runs_from_a_read_only_install_with_no_home():
         result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
         assert result.stdout == "it runs\n", result.stderr
         assert not list(Path(folder).rglob("__pycache__"))
+
+
+def test_direct_calls_take_strided_and_narrow_arrays():
+    """After its first call a lane no longer checks types, so it must be handed the same ones."""
+    words = ["Ann", "left", "Bath", "."]
+    model = tagger.train([(words, ["B-PER", "O", "B-LOC", "O"])])
+    doubled = Strings.of([each for word in words for each in (word, "x")])
+    strided = Strings(np.repeat(doubled.chars, 2)[::2], doubled.starts[::2], doubled.ends.astype(np.int32)[::2])
+    batch = Batch(strided, np.array([0, 0, 4], np.int32)[::2], np.array([0, 1], np.int16), {})
+    assert model.tag(words) == model.label_set.public[model.decoder.decode(batch)].tolist()

@@ -37,6 +37,7 @@ FEATURES: dict[str, Callable[[], object]] = {
     "convert a.conll -o a.jsonl": lambda: tagger.write(read("a.conll"), "a.jsonl"),
     "features a.conll": lambda: list(tagger.features_of(read("a.conll"))),
     "train a.conll -o ner": lambda: train(read("a.conll")).save("ner"),
+    "train a.conll --dev b.conll -o other": lambda: train(read("a.conll"), dev=read("b.conll")).save("other"),
     "train a.conll --optimizer lbfgs -o other": lambda: train(read("a.conll"), optimizer="lbfgs").save("other"),
     "train a.conll --algorithm perceptron -o other": lambda: train(read("a.conll"), algorithm="perceptron").save(
         "other"

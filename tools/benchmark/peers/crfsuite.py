@@ -12,7 +12,7 @@ from tools.benchmark.bench import Bench, Figures, kept_on_disk
 from tools.benchmark.datasets import splits
 from tools.benchmark.timing import timed
 
-SAME_OBJECTIVE: dict[str, Any] = {"iterations": 10, "l1": 0.0, "l2": 1.0, "threads": 1}
+SAME_OBJECTIVE: dict[str, Any] = {"iterations": 40, "l1": 0.0, "l2": 1.0, "threads": 1}
 
 
 @kept_on_disk
