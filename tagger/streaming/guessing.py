@@ -30,7 +30,7 @@ def _has_columns(source: Source) -> bool:
     rows = [line for line in lines if len(line.split(separator)) == width]
     if len(rows) < max(2, 0.75 * len(lines)):
         return False
-    are_sentences = 2 * sum(row.endswith((b".", b"!", b"?")) for row in rows) > len(rows)
+    are_sentences = 2 * sum(len(row) > 1 and row.endswith((b".", b"!", b"?")) for row in rows) > len(rows)
     if width == 1:  # Lines of Chinese or Thai have no spaces either, but are longer.
         return len(rows) == len(lines) and median(map(len, rows)) <= _USUAL_WORD_BYTES and not are_sentences
     if all(b"\t" in row and b" " not in row for row in rows):
@@ -41,8 +41,10 @@ def _has_columns(source: Source) -> bool:
         return True
     if are_sentences or all(column.mostly(str.isupper) for column in columns):  # Headlines in capitals are not tags.
         return False
-    has_breaks = _BREAK_AFTER_ROWS.search(source.head) is not None
-    return any(_holds_other_tags(column, has_breaks) for column in columns)
+    are_pairs = 2 * sum(len(row.split()) == 2 for row in rows) > len(rows)
+    unlike_prose = are_pairs or _BREAK_AFTER_ROWS.search(source.head) is not None
+    open_in_lower_case = columns[0].mostly(str.islower)
+    return any(_holds_other_tags(column, unlike_prose, open_in_lower_case) for column in columns)
 
 
 def _holds_known_labels(column: Column) -> bool:
@@ -51,10 +53,10 @@ def _holds_known_labels(column: Column) -> bool:
     return holds_spans(column) or column.mostly(KNOWN_TAGS.__contains__)
 
 
-def _holds_other_tags(column: Column, has_breaks: bool) -> bool:
-    """Prose has capitals and repeats too, so it takes two of three signs: those, and breaks between sentences."""
+def _holds_other_tags(column: Column, unlike_prose: bool, open_in_lower_case: bool) -> bool:
+    """Tags are in capitals, or repeat. Prose may show either, so it takes both or a sign in the lines' layout."""
     if len(column.vocabulary) == 1 or column.mostly(lambda value: value in ("I", "A")):
         return False
     if column.mostly(str.isupper):
-        return has_breaks or 2 * len(column.vocabulary) <= len(column)
-    return has_breaks and 8 * len(column.vocabulary) <= len(column)
+        return unlike_prose or open_in_lower_case or 2 * len(column.vocabulary) <= len(column)
+    return unlike_prose and 8 * len(column.vocabulary) <= len(column)

@@ -21,6 +21,7 @@ def guessed(text):
         "Ana left Paris\n\nKim saw Oslo\n\n" * 20,
         "".join(f"{'She' if n % 3 else 'He'} paid {n} euros\n" for n in range(50)),
         "Yes.\nNo.\nThanks!\n",
+        "ham\tsee you at the station\nspam\twin a free prize now\n" * 20,
     ],
 )
 def test_lines_of_equally_many_words_are_text(text):
@@ -38,6 +39,13 @@ def test_lines_of_equally_many_words_are_text(text):
         "NE Ana\nVVFIN ging\n\nPPER sie\n",
         "".join(f"w{n} noun\nv{n} verb\n\n" for n in range(10)),
         "Ana\nleft\n.\n\nGo\n",
+        "Hi\n!\n!\n\nNo\n.\n",
+        "The AT0\ndog NN1\nbarks VVZ\n",
+        "The the AT0\ndogs dog NN2\nbark bark VVB\n",
+        "Ana PERSON\nleft O\nOslo PLACE\n",
+        "Ana PERSON\n\nOslo PLACE\n",
+        "New York\tPROPER\nis\tCOP\nbig\tQUAL\n",
+        "".join(f"w{n} {'en' if n % 3 else 'es'}\n" for n in range(40)),
     ],
 )
 def test_columns_are_columns(text):
