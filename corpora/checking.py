@@ -21,6 +21,8 @@ from tagger.errors import TaggerError
 Data = Corpus | Location | Iterable[Location]
 
 WORDS_SHOWN = 8
+FEWEST_SEQUENCES = 10  # Fewer may be a table's files, or the parts between its stray blank lines.
+LONGEST_MEAN_SEQUENCE = 100
 
 
 def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: Any) -> Report:
@@ -34,7 +36,7 @@ def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: A
     with faults.collecting(limit) as found:
         corpus = _read_all(data, "train", options)
         if corpus is not None:
-            if options.get("task") is None:
+            if options.get("task") is None and options.get("columns") is None:
                 refuse_whole_texts(corpus)
             options["task"] = corpus.task
         held_out = None if test is None else _read_all(test, "test", options)
@@ -47,7 +49,13 @@ def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: A
 
 
 def refuse_whole_texts(corpus: Corpus) -> None:
-    """A table of documents reads as a column file too, with its texts as the tokens or as their tags."""
+    """A table of documents reads as a column file too, with its texts as the tokens or as their tags.
+
+    But it has no span labels, and its rows do not come in sequences, as the labelled lines of letters or abstracts do.
+    """
+    are_sequences = len(corpus) >= FEWEST_SEQUENCES and 2 <= len(corpus.words) / len(corpus) <= LONGEST_MEAN_SEQUENCE
+    if corpus.task in SPAN_TASKS or are_sequences:
+        return
     columns = [column for column in (corpus.words, corpus.labels) if column]
     if any(column.mostly(lambda cell: cell.count(" ") > 2) for column in columns):
         remedy = "Train with --task categorize, or if they are tokens say --task pos."

@@ -39,8 +39,7 @@ class Table:
         lines = [line for line in source.sample() if not line.startswith((b"# ", DOCSTART.encode()))]
         lines = lines or source.sample()
         self.has_tabs = 2 * sum(b"\t" in line for line in lines) >= len(lines) > 0
-        spaced_alike = len(lines) >= 10 and all(b" " in line for line in lines)  # Columns parted in both ways.
-        self.tabs_only = self.has_tabs and not spaced_alike
+        self.tabs_only = self.has_tabs and not are_spaced_alike(lines)
         self.is_quoted = len(lines) > 1 and all(map(QUOTED_ROW.fullmatch, lines))
         if not self.has_tabs and 2 * sum(bool(DELIMITED_ROW.fullmatch(line)) for line in lines) > len(lines):
             raise TaggerError(f"{source.name}: the columns seem parted by commas or semicolons. Say --format csv.")
@@ -104,6 +103,14 @@ class Table:
         named = [at for at, name in enumerate(self.headings) if name in WORD_NAMES]
         word = named[0] if named else word_position(columns, rows.sentence_offsets())
         return Layout.guess(columns, word, rows.file, options.task, labelled=labelled)
+
+
+def are_spaced_alike(lines: list[bytes]) -> bool:
+    """Spaces part columns too if all lines have some, and most equally many. In texts, their number varies."""
+    if len(lines) < 10 or not all(b" " in line for line in lines):
+        return False
+    widths = np.array([len(line.split()) for line in lines])
+    return bool(2 * np.count_nonzero(widths == usual(widths)) >= len(lines))
 
 
 def unquote(field: str) -> str:

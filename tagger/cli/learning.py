@@ -115,7 +115,7 @@ class Training(NamedTuple):
         task = task or getattr(start, "task", None) or task_shown_by(self.data[0], self.reading)
         how: dict[str, Any] = self.reading._asdict() | {"unknown_label": self.guidance.unknown_label}
         corpus = read_labelled(map(located, self.data), task, "train", **how)
-        if task is None:
+        if task is None and self.reading.columns is None:
             refuse_whole_texts(corpus)
         arguments = {"data": corpus, "task": task, "start": start, "weights": weights, "threads": self.threads}
         if dev:

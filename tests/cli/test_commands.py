@@ -153,3 +153,27 @@ def test_a_mistake_is_one_message_and_changes_no_file(cli, line, message):
     out, err = cli(f"{line} --quiet", status=1)
     assert (out, err.count("\n"), message in err) == ("", 1, True), err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+TEXTS = "see you at the old station\tham\nwin a free prize now\tspam\nI am late again\tham\n"
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "status"),
+    [
+        (TEXTS * 20, "", 1),
+        (f"{TEXTS * 10}\n" * 2, "", 1),
+        (TEXTS.replace("\n", "\n\n") * 20, "", 1),
+        (f"{TEXTS * 60}\n" * 10, "", 1),
+        (TEXTS * 20, "--columns word,label", 0),
+        (f"{TEXTS}\n" * 20, "", 0),
+        ("Hund\tN Masc Nom Sg\nbellt\tV 3 Sg Pres\n\n" * 20, "", 0),
+        ("Smith and Jones 2001\tB-REF\nin the big journal\tO\n", "", 0),
+    ],
+    ids=["table", "stray blank", "double spaced", "long parts", "named", "sequences", "spaced tags", "spans"],
+)
+def test_only_a_table_of_documents_is_refused_for_its_long_cells(cli, rows, options, status):
+    Path("rows.tsv").write_text(rows)
+    checked = cli(f"check rows.tsv {options}", status).out
+    trained = cli(f"train rows.tsv {options} --iterations 1 -o new.model", status).err
+    assert ("--task categorize" in checked) == ("--task categorize" in trained) == bool(status)
