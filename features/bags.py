@@ -52,7 +52,7 @@ class ForDocuments:
         raise TaggerError(f"{type(self).__name__} describes a whole document. Use it with --task categorize.")
 
 
-@generator("word-ngrams")
+@generator("tagger.word-ngrams")
 class WordNgrams(ForDocuments):
     """Each run of `shortest` to `length` words: w=not, w=not bad. With `signs`, punctuation marks are words too."""
 
@@ -68,7 +68,7 @@ class WordNgrams(ForDocuments):
         yield Runs("w=", cutting, self.shortest, self.length)
 
 
-@generator("text-ngrams")
+@generator("tagger.text-ngrams")
 class TextNgrams(ForDocuments):
     """Each run of `shortest` to `length` characters, across words, which one space parts and surrounds: c=t ba."""
 
@@ -84,7 +84,7 @@ class TextNgrams(ForDocuments):
         yield Runs("c=", cutting, self.shortest, self.length, "character")
 
 
-@generator("bag")
+@generator("tagger.bag")
 class Bag(ForDocuments):
     """All that a model sees of a document, and how much a feature counts. A generator for tokens runs on each word."""
 

@@ -22,7 +22,7 @@ _PLAIN_MARKS = dict(zip("’‘ʼ“”‐‑–", "'''\"\"---", strict=True))
 _NEGATION = re.compile("(?<=[a-z])(?=n['’]t)", re.IGNORECASE)
 
 
-@generator("gazetteer")
+@generator("tagger.gazetteer")
 class Gazetteer:
     """For each type, a token's place in the leftmost, longest matches of its phrases: g=B-city, p1g=S-name."""
 

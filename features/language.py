@@ -17,7 +17,7 @@ _SILENT = ("Nd", "So", "Sm", "Sc", "Cc", "Cs", "Co", "Cn")  # Digits, emoji and 
 _INVISIBLE = re.compile("[\xad\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]")
 
 
-@generator("language-ngrams")
+@generator("tagger.language-ngrams")
 class LanguageNgrams(ForDocuments):
     """Each run of up to `length` characters, without case, digits, emoji, links and addresses: l=the, l=he c."""
 

@@ -45,7 +45,7 @@ def _runs(letter: str, attribute: Attribute, size: int) -> list[tuple[str | Slot
     return [tuple(part for atom in atoms[first : first + size] for part in atom) for first in range(6 - size)]
 
 
-@generator("parser-chunker-context")
+@generator("tagger.parser-chunker-context")
 class ParserChunkerContext:
     """The 19 features of the chunker inside OpenNLP's parser: -1*=DT|S-NP,0=dog|NN. Not for a CRF."""
 

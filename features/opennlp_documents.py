@@ -22,7 +22,7 @@ _REPEAT = re.compile(r"([^\n\r\x85\u2028\u2029])(?i:\1\1+)", re.ASCII)
 _TRIMMED = "".join(map(chr, range(0x21)))
 
 
-@generator("opennlp-bag-of-words")
+@generator("tagger.opennlp-bag-of-words")
 class BagOfWords(ForDocuments):
     """OpenNLP's BagOfWordsFeatureGenerator: bow=Not."""
 
@@ -30,7 +30,7 @@ class BagOfWords(ForDocuments):
         yield Runs("bow=", Cutting("java-spaces", prepare=None))
 
 
-@generator("opennlp-word-pairs")
+@generator("tagger.opennlp-word-pairs")
 class WordPairs(ForDocuments):
     """OpenNLP's NGramFeatureGenerator: ng=:Not:bad."""
 
@@ -38,7 +38,7 @@ class WordPairs(ForDocuments):
         yield Runs("ng=:", Cutting("java-spaces", separator=":", prepare=None), 2, 2)
 
 
-@generator("opennlp-language")
+@generator("tagger.opennlp-language")
 class LanguageContext(ForDocuments):
     """OpenNLP's language detector: runs of one to three characters in lower case, with no prefix."""
 

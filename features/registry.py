@@ -17,6 +17,9 @@ from tagger.features.settings import check_fields
 from tagger.features.templates import Generator
 
 ENTRY_POINT_GROUP = "tagger.features"
+OWN_PREFIX = (
+    "tagger."  # A new built-in name starts so, since a user's model may hold any other. Users may leave it off.
+)
 MAX_NESTING = 32
 MAX_GENERATORS = 20_000
 _ELSEWHERE = {"embedded-tagger": "tagger.opennlp.embedded"}  # It holds a model, so it lies above this package.
@@ -167,6 +170,8 @@ def _class_named(name: str) -> type:
         import_module(_ELSEWHERE[name])
     if name not in _classes:
         _import_all_generators()
+    if name not in _classes and OWN_PREFIX + name in _classes:
+        return _classes[OWN_PREFIX + name]
     if name not in _classes:
         raise TaggerError(
             f"unknown feature generator {name!r}. If it is yours, import its module first or pass --plugin FILE.py. "

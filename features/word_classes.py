@@ -13,7 +13,7 @@ __all__ = ["WordClasses"]
 SPELLINGS = (Spelling(), Spelling(zeroed), Spelling(normal))
 
 
-@generator("word-classes")
+@generator("tagger.word-classes")
 class WordClasses:
     """Each class that a table gives the word: cluster=200:17. The other settings are those of `Listed`.
 

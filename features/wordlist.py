@@ -21,7 +21,3 @@ def packed_text(packed: Array) -> str:
         if packed.dtype == np.uint8 and packed.ndim == 1 and not packed[-1:].any():
             return str(np.ascontiguousarray(packed).data, "utf-8", "surrogatepass")
     raise TaggerError("a list of words is damaged. Train or copy the model again.")
-
-
-def unpack_words(packed: Array) -> list[str]:
-    return packed_text(packed).split("\0")[:-1]

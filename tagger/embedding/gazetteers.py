@@ -86,8 +86,8 @@ def _read(path: Path) -> Lists:
     if source.suffix == ".csv":
         lines = _tab_separated(path, lines)
     filled = list(map(str.lstrip, filter(None, lines)))
-    if source.suffix in (".csv", ".tsv") and filled and filled[0].lower() in _PHRASE_HEADINGS:
-        del filled[0]
+    if source.suffix in (".csv", ".tsv"):
+        filled = _below_lone_heading(path, filled)
     if not filled:
         return {}
     if "\t" in "".join(filled):
@@ -96,6 +96,17 @@ def _read(path: Path) -> Lists:
         if all(map(pattern.fullmatch, filled)):
             return _typed(path, [pattern.sub(r"\1\t\2", line.lstrip()) for line in lines])
     return {_stem(path): [text_in(line) if line[0] == '"' else line for line in filled]}
+
+
+def _below_lone_heading(path: Path, filled: list[str]) -> list[str]:
+    """In a table of one column, a title above the heading cannot be told from a phrase."""
+    headings = [line.lower() in _PHRASE_HEADINGS for line in filled[:_TITLE_LINES]]
+    if any(headings) and not headings[0]:
+        raise TaggerError(
+            f"{path}: {filled[headings.index(True)]!r} may be a heading below a title, or a phrase. "
+            "Remove the title, or start the file with the heading `phrase`."
+        )
+    return filled[1:] if any(headings) else filled
 
 
 def _stem(path: Path) -> str:
@@ -132,16 +143,17 @@ class _Header(NamedTuple):
 
 
 def _header(lines: list[str]) -> _Header | None:
-    """A line that names both columns, perhaps below a title; or a first line that names one and is like no row."""
+    """Perhaps below a title: a line that names both columns, or the first row if it names one and is like no other."""
     numbered = islice(((number, line) for number, line in enumerate(lines, 1) if line), _FIRST_LINES)
     rows = {number: list(map(text_in, line.split("\t"))) for number, line in numbered}
     headers = [_Header.of(number, cells) for number, cells in rows.items()]
     for header in headers[:_TITLE_LINES]:
         if header.type is not None and header.phrase is not None:
             return header
-    first, *others = rows.values()
+    titles = next((at for at, header in enumerate(headers[:_TITLE_LINES]) if header.width > 1), 0)
+    first, *others = list(rows.values())[titles:]
     values = _USUAL_TYPES | {cell.upper() for cells in others for cell in cells}
-    header = headers[0]
+    header = headers[titles]
     if header.width == 1 or any(cell.upper() in values for cell in first):
         return None
     if header.type is not None and header.width == 2:

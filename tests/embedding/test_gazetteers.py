@@ -6,14 +6,14 @@ import pytest
 from tagger.cli.app import run
 from tagger.embedding.gazetteers import read_gazetteer
 from tagger.errors import TaggerError
-from tagger.features.wordlist import unpack_words
+from tagger.features.wordlist import packed_text
 
 TYPED = {"LOC": ["St. Louis", "Oslo"], "PER": ["Ada"]}
 
 
 def lists_in(sources):
     gazetteer = read_gazetteer(sources)
-    phrases = iter(unpack_words(gazetteer.phrases))
+    phrases = iter(packed_text(gazetteer.phrases).split("\0"))
     return {name: list(islice(phrases, size)) for name, size in zip(gazetteer.types, gazetteer.sizes, strict=True)}
 
 
@@ -104,3 +104,11 @@ def test_a_model_does_not_replace_its_typed_list(folder):
     (folder / "train.conll").write_text("Oslo B-LOC\nis O\n")
     assert run(["train", "train.conll", "--gazetteer", "city=a.txt", "-o", "a.txt"]) != 0
     assert (folder / "a.txt").read_text() == "Oslo"
+
+
+def test_a_title_is_never_taken_for_a_phrase(tmp_path):
+    (path := tmp_path / "towns.csv").write_text("My towns\nname,population\nOslo,1\nRome,2\nBern,3\n")
+    assert packed_text(read_gazetteer(path).phrases).lower().split("\0") == ["oslo", "rome", "bern", ""]
+    path.write_text("My towns\nname\nOslo\nRome\n")
+    with pytest.raises(TaggerError, match="may be a heading below a title"):
+        read_gazetteer(path)

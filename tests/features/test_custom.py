@@ -9,7 +9,7 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.features import Cached, Conjunction, PreviousOutcome, Window, generator, registry
+from tagger.features import Cached, Conjunction, InputColumn, PreviousOutcome, Window, generator, registry
 
 WORDS, LABELS = ["we", "saw", "Ann", "in", "Oslo"], ["O", "O", "B-PER", "O", "B-LOC"]
 DATA = [(WORDS, LABELS)] * 5
@@ -123,3 +123,13 @@ def test_mistakes_in_declaring():
         generator("token")(lambda word: word)
     with pytest.raises(TaggerError, match="cannot hold"):
         tagger.train(DATA, features=Listed({"a": object()}))
+
+
+def test_a_name_that_was_built_in_later_stays_the_users(tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "_classes", dict(registry._classes))
+    assert registry.build({"generator": "word-ngrams"}, {}).generator_name == "tagger.word-ngrams"
+    own = registry.generator("gazetteer")(lambda word: word == "Oslo")
+    corpus = tagger.Corpus.of([(["in", "Oslo", "Bern"], ["O", "B-LOC", "B-LOC"])], gazetteer=[["a", "b", "c"]])
+    tagger.train(corpus, features=[own, InputColumn("gazetteer")], gazetteer={"town": ["Bern"]}).save(tmp_path / "m")
+    names = {each.generator_name for each in registry.generators_in(tagger.load(tmp_path / "m").features)}
+    assert {"gazetteer", "tagger.gazetteer"} <= names
