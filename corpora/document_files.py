@@ -54,7 +54,7 @@ def read_documents(
     pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, names, plain)]
     if not pairs:
         raise TaggerError("no documents: every file is empty. Give files with a text on each line.")
-    return Documents([text for text, _ in pairs], categories([label for _, label in pairs]))
+    return Documents([text for text, _ in pairs], categories([label for _, label in pairs]), task)
 
 
 def read_for_task(

@@ -16,6 +16,7 @@ from tagger.errors import TaggerError
 class Documents:
     texts: Sequence[str]
     labels: Column
+    task: str = "categorize"  # What they were read for.
 
     @classmethod
     def of(cls, pairs: "Documents | Iterable[tuple[str, str | int]]") -> "Documents":
@@ -34,7 +35,7 @@ class Documents:
     def select(self, chosen: Array) -> "Documents":
         """By their numbers, or by a flag for each."""
         numbers = np.arange(len(self))[chosen]
-        return Documents([self.texts[number] for number in numbers.tolist()], self.labels.take(numbers))
+        return Documents([self.texts[number] for number in numbers.tolist()], self.labels.take(numbers), self.task)
 
     def __len__(self) -> int:
         return len(self.texts)

@@ -19,7 +19,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Array: TypeAlias = NDArray[Any]
 
 
-contiguous: Callable[[Array], Offsets] = partial(np.ascontiguousarray, dtype=np.int64)
+as_offsets: Callable[[Array], Offsets] = partial(np.ascontiguousarray, dtype=np.int64)
 
 
 def lazy_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
@@ -41,3 +41,12 @@ def group_offsets(offsets: Offsets, size: int) -> Offsets:
         fitting = int(np.searchsorted(offsets, offsets[groups[-1]] + size, side="right")) - 1
         groups.append(max(fitting, groups[-1] + 1))
     return np.array(groups, np.int64)
+
+
+def with_room(array: Array, size: int) -> Array:
+    """The array, or if it is shorter than `size`, a copy with room to spare."""
+    if size <= len(array):
+        return array
+    grown = np.zeros((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
+    grown[: len(array)] = array
+    return grown

@@ -16,6 +16,7 @@ from tagger.embedding.word_grouping import bit_paths, k_means
 from tagger.errors import TaggerError, log
 from tagger.labelling.pool import Unlabelled, as_pool
 from tagger.text import Conventions
+from tagger.threads import MOST_THREADS
 from tagger.training.choices import check_number
 
 METHODS = ("ppmi", "skip-gram", "cbow")
@@ -98,4 +99,4 @@ def check_linkage(linkage: str | None) -> None:
 
 def check_run(seed: int, threads: int | None) -> None:
     check_number("seed", seed, 0, _HIGHEST_SEED, required=True)
-    check_number("threads", threads, 1, 1024)
+    check_number("threads", threads, 1, MOST_THREADS)

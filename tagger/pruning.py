@@ -11,7 +11,7 @@ import numpy as np
 from tagger.arrays import Array, Floats, offsets_of
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
-from tagger.families import TREES, need_tokens
+from tagger.families import TREES
 from tagger.model import Model
 from tagger.storage import PRUNED_TO, AnyModel, file_content
 
@@ -23,8 +23,8 @@ _FULL = 0.98  # The search ends at a file that takes this much of the size.
 
 def prune(model: AnyModel, size: int | float | str) -> AnyModel:
     """A model whose file takes at most `size`: a number of bytes, or text such as "1.5MB"."""
-    if (task := getattr(model, "task", None)) in TREES.tasks:
-        need_tokens(task, "prune")
+    if getattr(model, "task", None) in TREES.tasks:
+        raise TaggerError("this model is a parser, which cannot be pruned. Give any other kind of model.")
     if not isinstance(model, Model):
         raise TaggerError(f"prune takes a model, not {type(model).__name__}. Open one with `load`.")
     limit, ranking = bytes_in(size), _Ranking(model)

@@ -8,14 +8,16 @@ from typing import Any, TypeVar, overload
 
 from tagger.archive import archive_of, read_archive, read_entries
 from tagger.arrays import Array
-from tagger.engine.labels import MAX_OUTCOMES, TAGS, LabelSet
+from tagger.corpora.tasks import MAX_LABELS
+from tagger.engine.fingerprints import fingerprints
+from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.packing import pack, unpack
-from tagger.engine.printing import fingerprints
 from tagger.engine.quirks import Quirks
 from tagger.errors import TaggerError
 from tagger.families import family_of
 from tagger.features.registry import build, describe, generators_in
 from tagger.features.settings import are_all, check_fields
+from tagger.kernels.viterbi import END
 from tagger.model import Model
 from tagger.text import Conventions
 from tagger.trained import AnyTrained, Trained
@@ -129,8 +131,8 @@ def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: typ
 
 
 def check_outcomes(outcomes: Sequence[str]) -> None:
-    if not are_all([outcomes], tuple[str, ...]) or not 0 < len(outcomes) == len(set(outcomes)) <= MAX_OUTCOMES:
-        raise ValueError(f"it needs 1 to {MAX_OUTCOMES:,} distinct outcomes")
+    if not are_all([outcomes], tuple[str, ...]) or not 0 < len(outcomes) == len(set(outcomes)) <= MAX_LABELS:
+        raise ValueError(f"it needs 1 to {MAX_LABELS:,} distinct outcomes")
 
 
 def _check_labels(labels: LabelSet, quirks: Quirks, beam: int) -> None:
@@ -138,7 +140,7 @@ def _check_labels(labels: LabelSet, quirks: Quirks, beam: int) -> None:
     check_outcomes(labels.outcomes)
     if (quirks.word_tags and labels.scheme != TAGS) or (not beam and (quirks.word_tags or quirks.open_ended)):
         raise ValueError("its quirks do not suit its labels or its decoder")
-    if not (labels.legal[:-1] & (labels.legal[-1] | quirks.open_ended)).any(axis=1).all():
+    if not (labels.legal[:END] & (labels.legal[END] | quirks.open_ended)).any(axis=1).all():
         raise ValueError("its outcomes cannot label every sentence")
 
 

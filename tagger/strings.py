@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Chars, Hashes, Offsets, contiguous, offsets_of
+from tagger.arrays import Array, Chars, Hashes, Offsets, as_offsets, offsets_of
 
 
 def code_points(text: str) -> Chars:
@@ -34,7 +34,7 @@ class Strings(NamedTuple):
         return len(self.starts)
 
     def contiguous(self) -> tuple[Chars, Offsets, Offsets]:
-        return np.ascontiguousarray(self.chars, np.uint32), contiguous(self.starts), contiguous(self.ends)
+        return np.ascontiguousarray(self.chars, np.uint32), as_offsets(self.starts), as_offsets(self.ends)
 
     def keys(self) -> Hashes:
         """By which a model's table knows each string."""

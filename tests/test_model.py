@@ -154,3 +154,10 @@ def test_input_columns():
 def test_a_bad_number_of_threads_is_named(threads):
     with pytest.raises(tagger.TaggerError, match="threads must be"):
         tagger.train([(["a"], ["X"])]).tag_many([["a"]], threads=threads)
+
+
+def test_a_misspelt_keyword_is_named():
+    model = tagger.train([(["a"], ["B-X"])])
+    for call in (model.tag, model.spans, model.marginals, lambda tokens, **given: model.tag_many([tokens], **given)):
+        with pytest.raises(tagger.TaggerError, match="treshold= is not an option"):
+            call(["a"], treshold=0.5)

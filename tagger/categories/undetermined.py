@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from tagger.categories.categorizer import Categorizer
-from tagger.engine.labels import MAX_OUTCOMES, LabelSet
+from tagger.corpora.tasks import MAX_LABELS
+from tagger.engine.labels import LabelSet
 
 UNDETERMINED = "und"  # ISO 639's code for that.
 _HEAD_START = 1e-6  # Less than any known feature adds, so it only breaks the tie.
@@ -13,6 +14,6 @@ _HEAD_START = 1e-6  # Less than any known feature adds, so it only breaks the ti
 
 def with_undetermined(model: Categorizer) -> Categorizer:
     """For a model with no prior and no negative weight."""
-    outcomes = tuple(dict.fromkeys([*model.labels, UNDETERMINED]))[:MAX_OUTCOMES]
+    outcomes = tuple(dict.fromkeys([*model.labels, UNDETERMINED]))[:MAX_LABELS]
     prior = np.array([_HEAD_START * (label == UNDETERMINED) for label in outcomes], np.float32)
     return replace(model, label_set=LabelSet(outcomes), weights=replace(model.weights, prior=prior))

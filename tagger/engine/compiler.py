@@ -24,8 +24,7 @@ from tagger.features.templates import (
     Template,
 )
 from tagger.kernels import program as layout
-from tagger.kernels.beam import OWN, SHARED
-from tagger.kernels.program import ADAPTIVE, DOCUMENT, FOLDED, HISTORY, LOCAL, NONE, NOTHING, Program
+from tagger.kernels.program import ADAPTIVE, DOCUMENT, FOLDED, HISTORY, LOCAL, NONE, NOTHING, OWN, SHARED, Program
 
 _DIRECTIONS = {"previous": layout.PREVIOUS, "next": layout.NEXT, "first": layout.FIRST}
 _CODE_POINTS = 0x110000

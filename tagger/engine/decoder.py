@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Floats, Ids, contiguous
+from tagger.arrays import Array, Flags, Floats, Ids, as_offsets
 from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
@@ -37,8 +37,11 @@ class Decoder:
         self.width = padded(len(labels))
         # Only differences between a token's scores matter, so all can be measured from the last label's.
         self.row_width = row_width(len(labels)) if len(labels) <= DENSE_WIDTH and not quirks.flatten else self.width
-        if not len(labels.parts) or not isinstance(beam, int) or not bool(compiled.stages & HISTORY) <= beam <= BLOCK:
-            raise TaggerError(f"the model has no labels, or a beam of {beam!r}, which is not from 1 to {BLOCK}")
+        if not labels.parts:
+            raise TaggerError("the model has no labels")
+        narrowest = 1 if compiled.stages & HISTORY else 0
+        if not (isinstance(beam, int) and narrowest <= beam <= BLOCK):
+            raise TaggerError(f"the model has a beam of {beam!r}, which is not from 1 to {BLOCK}")
         bytes_per_word = compiled.folds * self.row_width * weights.values.itemsize + 64 * len(compiled.attributes) + 64
         tag_sets = dict.fromkeys(quirks.word_tags.values())
         if bytes_per_word > _MOST_BYTES_PER_WORD or len(tag_sets) * len(labels) > _MOST_MASK_CELLS:
@@ -95,12 +98,8 @@ class Lane:
     """All that one thread changes as it decodes."""
 
     def __init__(self, decoder: Decoder, tokens: int) -> None:
-        compiled, labels, weights, dtype = (
-            decoder.compiled,
-            decoder.labels,
-            decoder.weights,
-            decoder.weights.values.dtype,
-        )
+        compiled, labels, weights = decoder.compiled, decoder.labels, decoder.weights
+        dtype = weights.values.dtype
         self.workspace = Workspace(
             compiled, labels.outcomes, tokens, tokens * (len(compiled.columns) - 1) + min(decoder.words, 1 << 17)
         )
@@ -149,7 +148,7 @@ class Lane:
     def score(self, batch: Batch) -> Floats:
         """[tokens or more, W]: the sums of all weights whose features read no outcome."""
         self.workspace.load(batch)
-        sentences, documents = contiguous(batch.sentence_offsets), contiguous(batch.document_offsets)
+        sentences, documents = as_offsets(batch.sentence_offsets), as_offsets(batch.document_offsets)
         self._score_tokens.call(*self._text(), self._folded, sentences, documents, self._scores)
         if self._prior is not None:
             self._scores[: batch.words.size, : len(self._prior)] += self._prior
@@ -168,7 +167,7 @@ class Lane:
         sentences = batch.sentence_offsets
         outcomes = np.zeros(len(batch.words.starts), np.int32)
         if self._beam is None and not self._is_adaptive(batch):
-            self._decode_chain.call(self.chain, scores, contiguous(sentences), outcomes)
+            self._decode_chain.call(self.chain, scores, as_offsets(sentences), outcomes)
             return outcomes
         workspace, text = self.workspace, self._text()
         if self._beam is None:

@@ -4,11 +4,10 @@ from copy import copy
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Ids, offsets_of
+from tagger.arrays import Array, Flags, Ids, offsets_of, with_room
 from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
-from tagger.engine.lexicon import with_room
 from tagger.engine.workspace import Workspace
 from tagger.kernels.events import Events
 from tagger.kernels.hashing import new_table
@@ -50,8 +49,9 @@ class FeatureIndex:
                 rows.offsets, with_room(rows.ids, rows.offsets[done] + block_size), with_room(rows.pending, block_size)
             )
             if known + size > len(features):
-                rehash(table, table := new_table(PLACE, max(known + size, len(table) // 2)))
-                features = with_room(features[:known], int(len(table) * _MOST_LOAD))[: int(len(table) * _MOST_LOAD)]
+                table = _rehashed(table, max(known + size, len(table) // 2))
+                capacity = int(len(table) * _MOST_LOAD)
+                features = with_room(features[:known], capacity)[:capacity]
 
     def __len__(self) -> int:
         return len(self._features)
@@ -93,3 +93,9 @@ class FeatureIndex:
         if offsets[-1] > len(chars):
             spell_features(*text, chars := np.empty(offsets[-1], np.uint32))
         return Strings(chars[: offsets[-1]], offsets[:-1], offsets[1:])
+
+
+def _rehashed(table: Array, capacity: int) -> Array:
+    larger = new_table(PLACE, capacity)
+    rehash(table, larger)
+    return larger

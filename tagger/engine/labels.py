@@ -7,10 +7,9 @@ import numpy as np
 
 from tagger.arrays import Array, Flags, Ids, Offsets
 from tagger.corpora import Column
-from tagger.corpora.tasks import MAX_LABELS
 from tagger.errors import TaggerError
+from tagger.kernels.viterbi import END
 
-MAX_OUTCOMES = MAX_LABELS
 TAGS = "tags"  # Outcomes that are not spans: any may follow any other.
 
 # How each scheme spells a span's first, inner, last and only token, and a token outside all spans.
@@ -83,7 +82,7 @@ class LabelSet:
 
     def drop_unfinished(self, outcomes: Ids, sentence_offsets: Offsets) -> None:
         """Where a scheme marks the end of a span, erase those that a sentence leaves open."""
-        roles, is_open = [role for role, _ in self.parts], ~self.legal[-1]
+        roles, is_open = [role for role, _ in self.parts], ~self.legal[END]
         ends = sentence_offsets[1:][np.diff(sentence_offsets) > 0]
         for token in ends[is_open[outcomes[ends - 1]]].tolist() if "O" in roles else ():
             role = "I"

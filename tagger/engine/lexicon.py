@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, lazy_zeros, offsets_of
+from tagger.arrays import Array, lazy_zeros, offsets_of, with_room
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.listings import listing_of
 from tagger.features.custom import blaming_the_generator, values_of
@@ -121,12 +121,3 @@ class Lexicon:
             values=with_room(self.entries.values, self._sizes[1] + values),
             chars=with_room(self.entries.chars, self._sizes[2] + chars),
         )
-
-
-def with_room(array: Array, size: int) -> Array:
-    """The array, or if it is shorter than `size`, a copy with room to spare."""
-    if size <= len(array):
-        return array
-    grown = np.zeros((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
-    grown[: len(array)] = array
-    return grown

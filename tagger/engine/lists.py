@@ -60,6 +60,8 @@ def checked_sentences(
     sentences = list(given) if isinstance(given, Iterable) else [given]
     kinds = set(map(type, sentences))
     if isinstance(given, str) or any(issubclass(kind, str | bytes) or not issubclass(kind, Iterable) for kind in kinds):
+        if column:
+            raise TaggerError(f"{column}= is not an option of this call, nor a column with a value for each token")
         raise TaggerError("a sentence must be a list of tokens. For raw text use `annotate`; for one sentence, `tag`.")
     if not kinds <= {list, tuple}:
         sentences = list(map(list, sentences))

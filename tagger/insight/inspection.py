@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tagger.errors import TaggerError
-from tagger.families import TREES, need_tokens
+from tagger.families import TREES
 from tagger.features.registry import describe
 from tagger.model import Model
 from tagger.terminal import aligned, printable
@@ -59,7 +59,7 @@ class Inspection:
 def inspect(model: Model, top: int = 10) -> Inspection:
     """With the `top` strongest features of each outcome, and as many transitions from each end."""
     if model.task in TREES.tasks:
-        need_tokens(model.task, "inspect")
+        raise TaggerError("this model is a parser, which cannot be inspected. Give any other kind of model.")
     if top < 0:
         raise TaggerError(f"top must be 0 or more, not {top}")
     return Inspection(

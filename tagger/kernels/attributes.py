@@ -1,8 +1,9 @@
 """Scores and marginals for tokens that come as lists of attributes, not as words."""
 
 from tagger.arrays import Array, Floats, Offsets
-from tagger.kernels.jit import inline, kernel
+from tagger.kernels.jit import kernel
 from tagger.kernels.posteriors import EXACT, Lattice, posteriors
+from tagger.kernels.rows import copy_rows
 
 
 @kernel
@@ -21,13 +22,6 @@ def to_marginals(transitions: Floats, lattice: Lattice, sequences: Offsets, scor
     for sequence in range(len(sequences) - 1):
         start, length = sequences[sequence], sequences[sequence + 1] - sequences[sequence]
         if length:
-            _copy_rows(scores[start:], lattice.scores, length)
+            copy_rows(scores[start:], lattice.scores, length)
             posteriors(transitions, lattice, length, EXACT)
-            _copy_rows(lattice.marginals, scores[start:], length)
-
-
-@inline
-def _copy_rows(source: Floats, target: Floats, count: int) -> None:
-    for row in range(count):
-        for column in range(source.shape[1]):
-            target[row, column] = source[row, column]
+            copy_rows(lattice.marginals, scores[start:], length)

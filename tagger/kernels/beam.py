@@ -10,19 +10,26 @@ import numpy as np
 
 from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.kernels.jit import inline, kernel, subroutine
-from tagger.kernels.program import ADAPTIVE, NONE, OUTCOMES, WORDS, Entries, Layout, Program, Scratch, record
-from tagger.kernels.rows import row_max
+from tagger.kernels.program import (
+    ADAPTIVE,
+    NONE,
+    OUTCOMES,
+    OWN,
+    SHARED,
+    WORDS,
+    Entries,
+    Layout,
+    Program,
+    Scratch,
+    record,
+)
+from tagger.kernels.rows import copy_row, normalise
 from tagger.kernels.scoring import add_linked, add_stages
 from tagger.kernels.sites import choose_run, entry_at
 from tagger.kernels.table import Table
-from tagger.kernels.vectors import LANES, exp, lane_sum, load, splat, store
 from tagger.kernels.viterbi import END, START
 
 STEP = record(score="f8", parent="i4", label="i4")
-
-# A template of the HISTORY stage is also of one of these.
-SHARED = 32  # It gives the same features to all hypotheses with the same last label.
-OWN = 64
 
 
 class Beam(NamedTuple):
@@ -116,24 +123,18 @@ def _score_hypotheses(
         while beam.kept[t, beam.items[group]].label != beam.kept[t, hypothesis].label:
             group += 1
         if group == count:
-            _copy_row(scores, start + t, beam.scores, group)
+            copy_row(scores, start + t, beam.scores, group)
             count += 1
         beam.groups[hypothesis] = group
     for stage in (SHARED, OWN):
         if stage == OWN:
             count = alive
             for hypothesis in range(alive - 1, -1, -1):  # From the end, since no group's number is above its members'.
-                _copy_row(beam.scores, beam.groups[hypothesis], beam.scores, hypothesis)
+                copy_row(beam.scores, beam.groups[hypothesis], beam.scores, hypothesis)
                 beam.items[hypothesis] = hypothesis
         if stage & beam.stages:
             _fill_sites(program, layout, scratch, beam, stage, start, t, count)
             add_stages(program, lexicon, table, scratch, stage, choose_run(scratch, 0, count), beam.scores)
-
-
-@inline
-def _copy_row(source: Floats, source_row: int, target: Floats, target_row: int) -> None:
-    for column in range(0, source.shape[1], LANES):
-        store(target, target_row, column, load(source, source_row, column))
 
 
 @subroutine
@@ -187,23 +188,6 @@ def _extend(
             break
         threshold = -np.inf
     return queued
-
-
-@inline
-def normalise(scores: Floats, row: int, count: int, flatten: bool) -> float:
-    """Shift the row so that its maximum is 0, and return the logarithm of the sum of its exponentials."""
-    divisor = 1.0
-    if flatten:
-        for label in range(count):
-            divisor = max(divisor, abs(scores[row, label]))
-    for label in range(count, scores.shape[1]):
-        scores[row, label] = -np.inf
-    top, total = row_max(scores, row), splat(scores, 0)
-    for column in range(0, scores.shape[1], LANES):
-        shifted = (load(scores, row, column) - top) / divisor
-        store(scores, row, column, shifted)
-        total += exp(shifted)
-    return math.log(np.float64(lane_sum(total)))
 
 
 @inline

@@ -1,6 +1,6 @@
 """What every learner takes: a sparse row of feature ids per token, in sequences."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,11 +16,11 @@ class Events(NamedTuple):
     features: Array  # uint32
     values: Floats  # One per feature, or empty if all are 1.
     labels: Ids  # [tokens]
-    sequences: Offsets  # Into tokens. A learner that sees tokens one by one gets sequences of one.
+    sequences: Offsets  # Into tokens; none is empty. A learner that sees tokens one by one gets sequences of one.
 
 
 @inline
-def value_at(values: Floats, k: int) -> np.float32:
+def value_at(values: Floats, k: int) -> Any:
     return values[np.uint64(k)] if len(values) else np.float32(1)
 
 

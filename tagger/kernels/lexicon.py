@@ -37,9 +37,10 @@ def intern(
         values_per_word += lexicon.most_values[spelling.attribute]
     for i in range(done, len(starts)):
         turn = np.uint64(i - done) % np.uint64(KEYS_AHEAD)
-        for k in range(0 if turn else min(KEYS_AHEAD, len(starts) - i)):
-            keys[k] = identity_of(chars, starts[i + k], ends[i + k], column)
-            prefetch(table, home(len(table), keys[k]), 0)
+        if turn == 0:
+            for k in range(min(KEYS_AHEAD, len(starts) - i)):
+                keys[k] = identity_of(chars, starts[i + k], ends[i + k], column)
+                prefetch(table, home(len(table), keys[k]), 0)
         start, end, key = starts[i], ends[i], keys[turn]
         place = table[find(table, key)]
         if place.key == EMPTY:

@@ -11,14 +11,15 @@ from tagger.kernels.guidance import Guide
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.posteriors import EXACT, Lattice
 from tagger.kernels.residuals import sequence_residuals
-from tagger.kernels.shares import Paths, Share
+from tagger.kernels.rows import copy_rows
+from tagger.kernels.shares import Prefixes, Share
 from tagger.kernels.vectors import LANES, exp, lane_max, lane_sum, load, maximum, store
 
 
 class Parameters(NamedTuple):
     """Weights, or their gradient, in the forms that a share reads."""
 
-    rows: Floats  # For its paths.
+    rows: Floats  # For its prefixes.
     flat: Floats  # For its terms.
 
 
@@ -39,7 +40,7 @@ def add_gradient(
         for row in range(end - first):
             store(scores, row, scores.shape[1] - LANES, 0)  # The weights may lack the last label's column.
         for column in range(0, weights.rows.shape[1], LANES):
-            _sum_paths(share.paths, first, end - first, column, weights.rows, share.sums, scores)
+            _sum_rows(share.prefixes, first, end - first, column, weights.rows, share.sums, scores)
         for k in range(first_term, end_term):
             slots[terms.slots[k]] += weights.flat[terms.parameters[k]] * value_at(terms.values, k)
         if lattice is None:
@@ -49,36 +50,38 @@ def add_gradient(
         for k in range(first_term, end_term):
             gradient.flat[terms.parameters[k]] += slots[terms.slots[k]] * value_at(terms.values, k)
         for column in range(0, weights.rows.shape[1], LANES):
-            _spread_paths(share.paths, first, end - first, column, scores, share.owed, gradient.rows)
+            _spread_rows(share.prefixes, first, end - first, column, scores, share.owed, gradient.rows)
     return loss
 
 
 @inline
-def _sum_paths(paths: Paths, first: int, count: int, column: int, weights: Floats, sums: Floats, out: Floats) -> None:
-    """sums[d] is the sum of the first d rows of the latest path."""
+def _sum_rows(
+    prefixes: Prefixes, first: int, count: int, column: int, weights: Floats, sums: Floats, out: Floats
+) -> None:
+    """sums[d] is the sum of the first d rows of the latest event."""
     for event in range(first, first + count):
-        depth = np.int64(paths.shared[event])
+        depth = np.int64(prefixes.shared[event])
         total = load(sums, depth, 0)
-        for k in range(np.uint64(paths.offsets[event]), np.uint64(paths.offsets[event + 1])):
-            total += load(weights, paths.rows[k], column) * value_at(paths.values, k)
+        for k in range(np.uint64(prefixes.offsets[event]), np.uint64(prefixes.offsets[event + 1])):
+            total += load(weights, prefixes.rows[k], column) * value_at(prefixes.values, k)
             depth += 1
             store(sums, depth, 0, total)
         store(out, event - first, column, total)
 
 
 @inline
-def _spread_paths(
-    paths: Paths, first: int, count: int, column: int, residuals: Floats, owed: Floats, table: Floats
+def _spread_rows(
+    prefixes: Prefixes, first: int, count: int, column: int, residuals: Floats, owed: Floats, table: Floats
 ) -> None:
-    """Backwards: owed[d] is what later events have yet to add to the first d rows of the path."""
+    """Backwards: owed[d] is what later events have yet to add to the first d rows of this one."""
     for event in range(first + count - 1, first - 1, -1):
-        start, end, total = paths.offsets[event], paths.offsets[event + 1], load(residuals, event - first, column)
-        depth = paths.shared[event] + end - start
+        start, end, total = prefixes.offsets[event], prefixes.offsets[event + 1], load(residuals, event - first, column)
+        depth = prefixes.shared[event] + end - start
         for k in range(end - 1, start - 1, -1):
-            row = paths.rows[np.uint64(k)]
+            row = prefixes.rows[np.uint64(k)]
             total += load(owed, depth, 0)
             store(owed, depth, 0, 0)
-            store(table, row, column, load(table, row, column) + total * value_at(paths.values, k))
+            store(table, row, column, load(table, row, column) + total * value_at(prefixes.values, k))
             depth -= 1
         store(owed, depth, 0, load(owed, depth, 0) + total)
 
@@ -90,17 +93,10 @@ def _chain_residuals(share: Share, block: int, transitions: Floats, lattice: Lat
     for sequence in range(share.blocks[block], share.blocks[block + 1]):
         start, end = share.sequences[sequence], share.sequences[sequence + 1]
         scores = share.scores[start - first : end - first]
-        _copy_rows(scores, lattice.scores, len(scores))
+        copy_rows(scores, lattice.scores, len(scores))
         loss += sequence_residuals(transitions, lattice, share.labels[start:end], EXACT, guide, share.first + start)
-        _copy_rows(lattice.marginals, scores, len(scores))
+        copy_rows(lattice.marginals, scores, len(scores))
     return loss
-
-
-@inline
-def _copy_rows(source: Floats, target: Floats, count: int) -> None:
-    for row in range(count):
-        for column in range(0, source.shape[1], LANES):
-            store(target, row, column, load(source, row, column))
 
 
 @inline

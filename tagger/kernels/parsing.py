@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.arrays import Array, Floats, Ids
-from tagger.kernels.beam import normalise
 from tagger.kernels.contexts import Context, Templates, add_context
 from tagger.kernels.jit import inline, kernel, subroutine
 from tagger.kernels.nodes import (
@@ -33,6 +32,7 @@ from tagger.kernels.nodes import (
     plant,
 )
 from tagger.kernels.paths import enqueue, floor_of
+from tagger.kernels.rows import normalise
 from tagger.kernels.table import Table, add_features
 
 TRIAL = 1  # The row in which a label is tried out.

@@ -12,6 +12,9 @@ LOCAL = 2  # It reads several tokens of the sentence.
 DOCUMENT = 4  # It gives nothing unless the document has other sentences.
 ADAPTIVE = 8  # It reads the outcomes of earlier sentences.
 HISTORY = 16  # It reads earlier outcomes of this sentence.
+# A template of the HISTORY stage is also of one of these.
+SHARED = 32  # It gives the same features to all hypotheses with the same last label.
+OWN = 64
 
 PREVIOUS, NEXT, FIRST = range(3)
 WORDS, OUTCOMES = range(2)  # The columns that every program has.

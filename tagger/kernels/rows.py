@@ -1,10 +1,13 @@
 """Small operations on rows of scores, which are padded to a multiple of LANES."""
 
+import math
 from typing import Any
+
+import numpy as np
 
 from tagger.arrays import Floats
 from tagger.kernels.jit import inline
-from tagger.kernels.vectors import LANES, lane_max, lanes_above, load, lowest_bit, maximum, splat
+from tagger.kernels.vectors import LANES, exp, lane_max, lane_sum, lanes_above, load, lowest_bit, maximum, splat, store
 
 
 @inline
@@ -26,3 +29,32 @@ def best_of_sum(a: Floats, a_row: int, b: Floats, b_row: int) -> int:
         reached = ~lanes_above(top, load(a, a_row, column) + load(b, b_row, column)) & ((1 << LANES) - 1)
         best = column + lowest_bit(reached) if reached else best
     return best
+
+
+@inline
+def normalise(scores: Floats, row: int, count: int, flatten: bool) -> float:
+    """Shift the row so that its maximum is 0, and return the logarithm of the sum of its exponentials."""
+    divisor = 1.0
+    if flatten:
+        for label in range(count):
+            divisor = max(divisor, abs(scores[row, label]))
+    for label in range(count, scores.shape[1]):
+        scores[row, label] = -np.inf
+    top, total = row_max(scores, row), splat(scores, 0)
+    for column in range(0, scores.shape[1], LANES):
+        shifted = (load(scores, row, column) - top) / divisor
+        store(scores, row, column, shifted)
+        total += exp(shifted)
+    return math.log(np.float64(lane_sum(total)))
+
+
+@inline
+def copy_row(source: Floats, source_row: int, target: Floats, target_row: int) -> None:
+    for column in range(0, source.shape[1], LANES):
+        store(target, target_row, column, load(source, source_row, column))
+
+
+@inline
+def copy_rows(source: Floats, target: Floats, count: int) -> None:
+    for row in range(count):
+        copy_row(source, row, target, row)

@@ -21,7 +21,7 @@ class Terms(NamedTuple):
     values: Floats  # Empty if all are 1.
 
 
-class Paths(NamedTuple):
+class Prefixes(NamedTuple):
     """Each event's rows: the first `shared` of those of the event before it, then its own."""
 
     shared: Ids
@@ -37,12 +37,12 @@ class Share(NamedTuple):
     labels: Ids
     sequences: Offsets  # Into events.
     blocks: Offsets  # Into sequences.
-    paths: Paths
+    prefixes: Prefixes
     terms: Terms
     scores: Floats  # [B, W]
     slots: Floats  # [B * W]: the same memory.
     blank: Floats  # [1, W]: 0 for a label, -inf for padding.
-    sums: Floats  # [longest path + 1, LANES]
+    sums: Floats  # [most rows + 1, LANES]
     owed: Floats  # The same.
 
 
@@ -70,7 +70,7 @@ def list_terms(
 
 
 @kernel
-def list_paths(events: Events, order: Array, blocks: Offsets, paths: Paths) -> None:
+def list_prefixes(events: Events, order: Array, blocks: Offsets, prefixes: Prefixes) -> None:
     """Of the events in `order`, which `blocks` point into. Events with values share nothing."""
     offsets, features, done = events.offsets, events.features, 0
     for block in range(len(blocks) - 1):
@@ -81,9 +81,9 @@ def list_paths(events: Events, order: Array, blocks: Offsets, paths: Paths) -> N
             while shared < limit and features[start + shared] == features[before + shared]:
                 shared += 1
             for k in range(start + shared, end):
-                paths.rows[done] = features[k]
+                prefixes.rows[done] = features[k]
                 if len(events.values):
-                    paths.values[done] = events.values[k]
+                    prefixes.values[done] = events.values[k]
                 done += 1
-            paths.shared[place], paths.offsets[place + 1] = shared, done
+            prefixes.shared[place], prefixes.offsets[place + 1] = shared, done
             before, before_size = start, end - start

@@ -21,7 +21,7 @@ from tagger.streaming.passage import Passage
 from tagger.streaming.text import TEXT_FORMATS, TextReader
 from tagger.strings import Strings, code_points
 from tagger.text import Conventions
-from tagger.threads import default_threads
+from tagger.threads import MOST_THREADS, default_threads
 from tagger.training.choices import check_number
 
 _Result = TypeVar("_Result")
@@ -62,7 +62,7 @@ class Pool:
         threads: int | None = None,
     ) -> Iterator[_Result]:
         """The result of `work` for each stretch, in order. A stretch has those of the `inputs` that exist."""
-        check_number("threads", threads, 1, 1024)
+        check_number("threads", threads, 1, MOST_THREADS)
 
         def job(make_stretch: Callable[[], Stretch]) -> _Result:
             return work(make_stretch())

@@ -17,6 +17,7 @@ from tagger.kernels.dropout import Dropout, Visit
 from tagger.kernels.posteriors import new_lattice, refresh_factors
 from tagger.kernels.ties import TIE, TYPE_SHARE, untie
 from tagger.kernels.vectors import zeros
+from tagger.kernels.viterbi import START
 from tagger.learners.learner import Learner, as_crf_and_maxent
 from tagger.learners.problem import Base, Iteration, Problem, Settings, Solution, legal_part
 
@@ -83,7 +84,7 @@ def _in_short_sequences(problem: Problem) -> Problem:
     lengths = np.diff(sequences)
     if lengths.max() <= _LONGEST_SEQUENCE:
         return problem
-    may_open = ~(problem.allowed & ~problem.legal[-2]).any(axis=1)
+    may_open = ~(problem.allowed & ~problem.legal[START]).any(axis=1)
     cuts = np.flatnonzero(np.repeat(lengths > _LONGEST_SEQUENCE, lengths) & may_open[labels])
     cuts = cuts[np.unique(cuts // _PIECE, return_index=True)[1]]
     return replace(problem, events=problem.events._replace(sequences=np.union1d(sequences, cuts)))

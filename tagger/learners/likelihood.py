@@ -66,8 +66,10 @@ class Likelihood:
         if self._needs_lattice:
             refresh_factors(self._transitions, lattice.factors)
             lattice.pairs.fill(0)
-        chain = self._transitions, lattice if self._needs_lattice else None, self._guides[thread]
-        loss = add_gradient(self._shares[thread], weights, gradient, *chain)
+        share, guide = self._shares[thread], self._guides[thread]
+        loss = add_gradient(
+            share, weights, gradient, self._transitions, lattice if self._needs_lattice else None, guide
+        )
         collect(gradient.rows, self._in_rows, *self._places, gradient.flat)
         gradient.flat[len(self._cells) :] = lattice.pairs.take(self._pairs)
         return loss, gradient.flat

@@ -7,13 +7,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tagger.arrays import Array, Flags, Offsets, offsets_of
 from tagger.kernels.events import Events
-from tagger.kernels.shares import Paths, Share, Terms, list_paths, list_terms
+from tagger.kernels.shares import Prefixes, Share, Terms, list_prefixes, list_terms
 from tagger.kernels.vectors import LANES, row_width, zeros
 from tagger.learners.problem import Problem, with_features
 
 _BLOCK_SCORES = 2048  # They stay in the nearest cache.
 _BYTES_PER_TERM = 64  # A weight added alone costs as much as this much of a row,
 _RARE, _RARE_COST = 100, 4  # and a row costs more if its feature is too rare to keep it in the cache.
+_MOST_TERMS = 8  # For the average occurrence of a feature. More would multiply the memory that the corpus takes.
 _SORTED_BY = 16  # Features of each event.
 
 
@@ -29,6 +30,8 @@ class Placement(NamedTuple):
         sizes = np.bincount(features, minlength=problem.feature_count)
         row_bytes = row_width(problem.label_count) * np.dtype(problem.dtype).itemsize
         has_row = sizes * _BYTES_PER_TERM > row_bytes * np.where(problem.counts < _RARE, _RARE_COST, 1)
+        if (sizes * problem.counts)[~has_row].sum() > _MOST_TERMS * len(problem.events.features):
+            has_row |= (sizes > _MOST_TERMS) & (problem.counts >= _RARE)
         return cls(has_row, offsets_of(sizes), features, labels)
 
     @property
@@ -51,18 +54,29 @@ def share_of(problem: Problem, placement: Placement, may_sort: bool, sequences: 
     blank[:, problem.label_count :] = -np.inf
 
     rows, values = np.empty_like(in_rows.features), np.empty_like(in_rows.values)
-    paths = Paths(np.zeros(tokens, np.int32), np.zeros_like(events.offsets), rows, values)
-    list_paths(in_rows, order, cuts, paths)
+    prefixes = Prefixes(np.zeros(tokens, np.int32), np.zeros_like(events.offsets), rows, values)
+    list_prefixes(in_rows, order, cuts, prefixes)
 
     count = int(np.diff(placement.starts).take(in_terms.features).sum())
     slots = np.empty(count, np.uint16 if scores.size <= 1 << 16 else np.uint32)
-    values = np.empty(count if len(events.values) else 0, np.float32)
+    values = np.empty(count if len(events.values) else 0, events.values.dtype)
     terms = Terms(np.zeros_like(cuts), np.empty(count, np.uint32), slots, values)
     list_terms(in_terms, order, cuts, placement.starts, placement.labels, width, terms)
 
     sums, owed = (zeros(np.diff(events.offsets).max(initial=0) + 1, LANES, dtype) for _ in range(2))
-    first, labels = int(problem.events.sequences[sequences[0]]), events.labels[order]
-    return Share(first, labels, events.sequences, blocks, paths, terms, scores, scores.ravel(), blank, sums, owed)
+    return Share(
+        first=int(problem.events.sequences[sequences[0]]),
+        labels=events.labels[order],
+        sequences=events.sequences,
+        blocks=blocks,
+        prefixes=prefixes,
+        terms=terms,
+        scores=scores,
+        slots=scores.ravel(),
+        blank=blank,
+        sums=sums,
+        owed=owed,
+    )
 
 
 def _stretch(events: Events, first: int, end: int) -> Events:

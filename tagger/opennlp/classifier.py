@@ -9,7 +9,7 @@ import numpy as np
 from tagger.arrays import offsets_of
 from tagger.corpora import Column
 from tagger.corpora.column import ranges
-from tagger.engine.labels import MAX_OUTCOMES
+from tagger.corpora.tasks import MAX_LABELS
 from tagger.engine.packing import LARGEST_WEIGHT
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
@@ -38,8 +38,8 @@ class Classifier:
             stream.take(len(_NEUTRAL_CORRECTION))
         outcomes, patterns = stream.strings(stream.count()).tolist(), stream.strings(stream.count()).tolist()
         names = stream.strings(stream.count())
-        if not 0 < len(outcomes) == len(set(outcomes)) <= MAX_OUTCOMES:
-            raise _damaged(f"it needs 1 to {MAX_OUTCOMES:,} distinct outcomes")
+        if not 0 < len(outcomes) == len(set(outcomes)) <= MAX_LABELS:
+            raise _damaged(f"it needs 1 to {MAX_LABELS:,} distinct outcomes")
         stored = _weights(stream, names, patterns, len(outcomes))
         try:
             stored.check_rows()

@@ -9,13 +9,14 @@ from typing import Any
 from tagger.errors import TaggerError, log
 from tagger.kernels.program import BLOCK
 from tagger.opennlp.properties import read_properties
+from tagger.threads import MOST_THREADS
 
 ALGORITHMS = MAXENT, MAXENT_QN, PERCEPTRON, NAIVEBAYES = "MAXENT", "MAXENT_QN", "PERCEPTRON", "NAIVEBAYES"
 _CHOICES = {"algorithm": ALGORITHMS, "data_indexer": ("TwoPass", "OnePass"), "trainer_type": ("Event",)}
 _LIMITS = {
     "iterations": (1, 10**6),
     "beam_size": (1, BLOCK),
-    "threads": (1, 1024),
+    "threads": (1, MOST_THREADS),
     "num_of_updates": (1, 1000),
     "max_fct_eval": (1, 2**31),
     "step_size_decrease": (0, 1),

@@ -15,7 +15,8 @@ from tagger.categories.vocabulary import Rows, Vocabulary
 from tagger.categories.weighting import contrasts, inverse_frequencies, values_of
 from tagger.corpora import Column
 from tagger.corpora.documents import Documents
-from tagger.engine.labels import MAX_OUTCOMES, LabelSet
+from tagger.corpora.tasks import MAX_LABELS
+from tagger.engine.labels import LabelSet
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.families import refuse_unused
@@ -58,9 +59,9 @@ class Counted:
 
     @classmethod
     def of(cls, documents: Documents, task: str, features: FeatureSpec | None) -> "Counted":
-        if not 2 <= (count := len(documents.labels.vocabulary)) <= MAX_OUTCOMES:
+        if not 2 <= (count := len(documents.labels.vocabulary)) <= MAX_LABELS:
             raise TaggerError(
-                f"the data has {count:,} distinct label{'s' * (count > 1)}, and training needs 2 to {MAX_OUTCOMES:,}. "
+                f"the data has {count:,} distinct label{'s' * (count > 1)}, and training needs 2 to {MAX_LABELS:,}. "
                 "Check which column holds the labels, and name it with --columns."
             )
         if count >= _MANY_LABELS and 2 * (distinct := len(set(documents.texts))) <= count:

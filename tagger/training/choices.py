@@ -9,7 +9,7 @@ from tagger.errors import check_number as check_number
 from tagger.kernels.program import BLOCK
 from tagger.learners.learner import Learner, all_learners
 from tagger.learners.problem import Settings
-from tagger.threads import default_threads
+from tagger.threads import MOST_THREADS, default_threads
 from tagger.training.selection import Selection
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _RANGES = {
     "l2": (0, 10**6),
     "cutoff": (0, _LARGEST),
     "beam": (1, BLOCK),
-    "threads": (1, 1024),
+    "threads": (1, MOST_THREADS),
 }
 
 

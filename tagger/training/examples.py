@@ -12,9 +12,9 @@ from tagger.batch import Batch
 from tagger.corpora import Column, Corpus
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.fingerprints import fingerprints, users_generators
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
-from tagger.engine.printing import fingerprints, users_generators
 from tagger.errors import TaggerError, log
 from tagger.features import ChunkerContext, OutcomeHistory
 from tagger.features.characters import kind

@@ -78,7 +78,9 @@ def weighted(corpus: Corpus, given: Iterable[float] | None) -> tuple[Corpus, Flo
     if weights.shape != (len(corpus),):
         raise TaggerError(f"{weights.size:,} weights for {len(corpus):,} sentences. Give one number per sentence.")
     if len(bad := np.flatnonzero(~((weights >= 0) & (weights <= HEAVIEST)))):
-        raise TaggerError(f"sentence {bad[0] + 1} has the weight {weights[bad[0]]:g}. Give one from 0 to {HEAVIEST:,}.")
+        raise TaggerError(
+            f"sentence {bad[0] + 1} has the weight {weights[bad[0]]:.10g}. Give one from 0 to {HEAVIEST:,}."
+        )
     if not weights.any():
         raise TaggerError("every weight is 0, which leaves nothing to learn from.")
     return (corpus, weights) if weights.all() else (corpus.select(weights > 0), weights[weights > 0])

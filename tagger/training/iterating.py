@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
 from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -36,17 +35,22 @@ def iterate(
     callback: Callback,
     sizes: dict[str, int],
     started: float,
+    may_score_in_thread: bool = False,
 ) -> tuple[AnyTrained, dict[str, Any]]:
     """The model, and the record of its training. That holds the data's `sizes`, and the time since `started`."""
     best: tuple[Progress, AnyTrained] | None = None
     history, indexed = [], perf_counter()
-    iterations = learner.learn(problem, settings)
+    iterations, in_thread = learner.learn(problem, settings), may_score_in_thread and settings.threads > 1
 
     def score(solution: Solution) -> tuple[AnyTrained, Scores]:
         candidate = model_of(solution)
-        return candidate, candidate.evaluate(held_out, threads=max(1, settings.threads - 1))
+        return candidate, candidate.evaluate(held_out, threads=settings.threads - in_thread)
 
-    steps = zip(iterations, repeat(None)) if held_out is None else _scored(iterations, score, settings.threads)
+    steps: Iterator[tuple[Iteration, tuple[AnyTrained, Scores] | None]]
+    if held_out is not None and in_thread:
+        steps = _scored_meanwhile(iterations, score)
+    else:
+        steps = ((each, None if held_out is None else score(each.solution())) for each in iterations)
     for number, (iteration, scored) in enumerate(steps, 1):
         progress = Progress(number, iteration.planned, iteration.loss, scored[1] if scored else None)
         if scored and (best is None or _merit(progress) >= _merit(best[0])):
@@ -71,17 +75,17 @@ def iterate(
     }
 
 
-def _scored(
-    iterations: Iterator[Iteration], score: Callable[[Solution], Result], threads: int
+def _scored_meanwhile(
+    iterations: Iterator[Iteration], score: Callable[[Solution], Result]
 ) -> Iterator[tuple[Iteration, Result]]:
-    """Scoring an iteration takes as long as learning one, so with a second thread the learner goes on meanwhile."""
+    """Scoring an iteration takes as long as learning one, so the learner goes on to the next."""
     with ThreadPoolExecutor(1) as pool:
         iteration = next(iterations, None)
         while iteration is not None:
             scoring = pool.submit(score, iteration.solution())
-            following = next(iterations, None) if threads > 1 else None
+            following = next(iterations, None)
             yield iteration, scoring.result()
-            iteration = following or next(iterations, None)
+            iteration = following
 
 
 def _merit(progress: Progress) -> float:

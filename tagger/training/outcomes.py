@@ -7,8 +7,8 @@ import numpy as np
 
 from tagger.arrays import Flags, Ids
 from tagger.corpora import Column, Corpus
-from tagger.corpora.tasks import UNKNOWN
-from tagger.engine.labels import MAX_OUTCOMES, TAGS, LabelSet
+from tagger.corpora.tasks import MAX_LABELS, UNKNOWN
+from tagger.engine.labels import TAGS, LabelSet
 from tagger.errors import TaggerError
 
 _GOING_ON = {"S": "B", "E": "I"}
@@ -30,7 +30,7 @@ def gold_of(corpus: Corpus, labels: Column, scheme: str, earlier: Sequence[str] 
     label_set, outcomes = encoded_labels(corpus, _filled(corpus, labels, scheme) if is_partial else labels, scheme)
     if earlier:
         both = Column.of([*earlier, *label_set.outcomes])
-        if len(both.vocabulary) > MAX_OUTCOMES:
+        if len(both.vocabulary) > MAX_LABELS:
             raise _too_many_labels(corpus, labels)
         label_set, outcomes = LabelSet(tuple(both.vocabulary), scheme), both.ids[len(earlier) :][outcomes]
     if not is_partial:
@@ -40,7 +40,7 @@ def gold_of(corpus: Corpus, labels: Column, scheme: str, earlier: Sequence[str] 
 
 def encoded_labels(corpus: Corpus, labels: Column, scheme: str) -> tuple[LabelSet, Ids]:
     """`LabelSet.encode`, within the limit."""
-    if len(labels.vocabulary) > MAX_OUTCOMES or len((encoded := LabelSet.encode(labels, scheme))[0]) > MAX_OUTCOMES:
+    if len(labels.vocabulary) > MAX_LABELS or len((encoded := LabelSet.encode(labels, scheme))[0]) > MAX_LABELS:
         raise _too_many_labels(corpus, labels)
     return encoded
 
@@ -72,6 +72,6 @@ def _with_sets(labels: LabelSet, outcomes: Ids, unknown: Flags, corpus: Corpus) 
 def _too_many_labels(corpus: Corpus, labels: Column) -> TaggerError:
     return TaggerError(
         f"{corpus.place(0)}: {len(labels.vocabulary):,} distinct labels, such as {', '.join(labels.vocabulary[:4])}; "
-        f"the limit is {MAX_OUTCOMES:,} tags or {MAX_OUTCOMES // 4 - 1:,} span types. "
+        f"the limit is {MAX_LABELS:,} tags or {MAX_LABELS // 4 - 1:,} span types. "
         "If these are the words, name the columns with --columns."
     )

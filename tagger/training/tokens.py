@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tagger.corpora import Corpus
+from tagger.engine.fingerprints import users_generators
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.printing import feature_strings
 from tagger.errors import TaggerError
@@ -88,7 +89,8 @@ def fit(
     if not is_chain:
         problem = problem.token_by_token()
     sizes = {"sentences": len(corpus), "tokens": len(words)}
-    model, record = iterate(learner, problem, settings, model_of, held_out, callback, sizes, started)
+    is_built_in = not users_generators(examples.features)  # A user's own may hold what only this thread can use.
+    model, record = iterate(learner, problem, settings, model_of, held_out, callback, sizes, started, is_built_in)
     return replace(model, record=record, probe=examples.probe(), temperature=temperature_for(model, learner, held_out))
 
 

@@ -123,7 +123,7 @@ def settled_task(task: str | None, start: Model | None, data: object, dev: objec
         return task, SEGMENTS
     match data:
         case Documents():
-            family = DOCUMENTS
+            family, task = DOCUMENTS, task or data.task
         case [Tree(), *_]:
             family = TREES
         case [(str(), str() | int()), *_] if task is None:

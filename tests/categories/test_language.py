@@ -98,3 +98,7 @@ def test_probabilities_match_accuracy_on_real_snippets(data):
 def test_the_default_learner_can_be_tuned():
     pairs = [("the house is there", "eng"), ("wo ist das Haus", "deu")] * 10
     assert tagger.tune(pairs, task="language", folds=2).model.categorize("das Haus") == "deu"
+
+
+def test_documents_remember_the_task_that_they_were_read_for(folder):
+    assert tagger.train(tagger.read_documents(folder, task="language")).task == "language"

@@ -14,6 +14,7 @@ from tagger.kernels.events import Events
 from tagger.learners import adagrad, gis, naive_bayes
 from tagger.learners.likelihood import Likelihood
 from tagger.learners.problem import Problem, Settings
+from tagger.learners.shares import Placement, share_of
 
 FEATURES, PER_TOKEN = 12, 3
 LABELS = LabelSet(("B-X", "I-X", "E-X", "S-X", "O"), "bioes")
@@ -125,3 +126,19 @@ def test_shared_sums_and_lone_weights_give_the_plain_gradient(labels, threads, v
     table[:, :labels] = matrix.T @ (chances - np.eye(labels)[gold])
     assert loss == pytest.approx(-np.log(chances[np.arange(tokens), gold]).sum())
     np.testing.assert_allclose(gradient[: len(cells)], table.take(cells), rtol=1e-9, atol=1e-7)
+
+
+def test_a_rare_feature_keeps_the_precision_of_its_values():
+    pair = np.arange(3)
+    events = Events(pair, np.zeros(2, np.uint32), np.array([1e8 + 1, 1e8 - 1]), np.arange(2, dtype=np.int32), pair)
+    problem = Problem(events, 1, np.ones((4, 2), bool), dtype=np.float64).token_by_token()
+    assert Likelihood(problem, problem.all_cells(), 1)(np.zeros(2))[1].tolist() == [-1, 1]
+
+
+def test_terms_take_memory_in_proportion_to_the_corpus():
+    random, offsets = np.random.default_rng(0), np.arange(0, 20_001, 10)
+    ids, gold = random.integers(50, size=20_000, dtype=np.uint32), random.integers(20, size=2000, dtype=np.int32)
+    events = Events(offsets, ids, np.empty(0, np.float32), gold, np.arange(2001))
+    problem = Problem(events, 50, np.ones((402, 400), bool))
+    placement = Placement.of(problem, np.flatnonzero(problem.observed()))
+    assert len(share_of(problem, placement, False, (0, 2000)).terms.slots) <= 8 * len(ids)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import threading
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import tagger
 from tagger.cli.app import run
 from tagger.corpora.sample import sample
 from tagger.corpora.tasks import UNKNOWN
-from tagger.features import Features, InputColumn, PreviousMap, Token
+from tagger.features import Features, InputColumn, PreviousMap, Token, generator
 from tagger.training.examples import Examples
 from tagger.training.validation import document_folds
 
@@ -207,3 +208,15 @@ def test_scoring_beside_the_next_iteration_changes_nothing(options):
     options = options | {"dev": TEST, "iterations": 8, "callback": lambda step: step.iteration == 5}
     alone, beside = (tagger.train(TRAIN, threads=threads, **options) for threads in (1, 2))
     assert len(alone.history) == 5 and alone.history == beside.history and table(alone) == table(beside)
+
+
+def test_a_users_generator_is_scored_in_the_callers_thread():
+    seen = set()
+
+    @generator("test-thread")
+    def noting_the_thread(word):
+        seen.add(threading.get_ident())
+        return word[:1]
+
+    tagger.train(TRAIN[:30], dev=TEST[:10], features=noting_the_thread, iterations=2, threads=2)
+    assert seen == {threading.get_ident()}
