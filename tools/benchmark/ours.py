@@ -12,7 +12,7 @@ import tagger
 from tagger.corpora import Corpus
 from tools.benchmark.bench import Bench
 from tools.benchmark.datasets import DATASETS, splits, without_documents
-from tools.benchmark.timing import Usage, run, timed
+from tools.benchmark.timing import Usage, run, timed, typical_run
 
 TAGGER = Path(sys.executable).with_name("tagger")
 SEEDS = (0, 1, 2)
@@ -54,14 +54,14 @@ def warm_up(corpus: Corpus, **options: Any) -> None:
 def train_command(data: Path, model: Path, *options: object, env: Mapping[str, str] | None = None) -> Usage:
     """`tagger train` as a whole process, after a one-iteration run that fills the kernel cache."""
     run(TAGGER, "train", data, "-o", model, *options, "--iterations", 1, env=env)
-    return run(TAGGER, "train", data, "-o", model, *options, env=env)
+    return typical_run(TAGGER, "train", data, "-o", model, *options, env=env)
 
 
 def tag_command(bench: Bench, text: Path, *options: object, env: Mapping[str, str] | None = None) -> Usage:
     """`tagger tag` with the default model as a whole process, after a one-sentence run that fills the kernel cache."""
     command = [TAGGER, "tag", default_model(bench), *options]
     run(*command, stdin=one_sentence(bench), env=env)
-    return run(*command, stdin=text, env=env)
+    return typical_run(*command, stdin=text, env=env)
 
 
 def conll2003(bench: Bench) -> Path:

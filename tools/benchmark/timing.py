@@ -7,11 +7,12 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
 NOWHERE = Path(os.devnull)
+_STEADY_SECONDS = 10  # A run this long evens out the noise by itself.
 
 
 @dataclass(frozen=True, order=True)
@@ -39,6 +40,14 @@ def run(*command: object, stdin: Path = NOWHERE, stdout: Path = NOWHERE, env: Ma
     messages, _, figures = process.stderr.rstrip().rpartition("\n")
     seconds, megabytes = map(float, figures.split())
     return Usage(seconds, megabytes, messages)
+
+
+def typical_run(*command: object, **streams: Any) -> Usage:
+    """The median of three runs, unless the first is long."""
+    first = run(*command, **streams)
+    if first.seconds > _STEADY_SECONDS:
+        return first
+    return sorted([first, run(*command, **streams), run(*command, **streams)])[1]
 
 
 def timed(call: Callable[[], Result]) -> tuple[float, Result]:

@@ -7,7 +7,7 @@ from tools.benchmark import drawing, ours
 from tools.benchmark.bench import Bench, measurement
 from tools.benchmark.peers import crfsuite, opennlp, recipe
 from tools.benchmark.rows import Row
-from tools.benchmark.timing import run
+from tools.benchmark.timing import typical_run
 
 Points = Mapping[str, tuple[float, float]]  # Name: (seconds, F1).
 
@@ -18,7 +18,7 @@ def chart(bench: Bench) -> Iterator[Row]:
     ours.default_model(bench)  # Fills the kernel cache.
     model, mine = bench.scratch / "chart.model", {}
     for name, options in {"1 epoch": ["--iterations", 1], "default": []}.items():
-        seconds = run(ours.TAGGER, "train", ours.conll2003(bench), "-o", model, *options).seconds
+        seconds = typical_run(ours.TAGGER, "train", ours.conll2003(bench), "-o", model, *options).seconds
         mine[name] = seconds, ours.f1_on_conll2003(bench, model)
         yield Row(f"`tagger train`, {name}", mine[name][1], "F1", note=f"{seconds:.2f} s, whole process")
     peers = {f"OpenNLP {algorithm}": opennlp.trained(bench, algorithm) for algorithm in opennlp.SETTINGS}

@@ -14,7 +14,7 @@ from tools.benchmark.bench import Bench, Figures, kept_on_disk, measurement
 from tools.benchmark.ours import TAGGER
 from tools.benchmark.peers.opennlp import tool_seconds
 from tools.benchmark.rows import Row, ahead, at_least, times
-from tools.benchmark.timing import run
+from tools.benchmark.timing import run, typical_run
 
 SNIPPET = 50  # Characters. Shorter paragraphs, such as "Article 7", are not tested.
 TRAIN, TEST = (0, 0.6), (0.8, 1)  # Shares of each text. What lies between was used to choose the defaults.
@@ -28,7 +28,7 @@ def language(bench: Bench) -> Iterator[Row]:
     data, file, output = _training_file(bench), bench.scratch / "language.model", bench.scratch / "language.out"
     training = [TAGGER, "train", data, "--task", "language", "-o", file]
     run(*training)  # Fills the kernel cache.
-    yield Row("Training", run(*training).seconds, "s", "OpenNLP", theirs["training"], times(10))
+    yield Row("Training", typical_run(*training).seconds, "s", "OpenNLP", theirs["training"], times(10))
 
     ours, loaded, test = tagger.load(file), tagger.load(their_file), _part(bench, TEST)
     assert isinstance(ours, Categorizer)
@@ -43,7 +43,7 @@ def language(bench: Bench) -> Iterator[Row]:
         ("Detecting", ["tag", file, "--format", "text"]),
         ("Detecting with OpenNLP's model", ["opennlp", "LanguageDetector", their_file]),
     ):
-        seconds = min(run(TAGGER, *command, stdin=text, stdout=output).seconds for _ in range(2))
+        seconds = typical_run(TAGGER, *command, stdin=text, stdout=output).seconds
         yield Row(work, seconds, "s", "OpenNLP", theirs["detecting"], times(5), note)
     found = (_LABEL.findall(path.read_text("utf-8")) for path in (output, bench.peer_file("opennlp-language.out")))
     agreement = 100 * np.mean([mine == other for mine, other in zip(*found, strict=True)])

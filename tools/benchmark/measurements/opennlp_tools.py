@@ -10,7 +10,7 @@ from tools.benchmark.bench import Bench, Figures, kept_on_disk, measurement
 from tools.benchmark.datasets import DATASETS
 from tools.benchmark.peers import opennlp
 from tools.benchmark.rows import Row, Target, at_least, times
-from tools.benchmark.timing import run
+from tools.benchmark.timing import run, typical_run
 
 TOKENS = 1_000_000
 RATIOS = {"SentenceDetector": 1, "TokenizerME": 1, "POSTagger": 5, "ChunkerME": 5, "TokenNameFinder": 5}
@@ -31,7 +31,7 @@ def opennlp_taggers(bench: Bench) -> Iterator[Row]:
         command = [ours.TAGGER, "opennlp", tool, _model(bench, tool)]
         (opening := bench.scratch / "opening.txt").write_bytes(b"\n".join(text.read_bytes().split(b"\n", 9)[:9]))
         run(*command, stdin=opening)  # Fills the kernel cache.
-        seconds = run(*command, stdin=text, stdout=output).seconds
+        seconds = typical_run(*command, stdin=text, stdout=output).seconds
         lines = (path.read_bytes().split(b"\n") for path in (output, _their_output(bench, tool)))
         differing = sum(mine != other for mine, other in zip_longest(*lines))
         verdict = f"{differing:,} lines differ" if differing else "identical output"
@@ -46,7 +46,7 @@ def opennlp_trainer(bench: Bench) -> Iterator[Row]:
     for algorithm, settings in opennlp.SETTINGS.items():
         theirs = opennlp.trained(bench, algorithm)
         run(ours.TAGGER, "opennlp", *opennlp.trainer_arguments(bench, f"{settings}Iterations=1\n", model))
-        seconds = run(ours.TAGGER, "opennlp", *opennlp.trainer_arguments(bench, settings, model)).seconds
+        seconds = typical_run(ours.TAGGER, "opennlp", *opennlp.trainer_arguments(bench, settings, model)).seconds
         note = f"F1 {ours.f1_on_conll2003(bench, model):.2f} against {theirs['score']:.2f}"
         yield Row(f"TokenNameFinderTrainer, {algorithm}", seconds, "s", "OpenNLP", theirs["seconds"], times(10), note)
 
@@ -58,7 +58,7 @@ def opennlp_other_trainers(bench: Bench) -> Iterator[Row]:
     for tool in _TRAINING_DATA:
         theirs, command = peer_trainer(bench, tool)["seconds"], [ours.TAGGER, "opennlp", *_trainer(bench, tool)]
         run(*command, "-params", params)  # Fills the kernel cache.
-        yield Row(tool, run(*command).seconds, "s", "OpenNLP", theirs, times(10))
+        yield Row(tool, typical_run(*command).seconds, "s", "OpenNLP", theirs, times(10))
 
 
 @measurement

@@ -10,7 +10,7 @@ from tools.benchmark import ours
 from tools.benchmark.bench import Bench, Figures, kept_on_disk, measurement
 from tools.benchmark.peers import opennlp
 from tools.benchmark.rows import Row, ahead, times, within
-from tools.benchmark.timing import run
+from tools.benchmark.timing import run, typical_run
 
 TRAINING_FILES = 159
 _MODEL, _OUTPUT = "opennlp-parser.bin", "opennlp-Parser.out"
@@ -51,7 +51,7 @@ def _parsed(bench: Bench, text: Path, *arguments: object) -> tuple[float, Path]:
     opening, output = bench.scratch / "opening.txt", bench.scratch / "parsed.mrg"
     opening.write_bytes(text.read_bytes().partition(b"\n")[0])
     run(ours.TAGGER, *arguments, stdin=opening)  # Fills the kernel cache.
-    return run(ours.TAGGER, *arguments, stdin=text, stdout=output).seconds, output
+    return typical_run(ours.TAGGER, *arguments, stdin=text, stdout=output).seconds, output
 
 
 def _files(bench: Bench) -> list[Path]:

@@ -12,8 +12,8 @@ from tools.benchmark.peers.crfsuite import per_iteration
 from tools.benchmark.rows import Row, times, within
 
 LEARNERS: dict[str, dict[str, Any]] = {
-    "L-BFGS": {"algorithm": "crf", "optimizer": "lbfgs", "iterations": 10},
-    "GIS": {"algorithm": "maxent", "optimizer": "gis", "features": "opennlp", "cutoff": 5, "iterations": 30},
+    "L-BFGS": {"algorithm": "crf", "optimizer": "lbfgs", "iterations": 40},
+    "GIS": {"algorithm": "maxent", "optimizer": "gis", "features": "opennlp", "cutoff": 5, "iterations": 100},
 }
 AVX2_FEATURES = "+avx,+avx2,+fma,+bmi,+bmi2,+f16c,+lzcnt,+popcnt,+sse4.2"
 

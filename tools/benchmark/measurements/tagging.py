@@ -1,6 +1,6 @@
 """Tagging speed and memory, with the default CoNLL-2003 model on text that it has not seen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,15 @@ SPEED = "M tokens/s"
 
 
 def bulk_speed(bench: Bench, path: Path | None = None, **options: Any) -> float:
-    """The best of three calls to `tag_many`, each on a newly loaded model, which has met none of the words."""
+    return _best_speed(bench, path, lambda model, sentences: model.tag_many(sentences, **options))
+
+
+def _best_speed(bench: Bench, path: Path | None, tag: Callable[[tagger.Model, list[list[str]]], object]) -> float:
+    """The best of three runs, each on a newly loaded model, which has met none of the words."""
 
     def once() -> float:
         model, sentences = tagger.load(path or ours.default_model(bench)), unlabelled.sentences(bench, MILLION)
-        seconds, _ = timed(lambda: model.tag_many(sentences, **options))
+        seconds, _ = timed(lambda: tag(model, sentences))
         return sum(map(len, sentences)) / seconds / MILLION
 
     return max(once() for _ in range(3))
@@ -37,10 +41,7 @@ def tag_many(bench: Bench) -> Iterator[Row]:
 @measurement
 def tag_one(bench: Bench) -> Iterator[Row]:
     """`tag` on the same million tokens, one sentence a call."""
-    model, sentences = tagger.load(ours.default_model(bench)), unlabelled.sentences(bench, MILLION)
-    model.tag(["Kernels", "load", "now"])
-    seconds, _ = timed(lambda: [model.tag(words) for words in sentences])
-    speed = sum(map(len, sentences)) / seconds / MILLION
+    speed = _best_speed(bench, None, lambda model, sentences: [model.tag(words) for words in sentences])
     yield Row("`tag`, one sentence a call", speed, SPEED, "recipe", recipe.tagging(bench, MILLION)["speed"], times(3))
 
 

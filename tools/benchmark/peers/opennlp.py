@@ -7,7 +7,7 @@ from tagger.evaluation import score
 from tools.benchmark import unlabelled
 from tools.benchmark.bench import Bench, Figures, kept_on_disk
 from tools.benchmark.datasets import splits
-from tools.benchmark.timing import run
+from tools.benchmark.timing import run, typical_run
 
 SETTINGS = {
     "GIS": "Algorithm=MAXENT\nIterations=100\nCutoff=5\n",
@@ -38,7 +38,7 @@ def tagging(bench: Bench) -> Figures:
 
 
 def tool_seconds(tool: str, model: Path, text: Path, output: Path) -> float:
-    return run("opennlp", tool, model, stdin=text, stdout=output, env=_UTF8).seconds
+    return typical_run("opennlp", tool, model, stdin=text, stdout=output, env=_UTF8).seconds
 
 
 def trainer_arguments(bench: Bench, settings: str, model: Path) -> list[object]:

@@ -47,10 +47,10 @@ def _trained(bench: Bench, name: str, sentences: int | str) -> Figures:
 
 @kept_on_disk
 def tagging(bench: Bench, tokens: int) -> Figures:
-    """Millions of tokens a second. CRFsuite tags a sentence at a time, and is quickest when fed so."""
+    """Millions of tokens a second, at best of three. CRFsuite tags a sentence at a time, and is quickest so."""
     sentences = unlabelled.sentences(bench, tokens)
     _conll2003_model(bench)
-    seconds, _ = timed(lambda: tag(bench, sentences))
+    seconds = min(timed(lambda: tag(bench, sentences))[0] for _ in range(3))
     return {"speed": sum(map(len, sentences)) / seconds / 1e6}
 
 
