@@ -14,6 +14,7 @@ from tagger.errors import TaggerError
 from tagger.families import TREES
 from tagger.model import Model
 from tagger.storage import PRUNED_TO, AnyModel, file_content
+from tagger.trained import task_of
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 _FINE_STEPS = (1 / 32, 1 / 16, 1 / 8)  # Of rounding, relative to a typical weight.
@@ -23,10 +24,8 @@ _FULL = 0.98  # The search ends at a file that takes this much of the size.
 
 def prune(model: AnyModel, size: int | float | str) -> AnyModel:
     """A model whose file takes at most `size`: a number of bytes, or text such as "1.5MB"."""
-    if getattr(model, "task", None) in TREES.tasks:
+    if task_of(model, "prune") in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be pruned. Give any other kind of model.")
-    if not isinstance(model, Model):
-        raise TaggerError(f"prune takes a model, not {type(model).__name__}. Open one with `load`.")
     limit, ranking = bytes_in(size), _Ranking(model)
 
     def having(weights: Weights) -> AnyModel:

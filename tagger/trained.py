@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeVar
 
 from tagger.corpora import read
 from tagger.corpora.catalogue import file_of
+from tagger.errors import TaggerError
 from tagger.evaluation import Scores
 from tagger.families import family_of
 from tagger.files import atomic_write
@@ -54,6 +55,13 @@ class Trained(ABC):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.task}, {self.sizes}>"
+
+
+def task_of(model: object, user: str) -> str:
+    """Refuses anything but a model, such as the path of one. `user` is the call that asks."""
+    if not isinstance(model, Trained):
+        raise TaggerError(f"{user} takes a model, not {type(model).__name__}. Open one with `load`.")
+    return model.task
 
 
 def fetched(data: Any, split: str, task: str | None) -> Any:

@@ -43,3 +43,12 @@ def test_type_checkers_see_the_public_names():
     source = ast.parse(Path(tagger.__file__).read_text())
     imports = [node for node in ast.walk(source) if isinstance(node, ast.ImportFrom)]
     assert sorted(name.asname for node in imports for name in node.names if name.asname) == tagger.__all__
+
+
+@pytest.mark.parametrize(
+    ("call", "further"),
+    {"explain": ["Ann"], "export": ["x.bin"], "inspect": [], "prune": [9], "report": [0], "suggest": ["a", 1]}.items(),
+)
+def test_a_path_is_not_taken_for_a_model(call, further):
+    with pytest.raises(tagger.TaggerError, match=f"{call} takes a model, not str. Open one with `load`"):
+        getattr(tagger, call)("ner.model", *further)

@@ -1,7 +1,7 @@
 """CoNLL-U: ten fields a word. Tags are in UPOS or XPOS; span labels are in MISC, as NER=B-PER or Chunk=B-NP."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -109,19 +109,28 @@ def stream(source: Source, options: Options) -> Iterator[Piece]:
 
 
 def with_predictions(grid: Grid, firsts: Array, options: Options, predictions: Sequence[Prediction]) -> bytes:
-    changed: dict[int, Column] = {}
-    for labels, task, label in predictions:
-        task, label = task or options.task or infer_task(labels), label or options.label
-        if task == "pos":
-            changed[tag_field(label) if label else field_for(labels)] = labels
-        else:
-            misc = changed[MISC] if MISC in changed else grid.column(firsts + MISC)
-            changed[MISC] = Column.joined([misc.map(partial(ending_in, MISC_KEYS[task])), labels], "")
+    settled = (
+        Prediction(labels, task or options.task or infer_task(labels), label or options.label)
+        for labels, task, label in predictions
+    )
+    changed = fields_of(settled, lambda: grid.column(firsts + MISC))
     order = sorted(changed)
     fields = np.add.outer(firsts, order).ravel()
     texts = Column.concatenate([changed[at] for at in order])
     by_row = Column(texts.vocabulary, texts.ids.reshape(len(order), -1).T.ravel())
     return grid.spliced(grid.starts[fields], grid.ends[fields], by_row)
+
+
+def fields_of(predictions: Iterable[Prediction], given_misc: Callable[[], Column]) -> dict[int, Column]:
+    """The new values of the fields that the predictions go in."""
+    fields: dict[int, Column] = {}
+    for labels, task, label in predictions:
+        if task in MISC_KEYS:
+            misc = fields[MISC] if MISC in fields else given_misc()
+            fields[MISC] = Column.joined([misc.map(partial(ending_in, MISC_KEYS[task])), labels], "")
+        else:
+            fields[tag_field(label) if label else field_for(labels)] = labels
+    return fields
 
 
 def ending_in(key: str, misc: str) -> str:

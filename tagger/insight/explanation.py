@@ -19,6 +19,7 @@ from tagger.insight.rivals import Rival, beam_rivals, chain_rivals
 from tagger.model import Model, Tokens
 from tagger.terminal import aligned, printable
 from tagger.text import segment
+from tagger.trained import task_of
 
 MOST_TOKENS = 1000
 PRIOR = "(the labels' frequencies)"
@@ -84,7 +85,7 @@ class Explanation:
 
 def explain(model: Model, tokens: Tokens | str, /, **columns: Tokens) -> Explanation:
     """For one sentence's tokens, with further input columns as for `tag`; or for raw text, cut as by `annotate`."""
-    if (family := family_of(model.task)).explain:
+    if (family := family_of(task_of(model, "explain"))).explain:
         return family.function("explain")(model, tokens, **columns)  # type: ignore[no-any-return]
     need_tokens(model.task, "explain")
     batch = _batch_of(model, tokens, columns)

@@ -12,6 +12,7 @@ from tagger.families import TREES
 from tagger.features.registry import describe
 from tagger.model import Model
 from tagger.terminal import aligned, printable
+from tagger.trained import task_of
 
 _LONGEST_SETTING = 60  # A gazetteer's entries or a table of clusters would fill the screen.
 
@@ -58,7 +59,7 @@ class Inspection:
 
 def inspect(model: Model, top: int = 10) -> Inspection:
     """With the `top` strongest features of each outcome, and as many transitions from each end."""
-    if model.task in TREES.tasks:
+    if task_of(model, "inspect") in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be inspected. Give any other kind of model.")
     if top < 0:
         raise TaggerError(f"top must be 0 or more, not {top}")

@@ -22,6 +22,7 @@ from tagger.insight.matching import Matching
 from tagger.insight.statistics import BINS, RESAMPLES, Calibration, bootstrap
 from tagger.model import Model
 from tagger.terminal import printable
+from tagger.trained import task_of
 
 MOST_ERRORS = 2000  # Listed of each kind.
 MOST_CONFUSED = 50  # Types in the page's matrix.
@@ -96,7 +97,7 @@ def report(
     threads: int | None = None,
 ) -> EvaluationReport:
     """`train` tells which entities were seen in training. Without it, the model's features are asked."""
-    need_tokens(getattr(model, "task", None), "the HTML report")
+    need_tokens(task_of(model, "report"), "the HTML report")
     if not isinstance(data, Corpus) or not isinstance(train, Corpus | None):
         raise TaggerError("a report takes its data as a Corpus. Make one with `tagger.read` or `Corpus.of`.")
     has_spans = model.label_set.scheme != TAGS

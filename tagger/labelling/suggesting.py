@@ -19,6 +19,7 @@ from tagger.labelling.doubt import STRATEGIES, Doubts
 from tagger.labelling.pool import Stretch, Unlabelled, as_pool, need_inputs, run_keys
 from tagger.model import Model
 from tagger.strings import text_of
+from tagger.trained import task_of
 from tagger.training.inputs import Data, as_corpus
 
 _SHORTLISTS = 8  # This many are held before they are boiled down to one.
@@ -51,7 +52,7 @@ def suggest(
 
     `pool` is a corpus, files, or a `Pool`. The sentences that `exclude` has labelled are left out.
     """
-    need_tokens(model.task, "suggest")
+    need_tokens(task_of(model, "suggest"), "suggest")
     if not (isinstance(n, Integral) and n >= 1):
         raise TaggerError(f"n must be a whole number from 1, not {n!r}")
     if strategy not in STRATEGIES:

@@ -21,6 +21,7 @@ from tagger.opennlp.container import Container
 from tagger.opennlp.descriptor_writer import write_descriptor
 from tagger.opennlp.resources import TagDictionary
 from tagger.segmenters.segmenter import Segmenter
+from tagger.trained import task_of
 
 _REMEDY = "Train with --algorithm maxent --features opennlp"
 _SCHEMES = {"iob2": "opennlp", "bioes": "opennlp-bilou"}
@@ -36,13 +37,11 @@ def export(model: Model, path: str | PathLike[str], language: str | None = None)
 
 
 def container_of(model: Model, language: str | None = None) -> Container:
-    if not isinstance(model, Model):
-        need_tokens(getattr(model, "task", None), "export")
-        raise TaggerError(f"export takes a model from `train` or `load`, not {type(model).__name__}")
+    task = task_of(model, "export")
     language = language or str(model.record.get("language") or "en")
     if isinstance(model, Segmenter):
-        return (tokens.container_of if model.task == TOKENIZE else sentences.container_of)(model, language)
-    need_tokens(model.task, "export")
+        return (tokens.container_of if task == TOKENIZE else sentences.container_of)(model, language)
+    need_tokens(task, "export")
     if not model.beam:
         raise TaggerError(f"OpenNLP cannot represent a CRF, or any model with transitions. {_REMEDY}.")
     settings = {"BeamSize": str(model.beam)}

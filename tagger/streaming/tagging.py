@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from tagger.batch import Batch
 from tagger.corpora import Corpus, Piece, Prediction, schemes
-from tagger.corpora.refusals import NOT_A_WORD, refuse
+from tagger.corpora.refusals import refuse
 from tagger.corpora.registry import Options, formats
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import SPAN_TASKS
@@ -124,8 +124,8 @@ class _Tagging:
         return writer.write(passage, layers)
 
     def _converted(self, writer: Writer, piece: Piece, is_first: bool) -> bytes:
-        if writer.is_inline:
-            refuse(piece.corpus, piece.corpus.words, NOT_A_WORD, writer.name)
+        if writer.not_in_word:
+            refuse(piece.corpus, piece.corpus.words, writer.not_in_word, writer.name)
         return self._written(writer, partial(Passage.of, piece, self.pipeline.inputs, is_first=is_first))
 
     def _given_back(self, piece: Piece, options: Sequence[Options]) -> bytes:

@@ -1,4 +1,4 @@
-"""Tagged passages as conll, opennlp or word_tag, and the choice among all writers."""
+"""Tagged passages as conll, conllu, opennlp or word_tag, and the choice among all writers."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.corpora import Column
+from tagger.corpora import Column, Prediction
+from tagger.corpora.formats import conllu
 from tagger.corpora.formats.opennlp import END, MARKUP
+from tagger.corpora.refusals import NOT_A_WORD
 from tagger.corpora.tasks import SPAN_TASKS, TOKENIZE
 from tagger.errors import TaggerError
 from tagger.model import Model
 from tagger.streaming.jsonl import write_jsonl
 from tagger.streaming.passage import Layer, Passage
 from tagger.streaming.segments import write_sentences, write_tokens
-from tagger.streaming.weaving import gaps, weave
+from tagger.streaming.weaving import gaps, repeated, weave
 
 _MAYBE_MARKUP = re.compile("<(START|END>|start:)")
 
@@ -25,6 +27,16 @@ def write_conll(passage: Passage, layers: Sequence[Layer]) -> bytes:
     line_ends = np.concatenate([sentence_ends, sentence_ends, records[1:][records[1:] == records[:-1]]])
     columns = [_spelled(layer.labels, "\t".__add__) for layer in layers]
     return weave(words, gaps(words.size, "\n", line_ends), after=columns)
+
+
+def write_conllu(passage: Passage, layers: Sequence[Layer]) -> bytes:
+    words, sentences = passage.batch.words, np.unique(passage.batch.sentence_offsets)
+    places = (np.arange(words.size) - np.repeat(sentences[:-1], np.diff(sentences))).astype(np.int32)
+    ids = Column([f"{place + 1}\t" for place in range(places.max(initial=0) + 1)], places)
+    blank = repeated("_", words.size)
+    fields = conllu.fields_of((Prediction(layer.labels, layer.model.task) for layer in layers), lambda: blank)
+    columns = [_spelled(fields.get(at, blank), "\t".__add__) for at in range(conllu.FORM + 1, conllu.WIDTH)]
+    return weave(words, gaps(words.size, "\n", sentences[1:].repeat(2)), [ids], columns)
 
 
 def write_word_tag(passage: Passage, layers: Sequence[Layer]) -> bytes:
@@ -68,6 +80,7 @@ class Writer(NamedTuple):
     write: Callable[[Passage, Sequence[Layer]], bytes]
     is_inline: bool = False  # Spaces part its words, and it has room for one model's labels.
     not_in_label: str = r"[\t\n]"
+    not_in_word: str = r"[\t\n\r]"
     shows_confidence: bool = False
 
 
@@ -75,9 +88,10 @@ WRITERS = {
     writer.name: writer
     for writer in (
         Writer("conll", write_conll),
-        Writer("opennlp", write_opennlp, is_inline=True, not_in_label=r"[:>\s]"),
-        Writer("jsonl", write_jsonl, not_in_label=r"\0", shows_confidence=True),
-        Writer("word_tag", write_word_tag, is_inline=True, not_in_label=r"[_\s]"),
+        Writer("conllu", write_conllu, not_in_label=r"[\t\n]|\A_\Z|\A[BI]-.*\|"),
+        Writer("opennlp", write_opennlp, is_inline=True, not_in_label=r"[:>\s]", not_in_word=NOT_A_WORD),
+        Writer("jsonl", write_jsonl, not_in_label=r"\0", not_in_word="", shows_confidence=True),
+        Writer("word_tag", write_word_tag, is_inline=True, not_in_label=r"[_\s]", not_in_word=NOT_A_WORD),
     )
 }
 
@@ -98,9 +112,9 @@ def unlabelled_writer(name: str | None, tasks: Collection[str]) -> Writer:
     """For models that only cut text."""
     if name is None:
         return Writer("tokens", write_tokens) if TOKENIZE in tasks else Writer("sentences", write_sentences)
-    if name not in ("conll", "jsonl"):
+    if name not in ("conll", "conllu", "jsonl"):
         raise TaggerError(
-            f"these models give no labels to write as {name!r}. Leave out --to, or choose conll or jsonl."
+            f"these models give no labels to write as {name!r}. Leave out --to, or choose conll, conllu or jsonl."
         )
     return WRITERS[name]
 
@@ -113,6 +127,12 @@ def _objection(writer: Writer, models: Sequence[Model], scheme: str | None) -> s
         return "has no label scheme"
     if writer.is_inline and any(model.task not in last.inputs for model in earlier):
         return "has room for the labels of one model"
+    if writer.name == "conllu" and len(set(map(_conllu_place, models))) < len(models):
+        return "has one field for two of these models"
     labels = (label for model in ([last] if writer.is_inline else models) for label in model.labels)
     odd = next(filter(re.compile(writer.not_in_label).search, labels), None)
     return odd and f"cannot hold the label {odd!r}"
+
+
+def _conllu_place(model: Model) -> str | int:
+    return conllu.MISC_KEYS.get(model.task) or conllu.field_for(Column.of(model.labels))

@@ -14,7 +14,7 @@ WORDS = st.text(st.characters(exclude_categories=["Cs"], exclude_characters=" \t
 CONLLU = "# text = x\n" + "".join(f"{n}\t{w}" + "\t_" * 8 + "\n" for n, w in enumerate(["The", "dog", "barks"], 1))
 
 
-@pytest.mark.parametrize("to", ["conll", "opennlp", "word_tag"])
+@pytest.mark.parametrize("to", ["conll", "conllu", "opennlp", "word_tag"])
 def test_output_reads_back_as_what_annotate_gives(ner, tagged, to):
     corpus = tagger.read(io.BytesIO(tagged([ner], TEXT, to=to).encode()), format=to)
     sentences = ner.annotate(TEXT).sentences
@@ -121,3 +121,22 @@ def test_a_files_format_follows_from_the_file(ner, tagged, tmp_path, text, forma
 def test_mistakes_are_named(request, tagged, models, text, options, message):
     with pytest.raises(TaggerError, match=message):
         tagged(map(request.getfixturevalue, models), text, **options)
+
+
+def test_conllu_from_text_is_what_filling_in_an_empty_file_gives(ner, pos, chunker, tagged):
+    models = [pos, chunker, ner]
+    output = tagged(models, "\nThe dog barks\n\n", format="lines", to="conllu")
+    assert output.startswith("1\tThe\t_\tDET\t_\t_\t_\t_\t_\tChunk=B-NP|NER=O\n2\tdog\t")
+    assert "# text = x\n" + output == tagged(models, CONLLU + "\n", format="conllu")
+    assert tagged(models, "\n\n", format="lines", to="conllu") == ""
+    with pytest.raises(TaggerError, match="one field for two"):
+        tagged([pos, pos], "The dog", to="conllu")
+
+
+@pytest.mark.parametrize("to", ["conll", "conllu", "opennlp", "word_tag"])
+@pytest.mark.parametrize("token", ["a\tb", "a\nb", "a\rb"])
+def test_a_token_that_would_break_its_row_is_refused(ner, tagged, to, token):
+    record = json.dumps({"tokens": [token], "labels": ["O"]})
+    with pytest.raises(TaggerError, match=f"could not be read back from the {to} format"):
+        tagged([ner], record, format="jsonl", to=to)
+    assert json.loads(tagged([ner], record, format="jsonl", to="jsonl"))["tokens"] == [token]

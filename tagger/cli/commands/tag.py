@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tagger import Model
     from tagger.corpora.source import Location
 
-NAMED_OUTPUTS = {".conll": "conll", ".jsonl": "jsonl", ".csv": "csv"}
+NAMED_OUTPUTS = {".conll": "conll", ".conllu": "conllu", ".jsonl": "jsonl", ".csv": "csv"}
 
 
 def command(
@@ -50,6 +50,7 @@ def command(
       opennlp   <START:PER> Ada <END> left (default for spans)
       word_tag  Ada_NNP left_VBD (default for tags)
       conll     a token a line (default for several models)
+      conllu    the ten columns of Universal Dependencies
       jsonl     a JSON object a line, for any model
 
     A model of documents prints a label and its probability for each, and a parser prints a tree for each sentence. A
