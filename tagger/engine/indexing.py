@@ -74,17 +74,21 @@ class FeatureIndex:
         self._features = self._features.take(chosen)
 
     def part(self, sentences: Flags) -> "FeatureIndex":
-        """A copy with the rows of these sentences only, and with features counted in them alone."""
-        events, part = self.events, copy(self)
+        part = copy(self)
+        part.keep_sentences(sentences)
+        return part
+
+    def keep_sentences(self, sentences: Flags) -> None:
+        """Drop the rows of all others, and count features in these alone."""
+        events = self.events
         lengths, sizes = np.diff(events.sequences), np.diff(events.offsets)
         tokens = np.repeat(sentences, lengths)
         ids = events.features[np.repeat(tokens, sizes)]
-        part.events = Events(
+        self.events = Events(
             offsets_of(sizes[tokens]), ids, events.values, events.labels[tokens], offsets_of(lengths[sentences])
         )
-        part._features = self._features.copy()
-        part._features["count"] = np.bincount(ids, minlength=len(self))
-        return part
+        self._features = self._features.copy()
+        self._features["count"] = np.bincount(ids, minlength=len(self))
 
     def names(self, which: Array) -> Strings:
         features, offsets = self._features.take(which), np.zeros(len(which) + 1, np.int64)

@@ -143,10 +143,12 @@ class Examples:
 
     def problem(self, index: FeatureIndex, cutoff: int | None, selection: Selection | None = None) -> Problem:
         """Has the index keep the features seen `cutoff` times or more; of those, the selected ones that fit."""
+        tokens = self._without_mere_context(index)
+        weights = None if self.weights is None else self.weights.repeat(np.diff(self.corpus.sentence_offsets))[tokens]
         base = base_of(self.start.weights, index, len(self.labels)) if self.start else None
         chosen = frequent(index.counts, cutoff)
         if selection:
-            chosen = selection.best(chosen, *self._count_table(index))
+            chosen = selection.best(chosen, *self._count_table(index, weights))
         is_users_number = cutoff is not None or selection is not None
         chosen = affordable(chosen, len(self.labels), None if is_users_number else _AMPLE_FEATURES)
         is_context = index.needs_documents[chosen]
@@ -158,21 +160,26 @@ class Examples:
             self.labels.legal,
             context_features=int(np.count_nonzero(is_context)),
             parts=() if self.labels.scheme == TAGS else self.labels.parts,
-            word_counts=np.bincount(words).clip(max=0xFFFF).astype(np.uint16)[words],
-            initials=_initials(self.corpus.words),
+            word_counts=np.bincount(words).clip(max=0xFFFF).astype(np.uint16)[words[tokens]],
+            initials=_initials(self.corpus.words)[tokens],
             feature_counts=index.counts,
-            weights=self._token_weights,
+            weights=weights,
             label_sets=self.label_sets,
             base=base,
         )
 
-    @property
-    def _token_weights(self) -> Floats | None:
-        return None if self.weights is None else np.repeat(self.weights, np.diff(self.corpus.sentence_offsets))
+    def _without_mere_context(self, index: FeatureIndex) -> Flags | slice:
+        """Has the index drop the sentences with no known label, which teach nothing. Returns the tokens that stay."""
+        if self.label_sets is None:
+            return slice(None)
+        offsets = self.corpus.sentence_offsets
+        is_labelled = np.logical_or.reduceat(self.outcomes != len(self.labels), offsets[:-1])
+        index.keep_sentences(is_labelled)
+        return is_labelled.repeat(np.diff(offsets))
 
-    def _count_table(self, index: FeatureIndex) -> tuple[CountTable, Floats]:
+    def _count_table(self, index: FeatureIndex, weights: Floats | None) -> tuple[CountTable, Floats]:
         """A set of labels counts as a label of its own. A token that might have any label does not count."""
-        events, weights = index.events, self._token_weights
+        events = index.events
         weights = np.ones(len(events.labels)) if weights is None else weights
         if self.label_sets is not None:
             weights = weights * ~np.isin(events.labels, len(self.labels) + np.flatnonzero(self.label_sets.all(axis=1)))

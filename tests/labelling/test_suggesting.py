@@ -12,6 +12,7 @@ from tagger.cli.app import run
 from tagger.corpora.tasks import UNKNOWN
 from tagger.labelling import pool
 from tagger.labelling.doubt import STRATEGIES, Doubts
+from tagger.model import CONTEXT_TOKENS
 from tagger.streaming.text import TextReader
 
 SENTENCES = ["Zoë  Quill met\tAda Lovelace (in 😀 Paris).", "It rained.", "Then Xanthe Corp. hired Mr. Yew."]
@@ -139,6 +140,14 @@ def test_sentences_go_back_into_their_documents(folder, to):
     rained, again, so = ((s.split(), [UNKNOWN] * len(s.split())) for s in ("It rained .", "Ada-Li left .", "So ."))
     assert list(result) == [other, rained, ada, bo, again, so]
     assert result.document_offsets.tolist() == [0, 1, 3, 6]
+
+
+def test_no_more_context_is_kept_than_a_model_reads():
+    ada = (["Ada", "left"], ["B-PER", "O"])
+    filler = [(["It", "rained"], None)] * CONTEXT_TOKENS
+    result = tagger.in_context([ada], Corpus.from_documents([[*filler, (ada[0], None), *filler]]))
+    assert ada in list(result)
+    assert (len(result.words), result.document_count) == (CONTEXT_TOKENS, 1)
 
 
 def test_sentences_that_have_a_document_stay_in_it(gold):

@@ -86,6 +86,17 @@ def test_a_span_may_go_on_into_unknown_tokens_but_not_into_the_next_sentence():
     assert allowed == ["BS", "BIESO", "IE", "BIESO", "S", "BIESO", "O"]
 
 
+@pytest.mark.parametrize("options", [{}, {"select": "chi-square:300"}, {"cutoff": 2}])
+def test_a_sentence_with_no_known_label_adds_no_feature_and_no_loss(options):
+    labelled = [*PAIRS[:20], (["Ada", "left"], [None, "O"])]
+    more = [*labelled[:10], *[(["Unheard", "of"], [None, None])] * 3, *labelled[10:]]
+    weights = np.arange(1, len(more) + 1)
+    alone = tagger.train(labelled, optimizer="lbfgs", weights=np.delete(weights, [10, 11, 12]), **options)
+    beside = tagger.train(more, optimizer="lbfgs", weights=weights, **options)
+    assert beside.record["features"] == alone.record["features"]
+    assert beside.record["objective"] == pytest.approx(alone.record["objective"], rel=1e-4)
+
+
 @pytest.mark.parametrize("options", [{}, {"optimizer": "lbfgs"}, {"inner_scheme": "iob2"}])
 def test_summing_out_beats_guessing(options):
     random = np.random.default_rng(0)
