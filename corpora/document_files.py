@@ -1,6 +1,5 @@
 """Reads labelled documents: OpenNLP's lines, tables, JSON lines, or a folder for each category."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +20,7 @@ from tagger.corpora.document_tables import (
 )
 from tagger.corpora.documents import Documents, categories
 from tagger.corpora.inputs import data_files, files_at, folder_at, locations_of
+from tagger.corpora.records import records, shows
 from tagger.corpora.registry import refuse_options
 from tagger.corpora.source import BOM, Location, Source
 from tagger.errors import TaggerError, log
@@ -76,8 +76,8 @@ def read_texts(location: Location, format: str | None, encoding: str, columns: s
     names, texts = names_of(columns, labelled=False), list[str]()
     for each in files_at(location):
         file = Source(each, encoding)
-        records = _records(file, format or _format_of(file, names, "opennlp"), names, labelled=False)
-        texts += [text.strip() for _, text, _ in records]
+        rows = _records(file, format or _format_of(file, names, "opennlp"), names, labelled=False)
+        texts += [text.strip() for _, text, _ in rows]
     return texts
 
 
@@ -156,9 +156,9 @@ def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
 def _format_of(file: Source, names: Names, plain: str) -> str:
     if file.suffix in _SUFFIXES:
         return _SUFFIXES[file.suffix]
-    lines = file.sample() or [b""]
-    if lines[0].startswith(b"{"):
+    if shows(file):
         return "jsonl"
+    lines = file.sample() or [b""]
     if 2 * sum(b"\t" in line for line in lines) > len(lines):
         return "tsv"
     has_commas = plain == "opennlp" and all(_LABEL_AND_COMMA.match(line) for line in lines)
@@ -176,6 +176,8 @@ def _opennlp(file: Source) -> Iterator[Record]:
         label, *text = line.split(None, 1)
         if not text:
             raise TaggerError(f"{file.name}:{number}: expected a label, a space and a text. Check the --format.")
+        if text[0].startswith("__label__"):  # As fastText allows.
+            raise TaggerError(f"{file.name}:{number}: this line has a second label, but a document has one. Choose.")
         yield number, text[0], label
 
 
@@ -189,13 +191,10 @@ def _named_lines(file: Source) -> Iterator[Record]:
 
 
 def _jsonl(file: Source, labelled: bool) -> Iterator[Record]:
-    for number, line in _lines(file):
-        try:
-            fields = {key.lower(): value for key, value in json.loads(line).items()}
-        except (ValueError, AttributeError, RecursionError):
-            raise TaggerError(f"{file.name}:{number}: this line is not a JSON object. Put one on each line.") from None
+    for place, record in records(file):
+        fields = {key.lower(): value for key, value in record.items()}
         text, label = (next((fields[n] for n in names if n in fields), None) for names in (TEXT_NAMES, LABEL_NAMES))
         label = label[0] if isinstance(label, list) and len(label) == 1 else label  # As doccano writes it.
         if not isinstance(text, str) or (labelled and not isinstance(label, str | int)):
-            raise TaggerError(f'{file.name}:{number}: expected a "text" and one "label". Give both on each line.')
-        yield number, text, str(label)
+            raise TaggerError(f'{place}: expected a "text" and one "label". Give both in each record.')
+        yield place.line, text, str(label)

@@ -1,5 +1,6 @@
 """Whole texts, each with one label."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ import numpy as np
 from tagger.arrays import Array
 from tagger.corpora.column import Column
 from tagger.errors import TaggerError
+
+_NEEDLESS_END = re.compile(r"\.0?\Z")  # pandas writes 1 as 1.0 in a column that has gaps.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,7 +55,7 @@ def categories(names: Sequence[str]) -> Column:
     labels = Column.of(names).map(lambda label: unicodedata.normalize("NFC", label))
     firsts: dict[str, str] = {}
     for label in labels.vocabulary:
-        first = firsts.setdefault(unicodedata.normalize("NFKC", label).casefold().strip().rstrip("."), label)
+        first = firsts.setdefault(_NEEDLESS_END.sub("", unicodedata.normalize("NFKC", label).casefold().strip()), label)
         if first != label:
             raise TaggerError(
                 f"the labels {first!r} and {label!r} differ only in how they are typed. "

@@ -97,7 +97,7 @@ def data_files(folder: Path) -> list[Path]:
     files = [file for file in visible if _may_hold_data(file)]
     if not files:
         raise TaggerError(f"{folder}: the folder has no data files. Name a file, or another folder.")
-    if others := sorted(file.name for file in visible if not _may_hold_data(file)):
+    if others := sorted({file.name for file in visible if not _may_hold_data(file)}):
         log.info(f"{folder}: left out {', '.join(others):.200}")
     return files
 

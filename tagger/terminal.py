@@ -1,9 +1,11 @@
-"""Text for a terminal, where no character of the user's may act as a command."""
+"""Text for a terminal or a table, where no character of the user's may act as a command."""
 
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
+
+from tagger.corpora.cells import cell_for
 
 # Controls, line separators, switches of writing direction, and halves of a character.
 _UNSAFE = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
@@ -15,6 +17,11 @@ _COLOURS = (36, 33, 35, 32, 34, 31)
 def printable(text: str) -> str:
     """On one line, with control characters spelled as JSON spells them."""
     return _IN_A_LINE.sub(_spelled, text)
+
+
+def line_cell(text: str) -> str:
+    """Any text as a cell of a table, which stays text in a spreadsheet too."""
+    return cell_for(printable(" ".join(text.split())))
 
 
 def aligned(rows: Iterable[Sequence[str]], indent: str = "  ") -> list[str]:

@@ -23,6 +23,7 @@ GazetteerSources: TypeAlias = File | Iterable[File] | Mapping[str, Iterable[str]
 
 LONGEST_LINE = 1000
 _COMMENT = re.compile(r"#+(\s|$)")  # But #MeToo is a phrase.
+_SPAN_LABEL = re.compile(r"\s(O|[BIESLU](-\S+)?)$")
 _TYPE_HEADINGS = {"type", "label", "tag", "class", "category", "kind", "entity type", "entity_type"}
 _PHRASE_HEADINGS = {"phrase", "name", "text", "term", "entity", "entry", "word", "pattern"}
 _TITLE_LINES = 5  # A header is among so many.
@@ -90,12 +91,19 @@ def _read(path: Path) -> Lists:
         filled = _below_lone_heading(path, filled)
     if not filled:
         return {}
+    if _is_labelled_text(filled[:_FIRST_LINES]):
+        raise TaggerError(f"{path}: this is labelled text, not a list of names. Put one phrase on each line.")
     if "\t" in "".join(filled):
         return _typed(path, lines)
     for pattern in _WITH_USUAL_TYPE:
         if all(map(pattern.fullmatch, filled)):
             return _typed(path, [pattern.sub(r"\1\t\2", line.lstrip()) for line in lines])
     return {_stem(path): [text_in(line) if line[0] == '"' else line for line in filled]}
+
+
+def _is_labelled_text(lines: list[str]) -> bool:
+    found = [_SPAN_LABEL.search(line) for line in lines]
+    return all(found) and any(label and label[1] == "O" for label in found)
 
 
 def _below_lone_heading(path: Path, filled: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from os import PathLike
 from typing import Any
 
@@ -16,9 +17,11 @@ from tagger.corpora.registry import refuse_options
 from tagger.corpora.source import Location, Source, suffix_of
 from tagger.errors import TaggerError
 from tagger.streaming.ordering import results_in_order
+from tagger.terminal import line_cell
 from tagger.threads import default_threads
 
 UNITS = ("lines", "text", "files")
+_CSV_HEADER = b"label,probability,document\n"
 _ENDS = {"lines": re.compile("\n"), "text": re.compile(r"\n[^\S\n]*\n")}
 
 
@@ -33,9 +36,9 @@ def categorize_stream(
     """A line of output for each line, each paragraph (`format="text"`) or each file. A folder is its files."""
     parts = documents_in(locations, f"the task {model.task}", **reading)
     if to not in (None, *_WRITERS):
-        raise TaggerError(f"categories cannot be written as {to}. Choose --to {' or '.join(_WRITERS)}.")
+        raise TaggerError(f"categories cannot be written as {to}. Choose --to from {', '.join(_WRITERS)}.")
     jobs = (partial(_WRITERS[to or "tsv"], model, texts, file) for texts, file in parts)
-    return results_in_order(jobs, threads or default_threads())
+    return chain([_CSV_HEADER] * (to == "csv"), results_in_order(jobs, threads or default_threads()))
 
 
 def documents_in(
@@ -91,9 +94,19 @@ def _documents(chunks: Iterator[str], unit: str) -> Iterator[list[str]]:
 
 
 def _as_tsv(model: Categorizer, texts: Sequence[str], file: str | None) -> bytes:
-    table, end = model.probability_table(texts, threads=1), "\n" if file is None else f"\t{file}\n"
-    best = zip(model.label_set.public[table.argmax(axis=1)].tolist(), table.max(axis=1).tolist(), strict=True)
-    return "".join([f"{label}\t{chance:.4f}{end}" for label, chance in best]).encode(errors="replace")
+    end = "\n" if file is None else f"\t{file}\n"
+    return "".join([f"{label}\t{chance:.4f}{end}" for label, chance in _best(model, texts)]).encode(errors="replace")
+
+
+def _as_csv(model: Categorizer, texts: Sequence[str], file: str | None) -> bytes:
+    found = zip(_best(model, texts), texts, strict=True)
+    rows = [f"{line_cell(label)},{chance:.4f},{line_cell(file or text)}\n" for (label, chance), text in found]
+    return "".join(rows).encode(errors="replace")
+
+
+def _best(model: Categorizer, texts: Sequence[str]) -> Iterator[tuple[str, float]]:
+    table = model.probability_table(texts, threads=1)
+    return zip(model.label_set.public[table.argmax(axis=1)].tolist(), table.max(axis=1).tolist(), strict=True)
 
 
 def _as_jsonl(model: Categorizer, texts: Sequence[str], file: str | None) -> bytes:
@@ -105,4 +118,4 @@ def _as_jsonl(model: Categorizer, texts: Sequence[str], file: str | None) -> byt
     return "".join(f"{line}\n" for line in lines).encode(errors="replace")
 
 
-_WRITERS = {"tsv": _as_tsv, "jsonl": _as_jsonl}
+_WRITERS = {"tsv": _as_tsv, "csv": _as_csv, "jsonl": _as_jsonl}

@@ -1,8 +1,10 @@
+import csv
 import json
 import shlex
 
 import pytest
 
+import tagger
 from tagger.cli.app import run
 from tagger.corpora import source
 
@@ -45,6 +47,17 @@ def test_a_document_is_a_line_a_paragraph_or_a_file(command, model, monkeypatch,
 def test_texts_are_not_taken_for_tokens_when_the_task_is_left_out(command, tmp_path):
     (tmp_path / "a.tsv").write_text("".join(f"{('ham', 'spam')[n % 2]}\tok{' see you' * n}\n" for n in range(30)))
     assert "--task categorize" in command("train a.tsv -o again", 1)
+
+
+def test_a_table_of_results_reads_back_and_holds_no_formula(command, model, tmp_path):
+    texts = ['=goal, "team"', "soup; oven"]
+    (tmp_path / "a.txt").write_text("\n".join(texts))
+    command("tag m -i a.txt -o found.csv")
+    header, *rows = csv.reader((tmp_path / "found.csv").read_text().splitlines())
+    assert header == ["label", "probability", "document"]
+    assert [row[2] for row in rows] == [f"'{texts[0]}", texts[1]]
+    assert [float(row[1]) for row in rows] == pytest.approx(model.probability_table(texts).max(axis=1), abs=1e-4)
+    assert tagger.read_documents(tmp_path / "found.csv").labels.tolist() == model.categorize_many(texts)
 
 
 def test_jsonl_has_every_probability(command, model):

@@ -1,4 +1,5 @@
 import gzip
+import json
 
 import pytest
 
@@ -16,6 +17,7 @@ FILES = {
     "excel.tsv": 'label\ttext\nspam\t"""Free"" cash, now"\nham\tSee you at the café\n',
     "commas.txt": 'spam,"""Free"" cash, now"\nham,See you at the café\n',
     "titled.tsv": 'Messages\t\nspam\t"Free" cash, now\nham\tSee you at the café\n',
+    "array.txt": json.dumps([{"text": text, "label": label} for text, label in PAIRS], indent=1),
     "a.jsonl": '{"text": "\\"Free\\" cash, now", "label": ["spam"]}\n{"text": "See you at the café", "label": "ham"}',
 }
 
@@ -65,7 +67,9 @@ def test_a_folder_for_each_category(tmp_path):
         ("a.csv", 'label,text\nham,"open\nspam,x\n', ":2: a quoted cell"),
         ("a.csv", "1,ham,hi\n", "--columns"),
         ("a.jsonl", '{"text": "a", "label": ["x", "y"]}', ':1: expected a "text" and one'),
-        ("a.jsonl", "[1]", "not a JSON object"),
+        ("a.jsonl", "[1]", "the record is a whole number"),
+        ("a.csv", "text,label\nhello there,1\nsee you,1.0\n", "differ only in how"),
+        ("a.txt", "__label__a __label__b hello\n", ":1: this line has a second label"),
         ("a.txt", "".join(f"Word{n} opens a sentence.\n" for n in range(30)), "seem to have no labels"),
         ("a.tsv", "ham\thello there\nHam.\tsee you soon\n", "differ only in how"),
         ("a.txt", "\n", "no documents"),

@@ -73,6 +73,8 @@ def test_folders_and_given_types(folder):
         (b"type\tphrase\n", "no phrases"),
         (b"# Nothing\n", "no phrases"),
         (b"IBM\tfirm\nUN\tagency", "cannot tell whether 'IBM' or 'firm'"),
+        (b"Ada NNP B-PER\nleft VBD O\n", "labelled text, not a list"),
+        (b"Ada\tB-PER\nleft\tO\n", "labelled text, not a list"),
         (b"Oslo\t1\nRome\t1", "cannot tell"),
         (b"LOC\tOslo\n\nRome", "a.txt:3: expected a type and a phrase"),
         (b"LOC\tOslo\t3", "a.txt:1: expected .* further columns"),
