@@ -6,19 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tagger.corpora.catalogue import resolved
-from tagger.corpora.document_tables import (
-    LABEL_NAMES,
-    NAME_THEM,
-    TEXT_NAMES,
-    Names,
-    Record,
-    comma_rows,
-    has_header,
-    names_of,
-    records_of,
-    tab_rows,
-)
-from tagger.corpora.documents import Documents, categories
+from tagger.corpora.document_columns import LABEL_NAMES, NAME_THEM, TEXT_NAMES, Names, Titles, label_title, names_of
+from tagger.corpora.document_tables import Record, comma_rows, has_header, records_of, tab_rows
+from tagger.corpora.documents import Documents, categories, label_name
 from tagger.corpora.inputs import data_files, files_at, folder_at, locations_of
 from tagger.corpora.records import records, shows
 from tagger.corpora.registry import refuse_options
@@ -26,7 +16,7 @@ from tagger.corpora.source import BOM, Location, Source
 from tagger.errors import TaggerError, log
 
 FORMATS = ("opennlp", "tsv", "csv", "jsonl")
-_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 _SPLITS = {"train", "training", "dev", "valid", "validation", "test", "testing"}
 _LONGEST_LABEL, _FEW_LABELS = 200, 20
 _LABEL_AND_COMMA = re.compile(rb"[^\s,;]+[,;]")
@@ -50,8 +40,9 @@ def read_documents(
     if format not in (None, *FORMATS, "lines"):
         raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(FORMATS)}, lines.")
     names = names_of(columns, labelled=True)
-    plain = "lines" if task == "language" else "opennlp"
-    pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, names, plain)]
+    if task not in LABEL_NAMES:
+        raise TaggerError(f"documents are read for the task {' or '.join(LABEL_NAMES)}, not {task!r}.")
+    pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, names, task)]
     if not pairs:
         raise TaggerError("no documents: every file is empty. Give files with a text on each line.")
     return Documents([text for text, _ in pairs], categories([label for _, label in pairs]), task)
@@ -73,38 +64,37 @@ def read_for_task(
 
 def read_texts(location: Location, format: str | None, encoding: str, columns: str | None) -> list[str]:
     """Of a table or another file of documents, which need have no labels."""
-    names, texts = names_of(columns, labelled=False), list[str]()
-    for each in files_at(location):
-        file = Source(each, encoding)
-        rows = _records(file, format or _format_of(file, names, "opennlp"), names, labelled=False)
-        texts += [text.strip() for _, text, _ in rows]
-    return texts
+    names = names_of(columns, labelled=False)
+    return [text for each in files_at(location) for text in texts_in(Source(each, encoding), format, names)]
 
 
-def _records(file: Source, format: str, names: Names, labelled: bool) -> Iterator[Record]:
+def texts_in(file: Source, format: str | None, names: Names) -> list[str]:
+    return [text.strip() for _, text, _ in _records(file, format or _format_of(file, names, "opennlp"), names, ())]
+
+
+def _records(file: Source, format: str, names: Names, wanted: Titles) -> Iterator[Record]:
     if format == "tsv":
-        return records_of(file.name, tab_rows(_lines(file)), names, labelled, "\t")
+        return records_of(file.name, tab_rows(_lines(file)), names, wanted, "\t")
     if format == "csv":
-        return records_of(file.name, comma_rows(file), names, labelled, None)
+        return records_of(file.name, comma_rows(file), names, wanted, None)
     if names:
         raise TaggerError(f"{file.name}: --columns is for csv and tsv, not for {format}. Leave it out.")
     if format == "lines":
         return _named_lines(file)
-    return _jsonl(file, labelled) if format == "jsonl" else _opennlp(file)
+    return _jsonl(file, wanted) if format == "jsonl" else _opennlp(file)
 
 
-def _pairs(location: Location, format: str | None, encoding: str, names: Names, plain: str) -> list[tuple[str, str]]:
-    """`plain` is the format of a file that shows no other."""
+def _pairs(location: Location, format: str | None, encoding: str, names: Names, task: str) -> list[tuple[str, str]]:
     folder = folder_at(location)
-    if folder and not (format or names or (plain == "lines" and _is_flat(folder))):
+    if folder and not (format or names or (task == "language" and _is_flat(folder))):
         return _folders(folder, encoding)
-    return [pair for each in files_at(location) for pair in _file_pairs(Source(each, encoding), format, names, plain)]
+    return [pair for each in files_at(location) for pair in _file_pairs(Source(each, encoding), format, names, task)]
 
 
-def _file_pairs(file: Source, format: str | None, names: Names, plain: str) -> list[tuple[str, str]]:
-    is_guess, format = format is None, format or _format_of(file, names, plain)
+def _file_pairs(file: Source, format: str | None, names: Names, task: str) -> list[tuple[str, str]]:
+    is_guess, format = format is None, format or _format_of(file, names, "lines" if task == "language" else "opennlp")
     pairs, empty = [], []
-    for line, text, label in _records(file, format, names, labelled=True):
+    for line, text, label in _records(file, format, names, LABEL_NAMES[task]):
         label = label.strip()
         if not 0 < len(label) <= _LONGEST_LABEL:
             cause = f"the label has over {_LONGEST_LABEL} characters. {NAME_THEM}" if label else "no label. Add one."
@@ -154,8 +144,9 @@ def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
 
 
 def _format_of(file: Source, names: Names, plain: str) -> str:
-    if file.suffix in _SUFFIXES:
-        return _SUFFIXES[file.suffix]
+    """`plain` is the format of a file that shows no other."""
+    if file.suffix in SUFFIXES:
+        return SUFFIXES[file.suffix]
     if shows(file):
         return "jsonl"
     lines = file.sample() or [b""]
@@ -190,11 +181,14 @@ def _named_lines(file: Source) -> Iterator[Record]:
     return ((number, line, label) for number, line in _lines(file))
 
 
-def _jsonl(file: Source, labelled: bool) -> Iterator[Record]:
+def _jsonl(file: Source, wanted: Titles) -> Iterator[Record]:
     for place, record in records(file):
         fields = {key.lower(): value for key, value in record.items()}
-        text, label = (next((fields[n] for n in names if n in fields), None) for names in (TEXT_NAMES, LABEL_NAMES))
+        text = next((fields[name] or "" for name in TEXT_NAMES if name in fields), None)
+        label = fields.get(label_title(fields, wanted, place) or "")
         label = label[0] if isinstance(label, list) and len(label) == 1 else label  # As doccano writes it.
-        if not isinstance(text, str) or (labelled and not isinstance(label, str | int)):
+        if isinstance(text, dict):
+            raise TaggerError(f'{place}: this object holds whole columns. In pandas, write it with orient="records".')
+        if not isinstance(text, str) or (wanted and label_name(label) is None):
             raise TaggerError(f'{place}: expected a "text" and one "label". Give both in each record.')
-        yield place.line, text, str(label)
+        yield place.line, text, label_name(label) or ""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -26,6 +26,8 @@ class Documents:
         """From (text, label) pairs. A label that is a whole number is taken as its digits."""
         if isinstance(pairs, Documents):
             return pairs
+        if hasattr(pairs, "columns"):
+            raise TaggerError('expected (text, label) pairs, not a table. Give zip(table["text"], table["label"]).')
         if isinstance(pairs, str) or not isinstance(pairs, Iterable):
             raise TaggerError(
                 f"expected (text, label) pairs, not {type(pairs).__name__}. Read a file with read_documents."
@@ -69,6 +71,8 @@ def texts_of(given: Documents | Iterable[str]) -> Sequence[str]:
         return given.texts
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise TaggerError(f"expected a list of texts, not {type(given).__name__}. Put a single text in a list.")
+    if isinstance(given, Mapping) or hasattr(given, "columns"):  # Iterating would give the columns' names.
+        raise TaggerError('expected a list of texts, not a table. Give one column, as in table["text"].')
     texts = list(given)
     if not all(issubclass(kind, str) for kind in set(map(type, texts))):
         number, other = next((number, text) for number, text in enumerate(texts, 1) if not isinstance(text, str))
@@ -76,8 +80,17 @@ def texts_of(given: Documents | Iterable[str]) -> Sequence[str]:
     return texts
 
 
+def label_name(label: object) -> str | None:
+    """None for what cannot be a label. pandas turns whole numbers into floats in a column that has gaps."""
+    if isinstance(label, float | np.floating) and float(label).is_integer():
+        label = int(label)
+    return str(label) if isinstance(label, str | Integral | np.bool_) else None
+
+
 def _pair(number: int, pair: object) -> tuple[str, str]:
     match tuple(pair) if isinstance(pair, np.ndarray) else pair:
-        case (str() as text, str() | Integral() | np.bool_() as label) if label != "":
-            return text, str(label)
+        case (str() as text, label):
+            if not (name := label_name(label)):
+                raise TaggerError(f"document {number} has the label {label!r:.40}. Give a name or a whole number.")
+            return text, name
     raise TaggerError(f"document {number} is {pair!r:.60}. Give each as a pair of its raw text and its label.")

@@ -25,6 +25,8 @@ from tagger.threads import map_in_threads
 from tagger.trained import fetched
 from tagger.untagging import Untagging
 
+LANGUAGE_SAMPLE = 100_000  # Characters. In more, stray runs of other languages would outnumber the usual ones.
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Categorizer(Untagging, Model):
@@ -67,12 +69,15 @@ class Categorizer(Untagging, Model):
 
     def scores_of(self, texts: Sequence[str]) -> Floats:
         """For one text or more, on this thread."""
-        offsets, keys, counts, _ = self.extractor.find(texts).tally
-        values = values_of(self.features.weighting, offsets, counts)
-        sums = self.sums_of(Rows(offsets, self.vocabulary.numbers(keys), values))
+        sums = self.sums_of(self.rows_of(texts))
         if self.quirks.flatten:
             sums /= np.abs(sums).max(axis=1, keepdims=True, initial=1)
         return sums if self.weights.prior is None else sums + self.weights.prior
+
+    def rows_of(self, texts: Sequence[str]) -> Rows:
+        texts = [text[:LANGUAGE_SAMPLE] for text in texts] if self.task == "language" else texts
+        offsets, keys, counts, _ = self.extractor.find(texts).tally
+        return Rows(offsets, self.vocabulary.numbers(keys), values_of(self.features.weighting, offsets, counts))
 
     def sums_of(self, rows: Rows) -> Floats:
         weights, sums = self.weights, np.zeros((len(rows.offsets) - 1, len(self.label_set)))

@@ -1,5 +1,6 @@
 """Cuts many texts into words at once."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -13,6 +14,7 @@ from tagger.kernels.bags import ALONE, GAP, JOINS, Cut, cut_words
 from tagger.strings import Strings, code_points
 from tagger.text.tables import traits_for
 
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Thai, Lao, Burmese and Khmer.
 _PLAIN = {"’": "'", "‘": "'", "“": '"', "”": '"'}  # What an editor puts in place of the typed sign.
 
 
@@ -60,7 +62,7 @@ def _role(char: str, traits: int, cutting: Cutting) -> int:
     elif traits & (characters.SPACE | characters.INVISIBLE):
         role = GAP
     elif traits & characters.WORD:
-        role = JOINS
+        role = ALONE if _UNSPACED.match(char) else JOINS
     else:
         role = ALONE if cutting.at == "words" or unicodedata.category(char)[0] in "LN" else GAP
         char = _PLAIN.get(char, char)

@@ -21,6 +21,7 @@ from tagger.kernels.hashing import BASE
 from tagger.kernels.program import ADAPTIVE, HISTORY
 from tagger.strings import Strings, code_points
 
+LONGEST_DOCUMENT = 10_000_000  # Characters. With n-grams, each takes up to 250 bytes.
 _PART = 1 << 17  # Characters at a time, whose arrays then stay in the cache.
 _AS_NAMED = Runs("", Cutting())
 
@@ -70,6 +71,8 @@ class Extractor:
 
     def find(self, texts: Sequence[str]) -> Found:
         """For one text at least."""
+        if (size := max(map(len, texts))) > LONGEST_DOCUMENT:
+            raise TaggerError(f"a document has {size:,} characters, and the limit is {LONGEST_DOCUMENT:,}. Split it.")
         sources = list(self._sources(texts))
         if len(sources) == 1:
             keys, bounds = sources[0].keys.ravel(), sources[0].offsets[None] * sources[0].keys.shape[1]

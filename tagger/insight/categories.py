@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from tagger.categories.categorizer import Categorizer
-from tagger.categories.vocabulary import Rows
-from tagger.categories.weighting import values_of
 from tagger.errors import TaggerError
 from tagger.insight.explanation import PRIOR, Decision, Explanation, Reason
 
@@ -23,8 +21,7 @@ def explain_category(model: Categorizer, text: str | Sequence[str], /, **columns
     if not others:
         return Explanation([Decision(shown, model.labels[best], None, None, {}, [])])
     rival, prior = others[0], model.weights.prior
-    offsets, keys, counts, _ = model.extractor.find([text]).tally
-    rows = Rows(offsets, model.vocabulary.numbers(keys), values_of(model.features.weighting, offsets, counts)).known()
+    rows = model.rows_of([text]).known()
     alone = model.sums_of(rows._replace(offsets=np.arange(len(rows.features) + 1)))
     names, gaps = model.weights.names.take(rows.features).tolist(), (alone[:, best] - alone[:, rival]).tolist()
     reasons = [Reason("feature", name, 0, gap) for name, gap in zip(names, gaps, strict=True)]

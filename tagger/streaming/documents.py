@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tagger.categories.categorizer import Categorizer
-from tagger.corpora.document_files import FORMATS, read_texts
+from tagger.corpora.document_files import FORMATS, SUFFIXES, read_texts
 from tagger.corpora.inputs import files_at, folder_at
 from tagger.corpora.registry import refuse_options
 from tagger.corpora.source import Location, Source, suffix_of
@@ -73,8 +73,8 @@ def documents_in(
 def _unit_of(location: Location) -> str:
     if folder_at(location):
         return "files"
-    suffix = suffix_of(location)[1:] if isinstance(location, str | PathLike) else ""
-    return suffix if suffix in FORMATS else "lines"
+    suffix = suffix_of(location) if isinstance(location, str | PathLike) else ""
+    return (SUFFIXES | {".opennlp": "opennlp"}).get(suffix, "lines")
 
 
 def _documents(chunks: Iterator[str], unit: str) -> Iterator[list[str]]:

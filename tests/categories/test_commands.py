@@ -49,6 +49,45 @@ def test_texts_are_not_taken_for_tokens_when_the_task_is_left_out(command, tmp_p
     assert "--task categorize" in command("train a.tsv -o again", 1)
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.csv", "text\nsoup\ntext\n", ["soup", "text"]),
+        ("a.tsv", 'text\n"one\ntwo"\nsoup\n', ["one\ntwo", "soup"]),
+        ("a.csv", ",description\n" + "".join(f"{n},hot soup\n" for n in range(5)), ["hot soup"] * 5),
+    ],
+)
+def test_each_row_gives_one_result(command, tmp_path, name, content, texts):
+    (tmp_path / name).write_text(content)
+    assert [json.loads(line)["text"] for line in command(f"tag m -i {name} --to jsonl").splitlines()] == texts
+
+
+def test_half_of_a_line_is_not_taken_for_its_text(command, tmp_path):
+    (tmp_path / "a.csv").write_text("Win a prize, now\nsee you, or not today\n")
+    assert "either column could hold the texts" in command("tag m -i a.csv", 1)
+
+
+def test_a_table_in_python_is_not_taken_for_its_column_names(model):
+    with pytest.raises(tagger.TaggerError, match="not a table"):
+        model.categorize_many({"text": ["soup", "goal"]})
+
+
+def test_a_document_past_the_limit_is_refused(model):
+    with pytest.raises(tagger.TaggerError, match="the limit is 10,000,000"):
+        model.categorize("a" * 10_000_001)
+
+
+def test_scripts_without_spaces_share_features():
+    thai = tagger.train([("หนังดีมาก", "good"), ("หนังแย่มาก", "bad")] * 3, task="categorize")
+    assert thai.categorize_many(["ขนมดี", "ขนมแย่"]) == ["good", "bad"]
+
+
+def test_a_language_is_told_from_the_start_of_a_long_text():
+    detector = tagger.train([("the cat sat", "eng"), ("die Katze sitzt", "deu")], task="language")
+    start = "the cat " * 12_500
+    assert detector.probabilities(start + "die Katze " * 1_000_000) == detector.probabilities(start)
+
+
 def test_a_table_of_results_reads_back_and_holds_no_formula(command, model, tmp_path):
     texts = ['=goal, "team"', "soup; oven"]
     (tmp_path / "a.txt").write_text("\n".join(texts))
@@ -71,6 +110,8 @@ def test_jsonl_has_every_probability(command, model):
     [
         ("a.csv", 'id,text\n1,"goal, team"\n2,\n3,soup\n'),
         ("a.csv", 'text\n"goal, team"\n""\nsoup\n'),
+        ("a.csv", 'text,x\n"goal, team",1\n,\nsoup,2\n,\n'),
+        ("a.json", '[{"text": "goal, team"}, {"text": null}, {"text": "soup"}]'),
         ("a.tsv", "x\tgoal, team\ny\t\nx\tsoup\n"),
         ("a.jsonl", '{"text": "goal, team"}\n{"text": ""}\n{"text": "soup", "label": null}\n'),
     ],

@@ -18,6 +18,8 @@ FILES = {
     "commas.txt": 'spam,"""Free"" cash, now"\nham,See you at the café\n',
     "titled.tsv": 'Messages\t\nspam\t"Free" cash, now\nham\tSee you at the café\n',
     "array.txt": json.dumps([{"text": text, "label": label} for text, label in PAIRS], indent=1),
+    "hub.csv": 'lang,labels,text\nen,spam,"""Free"" cash, now"\nen,ham,See you at the café\n',
+    "gaps.jsonl": "".join(json.dumps({"text": t, "lang": "en", "labels": y}) + "\n" for t, y in [(None, "x"), *PAIRS]),
     "a.jsonl": '{"text": "\\"Free\\" cash, now", "label": ["spam"]}\n{"text": "See you at the café", "label": "ham"}',
 }
 
@@ -48,6 +50,28 @@ def test_a_header_of_other_words_is_no_document(tmp_path):
     assert read(tmp_path, "a.csv", "v1,v2,,\n" + "ham,see you,,\nspam,win cash,,\n" * 11)[0] == ("see you", "ham")
 
 
+@pytest.mark.parametrize("columns", [None, "text,label"])
+def test_a_header_above_many_small_categories_is_no_document(tmp_path, columns):
+    rows = [(f"how do I do it {n}", f"kind{n % 9}") for n in range(18)]
+    assert (
+        read(tmp_path, "a.csv", "question,intent\n" + "".join(f"{t},{y}\n" for t, y in rows), columns=columns) == rows
+    )
+
+
+def test_the_task_chooses_among_label_columns(tmp_path):
+    content = "text,topic,language\nhello,law,eng\n"
+    assert read(tmp_path, "a.csv", content) == [("hello", "law")]
+    assert read(tmp_path, "a.csv", content, task="language") == [("hello", "eng")]
+
+
+def test_a_whole_float_is_the_same_label_as_its_integer(tmp_path):
+    expected = [("a", "1"), ("b", "1")]
+    assert read(tmp_path, "a.jsonl", '{"text": "a", "label": 1.0}\n{"text": "b", "label": 1}') == expected
+    assert list(Documents.of([("a", 1.0), ("b", 1)])) == expected
+    with pytest.raises(TaggerError, match="document 1 has the label nan"):
+        Documents.of([("a", float("nan"))])
+
+
 def test_a_folder_for_each_category(tmp_path):
     for name in ("all/ham/1.txt", "all/spam/old/2.txt", "all/spam/.DS_Store", "all/README"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -72,6 +96,9 @@ def test_a_folder_for_each_category(tmp_path):
         ("a.txt", "__label__a __label__b hello\n", ":1: this line has a second label"),
         ("a.txt", "".join(f"Word{n} opens a sentence.\n" for n in range(30)), "seem to have no labels"),
         ("a.tsv", "ham\thello there\nHam.\tsee you soon\n", "differ only in how"),
+        ("a.csv", "text,category,sentiment\nhi,a,b\n", ":1: category and sentiment could each"),
+        ("a.csv", "id,about\n" + "".join(f"{n},some words\n" for n in range(30)), "no column seems to hold labels"),
+        ("a.json", '{"text": {"0": "hi"}, "label": {"0": "x"}}', 'orient="records"'),
         ("a.txt", "\n", "no documents"),
     ],
 )
