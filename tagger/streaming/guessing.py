@@ -1,9 +1,11 @@
-"""Tells a column file from raw text whose lines happen to have equally many words."""
+"""Tells a column file from raw text whose lines happen to have equally many words, and from a table of texts."""
 
 import re
 from statistics import median, mode
 
 from tagger.corpora import Column
+from tagger.corpora.document_columns import Names
+from tagger.corpora.document_tables import text_column
 from tagger.corpora.formats.conll import is_header
 from tagger.corpora.layout import KNOWN_TAGS
 from tagger.corpora.registry import format_of
@@ -11,6 +13,7 @@ from tagger.corpora.source import Source
 from tagger.corpora.tasks import holds_spans
 
 _USUAL_WORD_BYTES = 12
+_SEQUENCES = re.compile(rb'(?:(?:[^"\n]*+\n){2,100}?[ \t,;]*+\n(?=\S)){2}')  # Gaps in quotes do not count.
 _BREAK_AFTER_ROWS = re.compile(rb"^[ \t]*+\S.*+\n[ \t]*+\S.*+\n[ \t]*+\n", re.MULTILINE)
 
 
@@ -18,6 +21,12 @@ def guess_format(source: Source) -> str:
     """Readers take any file for CoNLL that is nothing else. Here, such a file may well be text."""
     found = format_of(source)
     return found.name if found.name != "conll" or source.suffix in found.suffixes or _has_columns(source) else "text"
+
+
+def whole_texts_in(source: Source, format: str) -> Names:
+    """For a table with a text in each row, the names that pick it. Rows that come in sequences are tokens."""
+    is_table = format == "csv" or source.suffix == ".tsv"
+    return text_column(source) if is_table and not _SEQUENCES.match(source.head) else None
 
 
 def _has_columns(source: Source) -> bool:

@@ -1,16 +1,18 @@
 """What is to be tagged, opened one input at a time with its format settled."""
 
+import io
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from typing import NamedTuple
 
 from tagger.corpora import Corpus, Piece
+from tagger.corpora.document_files import texts_in
 from tagger.corpora.inputs import Input, inputs_of
 from tagger.corpora.reading import choose_format, read_as_written
 from tagger.corpora.registry import Options, formats
 from tagger.corpora.source import Location, Source, suffix_of
 from tagger.errors import TaggerError, log
-from tagger.streaming.guessing import guess_format
+from tagger.streaming.guessing import guess_format, whole_texts_in
 from tagger.streaming.text import TEXT_FORMATS
 
 
@@ -46,6 +48,10 @@ def _opened(each: Input, format: str | None, encoding: str, options: Options) ->
     file = Source(each.location, encoding, at_once=chosen in TEXT_FORMATS)
     if chosen is None:
         chosen = guess_format(file)
+        if names := whole_texts_in(file, chosen):
+            log.info(f"{file.name}: raw text in column {names.index('text') + 1}. For tokens, name its --format.")
+            lines = (" ".join(text.splitlines()) + "\n" for text in texts_in(file, None, names))
+            return file.name, "lines", Source(io.BytesIO("".join(lines).encode()))
         if chosen == "text":
             log.info(f"{file.name}: raw text. If it is not, name its --format.")
     if chosen in TEXT_FORMATS:

@@ -33,10 +33,18 @@ def write_conllu(passage: Passage, layers: Sequence[Layer]) -> bytes:
     words, sentences = passage.batch.words, np.unique(passage.batch.sentence_offsets)
     places = (np.arange(words.size) - np.repeat(sentences[:-1], np.diff(sentences))).astype(np.int32)
     ids = Column([f"{place + 1}\t" for place in range(places.max(initial=0) + 1)], places)
-    blank = repeated("_", words.size)
-    fields = conllu.fields_of((Prediction(layer.labels, layer.model.task) for layer in layers), lambda: blank)
+    blank, opens, touches = repeated("_", words.size), *np.zeros((2, words.size + 1), np.int32)
+    if passage.text is None:
+        opens[passage.breaks] = 1
+    else:
+        opens[passage.batch.sentence_offsets[passage.batch.document_offsets]] = 1
+        touches[: max(words.size - 1, 0)] = words.ends[:-1] == words.starts[1:]
+    misc = Column(["_", "SpaceAfter=No"], touches[:-1])
+    predictions = (Prediction(layer.labels, layer.model.task) for layer in layers)
+    fields = {conllu.MISC: misc} | conllu.fields_of(predictions, lambda: misc)
     columns = [_spelled(fields.get(at, blank), "\t".__add__) for at in range(conllu.FORM + 1, conllu.WIDTH)]
-    return weave(words, gaps(words.size, "\n", sentences[1:].repeat(2)), [ids], columns)
+    marks = Column(["", "# newdoc\n"], opens[:-1])
+    return weave(words, gaps(words.size, "\n", sentences[1:].repeat(2)), [marks, ids], columns)
 
 
 def write_word_tag(passage: Passage, layers: Sequence[Layer]) -> bytes:

@@ -126,8 +126,8 @@ def test_mistakes_are_named(request, tagged, models, text, options, message):
 def test_conllu_from_text_is_what_filling_in_an_empty_file_gives(ner, pos, chunker, tagged):
     models = [pos, chunker, ner]
     output = tagged(models, "\nThe dog barks\n\n", format="lines", to="conllu")
-    assert output.startswith("1\tThe\t_\tDET\t_\t_\t_\t_\t_\tChunk=B-NP|NER=O\n2\tdog\t")
-    assert "# text = x\n" + output == tagged(models, CONLLU + "\n", format="conllu")
+    assert output.startswith("# newdoc\n1\tThe\t_\tDET\t_\t_\t_\t_\t_\tChunk=B-NP|NER=O\n2\tdog\t")
+    assert output.replace("# newdoc", "# text = x") == tagged(models, CONLLU + "\n", format="conllu")
     assert tagged(models, "\n\n", format="lines", to="conllu") == ""
     with pytest.raises(TaggerError, match="one field for two"):
         tagged([pos, pos], "The dog", to="conllu")
@@ -140,3 +140,42 @@ def test_a_token_that_would_break_its_row_is_refused(ner, tagged, to, token):
     with pytest.raises(TaggerError, match=f"could not be read back from the {to} format"):
         tagged([ner], record, format="jsonl", to=to)
     assert json.loads(tagged([ner], record, format="jsonl", to="jsonl"))["tokens"] == [token]
+
+
+def test_conllu_keeps_the_documents_and_the_spacing_of_raw_text(ner, tagged):
+    output = tagged([ner], TEXT, to="conllu")
+    corpus = tagger.read(io.BytesIO(output.encode()), format="conllu")
+    assert corpus.document_offsets.tolist() == [0, 2, 3]
+    rows = [line.split("\t") for line in output.splitlines() if "\t" in line]
+    assert "".join(row[1] + " " * ("SpaceAfter=No" not in row[9]) for row in rows).split() == TEXT.split()
+    again = tagged([ner], tagged([ner], TEXT, to="opennlp"), format="opennlp", to="conllu")
+    assert tagger.read(io.BytesIO(again.encode()), format="conllu").document_offsets.tolist() == [0, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'id,text\n1,"Marta Okafor flew, she said."\n2,"They met\nin Lisbon."\n'),
+        ("a.csv", 'sep=,\nNews of May\nid,text\n1,"Marta Okafor flew, she said."\n2,They met in Lisbon.\n'),
+        ("a.tsv", "ham\tMarta Okafor flew, she said.\nham\tThey met in Lisbon.\n"),
+    ],
+)
+def test_a_table_of_texts_is_tagged_as_raw_text(ner, tagged, tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    lines = "Marta Okafor flew, she said.\nThey met in Lisbon.\n"
+    assert tagged([ner], tmp_path / name) == tagged([ner], lines, format="lines")
+
+
+def test_lines_that_come_in_sequences_stay_tokens(pos, tagged, tmp_path):
+    (tmp_path / "a.tsv").write_text("Dear Ms Okafor\tOPEN\nI write to you\tBODY\n\n" * 4)
+    assert tagged([pos], tmp_path / "a.tsv").startswith("Dear Ms Okafor\tOPEN\t")
+
+
+def test_a_repeated_sentence_beside_tokens_is_not_a_text_to_tag(pos, tagged, tmp_path):
+    (tmp_path / "a.csv").write_text("sentence,tok\n" + "".join(f"The dog barks,{w}\n" for w in ("The", "dog", "barks")))
+    assert tagged([pos], tmp_path / "a.csv").splitlines()[-1].startswith("The dog barks,barks,")
+
+
+def test_a_table_may_hold_a_long_text(pos, tagged, tmp_path):
+    (tmp_path / "a.csv").write_text(f'text\n"{"the dog " * 20_000}"\n')
+    assert len(tagged([pos], tmp_path / "a.csv").split()) == 40_000
