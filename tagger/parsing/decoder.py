@@ -43,6 +43,12 @@ class Search:
                 f"a parser's beam and paths must be from 1 to {BLOCK}, its mass up to 1, and its margin above 0"
             )
 
+    def wide_enough(self, trees: int) -> "Search":
+        """A search finds no more trees than its beam holds."""
+        if trees <= self.beam or self.as_opennlp:
+            return self
+        return replace(self, beam=min(2 * int(trees), BLOCK), margin=2 * self.margin)
+
 
 OPENNLP_SEARCH = Search(beam=20, mass=0.95, margin=1e6, paths=10, as_opennlp=True)
 

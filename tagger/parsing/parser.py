@@ -107,7 +107,7 @@ class Parser(Untagging):
         offsets = offsets_of(map(len, sentences))
         read = list(map(with_penn_quotes, sentences)) if self.features.penn_quotes else sentences
         batch = Batch.of_lists(read, offsets, np.arange(len(offsets)), {}, self.tagger.quirks.as_typed)
-        decode = partial(decoder.decode, batch, list(chain.from_iterable(sentences)), self.search)
+        decode = partial(decoder.decode, batch, list(chain.from_iterable(sentences)), self.search.wide_enough(n))
         return decode(1) if n == 1 else [_distinct(parses)[:n] for parses in decode(3 * int(n))]
 
 

@@ -201,3 +201,8 @@ def test_mistakes_get_a_parsers_remedy(parser, trees):
         parser.parse("It works.")
     with pytest.raises(tagger.TaggerError, match="head_rules takes"):
         tagger.train(trees, head_rules=5)
+
+
+def test_more_trees_than_the_beam_holds_can_be_asked_for(parser, trees):
+    words = max((tree.words for tree in trees[:50]), key=len)
+    assert len({tree for tree, _ in parser.nbest(words, 40)}) == 40 > parser.search.beam
