@@ -34,7 +34,7 @@ class Gazetteer:
     @classmethod
     def of(cls, lists: Mapping[str, Iterable[str]], caseless: bool = False) -> "Gazetteer":
         """From each type's phrases, written as in running text."""
-        spelled = [_spellings(name, phrases) for name, phrases in lists.items()]
+        spelled = [_spellings(name, phrases, caseless) for name, phrases in lists.items()]
         packed = np.concatenate([pack_words(phrases) for phrases in spelled or [[]]])
         made = cls(tuple(lists), tuple(map(len, spelled)), packed, caseless)
         _ = made._matches
@@ -61,7 +61,7 @@ class Gazetteer:
         return Matches(self.phrases, self.sizes, _folded if self.caseless else _plain, _needs_space)
 
 
-def _spellings(name: str, given: Iterable[str]) -> list[str]:
+def _spellings(name: str, given: Iterable[str], caseless: bool) -> list[str]:
     """The phrases composed, as tokens are. Only treebanks cut between letters, in do|n't: that is listed both ways."""
     try:
         phrases = [unicodedata.normalize("NFC", phrase) for phrase in given]
@@ -69,6 +69,8 @@ def _spellings(name: str, given: Iterable[str]) -> list[str]:
         phrases = None
     if phrases is None or isinstance(given, str) or not isinstance(name, str):
         raise TaggerError(f'gazetteer type {name!r}: expected a name and its phrases, as in {{"city": ["New York"]}}')
+    if caseless:  # Matching folds each character to one, but ß has two capitals.
+        phrases += [phrase.replace("ß", "ss") for phrase in phrases if "ß" in phrase]
     quoted = (phrase for phrase in phrases if "'" in phrase or "’" in phrase)
     return phrases + [_NEGATION.sub(" ", phrase) for phrase in quoted if _NEGATION.search(phrase)]
 
@@ -79,7 +81,7 @@ def _plain(character: str) -> str | None:
 
 
 def _folded(character: str) -> str | None:
-    folded = character.casefold()
+    folded = character.casefold().replace("ı", "i")  # In capitals, Turkish ı and English i are alike.
     return _plain(folded if len(folded) == 1 else lower(character))
 
 

@@ -29,10 +29,9 @@ _PHRASE_HEADINGS = {"phrase", "name", "text", "term", "entity", "entry", "word",
 _TITLE_LINES = 5  # A header is among so many.
 _FIRST_LINES = 100  # These show what a table is like.
 _USUAL_TYPES = {"PER", "LOC", "ORG", "MISC", "GPE", "PERSON", "LOCATION", "ORGANIZATION", "ORGANISATION", "PRODUCT"}
-_USUAL = f"({'|'.join(sorted(_USUAL_TYPES))})"
-_WITH_USUAL_TYPE = (
-    re.compile(f"^{_USUAL}[,;| ](.+)"),  # LOC Oslo
-    re.compile(f"^(.*?[^,;| ])[,;| ]+{_USUAL}$"),  # Oslo,LOC
+_WITH_TYPE = (
+    re.compile("^(?P<type>[A-Z_]+)[,;| ](.+)"),  # LOC Oslo
+    re.compile("^(.*?[^,;| ])[,;| ]++(?P<type>[A-Z_]+)$"),  # Oslo,LOC
 )
 
 
@@ -84,7 +83,8 @@ def _read(path: Path) -> Lists:
     lines = list(map(str.rstrip, lines))  # A tab at the start may follow an empty cell.
     if "#" in text:
         lines = ["" if line[:1] == "#" and _COMMENT.match(line) else line for line in lines]
-    if source.suffix == ".csv":
+    opening = _Header.of(0, list(map(text_in, re.split("[,;]", lines[0]))))
+    if source.suffix == ".csv" or None not in (opening.type, opening.phrase):
         lines = _tab_separated(path, lines)
     filled = list(map(str.lstrip, filter(None, lines)))
     if source.suffix in (".csv", ".tsv"):
@@ -95,10 +95,14 @@ def _read(path: Path) -> Lists:
         raise TaggerError(f"{path}: this is labelled text, not a list of names. Put one phrase on each line.")
     if "\t" in "".join(filled):
         return _typed(path, lines)
-    for pattern in _WITH_USUAL_TYPE:
-        if all(map(pattern.fullmatch, filled)):
+    for pattern in _WITH_TYPE:
+        if all(map(pattern.fullmatch, filled)) and _are_usual([pattern.sub(r"\g<type>", line) for line in filled]):
             return _typed(path, [pattern.sub(r"\1\t\2", line.lstrip()) for line in lines])
     return {_stem(path): [text_in(line) if line[0] == '"' else line for line in filled]}
+
+
+def _are_usual(types: list[str]) -> bool:
+    return 2 * sum(name.upper() in _USUAL_TYPES for name in types) > len(types)
 
 
 def _is_labelled_text(lines: list[str]) -> bool:
@@ -147,7 +151,10 @@ class _Header(NamedTuple):
         def column(headings: set[str]) -> int | None:
             return next((at for at, cell in enumerate(cells) if cell.lower() in headings), None)
 
-        return cls(line, len(cells), column(_TYPE_HEADINGS), column(_PHRASE_HEADINGS))
+        kind, phrase, entity = column(_TYPE_HEADINGS), column(_PHRASE_HEADINGS - {"entity"}), column({"entity"})
+        if phrase is None:
+            return cls(line, len(cells), kind, entity)
+        return cls(line, len(cells), entity if kind is None else kind, phrase)
 
 
 def _header(lines: list[str]) -> _Header | None:
@@ -203,7 +210,7 @@ def _columns(path: Path, lines: list[str], first: int, second: int, width: int) 
 def _types_first(path: Path, left: list[str], right: list[str]) -> tuple[list[str], list[str]]:
     """The types are the column that has the usual names, or else the one that repeats itself."""
     for names, phrases in (left, right), (right, left):
-        if all(name.upper() in _USUAL_TYPES for name in names):
+        if _are_usual(names):
             return names, phrases
     for names, phrases in (left, right), (right, left):
         kinds = set(names)

@@ -88,6 +88,12 @@ def _usual_width(block: Block) -> int:
 
 def _rows(block: Block, dimensions: int) -> tuple[list[str], Floats]:
     words, widths, matrix = _parse(block, min(dimensions, len(block.data)))  # A header may claim anything.
+    lines_of_block = block.data.split(b"\n") if (widths > dimensions).any() else []
+    for line in np.flatnonzero(widths > dimensions).tolist():  # A tab may end a word such as "route 66".
+        word, _, numbers = lines_of_block[line].partition(b"\t")
+        if len(numbers.split()) == dimensions:
+            (_,), (widths[line],), (matrix[line],) = _parse(block._replace(data=b"_ " + numbers + b"\n"), dimensions)
+            words[line] = word.decode()
     is_row = (widths > 0) | np.array(list(map(bool, words)))
     if (ragged := np.flatnonzero(is_row & (widths != dimensions))).size:
         raise _complaint(block, int(ragged[0]), dimensions)

@@ -47,11 +47,12 @@ class Vectors:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """In word2vec's text format."""
-        numbers = " %.6g" * self.matrix.shape[1] + "\n"
+        numbers = " ".join(["%.6g"] * self.matrix.shape[1]) + "\n"
         with data_output(path) as file:
             file.write(f"{len(self)} {self.matrix.shape[1]}\n".encode())
             for word, row in zip(self.words, self.rows, strict=True):
-                file.write((word + numbers % tuple(self.matrix[row].tolist())).encode())
+                gap = "\t" if " " in word else " "  # Or the end of "route 66" would pass for a number.
+                file.write((word + gap + numbers % tuple(self.matrix[row].tolist())).encode())
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

@@ -3,6 +3,7 @@ from itertools import islice
 
 import pytest
 
+import tagger
 from tagger.cli.app import run
 from tagger.embedding.gazetteers import read_gazetteer
 from tagger.errors import TaggerError
@@ -114,3 +115,24 @@ def test_a_title_is_never_taken_for_a_phrase(tmp_path):
     path.write_text("My towns\nname\nOslo\nRome\n")
     with pytest.raises(TaggerError, match="may be a heading below a title"):
         read_gazetteer(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "entity,name\nLOC,Oslo\nLOC,Rome\nEVENT,World Cup\n"),
+        ("a.txt", "name,type\nOslo,LOC\nRome,LOC\nWorld Cup,EVENT\n"),
+        ("a.txt", "Oslo,LOC\nRome,LOC\nWorld Cup,EVENT\n"),
+        ("a.txt", "LOC Oslo\nLOC Rome\nEVENT World Cup\n"),
+    ],
+)
+def test_an_unusual_type_or_heading_loses_no_name(folder, name, content):
+    (folder / name).write_text(content)
+    found, expected = read_gazetteer(name), read_gazetteer({"LOC": ["Oslo", "Rome"], "EVENT": ["World Cup"]})
+    assert (found.types, found.phrases.tolist()) == (expected.types, expected.phrases.tolist())
+
+
+@pytest.mark.parametrize(("listed", "typed"), [("Aydın", "AYDIN"), ("Isparta", "ısparta"), ("Gießen", "GIESSEN")])
+def test_caseless_lists_know_turkish_and_german_capitals(listed, typed):
+    [(_, found)] = tagger.features_of([([typed], ["B-LOC"])], read_gazetteer({"x": [listed]}, caseless=True))
+    assert "g=S-x" in found

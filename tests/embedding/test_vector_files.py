@@ -136,3 +136,10 @@ def test_a_name_or_folder_that_is_no_model_is_refused(tmp_path):
     for name, message in ("xx_absent", "no installed spaCy model"), (tmp_path, "no spaCy"), ("a.vec", "cannot read"):
         with pytest.raises(TaggerError, match=message):
             tagger.read_vectors(name)
+
+
+def test_a_word_that_ends_in_a_number_reads_back(tmp_path):
+    words, matrix = ["route 66", "0 000", "a b", "7"], np.arange(8, dtype=np.float32).reshape(4, 2)
+    Vectors(words, np.arange(4), matrix).save(tmp_path / "a.vec")
+    again = tagger.read_vectors(tmp_path / "a.vec")
+    assert (list(again.words), again.matrix.tolist()) == (words, matrix.tolist())
