@@ -15,8 +15,8 @@ from tagger.corpora.reading import joined, read
 from tagger.corpora.report import CONFLICTS, OVERLAP, TYPOS, UNSEEN, Report, Summary
 from tagger.corpora.source import Location
 from tagger.corpora.spellings import likely_typos
-from tagger.corpora.tasks import MAX_LABELS, SPAN_TASKS, check_task
-from tagger.errors import TaggerError
+from tagger.corpora.tasks import MAX_LABELS, SPAN_TASKS, UNKNOWN, check_task
+from tagger.errors import TaggerError, log
 
 Data = Corpus | Location | Iterable[Location]
 
@@ -40,6 +40,7 @@ def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: A
                 refuse_whole_texts(corpus)
             options["task"] = corpus.task
         held_out = None if test is None else _read_all(test, "test", options)
+        corpus, held_out = _known_part(corpus), _known_part(held_out)
         parts = {name: part for name, part in (("data", corpus), ("test", held_out)) if part is not None}
         for part in parts.values():
             _check_labels(part)
@@ -69,10 +70,19 @@ def _read_all(data: Data, split: str, options: dict[str, Any]) -> Corpus | None:
     parts = []
     for each in inputs_of(data, options.get("format"), split):
         with faults.skipping():
-            parts.append(read(each.location, **options))
+            parts.append(read(each.location, **{"partial": True, **options}))
     with faults.skipping():
         return joined(filled) if (filled := list(filter(len, parts))) else None
     return None
+
+
+def _known_part(corpus: Corpus | None) -> Corpus | None:
+    """Without the sentences that have an unknown label, which cannot be compared or counted."""
+    if corpus is None or corpus.labels is None or UNKNOWN not in corpus.labels.vocabulary:
+        return corpus
+    known = corpus.without_sentences_of(np.flatnonzero(corpus.labels.where(UNKNOWN.__eq__)))
+    log.warning(f"Sentences with unknown labels, which the counts leave out: {len(corpus) - len(known):,}")
+    return known if len(known) else None
 
 
 def _labelled(corpus: Corpus) -> tuple[Column, Array]:

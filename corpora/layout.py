@@ -7,7 +7,8 @@ import numpy as np
 
 from tagger.arrays import Offsets
 from tagger.corpora.column import Column
-from tagger.corpora.tasks import PENN, UPOS, holds_bare_types, holds_spans, infer_task, span_types
+from tagger.corpora.registry import Options
+from tagger.corpora.tasks import PENN, UNKNOWN, UPOS, holds_bare_types, holds_spans, infer_task, span_types
 from tagger.errors import TaggerError
 
 KNOWN_TAGS = UPOS | PENN
@@ -40,11 +41,14 @@ class Layout:
         columns: Sequence[Column],
         word: int,
         file: str,
-        task: str | None,
+        options: Options,
         *,
         labelled: bool = True,
         label: int | None = None,
     ) -> "Layout":
+        task, mark = options.task, options.unknown_label
+        if mark is not None:
+            columns = [column.map(lambda value: UNKNOWN if value == mark else value) for column in columns]
         names = ["_"] * len(columns)
         names[word] = "word"
         others = {at: column for at, column in enumerate(columns) if at != word and not holds_numbers(column)}

@@ -38,7 +38,7 @@ def read(
     with I- for ill-formed unless `scheme` is "IO" or "IOB1", so give a prediction the scheme of its gold corpus.
     For training, `partial` takes ? among span labels for an unknown label; `unknown_label` names one for any task.
     """
-    options = Options(columns, label, task, overlaps, label_names)
+    options = Options(columns, label, task, overlaps, label_names, unknown_label)
     parts = []
     for each in inputs_of(source, format):
         with collector_paused():
@@ -58,6 +58,11 @@ def joined(parts: Sequence[Corpus]) -> Corpus:
     corpus = Corpus.concatenate(parts)
     if len(parts) > 1 and corpus.labels is not None and corpus.task in SPAN_TASKS:
         check_spellings(corpus.labels, corpus.place)
+    if corpus.task == "chunk" and len(kinds := {"pos" in part.columns: part for part in parts if len(part)}) > 1:
+        raise TaggerError(
+            f"{kinds[False].place(0)} has no POS column, so a chunker could not use that of {kinds[True].place(0)}. "
+            "Give it in all files or none. For suggested sentences, `tagger in-context` takes it from their pool."
+        )
     return corpus
 
 

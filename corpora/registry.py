@@ -24,6 +24,7 @@ class Options:
     task: str | None = None
     overlaps: str | None = None  # Which of two overlapping character spans stays.
     label_names: str | Sequence[str] | None = None  # For labels that are numbers.
+    unknown_label: str | None = None
     context_tokens: int = WHOLE_DOCUMENTS  # A stream may cut a document where a model with this much context does.
 
     def __post_init__(self) -> None:

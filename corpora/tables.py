@@ -103,7 +103,8 @@ class Table:
             for place, at in enumerate(kept)
             if labelled and names and headings.is_label(names[at]) and task in (None, infer_task(filled[place]))
         ]
-        guessed = Layout.guess(filled, word_at, rows.file, task, labelled=labelled, label=max(labels, default=None))
+        label = max(labels, default=None)
+        guessed = Layout.guess(filled, word_at, rows.file, self.options, labelled=labelled, label=label)
         roles = dict(zip(kept, guessed.names, strict=True))
         if "pos" in names and roles.get(names.index("pos")) == "_":
             roles = {at: "_" if role == "pos" else role for at, role in roles.items()} | {names.index("pos"): "pos"}

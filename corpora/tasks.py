@@ -35,10 +35,10 @@ def span_types(labels: Column) -> set[str]:
 
 def holds_spans(labels: Column) -> bool:
     """A majority is enough, so that a mistyped label is an error and does not turn the rest into plain tags."""
-    names = set(labels.vocabulary)
+    names = set(labels.vocabulary) - {UNKNOWN} or set(labels.vocabulary)
     if span_types(labels) or any(map(MISSPELLED.fullmatch, names)):
         return labels.mostly(
-            lambda label: SPAN_LABEL.fullmatch(label) or MISSPELLED.fullmatch(label) or label == UNKNOWN_SPAN
+            lambda label: SPAN_LABEL.fullmatch(label) or MISSPELLED.fullmatch(label) or label in (UNKNOWN, UNKNOWN_SPAN)
         )
     return names <= set("BIO") or ("B" in names and names <= set("BIMELSUO"))
 

@@ -13,10 +13,11 @@ from tagger.corpora.corpus import Corpus
 from tagger.corpora.outputs import data_output
 from tagger.corpora.registry import format_for, format_named
 from tagger.corpora.source import BOM, STANDARD
-from tagger.corpora.tasks import SPAN_TASKS
+from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
 from tagger.errors import TaggerError
 
 OPEN_FILES = 100
+HOLD_UNKNOWNS = ("conll", "conllu", "jsonl", "csv", "tsv", "parallel", "word_tag")
 
 
 def write(
@@ -34,6 +35,8 @@ def write(
     """
     shown = format_for(str(target)) if isinstance(target, str | os.PathLike) else None
     chosen = shown if shown and not format else format_named(format or "conll")
+    if corpus.labels is not None and UNKNOWN in corpus.labels.vocabulary and corpus.task in SPAN_TASKS:
+        check_holds_unknowns(chosen.name, scheme)
     if schemes.scheme_named(scheme) != "IOB2":
         if not chosen.has_schemes:
             raise TaggerError(f"the {chosen.name} format has no label scheme. Leave out {scheme}.")
@@ -45,6 +48,13 @@ def write(
     else:
         with data_output(target) as stream:
             stream.writelines(map(str.encode, keeping_bom(chosen.write(corpus))))
+
+
+def check_holds_unknowns(format: str, scheme: str = "IOB2") -> None:
+    if format not in HOLD_UNKNOWNS:
+        raise TaggerError(f"{format} cannot hold unknown labels. Choose --to from {', '.join(HOLD_UNKNOWNS)}.")
+    if schemes.scheme_named(scheme) != "IOB2":
+        raise TaggerError(f"spans beside unknown labels cannot be written in {scheme}. Leave out the scheme.")
 
 
 def write_files(texts: Mapping[Path, str], check: Callable[[Path], None] | None) -> None:

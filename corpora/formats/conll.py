@@ -102,7 +102,7 @@ class Table:
             return Layout.parse(options.columns, self.width, rows.file)
         named = [at for at, name in enumerate(self.headings) if name in WORD_NAMES]
         word = named[0] if named else word_position(columns, rows.sentence_offsets())
-        return Layout.guess(columns, word, rows.file, options.task, labelled=labelled)
+        return Layout.guess(columns, word, rows.file, options, labelled=labelled)
 
 
 def are_spaced_alike(lines: list[bytes]) -> bool:

@@ -12,8 +12,9 @@ import typer
 
 from tagger import __version__
 from tagger.cli.groups import call_grouped, flattened
-from tagger.cli.help import CommandHelp, Overview
+from tagger.cli.help import Overview
 from tagger.cli.options import Quiet
+from tagger.cli.parsing import Command
 from tagger.errors import TaggerError, log
 
 COMMANDS = {  # As `tagger --help` lists them. Each is a module of `commands`.
@@ -56,7 +57,7 @@ def application() -> typer.Typer:
         for name in names:
             module = import_module(f"tagger.cli.commands.{name.replace('-', '_')}")
             settings = getattr(module, "SETTINGS", None)
-            register = app.command(name, cls=CommandHelp, rich_help_panel=heading, context_settings=settings)
+            register = app.command(name, cls=Command, rich_help_panel=heading, context_settings=settings)
             register(_guarded(module.command))
     return app
 

@@ -83,12 +83,13 @@ class FeatureIndex:
         events = self.events
         lengths, sizes = np.diff(events.sequences), np.diff(events.offsets)
         tokens = np.repeat(sentences, lengths)
-        ids = events.features[np.repeat(tokens, sizes)]
+        is_kept = np.repeat(tokens, sizes)
+        self._features = self._features.copy()
+        self._features["count"] = self.counts - np.bincount(events.features[~is_kept], minlength=len(self))
+        ids = events.features[is_kept]
         self.events = Events(
             offsets_of(sizes[tokens]), ids, events.values, events.labels[tokens], offsets_of(lengths[sentences])
         )
-        self._features = self._features.copy()
-        self._features["count"] = np.bincount(ids, minlength=len(self))
 
     def names(self, which: Array) -> Strings:
         features, offsets = self._features.take(which), np.zeros(len(which) + 1, np.int64)

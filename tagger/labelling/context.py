@@ -29,8 +29,8 @@ def in_context(data: Data, pool: Unlabelled) -> Corpus:
     wanted, firsts = np.unique(run_keys(Batch.of(corpus), corpus.sentence_offsets)[alone], return_index=True)
     numbers, is_placed = alone[firsts], np.zeros(len(corpus), bool)
     conventions = Conventions.of(corpus.words.vocabulary, np.bincount(corpus.words.ids))
-    documents = []
-    for whole in as_pool(pool).stretches(conventions, corpus.task, list(corpus.columns)):
+    documents, inputs = [], list(corpus.columns) or ["pos"] * (corpus.task == "chunk")
+    for whole in as_pool(pool).stretches(conventions, corpus.task, inputs):
         stretch = whole._replace(batch=whole.batch.with_context_cut(CONTEXT_TOKENS))  # A model looks no further.
         sentence_keys = run_keys(stretch.batch, stretch.batch.sentence_offsets)
         _, mine, theirs = np.intersect1d(wanted, sentence_keys, return_indices=True)
@@ -48,6 +48,8 @@ def in_context(data: Data, pool: Unlabelled) -> Corpus:
 
 def _merged(labelled: Corpus, text: Corpus, places: Offsets) -> Corpus:
     """The documents of `text` that have a sentence at one of the `places`, with the labelled ones put there."""
+    if np.array_equal((same := text.select(places)).sentence_offsets, labelled.sentence_offsets):
+        labelled = replace(labelled, columns={**same.columns, **labelled.columns})  # Annotation tools drop them.
     unknown = text.with_labels(Column([UNKNOWN], np.zeros(len(text.words), np.int32)), labelled.task)
     sources, sizes = np.arange(len(text)) + len(labelled), np.diff(text.document_offsets)
     sources[places] = np.arange(len(labelled))

@@ -25,6 +25,7 @@ from tagger.training import train
 from tagger.training.inputs import Data, as_corpus
 from tagger.training.resources import with_resources
 
+MOST_TOKENS = 2_000_000  # Of unlabelled text. Training holds the features of all.
 _FIRST_SHARE, _LAST_SHARE = 0.5, 0.8  # Of the predictions, the most confident that are taken.
 _SURELY_OUTSIDE = 0.8
 _WEIGHT = 0.2  # Of a sentence that the model labelled.
@@ -127,11 +128,15 @@ def _check(dev: Data | None, rounds: int, threshold: float | None, options: dict
 
 
 def _read_whole(unlabelled: Unlabelled, model: Model) -> Corpus:
-    parts = []
+    parts, room = [], MOST_TOKENS
     for stretch in as_pool(unlabelled).stretches(model.conventions, model.task, model.inputs):
         if stretch.batch.words.size:
             need_inputs(stretch.batch, model.inputs)
-            parts.append(stretch.corpus())
+            part = stretch.corpus()
+            parts.append(part[: max(1, int(np.searchsorted(part.sentence_offsets, room, "right")) - 1)])
+            if (room := room - len(part.words)) < 0:
+                log.warning(f"Of the unlabelled text, self-training takes the first {MOST_TOKENS:,} tokens.")
+                break
     if not parts:
         raise TaggerError("the unlabelled text is empty. Give some, or use `tagger train`.")
     return Corpus.concatenate(parts)

@@ -97,3 +97,11 @@ def test_mistakes(gold, dev, options, message):
 def test_a_wrong_algorithm_is_refused_before_the_data_is_read(dev):
     with pytest.raises(TaggerError, match="--algorithm crf"):
         tagger.self_train([], "missing.txt", dev=dev, algorithm="maxent")
+
+
+def test_only_the_start_of_a_long_text_is_used(gold, monkeypatch, caplog):
+    monkeypatch.setattr("tagger.labelling.self_training.MOST_TOKENS", 100)
+    with caplog.at_level("INFO", "tagger"):
+        tagger.self_train(gold[:10], gold, dev=gold[10:20], rounds=1, iterations=2)
+    fitting = gold.sentence_offsets[gold.sentence_offsets <= 100][-1]
+    assert "takes the first 100 tokens" in caplog.text and f" of {fitting} tokens labelled" in caplog.text

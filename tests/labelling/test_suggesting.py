@@ -10,6 +10,7 @@ import tagger
 from tagger import Corpus, Pool, TaggerError
 from tagger.cli.app import run
 from tagger.corpora.tasks import UNKNOWN
+from tagger.corpora.writing import HOLD_UNKNOWNS
 from tagger.labelling import pool
 from tagger.labelling.doubt import STRATEGIES, Doubts
 from tagger.model import CONTEXT_TOKENS
@@ -160,3 +161,41 @@ def test_a_bad_number_of_threads_is_named(folder):
     (folder / "pool.txt").write_text(TEXT, "utf-8")
     with pytest.raises(tagger.TaggerError, match="threads must be"):
         tagger.suggest(tagger.load("ner.model"), "pool.txt", 1, threads=-1)
+
+
+@pytest.mark.parametrize("to", HOLD_UNKNOWNS)
+def test_mostly_unknown_labels_read_back(folder, to):
+    data = Corpus.of([(["Ada", "left"], ["B-PER", "O"]), (["It", "rained", "all", "day"], [None] * 4)])
+    tagger.write(data, name := "a.words.txt" if to == "parallel" else f"a.{to}", to)
+    assert list(tagger.read(name, task="ner", format=to)) == list(data)
+
+
+def test_partly_labelled_data_is_checked_converted_and_trained_on(folder, capsys):
+    rows = "Jan N B-PER\nging V O\n\nnaar Prep {0}\nGent N {0}\nen Conj {0}\n"
+    (folder / "a.conll").write_text(rows.format("_"))
+    assert tagger.read("a.conll", unknown_label="_").task == "ner"
+    (folder / "a.conll").write_text(rows.format("?"))
+    report = tagger.check("a.conll")
+    assert report.ok and report.summaries["data"].labels == {"PER": 1}
+    assert "unknown labels, which the counts leave out: 1" in str(report)
+    assert run(["convert", "a.conll", "-o", "a.jsonl"]) == 0
+    assert tagger.read("a.jsonl").labels.tolist() == ["B-PER", "O", *[UNKNOWN] * 3]
+    assert run(["convert", "a.conll", "--to", "doccano"]) == 1
+    assert "doccano cannot hold unknown labels" in capsys.readouterr().err
+
+
+def test_a_chunkers_tags_are_never_dropped_in_silence(folder):
+    (folder / "old.conll").write_text("The DT B-NP\ncat NN I-NP\n")
+    (folder / "new.conll").write_text("Dogs B-NP\nbark B-VP\n")
+    with pytest.raises(TaggerError, match=r"new.conll:1 has no POS column"):
+        tagger.read(["old.conll", "new.conll"])
+    text = Corpus.of([(["Dogs", "bark"], None)], pos=[["NNS", "VBP"]])
+    assert tagger.in_context(tagger.read("new.conll"), text).columns["pos"].tolist() == ["NNS", "VBP"]
+
+
+@pytest.mark.parametrize(
+    "line", ["suggest ner.model pool.txt --exclude a.conll b.conll", "train c.conll --dev=a.conll b.conll -o m"]
+)
+def test_a_second_file_after_an_option_does_not_join_the_data(folder, capsys, line):
+    assert run(line.split()) == 2
+    assert "takes one file" in capsys.readouterr().err

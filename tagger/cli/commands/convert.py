@@ -27,4 +27,4 @@ def command(
 
     target = CorpusOutput.checked(output, to, data)
     task = task or task_shown_by(data[0], reading)
-    target.write(read(map(located, data), task=task, **reading._asdict()), scheme or "IOB2")
+    target.write(read(map(located, data), task=task, partial=True, **reading._asdict()), scheme or "IOB2")

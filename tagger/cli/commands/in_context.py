@@ -2,9 +2,7 @@ from tagger.cli import options
 from tagger.cli.inputs import Unlabelled
 from tagger.cli.outputs import CorpusOutput
 from tagger.cli.streams import STANDARD, located
-from tagger.errors import TaggerError, log
-
-HOLD_UNKNOWNS = ("conll", "jsonl", "csv", "tsv")
+from tagger.errors import log
 
 
 def command(
@@ -18,17 +16,17 @@ def command(
     """Put labelled sentences back into their documents.
 
     --unlabelled is the text that they were picked from. The rest of each document gets unknown labels, so training
-    takes it as context only. --to is conll, jsonl, csv or tsv.
+    takes it as context only. --to is a format with a label for each token.
 
     \b
     Example:
       tagger in-context picked.conll --unlabelled news.txt -o more.conll
     """
     import tagger
+    from tagger.corpora.writing import check_holds_unknowns
 
     target = CorpusOutput.checked(output, to, [*data, *text.unlabelled])
-    if target.format not in HOLD_UNKNOWNS:
-        raise TaggerError(f"{target.format} cannot hold unknown labels. Choose --to from {', '.join(HOLD_UNKNOWNS)}.")
+    check_holds_unknowns(target.format)
     labelled = tagger.read(map(located, data), partial=True, **reading._asdict())
     result = tagger.in_context(labelled, text.pool(reading.encoding))
     target.write(result)
