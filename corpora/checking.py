@@ -1,6 +1,7 @@
 """Looks a corpus over before time is spent on it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -40,7 +41,6 @@ def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: A
                 refuse_whole_texts(corpus)
             options["task"] = corpus.task
         held_out = None if test is None else _read_all(test, "test", options)
-        corpus, held_out = _known_part(corpus), _known_part(held_out)
         parts = {name: part for name, part in (("data", corpus), ("test", held_out)) if part is not None}
         for part in parts.values():
             _check_labels(part)
@@ -76,19 +76,12 @@ def _read_all(data: Data, split: str, options: dict[str, Any]) -> Corpus | None:
     return None
 
 
-def _known_part(corpus: Corpus | None) -> Corpus | None:
-    """Without the sentences that have an unknown label, which cannot be compared or counted."""
-    if corpus is None or corpus.labels is None or UNKNOWN not in corpus.labels.vocabulary:
-        return corpus
-    known = corpus.without_sentences_of(np.flatnonzero(corpus.labels.where(UNKNOWN.__eq__)))
-    log.warning(f"Sentences with unknown labels, which the counts leave out: {len(corpus) - len(known):,}")
-    return known if len(known) else None
-
-
 def _labelled(corpus: Corpus) -> tuple[Column, Array]:
     """The type of each span or the tag of each token, and the token at which each starts."""
     if corpus.labels is not None and corpus.task not in SPAN_TASKS:
         return corpus.labels, np.arange(len(corpus.labels))
+    if corpus.labels is not None:
+        corpus = replace(corpus, labels=corpus.labels.map(lambda label: "O" if label == UNKNOWN else label))
     spans = corpus.spans()
     return Column(spans.types, spans.type_ids), spans.starts
 
@@ -129,7 +122,10 @@ def _check_labels(corpus: Corpus) -> None:
     offsets = corpus.sentence_offsets
     shifts = offsets[:-1] - offsets[_first_copies(corpus.words, offsets)]
     twins = np.arange(len(labels)) - np.repeat(shifts, np.diff(offsets))  # Each token's match in the first copy.
-    differing = np.flatnonzero(labels.ids != labels.ids[twins])
+    is_known = labels.where(UNKNOWN.__ne__)
+    if unknown := np.count_nonzero(~is_known):
+        log.warning(f"Tokens whose label is unknown: {unknown:,}")
+    differing = np.flatnonzero((labels.ids != labels.ids[twins]) & is_known & is_known[twins])
     opens_sentence = np.diff(np.searchsorted(offsets, differing, side="right"), prepend=0) != 0
     faults.report(
         differing[opens_sentence],

@@ -1,5 +1,6 @@
 """Which columns of a table of documents hold the text and the label."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from typing import TypeAlias
 
@@ -16,6 +17,8 @@ _KIND = ("category", "class", "target", "sentiment", "topic")
 LABEL_NAMES: dict[str, Titles] = {"categorize": (_LABEL, _KIND, _LANGUAGE), "language": (_LANGUAGE, _LABEL, _KIND)}
 NAME_THEM = "Say what each column holds, as in --columns label,_,text."
 _ID_TITLES = ("id", "idx", "index", "no", "nr", "row")
+_OTHER_TITLES = frozenset([*_ID_TITLES, *_LABEL, "description", "title", "headline", "question", "abstract"])
+_LONGEST_UNSPACED_WORD = 10  # In letters of a script without case, such as Chinese.
 TITLE_ROWS, FEW_ROWS, _FEWEST_PHRASES = 10, 20, 4
 
 
@@ -44,18 +47,25 @@ def named_rows(file: str, rows: list[Row], names: Names, wanted: Titles) -> tupl
     return names, rows
 
 
-def naming_texts(rows: list[Row]) -> Names:
-    """The names that pick the column whose cells have several words, unless another is headed as that of tokens."""
+def naming_texts(file: str, rows: list[Row]) -> Names:
+    """The names that pick the column of whole texts, if these first rows of a table show one."""
     first, *others = [cells for _, cells in rows[_title_rows(rows, labelled=False) :]] or [[]]
     titles = _titles(first)
     cells = [[row[at] for row in others if at < len(row)] for at in range(len(first))]
-    # Distinct ones, since a table of tokens may repeat each sentence's text beside them.
-    phrases = [{cell for cell in column if cell.count(" ") > 1} for column in cells]
-    found = [at for at, distinct in enumerate(phrases) if 2 * len(distinct) > len(others)]
+    # A table of tokens may have each sentence's text beside them, so that title and an unknown one need more proof.
+    if titled := [titles.index(name) for name in TEXT_NAMES if name in titles and name != "sentence"][:1]:
+        found = [at for at in titled if 2 * sum(map(_has_several_words, cells[at])) > len(others)]
+    else:
+        phrases = [{cell for cell in column if cell.strip().count(" ") > 1} for column in cells]
+        found = [at for at, distinct in enumerate(phrases) if 2 * len(distinct) > len(others)]
     if not found or WORD_NAMES.intersection(titles):
         return None
-    best = max(found, key=lambda at: (titles[at] in TEXT_NAMES, sum(map(len, cells[at]))))
-    return ["text" if at == best else "_" for at in range(len(first))]
+    if len(found) > 1:
+        raise TaggerError(
+            f"{file}: columns {found[0] + 1} and {found[1] + 1} could each hold the texts. Add a header that calls one "
+            "`text`; or if each line is one text, say --format lines."
+        )
+    return ["text" if at in found else "_" for at in range(len(first))]
 
 
 def places_of(name: str, names: Sequence[str]) -> list[int]:
@@ -133,6 +143,10 @@ def _unnamed(file: str, rows: list[Row], labelled: bool) -> Sequence[str]:
     return ["text" if column is not shorter else "label" if labelled else "_" for column in columns]
 
 
+def _has_several_words(cell: str) -> bool:
+    return " " in cell.strip() or sum(unicodedata.category(char) == "Lo" for char in cell) > _LONGEST_UNSPACED_WORD
+
+
 def _opens_with_titles(file: str, rows: list[list[str]], names: Sequence[str]) -> bool:
     """Titles do not come again, while labels come many times on average and texts have several words."""
     (first, *others), labels, text = rows, places_of("label", names), names.index("text")
@@ -141,7 +155,13 @@ def _opens_with_titles(file: str, rows: list[list[str]], names: Sequence[str]) -
     is_new = [bool(cell.strip()) and (at, cell.strip()) not in later for at, cell in enumerate(first)]
     is_odd_label = 0 < 10 * kinds < len(rows) and all(is_new[at] for at in labels if at < len(first))
     are_names = all(not cell or (new and cell.isidentifier()) for cell, new in zip(first, is_new, strict=True))
-    phrases = sum(" " in cells[text].strip() for cells in others if text < len(cells))
-    if is_title := is_odd_label or (are_names and phrases >= max(_FEWEST_PHRASES, 0.8 * len(others))):
-        log.warning(f"{file}: took the first row for a header: {', '.join(first):.80}")
-    return is_title
+    phrases = sum(_has_several_words(cells[text]) for cells in others if text < len(cells))
+    if not (is_odd_label or (are_names and phrases >= max(_FEWEST_PHRASES, 0.8 * len(others)))):
+        return False
+    if not labels and all(first) and _OTHER_TITLES.isdisjoint(_titles(first)):  # A guess would shift every result.
+        raise TaggerError(
+            f"{file}: the first row, {', '.join(first)!r:.80}, could be a header or a text. "
+            "Start the file with a header that calls the column of texts `text`."
+        )
+    log.warning(f"{file}: took the first row for a header: {', '.join(filter(None, first)):.80}")
+    return True

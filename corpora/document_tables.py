@@ -75,10 +75,11 @@ def has_header(file: Source) -> bool:
 
 def text_column(file: Source) -> Names:
     """If by its first rows a table holds whole texts and not tokens, the names that pick those."""
-    delimiter = _delimiter(file)
-    lines = (line.decode()[:_SAMPLED] for line in file.head.split(b"\n", FEW_ROWS)[:FEW_ROWS] if line.strip())
-    rows = csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL)
-    return naming_texts(list(enumerate(rows)))
+    delimiter = "\t" if file.suffix == ".tsv" else _delimiter(file)
+    lines = [line.decode()[:_SAMPLED] for line in file.head.split(b"\n", FEW_ROWS)[:FEW_ROWS] if line.strip()]
+    has_quoting = delimiter != "\t" or any(is_header(line.split("\t"), labelled=False) for line in lines[:1])
+    rows = csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE)
+    return naming_texts(file.name, list(enumerate(rows)))
 
 
 def records_of(file: str, rows: list[Row], names: Names, wanted: Titles, joiner: str | None) -> Iterator[Record]:

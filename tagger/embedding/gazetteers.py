@@ -147,21 +147,24 @@ class _Header(NamedTuple):
     phrase: int | None
 
     @classmethod
-    def of(cls, line: int, cells: list[str]) -> "_Header":
+    def of(cls, line: int, cells: list[str], below: Iterable[list[str]] = ()) -> "_Header":
         def column(headings: set[str]) -> int | None:
             return next((at for at, cell in enumerate(cells) if cell.lower() in headings), None)
 
-        kind, phrase, entity = column(_TYPE_HEADINGS), column(_PHRASE_HEADINGS - {"entity"}), column({"entity"})
-        if phrase is None:
-            return cls(line, len(cells), kind, entity)
-        return cls(line, len(cells), entity if kind is None else kind, phrase)
+        kind, phrase = column(_TYPE_HEADINGS), column(_PHRASE_HEADINGS)
+        entity, other = column({"entity"}), column(_PHRASE_HEADINGS - {"entity"})
+        if kind is None and entity is not None and other is not None:  # An entity may be a name, or a kind of name.
+            values = [row[entity] for row in below if entity < len(row)]
+            if values and (_are_usual(values) or 2 * len(set(values)) <= len(values)):
+                kind, phrase = entity, other
+        return cls(line, len(cells), kind, phrase)
 
 
 def _header(lines: list[str]) -> _Header | None:
     """Perhaps below a title: a line that names both columns, or the first row if it names one and is like no other."""
     numbered = islice(((number, line) for number, line in enumerate(lines, 1) if line), _FIRST_LINES)
     rows = {number: list(map(text_in, line.split("\t"))) for number, line in numbered}
-    headers = [_Header.of(number, cells) for number, cells in rows.items()]
+    headers = [_Header.of(number, cells, (rows[n] for n in rows if n > number)) for number, cells in rows.items()]
     for header in headers[:_TITLE_LINES]:
         if header.type is not None and header.phrase is not None:
             return header
@@ -210,7 +213,7 @@ def _columns(path: Path, lines: list[str], first: int, second: int, width: int) 
 def _types_first(path: Path, left: list[str], right: list[str]) -> tuple[list[str], list[str]]:
     """The types are the column that has the usual names, or else the one that repeats itself."""
     for names, phrases in (left, right), (right, left):
-        if _are_usual(names):
+        if all(name.upper() in _USUAL_TYPES for name in names):
             return names, phrases
     for names, phrases in (left, right), (right, left):
         kinds = set(names)

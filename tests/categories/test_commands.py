@@ -67,6 +67,11 @@ def test_half_of_a_line_is_not_taken_for_its_text(command, tmp_path):
     assert "either column could hold the texts" in command("tag m -i a.csv", 1)
 
 
+def test_a_first_text_of_one_word_is_not_dropped_as_a_header(command, tmp_path):
+    (tmp_path / "a.tsv").write_text("Thanks\n" + "hot soup\n" * 5)
+    assert "could be a header or a text" in command("tag m -i a.tsv", 1)
+
+
 def test_a_table_in_python_is_not_taken_for_its_column_names(model):
     with pytest.raises(tagger.TaggerError, match="not a table"):
         model.categorize_many({"text": ["soup", "goal"]})

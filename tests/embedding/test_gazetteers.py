@@ -120,15 +120,16 @@ def test_a_title_is_never_taken_for_a_phrase(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.csv", "entity,name\nLOC,Oslo\nLOC,Rome\nEVENT,World Cup\n"),
-        ("a.txt", "name,type\nOslo,LOC\nRome,LOC\nWorld Cup,EVENT\n"),
-        ("a.txt", "Oslo,LOC\nRome,LOC\nWorld Cup,EVENT\n"),
-        ("a.txt", "LOC Oslo\nLOC Rome\nEVENT World Cup\n"),
+        ("a.csv", "entity,name\nLOC,Oslo\nLOC,Rome\nLOC,Bath\nEVENT,World Cup\n"),
+        ("a.csv", "entity,label,text\nOslo,LOC,In Oslo\nRome,LOC,To Rome\nBath,LOC,At Bath\nWorld Cup,EVENT,A cup\n"),
+        ("a.txt", "name,type\nOslo,LOC\nRome,LOC\nBath,LOC\nWorld Cup,EVENT\n"),
+        ("a.txt", "Oslo,LOC\nRome,LOC\nBath,LOC\nWorld Cup,EVENT\n"),
+        ("a.txt", "LOC Oslo\nLOC Rome\nLOC Bath\nEVENT World Cup\n"),
     ],
 )
 def test_an_unusual_type_or_heading_loses_no_name(folder, name, content):
     (folder / name).write_text(content)
-    found, expected = read_gazetteer(name), read_gazetteer({"LOC": ["Oslo", "Rome"], "EVENT": ["World Cup"]})
+    found, expected = read_gazetteer(name), read_gazetteer({"LOC": ["Oslo", "Rome", "Bath"], "EVENT": ["World Cup"]})
     assert (found.types, found.phrases.tolist()) == (expected.types, expected.phrases.tolist())
 
 

@@ -177,7 +177,7 @@ def test_partly_labelled_data_is_checked_converted_and_trained_on(folder, capsys
     (folder / "a.conll").write_text(rows.format("?"))
     report = tagger.check("a.conll")
     assert report.ok and report.summaries["data"].labels == {"PER": 1}
-    assert "unknown labels, which the counts leave out: 1" in str(report)
+    assert "Tokens whose label is unknown: 3" in str(report)
     assert run(["convert", "a.conll", "-o", "a.jsonl"]) == 0
     assert tagger.read("a.jsonl").labels.tolist() == ["B-PER", "O", *[UNKNOWN] * 3]
     assert run(["convert", "a.conll", "--to", "doccano"]) == 1
@@ -189,6 +189,8 @@ def test_a_chunkers_tags_are_never_dropped_in_silence(folder):
     (folder / "new.conll").write_text("Dogs B-NP\nbark B-VP\n")
     with pytest.raises(TaggerError, match=r"new.conll:1 has no POS column"):
         tagger.read(["old.conll", "new.conll"])
+    (folder / "pool.txt").write_text(TEXT, "utf-8")
+    assert run(["suggest", "ner.model", "pool.txt", "--exclude", "old.conll", "--exclude", "new.conll"]) == 0
     text = Corpus.of([(["Dogs", "bark"], None)], pos=[["NNS", "VBP"]])
     assert tagger.in_context(tagger.read("new.conll"), text).columns["pos"].tolist() == ["NNS", "VBP"]
 
@@ -199,3 +201,9 @@ def test_a_chunkers_tags_are_never_dropped_in_silence(folder):
 def test_a_second_file_after_an_option_does_not_join_the_data(folder, capsys, line):
     assert run(line.split()) == 2
     assert "takes one file" in capsys.readouterr().err
+
+
+def test_a_typo_beside_an_unknown_label_is_found(folder):
+    (folder / "a.conll").write_text("Ada B-PER\nleft ?\nx B-PRE\n\nBob B-PER\nran O\n\nBob ?\nran O\n")
+    report = tagger.check("a.conll")
+    assert (report["likely_typos"].count, report["conflicts"].count) == (1, 0)

@@ -27,7 +27,8 @@ def command(
 
     target = CorpusOutput.checked(output, to, [*data, *text.unlabelled])
     check_holds_unknowns(target.format)
-    labelled = tagger.read(map(located, data), partial=True, **reading._asdict())
+    files = [tagger.read(located(name), partial=True, **reading._asdict()) for name in data]
+    labelled = tagger.Corpus.concatenate(files)  # Some may lack a column, which the pool gives back.
     result = tagger.in_context(labelled, text.pool(reading.encoding))
     target.write(result)
     log.info(f"Wrote {len(labelled):,} labelled sentences, and {len(result) - len(labelled):,} more as their context.")

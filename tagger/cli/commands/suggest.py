@@ -43,7 +43,7 @@ def command(
             "label_names": reading.label_names,
             "overlaps": reading.overlaps,
         }
-        done = tagger.read(map(located, exclude), partial=True, **how)
+        done = tagger.Corpus.concatenate([tagger.read(located(name), partial=True, **how) for name in exclude])
     pool = tagger.Pool(list(map(located, text)), documents=documents, **reading._asdict())
     chosen = tagger.suggest(loaded, pool, count, strategy=strategy, exclude=done, threads=threads)
     target.write(chosen)
