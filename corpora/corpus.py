@@ -198,6 +198,12 @@ class Corpus:
         return replace(self, labels=labels, task=task, scheme=scheme)
 
 
+def need_corpus(data: object, user: str) -> Corpus:
+    if not isinstance(data, Corpus):
+        raise TaggerError(f"{user} takes a Corpus, not {type(data).__name__}. Make one with `read` or `Corpus.of`.")
+    return data
+
+
 def _are_alike(one: Corpus, other: Corpus) -> bool:
     """A file of only O shows no task, so it goes with chunks as well as with entities."""
     if one.task in SPAN_TASKS and other.task in SPAN_TASKS:

@@ -10,6 +10,7 @@ import numpy as np
 
 from tagger.arrays import Array
 from tagger.corpora.column import Column
+from tagger.corpora.pairs import is_frame
 from tagger.errors import TaggerError
 
 _NEEDLESS_END = re.compile(r"\.0?\Z")  # pandas writes 1 as 1.0 in a column that has gaps.
@@ -26,7 +27,7 @@ class Documents:
         """From (text, label) pairs. A label that is a whole number is taken as its digits."""
         if isinstance(pairs, Documents):
             return pairs
-        if hasattr(pairs, "columns"):
+        if is_frame(type(pairs)):
             raise TaggerError('expected (text, label) pairs, not a table. Give zip(table["text"], table["label"]).')
         if isinstance(pairs, str) or not isinstance(pairs, Iterable):
             raise TaggerError(
@@ -71,7 +72,7 @@ def texts_of(given: Documents | Iterable[str]) -> Sequence[str]:
         return given.texts
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise TaggerError(f"expected a list of texts, not {type(given).__name__}. Put a single text in a list.")
-    if isinstance(given, Mapping) or hasattr(given, "columns"):  # Iterating would give the columns' names.
+    if isinstance(given, Mapping) or is_frame(type(given)):  # Iterating would give the columns' names.
         raise TaggerError('expected a list of texts, not a table. Give one column, as in table["text"].')
     texts = list(given)
     if not all(issubclass(kind, str) for kind in set(map(type, texts))):

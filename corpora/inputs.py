@@ -3,10 +3,12 @@
 import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from io import TextIOBase
 from pathlib import Path
 from typing import NamedTuple, TypeGuard
 
 from tagger.corpora.catalogue import resolved
+from tagger.corpora.pairs import is_frame
 from tagger.corpora.registry import Format, format_named, formats
 from tagger.corpora.source import STANDARD, Location, standard_input
 from tagger.errors import TaggerError, log
@@ -31,7 +33,7 @@ def locations_of(source: Location | Iterable[Location], hint: str) -> list[Locat
     """One or several, as a list. `hint` is for a caller who gave the data itself."""
     given = [source] if is_location(source) or not isinstance(source, Iterable) else list(source)
     locations = [each for each in given if is_location(each)]
-    if not given or len(locations) < len(given):
+    if not given or len(locations) < len(given) or isinstance(source, TextIOBase) or is_frame(type(source)):
         raise TaggerError(f"expected one or more paths or binary streams. {hint}")
     return locations
 

@@ -1,6 +1,7 @@
 """Checks sentences given as Python values, and gathers them into columns."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from typing import Any, TypeAlias
 
 from tagger.arrays import Offsets, offsets_of
@@ -11,10 +12,26 @@ from tagger.errors import TaggerError
 Sample: TypeAlias = tuple[Sequence[str], Sequence[str | None] | None]
 
 
-def listed(values: object, what: str) -> list[Any]:
+def is_list_like(kind: type) -> bool:
+    """A mapping or a data frame would give its keys, and a set would give its items in any order."""
+    is_other = issubclass(kind, str | bytes | Mapping | set | frozenset) or is_frame(kind)
+    return issubclass(kind, Iterable) and not is_other
+
+
+def is_frame(kind: type) -> bool:
+    return hasattr(kind, "columns")
+
+
+def listed(values: Any, what: str) -> list[Any]:
     if isinstance(values, list):
         return values
-    if isinstance(values, str | bytes | Mapping | set) or not isinstance(values, Iterable):
+    if is_frame(type(values)):
+        raise TaggerError(
+            f'{what} must be a list, not a table. Take its columns, as in zip(df["tokens"], df["labels"]).'
+        )
+    if isinstance(values, PathLike):
+        raise TaggerError(f"{what} must be a list, not a path. Open the file with `read`.")
+    if not is_list_like(type(values)):
         kind = "string" if isinstance(values, str) else type(values).__name__
         raise TaggerError(f"{what} must be a list, not the {kind} {values!r:.60}")
     return list(values)
@@ -24,6 +41,8 @@ def columns_of(
     samples: Iterable[Sample], inputs: Mapping[str, Iterable[Sequence[str]]]
 ) -> tuple[Column, Column | None, dict[str, Column], Offsets]:
     """Words, labels, further columns and sentence offsets."""
+    if odd := [name for name, values in inputs.items() if not is_list_like(type(values))]:
+        raise TaggerError(f"{odd[0]}= is not an option of this call, nor a column with a list for each sentence.")
     sentences, labels = [], []
     for number, sample in enumerate(listed(samples, "the data, as (tokens, labels) pairs,"), 1):
         pair = listed(sample, f"sentence {number}, as a (tokens, labels) pair,")

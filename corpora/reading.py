@@ -1,5 +1,6 @@
 """Reading a corpus in any registered format."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from tagger.corpora.tasks import SPAN_TASKS, check_task
 from tagger.errors import TaggerError, log
 
 LONG_SENTENCE = 200
+SEVERAL_LABELS = re.compile(r"""\[['"].*['"]\]|\[\d+(,? +\d+)+\]|(O|[BI]-\S+)( (O|[BI]-\S+))+""")
 
 
 def read(
@@ -43,6 +45,11 @@ def read(
     for each in inputs_of(source, format):
         with collector_paused():
             name, chosen, corpus, taken = read_as_written(each, format, encoding, options)
+        if corpus.labels is not None and corpus.labels.mostly(SEVERAL_LABELS.fullmatch):
+            raise TaggerError(
+                f"{corpus.place(0)}: each row holds the labels of a whole sentence. Give a token a row, or JSON "
+                """lines with lists of tokens and labels, as pandas writes with to_json(orient="records")."""
+            )
         if corpus.labels is not None and (partial or unknown_label is not None):
             corpus = replace(corpus, labels=with_unknowns(corpus.labels, task or corpus.task, unknown_label))
         corpus = corpus.settled(task or corpus.task, strict=strict, scheme=scheme)

@@ -9,7 +9,7 @@ from typing import IO
 
 from tagger.corpora import schemes
 from tagger.corpora.column import Column
-from tagger.corpora.corpus import Corpus
+from tagger.corpora.corpus import Corpus, need_corpus
 from tagger.corpora.outputs import data_output
 from tagger.corpora.registry import format_for, format_named
 from tagger.corpora.source import BOM, STANDARD
@@ -33,6 +33,7 @@ def write(
     The format is by default the one that the path's ending shows, or else conll. A format of several files
     shows `check` each path before it writes any.
     """
+    need_corpus(corpus, "write")
     shown = format_for(str(target)) if isinstance(target, str | os.PathLike) else None
     chosen = shown if shown and not format else format_named(format or "conll")
     if corpus.labels is not None and UNKNOWN in corpus.labels.vocabulary and corpus.task in SPAN_TASKS:

@@ -1,9 +1,11 @@
 """Lowers a generator that is written as a plain function, of a word or of a position, to a template."""
 
 import inspect
+import re
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,8 @@ from tagger.features.templates import Attribute, Derived, Template
 
 _TERMINATOR, _ESCAPE = "\0", "\1"
 _ESCAPED = {ord(_TERMINATOR): _ESCAPE + "0", ord(_ESCAPE): _ESCAPE + "1"}
+
+_is_training = ContextVar("is_training", default=False)
 
 
 def as_class(function: Callable[..., object]) -> type:
@@ -43,9 +47,24 @@ def values_of(result: object) -> Sequence[str]:
     """What a function returned, as strings. None and False stand for no value."""
     if isinstance(result, str):
         return (result,)
+    if _is_training.get() and isinstance(result, Mapping | re.Match):
+        raise TaggerError(
+            f"a generator returned a {type(result).__name__}, whose values would not become features. Return "
+            "strings, as in [f'{key}={value}' for key, value in found.items()], or bool(match)."
+        )
     items = result if isinstance(result, Iterable) else (result,)
     values = [str(item) for item in items if item is not None and item is not False and item is not np.False_]
     return sorted(values) if isinstance(result, set | frozenset) else values  # A set's order changes from run to run.
+
+
+@contextmanager
+def refusing_slips() -> Iterator[None]:
+    """Around training. A saved model gets from its generators whatever it learned from."""
+    token = _is_training.set(True)
+    try:
+        yield
+    finally:
+        _is_training.reset(token)
 
 
 @contextmanager

@@ -82,7 +82,8 @@ def _joined(sentences: Sequence[Sequence[str]], count: int, as_typed: bool) -> S
         text = "\0".join(tokens)
     except TypeError:
         odd = next(token for token in tokens if not isinstance(token, str))
-        raise TaggerError(f"a token must be a string, not {odd!r}. For several sentences use tag_many.") from None
+        remedy = "For several sentences use tag_many, and for a corpus use predict."
+        raise TaggerError(f"a token must be a string, not {odd!r:.60}. {remedy}") from None
     if not (as_typed or unicodedata.is_normalized("NFC", text)):
         return _composed(Strings.of(tokens))
     chars = code_points(text)

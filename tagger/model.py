@@ -11,6 +11,7 @@ from tagger.arrays import Floats
 from tagger.batch import Batch
 from tagger.corpora import Corpus, Span, Spans, read, schemes
 from tagger.corpora.catalogue import file_of
+from tagger.corpora.corpus import need_corpus
 from tagger.corpora.tasks import UPOS
 from tagger.engine.confidence import MOST_PATHS
 from tagger.engine.labels import TAGS
@@ -166,9 +167,7 @@ class Model(LinearModel):
         return file_content(self)
 
     def _batch(self, data: Corpus | Batch) -> Batch:
-        if not isinstance(data, Corpus | Batch):
-            raise TaggerError(f"this takes a Corpus, not {type(data).__name__}. Make one with `read` or `Corpus.of`.")
-        return data if isinstance(data, Batch) else Batch.of(data, self.inputs)
+        return data if isinstance(data, Batch) else Batch.of(need_corpus(data, "this"), self.inputs)
 
     def _sentence(
         self,

@@ -10,6 +10,7 @@ from tagger.annotation import Annotation
 from tagger.batch import Batch, strings_of
 from tagger.corpora import Column, Spans
 from tagger.engine.labels import TAGS
+from tagger.engine.lists import checked_sentences
 from tagger.engine.steering import Steering
 from tagger.errors import TaggerError
 from tagger.families import need_tokens
@@ -63,7 +64,7 @@ class Pipeline:
 
     def tag(self, tokens: Tokens, **columns: Tokens) -> list[list[str]]:
         """For each model, one label per token."""
-        results = []
+        results, ([tokens], _) = [], checked_sentences([tokens])  # As a list, since an iterator serves only once.
         for model in self.models:
             options: dict[str, Any] = {**self._steering(model), **columns}
             columns[model.task] = labels = model.tag(tokens, **options)

@@ -9,6 +9,7 @@ import numpy as np
 from tagger.arrays import Offsets, group_offsets, offsets_of
 from tagger.batch import Batch
 from tagger.collector import collector_paused
+from tagger.corpora.pairs import is_list_like
 from tagger.engine.decoder import Decoder
 from tagger.errors import TaggerError
 from tagger.threads import map_in_threads
@@ -59,7 +60,7 @@ def checked_sentences(
     """The sentences as a list, and their lengths."""
     sentences = list(given) if isinstance(given, Iterable) else [given]
     kinds = set(map(type, sentences))
-    if isinstance(given, str) or any(issubclass(kind, str | bytes) or not issubclass(kind, Iterable) for kind in kinds):
+    if isinstance(given, str) or not all(map(is_list_like, kinds)):
         if column:
             raise TaggerError(f"{column}= is not an option of this call, nor a column with a value for each token")
         raise TaggerError("a sentence must be a list of tokens. For raw text use `annotate`; for one sentence, `tag`.")

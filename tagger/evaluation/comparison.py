@@ -1,19 +1,24 @@
 """Scores of one corpus or file against another, once it is sure that they hold the same tokens."""
 
 import unicodedata
+from contextlib import suppress
 from functools import partial
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tagger.corpora import Column, Corpus, read
 from tagger.corpora.catalogue import with_split
-from tagger.corpora.source import Location
+from tagger.corpora.corpus import need_corpus
+from tagger.corpora.source import Location, suffix_of
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.errors import TaggerError
 from tagger.evaluation.labels import same_strings, score_labels
 from tagger.evaluation.scores import Scores
 
+_LAYERS = ({"task": "pos", "label": "xpos"}, {"task": "ner"}, {"task": "chunk"})
 _REMEDY = "Both must hold the same tokens in the same sentences."
 
 
@@ -22,6 +27,7 @@ def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
 
     `strict` gives no span to a stray I-. Reading a file repairs those, so score files strictly with `score_files`.
     """
+    gold, predicted = need_corpus(gold, "score"), need_corpus(predicted, "score")
     if gold.labels is None or predicted.labels is None:
         side = "gold" if gold.labels is None else "predicted"
         raise TaggerError(f"the {side} data has no labels to score. If it has a label column, name it with --columns.")
@@ -37,10 +43,28 @@ def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
 
 
 def score_files(gold: Location, predicted: Location, *, strict: bool = False, **options: Any) -> Scores:
-    """Read both files with `read`'s options, and score them. The gold file settles the task."""
+    """Read both files with `read`'s options, and score them. The gold file settles the task.
+
+    Of the layers of CoNLL-U, the first in which the files differ is scored: a tagger leaves the others as they were.
+    """
+    scores = _scored(gold, predicted, strict, options)
+    may_choose = options.get("label") is None and all(map(_is_conllu_file, (gold, predicted)))
+    for layer in _LAYERS if may_choose and scores.accuracy == 1 else ():
+        if options.get("task") in (None, layer["task"]):
+            with suppress(TaggerError):  # The files lack this layer.
+                if (other := _scored(gold, predicted, strict, options | layer)).accuracy < 1:
+                    return other
+    return scores
+
+
+def _is_conllu_file(location: Location) -> bool:
+    return isinstance(location, str | PathLike) and suffix_of(location) == ".conllu" and Path(location).is_file()
+
+
+def _scored(gold: Location, predicted: Location, strict: bool, options: dict[str, Any]) -> Scores:
     expected = read(with_split(gold, "test"), **options)
     # In IOB1 and IO a span rightly opens with I-, so what is stray depends on the gold file's scheme.
-    options |= {"task": expected.task, "scheme": expected.scheme if strict else None}
+    options = options | {"task": expected.task, "scheme": expected.scheme if strict else None}
     return score(expected, read(predicted, strict=strict, **options), strict=strict)
 
 

@@ -9,6 +9,7 @@ from sklearn.exceptions import NotFittedError
 
 from tagger.arrays import Array, Offsets
 from tagger.corpora import Column
+from tagger.corpora.pairs import is_list_like
 from tagger.errors import TaggerError
 
 StringLists: TypeAlias = Iterable[Sequence[str]]  # The tokens, or the labels, of each sentence.
@@ -27,7 +28,7 @@ def check_fitted(estimator: object, attribute: str) -> None:
 def label_lists(y: StringLists, lengths: list[int] | None, other: str = "X", name: str = "y") -> list[list[str]]:
     """`y` as lists, which must be as long as the sequences of `other`."""
     given = list(y) if isinstance(y, Iterable) else [y]
-    if any(issubclass(kind, str | bytes) or not issubclass(kind, Iterable) for kind in set(map(type, given))):
+    if not all(map(is_list_like, set(map(type, given)))):
         raise TaggerError(f"{name} must hold a list of strings for each sequence")
     sequences = list(map(list, given))
     if lengths is not None and len(sequences) != len(lengths):

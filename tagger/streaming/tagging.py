@@ -82,7 +82,8 @@ class _Tagging:
     def gives_back(self) -> bool:
         """Whether the output is the input's own lines, with the predictions added."""
         known = None if self.format in TEXT_FORMATS else formats()[self.format]
-        return bool(known and known.stream and known.gives_back and self.to in (None, self.format))
+        is_wanted = self.to in (None, self.format) or (self.to, self.format) == ("tsv", "conll")
+        return bool(known and known.stream and known.gives_back and is_wanted)
 
     def of_text(self, file: Source, documents: bool) -> Jobs:
         if needed := self.pipeline.inputs:

@@ -96,6 +96,7 @@ WRITERS = {
     writer.name: writer
     for writer in (
         Writer("conll", write_conll),
+        Writer("tsv", write_conll),
         Writer("conllu", write_conllu, not_in_label=r"[\t\n]|\A_\Z|\A[BI]-.*\|"),
         Writer("opennlp", write_opennlp, is_inline=True, not_in_label=r"[:>\s]", not_in_word=NOT_A_WORD),
         Writer("jsonl", write_jsonl, not_in_label=r"\0", not_in_word="", shows_confidence=True),
@@ -120,7 +121,7 @@ def unlabelled_writer(name: str | None, tasks: Collection[str]) -> Writer:
     """For models that only cut text."""
     if name is None:
         return Writer("tokens", write_tokens) if TOKENIZE in tasks else Writer("sentences", write_sentences)
-    if name not in ("conll", "conllu", "jsonl"):
+    if name not in ("conll", "tsv", "conllu", "jsonl"):
         raise TaggerError(
             f"these models give no labels to write as {name!r}. Leave out --to, or choose conll, conllu or jsonl."
         )

@@ -18,6 +18,7 @@ from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.errors import TaggerError, log
 from tagger.features import ChunkerContext, OutcomeHistory
 from tagger.features.characters import kind
+from tagger.features.custom import refusing_slips
 from tagger.features.registry import generators_in
 from tagger.features.sets import FeatureSpec, feature_set
 from tagger.features.templates import WORD, Generator
@@ -123,7 +124,8 @@ class Examples:
         """Of every feature, but those that read a label which is not certain."""
         if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents and not self.start:
             log.warning("The data marks no documents, so generators such as PreviousMap have nothing to learn from.")
-        index = FeatureIndex(self.compiled, self.batch, self.visible_labels, self.outcomes)
+        with refusing_slips():
+            index = FeatureIndex(self.compiled, self.batch, self.visible_labels, self.outcomes)
         if self.label_sets is None or not self.compiled.stages & (ADAPTIVE | HISTORY):
             return index
         everything = np.arange(len(index))

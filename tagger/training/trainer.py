@@ -1,6 +1,6 @@
 """The public `train`. It settles the task, and hands over to the trainer of that task's family."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -91,6 +91,7 @@ def train(
     - for documents: weighting; for trees: head_rules.
     """
     options, earlier = Options.popped(keywords), as_model(start)
+    data = list(data) if isinstance(data, Iterator) or hasattr(data, "dtype") else data  # So that its kind shows.
     task, family = settled_task(task, earlier, data, dev)
     data = fetched(data, "train", task)
     if family is TOKENS:

@@ -8,6 +8,7 @@ from tagger.cli.inputs import read_gold
 from tagger.cli.outputs import print_report
 from tagger.cli.streams import STANDARD, check_writable
 from tagger.errors import TaggerError, log
+from tagger.families import TOKENS, family_of
 
 
 def command(
@@ -45,7 +46,9 @@ def command(
     loaded = tagger.load(model)
     gold = read_gold(loaded, data, "test", reading)
     if html is None:
-        print_report(loaded.evaluate(gold, threads=threads, **steering._asdict()), json)
+        print_report(scores := loaded.evaluate(gold, threads=threads, **steering._asdict()), json)
+        if scores.accuracy == 1 and family_of(loaded.task) is TOKENS:
+            log.info("Every label agrees. If `tagger tag` wrote this data, name the gold labels with --columns.")
         return
     seen = read_gold(loaded, train, "train", reading) if train else None
     found = tagger.report(loaded, gold, train=seen, threads=threads, **steering._asdict())

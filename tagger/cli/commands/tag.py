@@ -14,7 +14,11 @@ if TYPE_CHECKING:
     from tagger import Model
     from tagger.corpora.source import Location
 
-NAMED_OUTPUTS = {".conll": "conll", ".conllu": "conllu", ".jsonl": "jsonl", ".csv": "csv"}
+NAMED_OUTPUTS = {
+    **{f".{name}": name for name in ("conll", "conllu", "jsonl", "csv", "tsv")},
+    **dict.fromkeys((".iob", ".iob2", ".bio"), "conll"),
+    **dict.fromkeys((".json", ".ndjson"), "jsonl"),
+}
 
 
 def command(
