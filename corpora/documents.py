@@ -1,6 +1,5 @@
 """Whole texts, each with one label."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,8 +11,6 @@ from tagger.arrays import Array
 from tagger.corpora.column import Column
 from tagger.corpora.pairs import is_frame
 from tagger.errors import TaggerError
-
-_NEEDLESS_END = re.compile(r"\.0?\Z")  # pandas writes 1 as 1.0 in a column that has gaps.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,7 +55,8 @@ def categories(names: Sequence[str]) -> Column:
     labels = Column.of(names).map(lambda label: unicodedata.normalize("NFC", label))
     firsts: dict[str, str] = {}
     for label in labels.vocabulary:
-        first = firsts.setdefault(_NEEDLESS_END.sub("", unicodedata.normalize("NFKC", label).casefold().strip()), label)
+        plain = unicodedata.normalize("NFKC", label).casefold().strip().rstrip(".")
+        first = firsts.setdefault(plain.removesuffix(".0"), label)  # pandas writes 1 as 1.0 in a column with gaps.
         if first != label:
             raise TaggerError(
                 f"the labels {first!r} and {label!r} differ only in how they are typed. "
