@@ -186,9 +186,9 @@ def _jsonl(file: Source, wanted: Titles) -> Iterator[Record]:
         fields = {key.lower(): value for key, value in record.items()}
         text = next((fields[name] or "" for name in TEXT_NAMES if name in fields), None)
         label = fields.get(label_title(fields, wanted, place) or "")
-        label = label[0] if isinstance(label, list) and len(label) == 1 else label  # As doccano writes it.
+        label = label_name(label[0] if isinstance(label, list) and len(label) == 1 else label)  # doccano lists it.
         if isinstance(text, dict):
             raise TaggerError(f'{place}: this object holds whole columns. In pandas, write it with orient="records".')
-        if not isinstance(text, str) or (wanted and label_name(label) is None):
+        if not isinstance(text, str) or (wanted and label is None):
             raise TaggerError(f'{place}: expected a "text" and one "label". Give both in each record.')
-        yield place.line, text, label_name(label) or ""
+        yield place.line, text, label or ""

@@ -3,7 +3,6 @@
 import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from io import TextIOBase
 from pathlib import Path
 from typing import NamedTuple, TypeGuard
 
@@ -33,7 +32,7 @@ def locations_of(source: Location | Iterable[Location], hint: str) -> list[Locat
     """One or several, as a list. `hint` is for a caller who gave the data itself."""
     given = [source] if is_location(source) or not isinstance(source, Iterable) else list(source)
     locations = [each for each in given if is_location(each)]
-    if not given or len(locations) < len(given) or isinstance(source, TextIOBase) or is_frame(type(source)):
+    if not given or len(locations) < len(given) or isinstance(source, io.TextIOBase) or is_frame(type(source)):
         raise TaggerError(f"expected one or more paths or binary streams. {hint}")
     return locations
 

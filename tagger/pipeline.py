@@ -64,7 +64,8 @@ class Pipeline:
 
     def tag(self, tokens: Tokens, **columns: Tokens) -> list[list[str]]:
         """For each model, one label per token."""
-        results, ([tokens], _) = [], checked_sentences([tokens])  # As a list, since an iterator serves only once.
+        [tokens], _ = checked_sentences([tokens])  # As a list, since an iterator serves only once.
+        results = []
         for model in self.models:
             options: dict[str, Any] = {**self._steering(model), **columns}
             columns[model.task] = labels = model.tag(tokens, **options)

@@ -74,6 +74,7 @@ class FeatureIndex:
         self._features = self._features.take(chosen)
 
     def part(self, sentences: Flags) -> "FeatureIndex":
+        """As `keep_sentences`, on a copy."""
         part = copy(self)
         part.keep_sentences(sentences)
         return part

@@ -33,13 +33,13 @@ def write_conllu(passage: Passage, layers: Sequence[Layer]) -> bytes:
     words, sentences = passage.batch.words, np.unique(passage.batch.sentence_offsets)
     places = (np.arange(words.size) - np.repeat(sentences[:-1], np.diff(sentences))).astype(np.int32)
     ids = Column([f"{place + 1}\t" for place in range(places.max(initial=0) + 1)], places)
-    blank, opens, touches = repeated("_", words.size), *np.zeros((2, words.size + 1), np.int32)
+    opens, touches = np.zeros(words.size + 1, np.int32), np.zeros(words.size, np.int32)
     if passage.text is None:
         opens[passage.breaks] = 1
     else:
         opens[passage.batch.sentence_offsets[passage.batch.document_offsets]] = 1
-        touches[: max(words.size - 1, 0)] = words.ends[:-1] == words.starts[1:]
-    misc = Column(["_", "SpaceAfter=No"], touches[:-1])
+        touches[:-1] = words.ends[:-1] == words.starts[1:]
+    blank, misc = repeated("_", words.size), Column(["_", "SpaceAfter=No"], touches)
     predictions = (Prediction(layer.labels, layer.model.task) for layer in layers)
     fields = {conllu.MISC: misc} | conllu.fields_of(predictions, lambda: misc)
     columns = [_spelled(fields.get(at, blank), "\t".__add__) for at in range(conllu.FORM + 1, conllu.WIDTH)]

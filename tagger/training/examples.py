@@ -176,7 +176,8 @@ class Examples:
             return slice(None)
         offsets = self.corpus.sentence_offsets
         is_labelled = np.logical_or.reduceat(self.outcomes != len(self.labels), offsets[:-1])
-        index.keep_sentences(is_labelled)
+        if not is_labelled.all():  # Dropping copies every row.
+            index.keep_sentences(is_labelled)
         return is_labelled.repeat(np.diff(offsets))
 
     def _count_table(self, index: FeatureIndex, weights: Floats | None) -> tuple[CountTable, Floats]:
