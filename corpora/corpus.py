@@ -43,7 +43,7 @@ class Corpus:
     task: str | None = None  # "ner" or "chunk" for span labels, "pos" for plain tags, None without labels.
     scheme: str | None = None  # The scheme that the span labels came in.
     origins: Origins | None = None
-    texts: Texts | None = None  # The raw texts, if the tokens were cut from any. A selection has none.
+    texts: Texts | None = None  # The raw texts, if the tokens were cut from any.
     is_draft: bool = False  # Whether the labels are a model's, for an annotator to correct.
 
     @classmethod
@@ -180,7 +180,7 @@ class Corpus:
             document_offsets=document_offsets,
             columns={name: column.take(tokens) for name, column in self.columns.items()},
             origins=self.origins and Origins(self.origins.files.take(tokens), self.origins.lines[tokens]),
-            texts=None,
+            texts=self.texts and self.texts.take(tokens),
         )
 
     def with_labels(self, labels: Column, task: str | None = None) -> "Corpus":

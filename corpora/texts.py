@@ -1,5 +1,6 @@
 """The raw texts that a corpus was cut from, kept so that they can be written back unchanged."""
 
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,24 @@ class Texts(NamedTuple):
     token_offsets: Offsets  # Which tokens each text has.
     starts: Offsets  # Per token, in characters of its own text.
     ends: Offsets
+
+    @property
+    def owners(self) -> Offsets:
+        """The text of each token."""
+        return np.repeat(np.arange(len(self.strings)), np.diff(self.token_offsets))
+
+    def take(self, tokens: Offsets) -> "Texts":
+        """The texts of these tokens. A text that loses tokens loses their characters too, or its spans would be
+        missing from it; each run of tokens that is left becomes a text."""
+        owners = self.owners[tokens]
+        firsts = np.flatnonzero((np.diff(tokens, prepend=-2) != 1) | (np.diff(owners, prepend=-1) != 0))
+        offsets, chosen = np.append(firsts, len(tokens)), owners[firsts]
+        first, last = tokens[firsts], tokens[offsets[1:] - 1]
+        lefts = np.where(first == self.token_offsets[chosen], 0, self.starts[first])
+        rights = np.where(last + 1 == self.token_offsets[chosen + 1], sys.maxsize, self.ends[last])
+        bounds, shifts = np.column_stack([chosen, lefts, rights]).tolist(), np.repeat(lefts, np.diff(offsets))
+        strings = [self.strings[text][left:right] for text, left, right in bounds]
+        return Texts(strings, offsets, self.starts[tokens] - shifts, self.ends[tokens] - shifts)
 
     @classmethod
     def concatenate(cls, parts: Sequence["Texts | None"]) -> "Texts | None":

@@ -19,7 +19,7 @@ from tagger.engine.steering import UNSTEERED, Steering
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.features.templates import Generator
-from tagger.text import Conventions
+from tagger.text import Conventions, Cutter
 from tagger.threads import map_in_threads
 from tagger.trained import Trained
 
@@ -35,7 +35,7 @@ class LinearModel(Trained):
     label_set: LabelSet
     weights: Weights
     beam: int = 0  # 0: the model is a chain, and is decoded exactly.
-    conventions: Conventions = field(default_factory=Conventions)  # How raw text is cut.
+    cutter: Cutter = field(default_factory=Cutter)
     record: Mapping[str, Any] = field(default_factory=dict)
     probe: Mapping[str, Any] = field(default_factory=dict)  # What its user's own generators gave on a few words.
     quirks: Quirks = field(default_factory=Quirks)
@@ -45,6 +45,11 @@ class LinearModel(Trained):
     def labels(self) -> list[str]:
         """The labels that `tag` can give."""
         return list(dict.fromkeys(self.label_set.public))
+
+    @property
+    def conventions(self) -> Conventions:
+        """Where the rules cut tokens for this model."""
+        return self.cutter.conventions
 
     @property
     def sizes(self) -> str:

@@ -23,7 +23,6 @@ from tagger.evaluation import Scores, score_labels
 from tagger.evaluation.labels import check_shared_labels
 from tagger.linear import CONTEXT_TOKENS as CONTEXT_TOKENS
 from tagger.linear import LinearModel
-from tagger.text import segment
 from tagger.threads import map_in_threads
 
 
@@ -120,7 +119,7 @@ class Model(LinearModel):
             raise TaggerError(
                 f"annotate takes raw text, not {type(text).__name__}. For tokens use `tag` or `tag_many`."
             )
-        batch = segment(text, self.conventions)
+        batch = self.cutter.cut(text, threads=threads)
         labels, spans = self.label_and_find(batch, threshold=threshold, bias=bias, threads=threads)
         return Annotation(text, batch.words.starts, batch.words.ends, batch.sentence_offsets, labels, spans)
 

@@ -1,6 +1,7 @@
 """Several models over the same tokens, each seeing what those before it found."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
@@ -15,10 +16,9 @@ from tagger.engine.steering import Steering
 from tagger.errors import TaggerError
 from tagger.families import need_tokens
 from tagger.model import CONTEXT_TOKENS, Model, Tokens
-from tagger.segmenters.cascade import recut
 from tagger.segmenters.segmenter import Segmenter
 from tagger.storage import load
-from tagger.text import Conventions, segment
+from tagger.text import Conventions, Cutter
 
 
 class Pipeline:
@@ -53,9 +53,14 @@ class Pipeline:
         return tuple(dict.fromkeys(needed))
 
     @property
+    def cutter(self) -> Cutter:
+        """The cutter of the first model that has more than conventions, or else of the first, with the segmenters."""
+        own = min((model.cutter for model in self.models), key=lambda cutter: cutter.is_plain, default=Cutter())
+        return replace(own, segmenters={**own.segmenters, **self.segmenters})
+
+    @property
     def conventions(self) -> Conventions:
-        """The rules cut raw text as the first model's training data was."""
-        return self.models[0].conventions if self.models else Conventions()
+        return self.cutter.conventions
 
     @property
     def context_tokens(self) -> int:
@@ -79,7 +84,7 @@ class Pipeline:
         """
         if not isinstance(text, str):
             raise TaggerError(f"annotate takes raw text, not {type(text).__name__}. For tokens use `tag`.")
-        batch = recut(segment(text, self.conventions), self.segmenters, threads)
+        batch = self.cutter.cut(text, threads=threads)
         (_, starts, ends), sentences = batch.words, batch.sentence_offsets
         if not self.models:
             found = [(Column([""], np.zeros(len(starts), np.int32)), Spans.of([]))]

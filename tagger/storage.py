@@ -19,7 +19,7 @@ from tagger.features.registry import build, describe, generators_in
 from tagger.features.settings import are_all, check_fields
 from tagger.kernels.viterbi import END
 from tagger.model import Model
-from tagger.text import Conventions
+from tagger.text import Conventions, Cutter
 from tagger.trained import AnyTrained, Trained
 
 AnyModel = TypeVar("AnyModel", bound=Model)
@@ -119,7 +119,7 @@ def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: typ
         labels,
         unpack(arrays, len(labels)),
         manifest["beam"],
-        conventions,
+        Cutter(conventions),
         manifest["record"],
         manifest["probe"],
         replace(quirks, word_tags={word: tuple(tags) for word, tags in quirks.word_tags.items()}),

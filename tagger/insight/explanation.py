@@ -18,7 +18,6 @@ from tagger.insight.lookup import numbers_of, row_of
 from tagger.insight.rivals import Rival, beam_rivals, chain_rivals
 from tagger.model import Model, Tokens
 from tagger.terminal import aligned, printable
-from tagger.text import segment
 from tagger.trained import task_of
 
 MOST_TOKENS = 1000
@@ -110,7 +109,7 @@ def _batch_of(model: Model, tokens: Tokens | str, columns: Mapping[str, Tokens])
     if isinstance(tokens, str):
         if columns:
             raise TaggerError("input columns need the sentence as a list of tokens, not as raw text")
-        return segment(tokens, model.conventions)
+        return model.cutter.cut(tokens)
     return batch_of_one(tokens, columns, True)
 
 

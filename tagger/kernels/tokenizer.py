@@ -159,7 +159,7 @@ def _compound_end(chars: Chars, traits: Traits, lexicon: Lexicon, splits: Splits
 
 
 @subroutine
-def _cluster_end(chars: Chars, traits: Traits, start: int) -> int:
+def cluster_end(chars: Chars, traits: Traits, start: int) -> int:
     """One character as a reader sees it: with its marks, or a flag, or emoji that are joined."""
     end = start + 1
     if at(chars, traits, start) & at(chars, traits, end) & FLAG_HALF:
@@ -195,7 +195,7 @@ def _symbol_end(chars: Chars, traits: Traits, lexicon: Lexicon, splits: Splits, 
     while char & after & STOP or (char & REPEATS and after == char):
         start += 1
         after = at(chars, traits, start + 1)
-    return _cluster_end(chars, traits, start)
+    return cluster_end(chars, traits, start)
 
 
 @kernel

@@ -15,7 +15,7 @@ from tagger.errors import TaggerError
 from tagger.features.sets import FeatureSpec
 from tagger.learners.problem import Solution
 from tagger.model import Model
-from tagger.text import Conventions
+from tagger.text import Conventions, Cutter
 from tagger.training.calibration import temperature_for
 from tagger.training.choices import Options
 from tagger.training.continuing import corrected
@@ -77,14 +77,14 @@ def fit(
     index = examples.full_index() if index is None else index
     problem = examples.problem(index, options.cutoff, options.selection)
     words = corpus.words
-    conventions = start.conventions if start else Conventions.of(words.vocabulary, np.bincount(words.ids))
+    cutter = start.cutter if start else Cutter(Conventions.of(words.vocabulary, np.bincount(words.ids)))
 
     def model_of(solution: Solution) -> Model:
         beam = 0 if is_chain else options.beam or (start.beam if start else DEFAULT_BEAM)
         weights = solution.kept_weights(index.names)
         if start:
             weights = corrected(start.weights, weights, len(examples.labels))
-        return Model(str(corpus.task), examples.features, examples.labels, weights, beam, conventions)
+        return Model(str(corpus.task), examples.features, examples.labels, weights, beam, cutter)
 
     if not is_chain:
         problem = problem.token_by_token()
