@@ -1,8 +1,12 @@
 """Checks sentences given as Python values, and gathers them into columns."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from numbers import Real
 from os import PathLike
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from tagger.arrays import Offsets, offsets_of
 from tagger.corpora.column import Column
@@ -35,6 +39,18 @@ def listed(values: Any, what: str) -> list[Any]:
         kind = "string" if isinstance(values, str) else type(values).__name__
         raise TaggerError(f"{what} must be a list, not the {kind} {values!r:.60}")
     return list(values)
+
+
+def is_missing(value: object) -> bool:
+    """None, NaN, or the NA of pandas."""
+    return value is None or type(value).__name__ == "NAType" or (isinstance(value, Real) and value != value)
+
+
+def cell_text(value: Any) -> Any:
+    """A number in an input column as a file would spell it, with 12.0 as 12. Other values are left alone."""
+    if is_missing(value):
+        return "_"
+    return str(value).removesuffix(".0") if isinstance(value, Real | Decimal | np.bool_) else value
 
 
 def columns_of(
@@ -74,6 +90,7 @@ def flatten(sentences: list[Any], lengths: list[int], what: str) -> Column:
         try:
             "".join(values)  # The quickest check that all are strings.
         except TypeError:
+            values = values if what in ("tokens", "labels") else list(map(cell_text, values))
             values = [UNKNOWN if value is None and what == "labels" else value for value in values]
             if bad := [value for value in values if not isinstance(value, str)]:
                 raise TaggerError(f"sentence {number}: the {what} must be strings, but one is {bad[0]!r:.60}") from None

@@ -11,8 +11,10 @@ from tagger.features.document import *
 from tagger.features.gazetteer import *
 from tagger.features.language import *
 from tagger.features.lexicons import *
+from tagger.features.numbers import *
 from tagger.features.opennlp import *
 from tagger.features.outcomes import *
+from tagger.features.regexes import *
 from tagger.features.registry import generator as generator
 from tagger.features.sentence import *
 from tagger.features.templates import Attribute as Attribute

@@ -12,6 +12,7 @@ from tagger.errors import TaggerError
 from tagger.features.bags import Bag
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window, templates_of
 from tagger.features.document import Mention
+from tagger.features.numbers import NumericColumn
 from tagger.features.opennlp import ChunkerContext
 from tagger.features.outcomes import EarlierLabel, OutcomeHistory, PreviousMap, PreviousOutcome, TagHistory
 from tagger.features.registry import build, check_names, describe
@@ -80,17 +81,28 @@ def _tags() -> list[Generator]:
     ]
 
 
-def _ner(corpus: Corpus, history: list[Generator]) -> Generator:
+def _columns(corpus: Corpus, set_name: str) -> list[Generator]:
+    """For the input columns that the user gave. A file's tags are read unasked, and raw text would lack them."""
+    found: list[Generator] = []
+    for name, column in corpus.columns.items():
+        if name != "pos":
+            found.append(NumericColumn.of(name, column) or Window(InputColumn(name), 1, 1))
+        elif corpus.origins is None and set_name != "chunk":  # That set always reads them.
+            found += _tags()
+    return found
+
+
+def _ner(corpus: Corpus, more: list[Generator]) -> Generator:
     further = (Infix(4), At(Normal(), -3), At(Normal(), 3))
-    return Features(*_words(), *further, *(_mentions() if corpus.has_documents else ()), *history)
+    return Features(*_words(), *further, *(_mentions() if corpus.has_documents else ()), *more)
 
 
-def _chunk(corpus: Corpus, history: list[Generator]) -> Generator:
-    return Features(*_words(), *(_tags() if "pos" in corpus.columns else ()), *history)
+def _chunk(corpus: Corpus, more: list[Generator]) -> Generator:
+    return Features(*_words(), *(_tags() if "pos" in corpus.columns else ()), *more)
 
 
-def _pos(corpus: Corpus, history: list[Generator]) -> Generator:
-    return Features(*_words(), *_affixes(), *history)
+def _pos(corpus: Corpus, more: list[Generator]) -> Generator:
+    return Features(*_words(), *_affixes(), *more)
 
 
 OPENNLP_POS = (
@@ -103,7 +115,7 @@ OPENNLP_POS = (
 )
 
 
-def _opennlp(corpus: Corpus, history: list[Generator]) -> Generator:
+def _opennlp(corpus: Corpus, more: list[Generator]) -> Generator:
     if corpus.task == "pos":
         return Features(Cached(*OPENNLP_POS), TagHistory())
     if corpus.task == "chunk":
@@ -123,7 +135,7 @@ def feature_set(spec: FeatureSpec, corpus: Corpus, with_history: bool = False) -
     """
 
     def named(name: str) -> Generator:
-        return NAMED_SETS[name](corpus, _history() if with_history else [])
+        return NAMED_SETS[name](corpus, [*_columns(corpus, name), *(_history() if with_history else [])])
 
     if isinstance(spec, str) and spec in NAMED_SETS:
         return named(spec)

@@ -1,6 +1,6 @@
 """What a generator lowers itself to: templates, each joining literal text with attributes of nearby tokens."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol, TypeAlias
 
@@ -9,6 +9,7 @@ import numpy as np
 from tagger.arrays import Array
 from tagger.errors import TaggerError
 from tagger.features.wordlist import packed_text
+from tagger.patterns import Pattern
 
 WORD = "word"
 OUTCOME = "outcome"
@@ -49,6 +50,21 @@ class Listed:
         is_typed = is_shaped and rows.dtype == "uint32" and codes.dtype == "uint16" and codes.shape[1] <= MOST_CODES
         if not (is_typed and rows.max(initial=0) < len(codes) and codes.max() <= len(self.symbols)):
             raise TaggerError("a table of word classes is damaged. Train or copy the model again.")
+
+
+@dataclass(frozen=True)
+class Matching:
+    """A function of a word: `value` if the pattern matches all of it. The engine asks for many words at once."""
+
+    pattern: Pattern
+    value: str
+
+    def __call__(self, word: str) -> str | None:
+        return self.of_each([word])[0]
+
+    def of_each(self, words: Sequence[str]) -> list[str | None]:
+        """The words share one allowance of time."""
+        return [self.value if matches else None for matches in self.pattern.fullmatch(words)]
 
 
 @dataclass(frozen=True)

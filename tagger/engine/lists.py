@@ -9,7 +9,7 @@ import numpy as np
 from tagger.arrays import Offsets, group_offsets, offsets_of
 from tagger.batch import Batch
 from tagger.collector import collector_paused
-from tagger.corpora.pairs import is_list_like
+from tagger.corpora.pairs import cell_text, is_list_like
 from tagger.engine.decoder import Decoder
 from tagger.errors import TaggerError
 from tagger.threads import map_in_threads
@@ -69,4 +69,6 @@ def checked_sentences(
     lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
     if expected is not None and not np.array_equal(lengths, expected):
         raise TaggerError(f"the column {column!r} must have one value for each token")
+    if column and not set(map(type, chain.from_iterable(sentences))) <= {str}:
+        sentences = [list(map(cell_text, values)) for values in sentences]
     return sentences, lengths

@@ -72,12 +72,14 @@ class Examples:
         _check_tokens(corpus)
         if start is not None:
             check_start(start, further or features, scheme)
+            _check_columns(corpus, start.features)
             gold = gold_of(corpus, corpus.labels, start.label_set.scheme, start.label_set.outcomes)
             if new := [label for label in dict.fromkeys(gold.labels.public) if label not in start.labels]:
                 log.info(f"New to the start model: {', '.join(new[:12])}{', ...' * (len(new) > 12)}")
             return cls(corpus, start.features, *gold, weights, start)
         spec = corpus.task if features is None else features
         generators = feature_set([spec, *further] if further else spec, corpus, with_history)
+        _check_columns(corpus, generators)
         spans = next((_SCHEMES[type(each)] for each in generators_in(generators) if type(each) in _SCHEMES), "bioes")
         default = spans if corpus.task in SPAN_TASKS else TAGS
         return cls(corpus, generators, *gold_of(corpus, corpus.labels, scheme or default), weights)
@@ -233,6 +235,15 @@ def _initials(words: Column) -> Array:
     letters = Column.of([word[:1] for word in words.vocabulary])
     kinds = Column.of([kind(letter) if letter.isalpha() else "" for letter in letters.vocabulary])
     return kinds.ids.astype(np.uint8)[letters.ids][words.ids]
+
+
+def _check_columns(corpus: Corpus, features: Generator) -> None:
+    given = [name for name in corpus.columns if name != "pos"]  # Tags come with much data that does not need them.
+    if given and (unread := [name for name in given if name not in CompiledFeatures(features).inputs]):
+        raise TaggerError(
+            f"no feature reads the input column {unread[0]!r}. Leave it out, as `_` in --columns, "
+            f"or train a new model whose features include the set {corpus.task!r} or InputColumn({unread[0]!r})."
+        )
 
 
 def _check_tokens(corpus: Corpus) -> None:
