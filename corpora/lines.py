@@ -1,17 +1,22 @@
 """What the formats with one sentence a line share. A blank line between two sentences parts documents."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from functools import partial
 
 import numpy as np
 
+from tagger.arrays import Offsets
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
+from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import Piece, parts
 from tagger.corpora.rows import Rows, is_early, joined_blocks
 from tagger.corpora.source import Block, Source
+from tagger.corpora.weaving import gaps, weave
+from tagger.corpora.writer import Writer, each
 from tagger.errors import log
+from tagger.strings import Strings
 
 
 def sentence_per_line(source: Source) -> tuple[Rows, Column]:
@@ -48,11 +53,32 @@ def scan(block: Block) -> tuple[Rows, list[Column]]:
     return rows, [grid.column(np.arange(len(grid.starts)))]
 
 
-def lines_of(corpus: Corpus, items: list[str]) -> Iterator[str]:
-    if corpus.has_documents and corpus.document_count == 1:
+def spaces(passage: Passage) -> Column:
+    """The gaps that put a sentence, or a line of the input, on a line."""
+    if passage.is_whole and len(passage.breaks) == 1:
         log.warning("this format marks only the breaks between documents, so a lone document is not marked as one")
-    elif corpus.has_documents and corpus.document_offsets[1] > 1 and not is_early(corpus.document_offsets[1] + 1):
-        log.warning("the first document is too long for this format to mark it as one")
-    closers = set(corpus.document_offsets.tolist() if corpus.has_documents else [])
-    for number, (start, end) in enumerate(pairwise(corpus.sentence_offsets.tolist()), 1):
-        yield " ".join(items[start:end]) + ("\n\n" if number in closers else "\n")
+    elif passage.is_whole and len(passage.breaks):
+        first = int(np.searchsorted(passage.sentences, passage.breaks[0]))
+        if first > 1 and not is_early(first + 1):
+            log.warning("the first document is too long for this format to mark it as one")
+    return gaps(passage.size, " ", np.append(_closed_lines(passage), passage.breaks), last=" ")
+
+
+def _closed_lines(passage: Passage) -> Offsets:
+    return passage.lines[1 : len(passage.lines) - passage.is_open]
+
+
+def _write_cut(passage: Passage, *, as_tokens: bool) -> bytes:
+    """An empty line parts paragraphs, or follows each line of the input. A line break in a sentence becomes a space."""
+    offsets, empty = np.unique(passage.sentences), _closed_lines(passage) if passage.by_line else passage.breaks
+    if as_tokens:
+        return weave(passage.words, gaps(passage.size, " ", np.append(offsets[1:], empty)))
+    assert isinstance(passage.words, Strings)
+    sentences = passage.words.runs(offsets[:-1], offsets[1:])
+    line_ends = np.append(np.arange(1, len(offsets)), np.searchsorted(offsets, empty))
+    return weave(sentences, gaps(sentences.size, "", line_ends), escapes={ord("\n"): " "})
+
+
+# For text that was only cut.
+TOKENS = Writer("tokens", each(partial(_write_cut, as_tokens=True)))
+SENTENCES = Writer("sentences", each(partial(_write_cut, as_tokens=False)))

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -10,9 +11,17 @@ from typing import NoReturn
 
 from tagger.corpora import formats as package
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
 from tagger.corpora.source import Source, suffix_of
+from tagger.corpora.writer import Writer
 from tagger.errors import TaggerError
+
+# Other programs take a file of such a name for what no writer here makes.
+FOREIGN_SUFFIX = re.compile(
+    r"\.(xlsx?|od[st]|docx?|rtf|pdf|html?|xm[il]|ya?ml|spacy|parquet|arrow|feather|orc|avro|pkl|pickle|np[yz]|h5|sqlite"
+    r"|db|zip|tar|tgz|bz2|xz|zst|7z)"
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,7 @@ class Bundle:
 
     claim: Callable[[Path], Sequence[Path]]  # Given a file or folder: all files to read with it, or none if not ours.
     read: Callable[[Sequence[Path], str, Options], tuple[Corpus, str]]  # What was claimed, and its encoding.
-    write: Callable[[Corpus, Path], Mapping[Path, str]]  # The text of each file, for the path that the user named.
+    write: Callable[[Passage, Path], Mapping[Path, bytes]]  # The text of each file, for the path that the user named.
     is_pair: bool = False  # Whether any two files will do, if the user names them and the format.
 
 
@@ -54,24 +63,23 @@ class Format:
     name: str
     likeness: Callable[[Source], int]  # 0 if the source's head is not of this format; the highest wins.
     read: Callable[[Source, Options], tuple[Corpus, str]]  # Labels as written, and a few words on what was taken.
-    write: Callable[[Corpus], Iterator[str]]  # Refuses, before any text, what `read` could not give back.
+    writer: Writer | None  # None for a format that is only read.
     stream: Callable[[Source, Options], Iterator[Piece]] | None = None
     options: Sequence[str] = ()  # Which of "columns" and "label" apply.
-    has_schemes: bool = True  # False if spans are marked in some other way than by labels.
     suffixes: Sequence[str] = ()  # Endings of an output's name that choose this format.
     bundle: Bundle | None = None
     gives_back: bool = True  # Whether the pieces that `stream` gives can be rendered.
 
     @classmethod
     def of_files(
-        cls, name: str, bundle: Bundle, remedy: str, *, has_schemes: bool = True, suffixes: Sequence[str] = ()
+        cls, name: str, bundle: Bundle, remedy: str, writer: Callable[..., Writer], *, suffixes: Sequence[str] = ()
     ) -> "Format":
         """A format that has no form as one file or stream. `remedy` says what to name instead."""
 
         def refuse(*_: object) -> NoReturn:
             raise TaggerError(f"the {name} format takes more than one file. {remedy}")
 
-        return cls(name, lambda source: 0, refuse, refuse, has_schemes=has_schemes, suffixes=suffixes, bundle=bundle)
+        return cls(name, lambda source: 0, refuse, writer(name, refuse), suffixes=suffixes, bundle=bundle)
 
 
 @cache
@@ -86,10 +94,20 @@ def format_named(name: str) -> Format:
     return formats()[name]
 
 
-def format_for(output: str) -> Format | None:
-    """The format that an output's name shows, if just one does."""
-    fitting = [format for format in formats().values() if suffix_of(output) in format.suffixes]
-    return fitting[0] if len(fitting) == 1 else None
+def writer_named(name: str) -> Writer:
+    writers = {format.name: format.writer for format in formats().values() if format.writer}
+    if name not in writers:
+        raise TaggerError(f"cannot write the format {name!r}. Choose --to from {', '.join(writers)}.")
+    return writers[name]
+
+
+def format_for(output: str, to: str | None = None) -> str | None:
+    """The format that was asked for, or else the one that the output's name shows, if any."""
+    suffix = suffix_of(output)
+    shown = {suffix: format.name for format in formats().values() if format.writer for suffix in format.suffixes}
+    if FOREIGN_SUFFIX.fullmatch(suffix):
+        raise TaggerError(f"{output}: cannot write {suffix} files. End the name in one of {', '.join(shown)}.")
+    return to or shown.get(suffix)
 
 
 def format_of(source: Source) -> Format:

@@ -12,7 +12,6 @@ from tagger.corpora.column import Column, ranges
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.layout import Layout, word_position
 from tagger.corpora.pieces import Piece, Prediction, parts
-from tagger.corpora.refusals import NOT_A_FIELD, refuse
 from tagger.corpora.registry import Options
 from tagger.corpora.rows import DOCSTART, Rows, joined_blocks
 from tagger.corpora.source import Block, Source
@@ -166,16 +165,3 @@ def with_columns(head: headings.Head, cells: Cells, lines: Array, predictions: S
     is_full[0] &= not cells.block.data.startswith(b"sep=")
     ends = cells.ends[cells.firsts[is_full] + head.width - 1]
     return cells.spliced(ends, ends, Column(texts, ids[is_full]))
-
-
-def write(corpus: Corpus, delimiter: str, format: str) -> Iterator[str]:
-    named = {"word": corpus.words, **corpus.columns, **({} if corpus.labels is None else {"label": corpus.labels})}
-    for column in named.values():
-        refuse(corpus, column, rf"{NOT_A_FIELD}|\A{DOCSTART}\Z", format)
-    ids = {"sentence_id": corpus.sentence_offsets}
-    if corpus.has_documents:
-        ids = {"document_id": corpus.sentence_offsets[corpus.document_offsets], **ids}
-    yield delimiter.join(map(cell_for, [*ids, *named])) + "\n"
-    numbers = [np.repeat(np.arange(1, len(offsets)), np.diff(offsets)).tolist() for offsets in ids.values()]
-    row = delimiter.join(["{}"] * (len(ids) + len(named))) + "\n"
-    yield "".join(map(row.format, *numbers, *(column.map(cell_for).tolist() for column in named.values())))

@@ -1,8 +1,7 @@
 """Writing a corpus in any registered format."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
@@ -10,13 +9,13 @@ from typing import IO
 from tagger.corpora import schemes
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, need_corpus
-from tagger.corpora.outputs import data_output
-from tagger.corpora.registry import format_for, format_named
+from tagger.corpora.outputs import data_output, write_files
+from tagger.corpora.passage import NOWHERE, Layer, Passage
+from tagger.corpora.registry import format_for, format_named, writer_named
 from tagger.corpora.source import BOM, STANDARD
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
 from tagger.errors import TaggerError
 
-OPEN_FILES = 100
 HOLD_UNKNOWNS = ("conll", "conllu", "jsonl", "csv", "tsv", "parallel", "word_tag")
 
 
@@ -26,7 +25,7 @@ def write(
     format: str | None = None,
     *,
     scheme: str = "IOB2",
-    check: Callable[[Path], None] | None = None,
+    check: Callable[[Path], None] = lambda path: None,
 ) -> None:
     """Write a corpus to a text stream, or to a path, where it appears whole or not at all.
 
@@ -34,21 +33,29 @@ def write(
     shows `check` each path before it writes any.
     """
     need_corpus(corpus, "write")
-    shown = format_for(str(target)) if isinstance(target, str | os.PathLike) else None
-    chosen = shown if shown and not format else format_named(format or "conll")
+    name = (format_for(str(target), format) if isinstance(target, str | os.PathLike) else format) or "conll"
+    writer, bundle = writer_named(name), format_named(name).bundle
     if corpus.labels is not None and UNKNOWN in corpus.labels.vocabulary and corpus.task in SPAN_TASKS:
-        check_holds_unknowns(chosen.name, scheme)
-    if schemes.scheme_named(scheme) != "IOB2":
-        if not chosen.has_schemes:
-            raise TaggerError(f"the {chosen.name} format has no label scheme. Leave out {scheme}.")
-        corpus = replace(corpus, labels=labels_in(corpus, scheme))
+        check_holds_unknowns(name, scheme)
+    other_scheme = None if schemes.scheme_named(scheme) == "IOB2" else scheme
+    if objection := writer.objection([] if corpus.labels is None else [(corpus.task or "pos", ())], other_scheme):
+        raise writer.refusal(objection)
+    labels = labels_in(corpus, scheme) if other_scheme else corpus.labels
+    spans = corpus.spans() if writer.spans_only else None
+    layers = [] if labels is None else [Layer(corpus.task or "pos", labels, spans)]
+    closers = corpus.sentence_offsets[corpus.document_offsets[1:]] if corpus.has_documents else NOWHERE
+    inputs = {key: column for key, column in corpus.columns.items() if writer.holds_input(key)}
+    passage = writer.checked(replace(Passage.of(corpus, closers), layers=layers, inputs=inputs, is_whole=True))
     if not isinstance(target, str | os.PathLike):
-        target.writelines(keeping_bom(chosen.write(corpus)))
-    elif chosen.bundle and target != STANDARD:
-        write_files(chosen.bundle.write(corpus, Path(target)), check)
+        target.writelines(map(bytes.decode, keeping_bom(writer.write([passage]))))
+    elif bundle and target != STANDARD:
+        files = bundle.write(passage, Path(target))
+        for path in files:
+            check(path)
+        write_files({path: b"".join(keeping_bom([data])) for path, data in files.items()}, Path(target))
     else:
         with data_output(target) as stream:
-            stream.writelines(map(str.encode, keeping_bom(chosen.write(corpus))))
+            stream.writelines(keeping_bom(writer.write([passage])))
 
 
 def check_holds_unknowns(format: str, scheme: str = "IOB2") -> None:
@@ -56,23 +63,6 @@ def check_holds_unknowns(format: str, scheme: str = "IOB2") -> None:
         raise TaggerError(f"{format} cannot hold unknown labels. Choose --to from {', '.join(HOLD_UNKNOWNS)}.")
     if schemes.scheme_named(scheme) != "IOB2":
         raise TaggerError(f"spans beside unknown labels cannot be written in {scheme}. Leave out the scheme.")
-
-
-def write_files(texts: Mapping[Path, str], check: Callable[[Path], None] | None) -> None:
-    for path in texts:
-        if check:
-            check(path)
-        try:
-            path.parent.mkdir(exist_ok=True)
-        except OSError as error:
-            raise TaggerError(f"{path.parent}: cannot write: {error.strerror}. Choose another output path.") from None
-    paths = list(texts)
-    for start in range(0, len(paths), OPEN_FILES):
-        with ExitStack() as stack:  # Files that belong together are replaced only once all are written.
-            for path in paths[start : start + OPEN_FILES]:
-                stream = stack.enter_context(data_output(path))
-                stream.writelines(map(str.encode, keeping_bom([texts[path]])))
-                stream.flush()
 
 
 def labels_in(corpus: Corpus, scheme: str) -> Column:
@@ -85,9 +75,9 @@ def labels_in(corpus: Corpus, scheme: str) -> Column:
     return schemes.encode(spans, corpus.sentence_offsets, scheme)
 
 
-def keeping_bom(texts: Iterable[str]) -> Iterator[str]:
+def keeping_bom(parts: Iterable[bytes]) -> Iterator[bytes]:
     """Reading drops one byte-order mark, which must not be a token's."""
-    texts = iter(texts)
-    first = next(texts, "")
-    yield BOM + first if first.startswith(BOM) else first
-    yield from texts
+    parts = iter(parts)
+    first = next(parts, b"")
+    yield BOM.encode() + first if first.startswith(BOM.encode()) else first
+    yield from parts

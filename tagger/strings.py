@@ -47,6 +47,10 @@ class Strings(NamedTuple):
     def take(self, indices: Array | slice) -> "Strings":
         return Strings(self.chars, self.starts[indices], self.ends[indices])
 
+    def runs(self, firsts: Offsets, ends: Offsets) -> "Strings":
+        """The text from each string `first` to the one before `end`, with what lies between them."""
+        return Strings(self.chars, self.starts[firsts], self.ends[ends - 1])
+
     def starting_with(self, text: str) -> Array:
         """The numbers of the strings that do."""
         found = np.flatnonzero(self.ends - self.starts >= len(text))

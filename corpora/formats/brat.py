@@ -3,19 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.formats.doccano import span_writer, texts_in
 from tagger.corpora.inputs import visible_files
 from tagger.corpora.marks import Mark, Marked, agrees, check_offsets
+from tagger.corpora.outputs import UNFINISHED
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
+from tagger.corpora.passage import Passage
 from tagger.corpora.records import Place, line_of, records
 from tagger.corpora.refusals import refuse
 from tagger.corpora.registry import Bundle, Format, Options
 from tagger.corpora.source import BOM, Source
-from tagger.corpora.standoff import corpus_of_texts, marked_texts
+from tagger.corpora.standoff import corpus_of_texts
 from tagger.errors import TaggerError, log
 
 SUFFIXES = ANN, TXT, CUTS = ".ann", ".txt", ".cuts"  # The last is ours: tokens that the rules would not give.
@@ -34,6 +38,9 @@ def claim(path: Path) -> list[Path]:
 
 
 def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus, str]:
+    for folder in {file.parent for file in files}:
+        if (folder / UNFINISHED).exists():
+            raise TaggerError(f"{folder}: its writing was cut short. Remove its brat files, and write it again.")
     counts, present = Counter[str](), set(files)
     texts = []
     for file in (file for file in files if file.suffix == ANN):
@@ -107,11 +114,9 @@ def whole(text: str, parts: list[Mark], policy: str | None, counts: Counter[str]
     return max(parts, key=lambda part: part.end - part.start) if policy == "longest" else parts[0]
 
 
-def write(corpus: Corpus, folder: Path) -> dict[Path, str]:
-    if corpus.labels is None:
-        raise TaggerError("the brat format needs labels, and this corpus has none. Choose doccano or label_studio.")
-    texts = marked_texts(corpus, "brat")
-    refuse(corpus, corpus.labels, r"\s|\0|\A[BI]\Z", "brat")
+def write(passage: Passage, folder: Path) -> dict[Path, bytes]:
+    texts = texts_in(passage, "brat")
+    refuse(passage, passage.layers[-1].labels, r"\s|\0|\A[BI]\Z", "brat")
     files = {}
     for number, marked in enumerate(texts, 1):
         if "\0" in marked.text:
@@ -121,9 +126,9 @@ def write(corpus: Corpus, folder: Path) -> dict[Path, str]:
         files[path] = "".join(line_for(marked.text, mark, id) for id, mark in enumerate(marked.marks, 1))
         if marked.token_edges is not None:
             files[path.with_suffix(CUTS)] = line_of(token_fields(marked))
-    if folder.is_dir() and (old := next((file for file in folder.rglob("*") if file.suffix in SUFFIXES), None)):
+    if folder.is_dir() and (old := next((file for file in visible_files(folder) if file.suffix in SUFFIXES), None)):
         raise TaggerError(f"{folder}: {old.name} would be replaced by, or read with, the new files. Name a new folder.")
-    return files
+    return {path: text.encode() for path, text in files.items()}
 
 
 def line_for(text: str, mark: Mark, number: int) -> str:
@@ -132,4 +137,4 @@ def line_for(text: str, mark: Mark, number: int) -> str:
     return f"T{number}\t{mark.label} {offsets}\t{' '.join(part[0] for part in parts)}\n"
 
 
-FORMAT = Format.of_files("brat", Bundle(claim, read, write), "Name a folder.", has_schemes=False)
+FORMAT = Format.of_files("brat", Bundle(claim, read, write), "Name a folder.", partial(span_writer, needs_labels=True))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,11 +12,14 @@ from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
 from tagger.corpora.layout import HEADINGS, WORD_NAMES, Layout, word_position
+from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import Piece, Prediction, parts
-from tagger.corpora.refusals import NOT_A_FIELD, refuse
+from tagger.corpora.refusals import refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.rows import DOCSTART, Rows, joined_blocks, newdoc_lines
 from tagger.corpora.source import Block, Source
+from tagger.corpora.weaving import gaps, marks, spelled, weave
+from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError, log
 
 METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
@@ -161,23 +163,31 @@ def with_last_columns(grid: Grid, lines: Array, fillers: Array, separator: str, 
     return grid.spliced(ends, ends, Column(texts, ids))
 
 
-def write(corpus: Corpus) -> Iterator[str]:
-    columns = [corpus.words, *corpus.columns.values(), *([] if corpus.labels is None else [corpus.labels])]
-    for column in columns:
-        refuse(corpus, column, NOT_A_FIELD + "| " * (len(columns) == 1), "conll")
-    refuse(corpus, corpus.words, rf"\A({DOCSTART}(\s|\Z)|# newdoc|{METADATA.pattern})", "conll")
-    if corpus.labels is not None:
-        refuse(corpus, corpus.labels, r'\A".+"\Z', "conll")
-    looks_like_header = is_header([column[0].lower() for column in columns if len(column)])
-    if corpus.labels is not None and (looks_like_header or word_position(columns, corpus.sentence_offsets)):
-        yield "\t".join(["word", *corpus.columns, "label"]) + "\n"  # Without it, a reader would take the wrong words.
-    rows = list(map("\t".join, zip(*(column.tolist() for column in columns), strict=True)))
-    mark = "\t".join([DOCSTART] + ["O"] * (len(columns) - 1)) + "\n\n"
-    openers = set(corpus.document_offsets.tolist() if corpus.has_documents else [])
-    for number, (start, end) in enumerate(pairwise(corpus.sentence_offsets.tolist())):
-        yield mark * (number in openers) + "\n".join(rows[start:end]) + "\n\n"
+def write(passage: Passage) -> bytes:
+    words, lines, size = passage.words, passage.lines, passage.size
+    columns = [*passage.inputs.values(), *(layer.labels for layer in passage.layers)]
+    ends = np.unique(passage.sentences)[1:]
+    between = gaps(size, "\n", np.concatenate([ends, ends, lines[1:][lines[1:] == lines[:-1]]]))
+    after = [spelled(column, "\t".__add__) for column in columns]
+    if not passage.is_whole:
+        return weave(words, between, after=after)
+    mark = "\t".join([DOCSTART, *"O" * len(columns)]) + "\n\n"
+    return header_for(passage, columns) + weave(words, between, [marks(mark, passage.openers, size)], after)
 
 
+def header_for(passage: Passage, others: list[Column]) -> bytes:
+    """Column names, if a reader would take the wrong words without them. Refuses what no header would save."""
+    words = passage.word_column()
+    refuse(passage, words, rf"\A({DOCSTART}(\s|\Z)|# newdoc|{METADATA.pattern})" + "| " * (not others), "conll")
+    if not passage.layers or not passage.size:
+        return b""
+    refuse(passage, others[-1], r'\A".+"\Z', "conll")
+    columns = [words, *others]
+    is_needed = is_header([column[0].lower() for column in columns]) or word_position(columns, passage.sentences)
+    return ("\t".join(["word", *passage.inputs, "label"]) + "\n").encode() if is_needed else b""
+
+
+WRITER = Writer("conll", each(write), holds_input=bool)
 FORMAT = Format(
-    "conll", lambda source: 1, read, write, stream, options=["columns"], suffixes=[".conll", ".iob", ".iob2", ".bio"]
+    "conll", lambda source: 1, read, WRITER, stream, options=["columns"], suffixes=[".conll", ".iob", ".iob2", ".bio"]
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,13 +12,17 @@ from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
+from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import Piece, Prediction, parts
 from tagger.corpora.refusals import NOT_A_FIELD, refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.rows import Rows, joined_blocks, newdoc_lines
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tasks import SPAN_TASKS, UPOS, infer_task
+from tagger.corpora.weaving import gaps, marks, spelled, weave
+from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError
+from tagger.strings import Strings
 
 WIDTH = 10
 FORM, MISC = 1, 9
@@ -141,20 +146,32 @@ def field_for(tags: Column) -> int:
     return TAG_FIELDS["upos" if 2 * len(UPOS.intersection(tags.vocabulary)) > len(tags.vocabulary) else "xpos"]
 
 
-def write(corpus: Corpus) -> Iterator[str]:
-    refuse(corpus, corpus.words, NOT_A_FIELD, "conllu")
-    fields = {FORM: corpus.words}
-    if (tags := corpus.labels if corpus.task == "pos" else corpus.columns.get("pos")) is not None:
-        refuse(corpus, tags, NOT_A_FIELD + r"|\A_\Z", "conllu")
-        fields[field_for(tags)] = tags
-    if corpus.labels is not None and corpus.task in MISC_KEYS:
-        refuse(corpus, corpus.labels, NOT_A_FIELD + r"|\|", "conllu")
-        fields[MISC] = corpus.labels.map(MISC_KEYS[corpus.task].__add__)
-    row = "\t".join(["{}", *("{}" if at in fields else "_" for at in range(1, WIDTH))]) + "\n"
-    openers = set(corpus.document_offsets.tolist() if corpus.has_documents else [])
-    for number, values in enumerate(zip(*map(corpus.by_sentence, fields.values()), strict=True)):
-        rows = "".join(map(row.format, range(1, len(values[0]) + 1), *values))
-        yield "# newdoc\n" * (number in openers) + rows + "\n"
+def write(passage: Passage) -> bytes:
+    words, size, sentences = passage.words, passage.size, np.unique(passage.sentences)
+    places = (np.arange(size) - np.repeat(sentences[:-1], np.diff(sentences))).astype(np.int32)
+    ids = Column([f"{place + 1}\t" for place in range(places.max(initial=0) + 1)], places)
+    touches = np.zeros(size, np.int32)
+    if isinstance(words, Strings):
+        touches[:-1] = words.ends[:-1] == words.starts[1:]
+    misc = Column(["_", "SpaceAfter=No"], touches)
+    predictions = [Prediction(labels, task) for task, labels, _ in passage.layers]
+    if "pos" in passage.inputs and all(each.task != "pos" for each in predictions):
+        refuse(passage, passage.inputs["pos"], r"\A_\Z", "conllu")
+        predictions.append(Prediction(passage.inputs["pos"]))
+    fields = {MISC: misc} | fields_of(predictions, lambda: misc)
+    columns = [  # Each with the empty fields before it.
+        spelled(fields[at], ("\t_" * (at - last - 1) + "\t").__add__) for last, at in pairwise([FORM, *sorted(fields)])
+    ]
+    before = [marks("# newdoc\n", passage.openers, size), ids]
+    return weave(words, gaps(size, "\n", sentences[1:].repeat(2)), before, columns)
 
 
-FORMAT = Format("conllu", likeness, read, write, stream, options=["label"], suffixes=[".conllu"])
+WRITER = Writer(
+    "conllu",
+    each(write),
+    not_in_label=NOT_A_FIELD + r"|\A_\Z",
+    not_in_span_label=NOT_A_FIELD + r"|\|",
+    holds_input="pos".__eq__,
+    slot=lambda task, labels: MISC_KEYS.get(task) or field_for(Column.of(labels)),
+)
+FORMAT = Format("conllu", likeness, read, WRITER, stream, options=["label"], suffixes=[".conllu"])

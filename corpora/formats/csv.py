@@ -1,11 +1,20 @@
 """Tables parted by commas or semicolons."""
 
 import re
-from functools import partial
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from tagger.corpora import headings, tables
+from tagger.corpora.cells import cell_for
+from tagger.corpora.column import Column
+from tagger.corpora.passage import Passage
+from tagger.corpora.refusals import NOT_A_FIELD
 from tagger.corpora.registry import Format
+from tagger.corpora.rows import DOCSTART
 from tagger.corpora.source import Source
+from tagger.corpora.weaving import gaps, spelled, weave
+from tagger.corpora.writer import Writer
 
 BARE_ROW = re.compile(rb"([^ \t]+|Sentence: \d+.*)[,;][^ \t0-9]*[A-Za-z][^ \t]*|[,;]+|[^\t]*[,;]\"?(O|[BI]-\w+)\"?")
 
@@ -22,5 +31,28 @@ def likeness(source: Source) -> int:
     return 3 * (head.regularity > 0.5 and 2 * sum(bool(BARE_ROW.fullmatch(line)) for line in lines) > len(lines))
 
 
-write = partial(tables.write, delimiter=",", format="csv")
-FORMAT = Format("csv", likeness, tables.read, write, tables.stream, options=["columns"], suffixes=[".csv"])
+def write(passages: Iterable[Passage], delimiter: str = ",") -> Iterator[bytes]:
+    """A header, and a row for each token, with its document and sentence numbered from 1."""
+    counts: dict[str, int] = {}
+    for passage in passages:
+        ids = {"document_id": np.unique(passage.documents), "sentence_id": np.unique(passage.sentences)}
+        if passage.is_whole and not len(passage.openers):
+            del ids["document_id"]
+        if not counts:
+            labels = [*passage.layer_names, "label"][: len(passage.layers)]
+            yield (delimiter.join(map(cell_for, [*ids, "word", *passage.inputs, *labels])) + "\n").encode()
+        before = []
+        for name, offsets in ids.items():
+            numbers = range(counts.get(name, 1), counts.get(name, 1) + len(offsets) - 1)
+            owners = np.repeat(np.arange(len(numbers), dtype=np.int32), np.diff(offsets))
+            before.append(Column([f"{number}{delimiter}" for number in numbers], owners))
+            counts[name] = numbers.stop
+        columns = [*passage.inputs.values(), *(layer.labels for layer in passage.layers)]
+        after = [spelled(column, lambda text: delimiter + cell_for(text)) for column in columns]
+        between = gaps(passage.size, "\n", passage.sentences[-1:] if passage.size else passage.sentences[:0])
+        yield weave(spelled(passage.word_column(), cell_for), between, before, after)
+
+
+NOT_A_CELL = rf"{NOT_A_FIELD}|\A{DOCSTART}\Z"
+WRITER = Writer("csv", write, NOT_A_CELL, NOT_A_CELL, holds_input=bool, is_serial=True)
+FORMAT = Format("csv", likeness, tables.read, WRITER, tables.stream, options=["columns"], suffixes=[".csv"])

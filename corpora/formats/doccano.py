@@ -1,16 +1,18 @@
 """JSON Lines of a text and its character spans, as doccano exports them. Prodigy's tasks are read here too."""
 
-from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.marks import Mark, Marked, mark_of
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
-from tagger.corpora.records import LIKELY, Place, line_of, records, shows
+from tagger.corpora.passage import Passage
+from tagger.corpora.records import LIKELY, SURROGATE, Place, line_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
 from tagger.corpora.standoff import corpus_of_texts, marked_texts
+from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError, log
 
 SPAN_KEYS = ("spans", "entities", "label", "labels", "annotations")
@@ -59,10 +61,19 @@ def mark_in(span: object, place: Place) -> Mark:
     return mark_of(start, end, label, place, quote)
 
 
-def write(corpus: Corpus) -> Iterator[str]:
-    for marked in marked_texts(corpus, "doccano"):
-        spans = {} if corpus.labels is None else {"label": [mark[:3] for mark in marked.marks]}
-        yield line_of({"text": marked.text, **spans, **token_fields(marked)})
+def texts_in(passage: Passage, format: str) -> list[Marked]:
+    """With their tokens, if a reader would cut them in another way. Tagged raw text needs none."""
+    texts = marked_texts(passage.as_corpus(), format, with_tokens=not passage.is_whole)
+    return texts if passage.text is None else [marked._replace(token_edges=None) for marked in texts]
 
 
-FORMAT = Format("doccano", likeness, read, write, has_schemes=False)
+def write(passage: Passage) -> bytes:
+    lines = []
+    for marked in texts_in(passage, "doccano"):
+        spans = {"label": [mark[:3] for mark in marked.marks]} if passage.layers else {}
+        lines.append(line_of({"text": marked.text, **spans, **token_fields(marked)}))
+    return "".join(lines).encode()
+
+
+span_writer = partial(Writer, not_in_word=SURROGATE, not_in_label=SURROGATE, spans_only=True, one_layer=True)
+FORMAT = Format("doccano", likeness, read, span_writer("doccano", each(write)))

@@ -1,24 +1,29 @@
 """JSON Lines of tokens and labels, a sentence a line: Hugging Face's datasets, and what `tagger tag` writes."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Sequence
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from tagger.arrays import offsets_of
+from tagger.arrays import Array, Offsets, offsets_of
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
 from tagger.corpora.own_tokens import aligned
-from tagger.corpora.records import LIKELY, SURROGATE, Place, line_of, records, shows
-from tagger.corpora.refusals import refuse
+from tagger.corpora.passage import Passage
+from tagger.corpora.records import LIKELY, SURROGATE, Place, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
+from tagger.corpora.spans import Spans
 from tagger.corpora.tasks import holds_spans
 from tagger.corpora.texts import Texts
+from tagger.corpora.weaving import gaps, repeated, spelled, weave
+from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError
+from tagger.strings import Strings, code_points
 
 Rows: TypeAlias = list[tuple[Place, dict[str, Any]]]
 
@@ -26,6 +31,7 @@ PLAIN_KEYS = ("labels", "tags")
 TASK_KEYS = {"ner": ("ner_tags", "ner"), "chunk": ("chunk_tags", "chunk"), "pos": ("pos_tags", "pos", "upos", "xpos")}
 LABEL_KEYS = (*PLAIN_KEYS, *chain.from_iterable(TASK_KEYS.values()))
 NOT_A_TOKEN = rf"\A\Z|\0|{SURROGATE}"
+ESCAPES = {char: json.dumps(chr(char))[1:-1] for char in (*range(32), *b'"\\')}
 
 
 def likeness(source: Source) -> int:
@@ -153,19 +159,71 @@ def texts_of(rows: list[dict[str, Any]], word_key: str) -> Texts | None:
     return Texts(strings, offsets_of(len(row[word_key]) for row in rows), *np.array(edges, np.int64).reshape(-1, 2).T)
 
 
-def write(corpus: Corpus) -> Iterator[str]:
-    columns = {"tokens": corpus.words}
-    if corpus.labels is not None:
-        columns["labels"] = corpus.labels
-        if corpus.task != "pos" and "pos" in corpus.columns:
-            columns["pos"] = corpus.columns["pos"]
-    for column in columns.values():
-        refuse(corpus, column, NOT_A_TOKEN, "jsonl")
-    fields: dict[str, list[Any]] = {key: corpus.by_sentence(column) for key, column in columns.items()}
-    if corpus.has_documents:
-        fields["document"] = np.repeat(np.arange(corpus.document_count), np.diff(corpus.document_offsets)).tolist()
-    for values in zip(*fields.values(), strict=True):
-        yield line_of(dict(zip(fields, values, strict=True)))
+def write(passage: Passage) -> bytes:
+    """Each field is woven for all records at once, a record a line, and then dealt out."""
+    words, lines, layers = passage.words, passage.lines, passage.layers
+    fields: dict[str, Sequence[bytes | int]] = {}
+    if not passage.is_whole:
+        words, texts = (words, passage.texts(lines)) if isinstance(words, Strings) else spaced_out(words, lines)
+        fields['"text": %b'] = quoted(texts, np.arange(len(lines)))
+        if passage.text is not None:
+            fields['"start": %d'] = (passage.start + texts.starts).tolist()
+    fields['"tokens": [%b]'] = quoted(words, lines)
+    for name, layer in zip([*passage.layer_names, "labels"], layers, strict=False):
+        fields[f'"{name}": [%b]'] = quoted(layer.labels, lines, by_kernel=not passage.is_whole)
+    if "pos" in passage.inputs and layers and layers[-1].task != "pos":
+        fields['"pos": [%b]'] = quoted(passage.inputs["pos"], lines)
+    if isinstance(words, Strings) and (found := [layer.spans for layer in layers if layer.spans is not None]):
+        fields['"spans": [%b]'] = span_objects(found, words, lines, texts.starts)
+    if passage.is_whole and len(passage.openers):
+        fields['"document": %d'] = (np.searchsorted(passage.openers, lines[:-1], side="right") - 1).tolist()
+    template = f"{{{', '.join(fields)}}}\n".encode()
+    written = b"".join(map(template.__mod__, zip(*fields.values(), strict=True)))
+    for char in "" if written.isascii() else "\x85\u2028\u2029":  # Many readers take these for line ends.
+        written = written.replace(char.encode(), json.dumps(char)[1:-1].encode())
+    return written
 
 
-FORMAT = Format("jsonl", likeness, read, write, options=("label",), suffixes=(".jsonl",))
+def spaced_out(words: Column, lines: Offsets) -> tuple[Strings, Strings]:
+    """Words that came without a text get one, with a space between each two."""
+    strings = Strings.of(words.vocabulary).take(words.ids)
+    lengths = strings.ends - strings.starts
+    ends = np.cumsum(lengths + 1)
+    spaced = Strings(code_points(weave(strings, repeated(" ", len(words) + 1)).decode()), ends - lengths, ends)
+    return spaced, spaced.runs(lines[:-1], lines[1:])
+
+
+def quoted(values: Strings | Column, lines: Offsets, *, by_kernel: bool = False) -> list[bytes]:
+    if isinstance(values, Column) and not by_kernel:
+        return dealt(spelled(values, json.encoder.encode_basestring), lines)
+    strings = Strings.of(values.vocabulary).take(values.ids) if isinstance(values, Column) else values
+    quotes = [repeated('"', strings.size)]
+    return dealt(strings, lines, quotes, quotes, ESCAPES)
+
+
+def dealt(values: Strings | Column, lines: Offsets, *glue: Any) -> list[bytes]:
+    return weave(values, gaps(int(lines[-1]), ", ", lines[1:]), *glue).split(b"\n")[:-1]
+
+
+def span_objects(found: Sequence[Spans], words: Strings, lines: Offsets, text_starts: Offsets) -> list[bytes]:
+    firsts, ends = np.concatenate([[spans.starts, spans.ends] for spans in found], axis=1)
+    order = np.argsort(firsts, kind="stable")
+    types = Column.concatenate([Column(spans.types, spans.type_ids) for spans in found]).take(order)
+    texts, offsets = words.runs(firsts[order], ends[order]), np.searchsorted(firsts[order], lines)
+    origins = np.repeat(text_starts, np.diff(offsets))
+    before = [
+        numbers('{"start": %d, ', texts.starts - origins),
+        numbers('"end": %d, ', texts.ends - origins),
+        types.map(lambda kind: f'"label": "{kind.translate(ESCAPES)}", "text": "'),
+    ]
+    confidences = np.concatenate([spans.confidences for spans in found if spans.confidences is not None])[order]
+    return dealt(texts, offsets, before, [numbers('", "confidence": %r}', confidences.round(4))], ESCAPES)
+
+
+def numbers(template: str, values: Array) -> Column:
+    distinct, ids = np.unique(values, return_inverse=True)
+    return Column([template % value for value in distinct.tolist()], ids.astype(np.int32))
+
+
+WRITER = Writer("jsonl", each(write), NOT_A_TOKEN, NOT_A_TOKEN, holds_input="pos".__eq__, shows_confidence=True)
+FORMAT = Format("jsonl", likeness, read, WRITER, options=("label",), suffixes=(".jsonl", ".ndjson", ".json"))

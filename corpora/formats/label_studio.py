@@ -1,17 +1,19 @@
 """Label Studio's JSON and JSON-MIN exports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.formats.doccano import span_writer, texts_in
 from tagger.corpora.marks import Mark, Marked, agrees, mark_of
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
+from tagger.corpora.passage import Passage
 from tagger.corpora.records import LIKELY, Place, line_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
-from tagger.corpora.standoff import corpus_of_texts, marked_texts
+from tagger.corpora.standoff import corpus_of_texts
 from tagger.errors import TaggerError, log
 
 BOOKKEEPING = ("id", "annotator", "created_at", "updated_at")  # Strings of JSON-MIN that are not the text.
@@ -119,17 +121,24 @@ def text_of(data: dict[str, Any], marks: list[Mark], place: Place) -> str:
     return text
 
 
-def write(corpus: Corpus) -> Iterator[str]:
-    texts = marked_texts(corpus, "label_studio")
-    yield "[\n"
-    for number, marked in enumerate(texts, 1):
-        values = [{"start": s, "end": e, "text": marked.text[s:e], "labels": [name]} for s, e, name, *_ in marked.marks]
-        result = [{"from_name": "label", "to_name": "text", "type": "labels", "value": value} for value in values]
-        annotations = [] if corpus.labels is None else [{"result": result}]
-        key = "predictions" if corpus.is_draft else "annotations"  # A task with an annotation counts as done.
-        task = {"id": number, "data": {"text": marked.text, **token_fields(marked)}, key: annotations}
-        yield line_of(task)[:-1] + (",\n" if number < len(texts) else "\n")
-    yield "]\n"
+def write(passages: Iterable[Passage]) -> Iterator[bytes]:
+    count = 0
+    for passage in passages:
+        is_done = passage.is_whole and not passage.as_corpus().is_draft  # A task with an annotation counts as done.
+        lines = []
+        for marked in texts_in(passage, "label_studio"):
+            count += 1
+            versions = [{"result": [result_for(marked.text, mark) for mark in marked.marks]}] if passage.layers else []
+            data = {"text": marked.text, **token_fields(marked)}
+            task = {"id": count, "data": data, "annotations" if is_done else "predictions": versions}
+            lines.append(("[\n" if count == 1 else ",\n") + line_of(task)[:-1])
+        yield "".join(lines).encode()
+    yield b"\n]\n" if count else b"[\n]\n"
 
 
-FORMAT = Format("label_studio", likeness, read, write, has_schemes=False)
+def result_for(text: str, mark: Mark) -> dict[str, Any]:
+    value = {"start": mark.start, "end": mark.end, "text": text[mark.start : mark.end], "labels": [mark.label]}
+    return {"from_name": "label", "to_name": "text", "type": "labels", "value": value}
+
+
+FORMAT = Format("label_studio", likeness, read, span_writer("label_studio", write, is_serial=True))

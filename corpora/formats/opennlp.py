@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,18 +11,22 @@ from tagger.arrays import Array, offsets_of
 from tagger.corpora import faults, schemes
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.lines import lines_of, pieces, sentence_per_line
+from tagger.corpora.lines import pieces, sentence_per_line, spaces
+from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import Piece
 from tagger.corpora.refusals import NOT_A_WORD, refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.rows import Rows
 from tagger.corpora.source import Source
 from tagger.corpora.spans import Spans
-from tagger.errors import TaggerError
+from tagger.corpora.weaving import marks, spelled, weave
+from tagger.corpora.writer import Writer, each
+from tagger.errors import TaggerError, log
 
 START = re.compile(r"<START(:[^:>\s]+)?>")
 END = "<END>"
 MARKUP = re.compile(r"<START[:>]|<END>|\A<START\Z|\A<start:\w+>\Z")
+MAYBE_MARKUP = re.compile("<(START|END>|start:)")
 
 
 def likeness(source: Source) -> int:
@@ -80,17 +85,22 @@ def check_marks(marked: Corpus) -> Array:
     return bad
 
 
-def write(corpus: Corpus) -> Iterator[str]:
-    if corpus.task == "pos":
-        raise TaggerError("the opennlp format holds spans, not tags. Choose word_tag, conll or conllu.")
-    refuse(corpus, corpus.words, f"{NOT_A_WORD}|{MARKUP.pattern}", "opennlp")
-    if corpus.labels is not None:
-        refuse(corpus, corpus.labels, r"[:>\s]", "opennlp")
-    items = corpus.words.tolist()
-    for span in corpus.spans():
-        items[span.start] = f"<START{':' * bool(span.label)}{span.label}> {items[span.start]}"
-        items[span.end - 1] += f" {END}"
-    yield from lines_of(corpus, items)
+def write(passage: Passage, *, escapes_marks: bool = False) -> bytes:
+    words = passage.words
+    if passage.text is None or MAYBE_MARKUP.search(passage.text):
+        words = passage.word_column()
+        if not escapes_marks:
+            refuse(passage, words, MARKUP.pattern, "opennlp")
+        elif (token := words.first(MARKUP.search)) is not None:
+            log.warning(f"{passage.place(token)}: {words[token]!r:.80} looks like a mark, so its < is written as &lt;")
+            words = spelled(words, lambda word: word.replace("<", "&lt;") if MARKUP.search(word) else word)
+    spans = (passage.layers and passage.layers[-1].spans) or Spans.of([])
+    opens = np.zeros(passage.size, np.int32)
+    opens[spans.starts] = 1 + spans.type_ids
+    starts = Column(["", *(f"<START{':' * bool(kind)}{kind}> " for kind in spans.types)], opens)
+    return weave(words, spaces(passage), [starts], [marks(f" {END}", spans.ends - 1, passage.size)])
 
 
-FORMAT = Format("opennlp", likeness, read, write, stream, has_schemes=False, gives_back=False)
+WRITER = Writer("opennlp", each(write), NOT_A_WORD, r"[:>\s]", spans_only=True, one_layer=True)
+ESCAPING = replace(WRITER, write=each(partial(write, escapes_marks=True)))  # For a user who did not choose this format.
+FORMAT = Format("opennlp", likeness, read, WRITER, stream, gives_back=False)

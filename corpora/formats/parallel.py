@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,13 @@ import numpy as np
 from tagger.corpora import faults
 from tagger.corpora.column import ranges
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.lines import lines_of, sentence_per_line
-from tagger.corpora.refusals import NOT_A_WORD, refuse
+from tagger.corpora.lines import sentence_per_line, spaces
+from tagger.corpora.passage import Passage
+from tagger.corpora.refusals import NOT_A_WORD
 from tagger.corpora.registry import Bundle, Format, Options
 from tagger.corpora.source import Source
+from tagger.corpora.weaving import gaps, weave
+from tagger.corpora.writer import Writer
 from tagger.errors import TaggerError
 
 PARTNERS = [
@@ -64,18 +68,24 @@ def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus
     return corpus, f"labels from {label_rows.file}"
 
 
-def write(corpus: Corpus, path: Path) -> Mapping[Path, str]:
-    if corpus.labels is None:
-        raise TaggerError("the parallel format needs labels, and this corpus has none. Choose conll or conllu.")
+def write(passage: Passage, path: Path) -> Mapping[Path, bytes]:
     partner = next(filter(None, (renamed(path, *pair) for pair in PARTNERS)), None)
     paths = (path, partner) if partner else (Path(f"{path}.words"), Path(f"{path}.labels"))
-    texts = []
-    for column in (corpus.words, corpus.labels):
-        refuse(corpus, column, NOT_A_WORD, "parallel")
-        items = column.tolist()
-        # Lines of one word each would be taken for one sentence, a token a line.
-        texts.append("\n\n".join(items) + "\n" if len(items) == len(corpus) else "".join(lines_of(corpus, items)))
-    return dict(zip(paths, texts, strict=True))
+    if (old := [file for file in paths if file != path and file.is_file()]) and not is_pair(paths):
+        raise TaggerError(f"{old[0]} would be replaced, and is no half of an earlier pair. Move it, or name another.")
+    between = spaces(passage)
+    if passage.size == len(passage.sentences) - 1:  # Lines of one word each would be taken for a token a line.
+        between = gaps(passage.size, "\n\n", passage.sentences[-1:])
+    return {paths[0]: weave(passage.words, between), paths[1]: weave(passage.layers[-1].labels, between)}
 
 
-FORMAT = Format.of_files("parallel", Bundle(claim, read, write, is_pair=True), REMEDY, suffixes=[".words"])
+def is_pair(paths: Sequence[Path]) -> bool:
+    """Whether both files are there, with equally many items on each line."""
+    if not all(path.is_file() and path.stat().st_size for path in paths):
+        return False
+    words, labels = (np.diff(sentence_per_line(Source(path, "latin-1"))[0].sentence_offsets()) for path in paths)
+    return np.array_equal(words, labels)
+
+
+writer = partial(Writer, not_in_word=NOT_A_WORD, not_in_label=NOT_A_WORD, needs_labels=True)
+FORMAT = Format.of_files("parallel", Bundle(claim, read, write, is_pair=True), REMEDY, writer, suffixes=[".words"])

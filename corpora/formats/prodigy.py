@@ -1,20 +1,20 @@
 """Prodigy's tasks: JSON Lines of a text, its tokens, its spans and the annotator's answer."""
 
-from collections.abc import Iterator
-
-from tagger.corpora.corpus import Corpus
-from tagger.corpora.formats.doccano import read
+from tagger.corpora.formats.doccano import read, span_writer
+from tagger.corpora.passage import Passage
 from tagger.corpora.records import LIKELY, line_of, shows
 from tagger.corpora.registry import Format
 from tagger.corpora.source import Source
 from tagger.corpora.standoff import marked_texts
+from tagger.corpora.writer import each
 
 
 def likeness(source: Source) -> int:
     return (LIKELY + 2) * shows(source, rb'"text"\s*:', rb'"(answer|_input_hash|token_start|ws)"\s*:')
 
 
-def write(corpus: Corpus) -> Iterator[str]:
+def write(passage: Passage) -> bytes:
+    corpus, lines = passage.as_corpus(), []
     for marked in marked_texts(corpus, "prodigy", with_tokens=True):
         text = marked.text
         tokens = [
@@ -28,7 +28,8 @@ def write(corpus: Corpus) -> Iterator[str]:
         ]
         verdict = {} if corpus.is_draft else {"answer": "accept"}
         answer = {} if corpus.labels is None else {"spans": spans, **verdict}
-        yield line_of({"text": text, **answer, "tokens": tokens, "sentence_starts": marked.sentence_starts})
+        lines.append(line_of({"text": text, **answer, "tokens": tokens, "sentence_starts": marked.sentence_starts}))
+    return "".join(lines).encode()
 
 
-FORMAT = Format("prodigy", likeness, read, write, has_schemes=False)
+FORMAT = Format("prodigy", likeness, read, span_writer("prodigy", each(write)))

@@ -1,10 +1,14 @@
 """Tables parted by tabs. Without ids or a spreadsheet's quoting, such a file is read as CoNLL columns."""
 
-from functools import partial
+import re
+from collections.abc import Iterable, Iterator
 
 from tagger.corpora import headings, tables
+from tagger.corpora.formats import conll, csv
+from tagger.corpora.passage import Passage
 from tagger.corpora.registry import Format
 from tagger.corpora.source import Source
+from tagger.corpora.writer import Writer
 
 
 def likeness(source: Source) -> int:
@@ -19,5 +23,19 @@ def likeness(source: Source) -> int:
     return 3 * (bool(head.names) and (has_quoted_quote or head.names[0] == "text"))
 
 
-write = partial(tables.write, delimiter="\t", format="tsv")
-FORMAT = Format("tsv", likeness, tables.read, write, tables.stream, options=["columns"], suffixes=[".tsv"])
+def write(passages: Iterable[Passage]) -> Iterator[bytes]:
+    """A corpus is a table with ids, and a tagged stream is CoNLL columns."""
+    for passage in passages:
+        yield from csv.write([passage], "\t") if passage.is_whole else [without_formulas(conll.write(passage))]
+
+
+def without_formulas(rows: bytes) -> bytes:
+    """With an apostrophe before each cell that a spreadsheet would compute, even after taking off its quotes."""
+    rows = b"\n" + rows
+    for gap in (b"\n", b"\t"):
+        rows = re.sub(gap + rb"""(?=["']*[-+=@][^\t\n])(?!-DOCSTART-\s)""", gap + b"'", rows)
+    return rows[1:]
+
+
+WRITER = Writer("tsv", write, csv.NOT_A_CELL, csv.NOT_A_CELL, holds_input=bool)
+FORMAT = Format("tsv", likeness, tables.read, WRITER, tables.stream, options=["columns"], suffixes=[".tsv"])

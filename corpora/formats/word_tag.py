@@ -7,13 +7,16 @@ import numpy as np
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.lines import lines_of, pieces, sentence_per_line
+from tagger.corpora.lines import pieces, sentence_per_line, spaces
+from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import Piece
-from tagger.corpora.refusals import NOT_A_WORD, refuse
+from tagger.corpora.refusals import NOT_A_WORD
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.rows import Rows
 from tagger.corpora.source import Source
 from tagger.corpora.tasks import holds_spans
+from tagger.corpora.weaving import spelled, weave
+from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError
 
 
@@ -43,12 +46,9 @@ def parse(rows: Rows, items: Column) -> tuple[Rows, Corpus]:
     return rows, corpus.without_sentences_of(bad)
 
 
-def write(corpus: Corpus) -> Iterator[str]:
-    if corpus.labels is None:
-        raise TaggerError("the word_tag format needs labels, and this corpus has none. Choose conll or conllu.")
-    refuse(corpus, corpus.words, NOT_A_WORD, "word_tag")
-    refuse(corpus, corpus.labels, NOT_A_WORD + "|_", "word_tag")
-    yield from lines_of(corpus, list(map("{}_{}".format, corpus.words.tolist(), corpus.labels.tolist())))
+def write(passage: Passage) -> bytes:
+    return weave(passage.words, spaces(passage), after=[spelled(passage.layers[-1].labels, "_".__add__)])
 
 
-FORMAT = Format("word_tag", likeness, read, write, stream, gives_back=False)
+WRITER = Writer("word_tag", each(write), NOT_A_WORD, NOT_A_WORD + "|_", needs_labels=True, one_layer=True)
+FORMAT = Format("word_tag", likeness, read, WRITER, stream, gives_back=False)

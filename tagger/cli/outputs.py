@@ -40,15 +40,15 @@ class CorpusOutput(NamedTuple):
     @classmethod
     def checked(cls, name: str, to: str | None, inputs: list[str]) -> "CorpusOutput":
         """Fails now if writing would fail later. Standard output is conll, unless `to` says otherwise."""
-        from tagger.corpora.registry import format_for, format_named, formats
+        from tagger.corpora.registry import format_for, format_named, formats, writer_named
 
-        to = to or ("conll" if name == STANDARD else None)
-        chosen = format_named(to) if to else format_for(name)
+        chosen = format_for(name, to or ("conll" if name == STANDARD else None))
         if chosen is None:
-            raise TaggerError(f"the output's name does not show a format. Choose --to from {', '.join(formats())}.")
-        if not chosen.bundle:
+            names = ", ".join(format.name for format in formats().values() if format.writer)
+            raise TaggerError(f"the output's name does not show a format. Choose --to from {names}.")
+        if not format_named(writer_named(chosen).name).bundle:
             check_writable(name, inputs)
-        return cls(name, chosen.name, inputs)
+        return cls(name, chosen, inputs)
 
     def write(self, corpus: "Corpus", scheme: str = "IOB2") -> None:
         from tagger.corpora import write

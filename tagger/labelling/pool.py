@@ -17,8 +17,7 @@ from tagger.model import CONTEXT_TOKENS
 from tagger.segmenters.cascade import stretches
 from tagger.streaming.opening import open_inputs
 from tagger.streaming.ordering import results_in_order
-from tagger.streaming.passage import Passage
-from tagger.streaming.text import TEXT_FORMATS, TextReader
+from tagger.streaming.text import TEXT_FORMATS, TextReader, Untagged
 from tagger.strings import Strings, code_points
 from tagger.text import Conventions
 from tagger.threads import MOST_THREADS, default_threads
@@ -114,7 +113,7 @@ def run_keys(batch: Batch, offsets: Offsets) -> Hashes:
     return stretches(batch.composed().words.packed(), offsets).keys()
 
 
-def _of_text(make_passage: Callable[[], Passage]) -> Stretch:
+def _of_text(make_passage: Callable[[], Untagged]) -> Stretch:
     words, sentences, documents, _ = make_passage().batch
     filled = np.unique(sentences)
     return Stretch(Batch(words, filled, np.unique(np.searchsorted(filled, sentences[documents])), {}), True)

@@ -3,26 +3,27 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
-from typing import TypeAlias
+from itertools import chain, groupby
+from typing import Any, TypeAlias
 
 from tagger.batch import Batch
-from tagger.corpora import Corpus, Piece, Prediction, schemes
-from tagger.corpora.refusals import refuse
-from tagger.corpora.registry import Options, formats
+from tagger.corpora import Column, Corpus, Piece, Prediction, Spans, lines, schemes
+from tagger.corpora.formats import opennlp, tsv
+from tagger.corpora.passage import Layer, Passage
+from tagger.corpora.registry import Options, formats, writer_named
 from tagger.corpora.source import Location, Source
-from tagger.corpora.tasks import SPAN_TASKS
+from tagger.corpora.tasks import SPAN_TASKS, TOKENIZE
+from tagger.corpora.writer import Writer
 from tagger.errors import TaggerError
 from tagger.pipeline import Pipeline
 from tagger.streaming.columns import options_for
 from tagger.streaming.opening import Opened, open_inputs, whole
 from tagger.streaming.ordering import results_in_order
-from tagger.streaming.passage import Layer, Passage
-from tagger.streaming.text import TEXT_FORMATS, WINDOW, TextReader
-from tagger.streaming.writers import Writer, choose_writer, unlabelled_writer
+from tagger.streaming.text import TEXT_FORMATS, WINDOW, TextReader, Untagged
 from tagger.threads import default_threads
 
-Jobs: TypeAlias = Iterator[Callable[[], bytes]]
+Result: TypeAlias = bytes | Passage  # A passage is left for a writer that must take them in order.
+Jobs: TypeAlias = Iterator[Callable[[], Result]]
 
 
 def tag_stream(
@@ -57,7 +58,14 @@ def tag_stream(
         return chain(tagging.of_file(each.content), [lambda: b"\n"] * is_parted)
 
     jobs = chain(jobs_of(next(inputs)), chain.from_iterable(map(jobs_of, inputs)))
-    return results_in_order(jobs, threads or default_threads())
+    results = results_in_order(jobs, threads or default_threads())
+    return _written_in_turn(results, to)
+
+
+def _written_in_turn(results: Iterable[Result], to: str | None) -> Iterator[bytes]:
+    for kind, run in groupby(results, type):
+        write: Callable[[Any], Iterator[bytes]] = writer_named(to or "").write if kind is Passage else iter
+        yield from write(run)
 
 
 @dataclass(frozen=True)
@@ -91,8 +99,7 @@ class _Tagging:
                 f"the model needs the input column {needed[0]!r} beside the words. Name a model that predicts it "
                 "first, as in `tagger tag pos.model chunk.model`, or give a column file that has it."
             )
-        models, segmenters = self.pipeline.models, self.pipeline.segmenters
-        writer = choose_writer(self.to, models, self.scheme) if models else unlabelled_writer(self.to, segmenters)
+        writer, segmenters = self._writer(), self.pipeline.segmenters
         conventions, context = self.pipeline.conventions, self.pipeline.context_tokens
         reader = TextReader(self.name, self.format, documents, conventions, WINDOW, segmenters, context)
         return (partial(self._written, writer, passage) for passage in reader.passages(file.texts()))
@@ -107,29 +114,58 @@ class _Tagging:
         return (partial(self._given_back, piece, options) for piece in stream(file, options[0]))
 
     def of_pieces(self, pieces: Iterable[Piece]) -> Jobs:
-        writer = choose_writer(self.to, self.pipeline.models, self.scheme)
+        writer = self._writer()
         filled = (piece for piece in pieces if len(piece.corpus))
         return (partial(self._converted, writer, piece, number == 0) for number, piece in enumerate(filled))
 
-    def _layers(self, batch: Batch) -> list[Layer]:
-        found = zip(self.pipeline.models, self.pipeline.label(batch, threads=1), strict=True)
-        return [Layer(model, labels, batch.sentence_offsets, self.scheme) for model, labels in found]
+    def _writer(self) -> Writer:
+        """By default, labels go inline where that can show them all, and else in columns."""
+        models = self.pipeline.models
+        layers = [(model.task, model.labels) for model in models]
+        if self.to is None:
+            if not models:
+                return lines.TOKENS if TOKENIZE in self.pipeline.segmenters else lines.SENTENCES
+            inline = opennlp.ESCAPING if models[-1].task in SPAN_TASKS else writer_named("word_tag")
+            return writer_named("conll") if inline.objection(layers, self.scheme) else inline
+        writer = writer_named(self.to)
+        if formats()[self.to].bundle:
+            raise TaggerError(f"{self.to} takes several files. Tag with --to jsonl, and run `tagger convert` on that.")
+        if writer.one_layer:  # Labels that the last model has read need not be shown.
+            layers = [layer for layer in layers[:-1] if layer[0] not in models[-1].inputs] + layers[-1:]
+        if writer.one_layer and not models:
+            raise writer.refusal("needs labels, and these models give no labels")
+        if objection := writer.objection(layers, self.scheme):
+            raise writer.refusal(objection)
+        return writer
 
-    def _written(self, writer: Writer, make_passage: Callable[[], Passage]) -> bytes:
-        passage = make_passage()
-        if not writer.shows_confidence:
-            return writer.write(passage, self._layers(passage.batch))
-        found = zip(self.pipeline.models, self.pipeline.label_and_find(passage.batch, threads=1), strict=True)
-        sentences = passage.batch.sentence_offsets
-        layers = [Layer(model, labels, sentences, self.scheme, spans) for model, (labels, spans) in found]
-        return writer.write(passage, layers)
+    def _layers(self, batch: Batch, writer: Writer | None = None) -> list[Layer]:
+        """With spans where they are shown, and with their confidences only where those are."""
+        found: Iterable[tuple[Column, Spans | None]]
+        if writer and writer.shows_confidence:
+            found = self.pipeline.label_and_find(batch, threads=1)
+        else:
+            found = ((labels, None) for labels in self.pipeline.label(batch, threads=1))
+        layers, sentences = [], batch.sentence_offsets
+        for model, (labels, given) in zip(self.pipeline.models, found, strict=True):
+            if model.task in SPAN_TASKS and (given is not None or self.scheme or (writer and writer.spans_only)):
+                spans = schemes.decode(labels, sentences).spans if given is None else given
+                shown = schemes.encode(spans, sentences, self.scheme) if self.scheme else labels
+                layers.append(Layer(model.task, shown, spans))
+            else:
+                layers.append(Layer(model.task, labels))
+        return layers
 
-    def _converted(self, writer: Writer, piece: Piece, is_first: bool) -> bytes:
-        if writer.not_in_word:
-            refuse(piece.corpus, piece.corpus.words, writer.not_in_word, writer.name)
-        return self._written(writer, partial(Passage.of, piece, self.pipeline.inputs, is_first=is_first))
+    def _written(self, writer: Writer, untagged: Callable[[], Untagged]) -> Result:
+        batch, passage = untagged()
+        passage = replace(writer.checked(passage), layers=self._layers(batch, writer))
+        return passage if writer.is_serial else b"".join(writer.write([passage]))
+
+    def _converted(self, writer: Writer, piece: Piece, is_first: bool) -> Result:
+        passage = Passage.of(piece.corpus, piece.openers[piece.openers >= int(is_first)])
+        return self._written(writer, partial(Untagged, Batch.of(piece.corpus, self.pipeline.inputs), passage))
 
     def _given_back(self, piece: Piece, options: Sequence[Options]) -> bytes:
         layers = self._layers(Batch.of(piece.corpus, self.pipeline.inputs))
         found = zip(layers, options, strict=True)
-        return piece.render(*(Prediction(layer.labels, each.task, each.label) for layer, each in found))
+        rows = piece.render(*(Prediction(layer.labels, each.task, each.label) for layer, each in found))
+        return tsv.without_formulas(rows) if (self.to, self.format) == ("tsv", "conll") else rows

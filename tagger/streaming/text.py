@@ -11,10 +11,10 @@ import numpy as np
 
 from tagger.arrays import group_offsets
 from tagger.batch import Batch
+from tagger.corpora.passage import NOWHERE, Passage
 from tagger.model import CONTEXT_TOKENS
 from tagger.segmenters.cascade import recut
 from tagger.segmenters.segmenter import Segmenter
-from tagger.streaming.passage import Passage
 from tagger.text import Conventions, segment, split_tokens
 
 TEXT_FORMATS = ("text", "lines", "tokens")
@@ -37,6 +37,13 @@ class Part(NamedTuple):
     head: Batch | None  # Only the head of a long document has been cut into tokens already.
 
 
+class Untagged(NamedTuple):
+    """The same tokens, as models take them and as writers do."""
+
+    batch: Batch
+    passage: Passage
+
+
 @dataclass(frozen=True)
 class TextReader:
     name: str
@@ -47,7 +54,7 @@ class TextReader:
     segmenters: Mapping[str, Segmenter] = field(default_factory=dict)
     context_tokens: int = CONTEXT_TOKENS
 
-    def passages(self, chunks: Iterable[str]) -> Iterator[Callable[[], Passage]]:
+    def passages(self, chunks: Iterable[str]) -> Iterator[Callable[[], Untagged]]:
         """Each passage as soon as the chunks hold it, and as a job, so that other threads can cut it into tokens."""
         held, start, line, has_tokens, is_inside = "", 0, 1, False, False
         for chunk in chain(chunks, [None]):
@@ -82,7 +89,7 @@ class TextReader:
         head = Batch(words.take(slice(size)), sentences, np.array([0, len(sentences) - 1]), {})
         return text[: words.starts[size]] if size < words.size else text, head
 
-    def _passage(self, part: Part) -> Passage:
+    def _passage(self, part: Part) -> Untagged:
         batch = part.head or self._split(part.text)
         sentences, is_head = batch.sentence_offsets, part.head is not None
         documents = sentences[batch.document_offsets]
@@ -91,10 +98,10 @@ class TextReader:
             line = part.line + part.text.count("\n", 0, batch.words.starts[token])
             return f"{self.name}:{line}"
 
-        passage = partial(Passage, batch, place, text=part.text, start=part.start)
+        passage = partial(Passage, batch.words, sentences, documents, place, text=part.text, start=part.start)
         if self.format == "text":
             openers = np.unique(documents)[int(not part.follows_document) : -1]
-            return passage(records=np.unique(sentences), breaks=openers)
-        records = documents if self.format == "lines" else sentences
-        is_open = is_head and part.text.count("\n") < len(records) - 1
-        return passage(records=records, is_open=is_open, by_line=True)
+            return Untagged(batch, passage(np.unique(sentences), openers))
+        lines = documents if self.format == "lines" else sentences
+        is_open = is_head and part.text.count("\n") < len(lines) - 1
+        return Untagged(batch, passage(lines, NOWHERE, is_open=is_open, by_line=True))

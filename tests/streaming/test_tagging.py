@@ -113,7 +113,7 @@ def test_a_files_format_follows_from_the_file(ner, tagged, tmp_path, text, forma
         (["ner"], "a", {"to": "xml"}, "Choose --to from"),
         (["ner"], "a", {"format": "xml"}, "text, lines, tokens"),
         (["ner"], "a", {"format": "lines", "documents": True}, "--documents"),
-        (["ner"], "a\nb <END>\n", {"format": "tokens"}, ":2: the token '<END>'"),
+        (["ner"], "a\nb <END>\n", {"format": "tokens", "to": "opennlp"}, ":2: '<END>'"),
         (["ner"], "New York\tO\n", {"format": "conll", "to": "opennlp"}, ":1: 'New York'"),
         (["ner"], "a\n\0", {}, ":2: a zero byte"),
     ],

@@ -1,13 +1,14 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from tagger.corpora.passage import Layer
+from tagger.corpora.registry import writer_named
 from tagger.corpora.sample import sample
-from tagger.streaming.passage import Layer
 from tagger.streaming.text import TextReader
-from tagger.streaming.writers import WRITERS
 
 MODES = [("text", False), ("lines", False), ("tokens", False), ("tokens", True)]
 BITS = ["Ana Reyes", "left", "Paris", ". ", " ", " ", "\n", "\n\n", " " * 30, "é😀", "x" * 30, "\ufeff", "\xa0", "\t"]
@@ -16,14 +17,11 @@ TEXTS = st.lists(st.sampled_from(BITS), max_size=40).map("".join)
 
 def written(model, chunks, mode, window, to):
     passages = (job() for job in TextReader("test", *mode, model.conventions, window).passages(chunks))
-    found = ((p, *model.label_and_find(p.batch)) for p in passages)
-    return b"".join(
-        WRITERS[to].write(p, [Layer(model, labels, p.batch.sentence_offsets, None, spans)])
-        for p, labels, spans in found
-    ).decode()
+    tagged = (replace(p, layers=[Layer(model.task, *model.label_and_find(batch))]) for batch, p in passages)
+    return b"".join(writer_named(to).write(tagged)).decode()
 
 
-@pytest.mark.parametrize("to", ["conll", "opennlp", "jsonl"])
+@pytest.mark.parametrize("to", ["conll", "opennlp", "jsonl", "csv"])
 @pytest.mark.parametrize("mode", MODES)
 @given(text=TEXTS, cuts=st.sets(st.integers(0, 200)), window=st.sampled_from([24, 60, 10_000]))
 def test_output_does_not_depend_on_how_the_input_arrives(ner, mode, to, text, cuts, window):

@@ -14,12 +14,6 @@ if TYPE_CHECKING:
     from tagger import Model
     from tagger.corpora.source import Location
 
-NAMED_OUTPUTS = {
-    **{f".{name}": name for name in ("conll", "conllu", "jsonl", "csv", "tsv")},
-    **dict.fromkeys((".iob", ".iob2", ".bio"), "conll"),
-    **dict.fromkeys((".json", ".ndjson"), "jsonl"),
-}
-
 
 def command(
     models: Annotated[list[str], Argument(metavar="MODEL...", help="Model files, which run in the order given.")],
@@ -56,6 +50,7 @@ def command(
       conll     a token a line (default for several models)
       conllu    the ten columns of Universal Dependencies
       jsonl     a JSON object a line, for any model
+      csv, tsv, doccano, prodigy or label_studio
 
     A model of documents prints a label and its probability for each, and a parser prints a tree for each sentence. A
     sentence detector or a tokenizer among the models cuts the text in place of the rules.
@@ -88,12 +83,12 @@ def _tag_here(
 ) -> None:
     with writing(output, [*inputs, *names, *plugins]) as stream:
         from tagger import load
-        from tagger.corpora.source import suffix_of
+        from tagger.corpora.registry import format_for
 
+        to = format_for(output, to)
         models = [load(names[0]), *map(_further_model, names[1:])]
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
-        to = to or NAMED_OUTPUTS.get(suffix_of(output))
         show = _for_terminal(models, in_colour=to is None) if output == STANDARD and sys.stdout.isatty() else bytes
         for part in _tagged(models, map(located, inputs), to=to, **settings):
             stream.write(show(part))

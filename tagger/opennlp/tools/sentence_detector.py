@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from tagger.corpora.source import Location
+from tagger.corpora.weaving import gaps, weave
 from tagger.opennlp import sentences
 from tagger.opennlp.components import SENTENCE_DETECTOR
 from tagger.opennlp.container import Container
@@ -18,7 +19,6 @@ from tagger.opennlp.tools.tool import Filter, Form
 from tagger.segmenters.reading import read_segments
 from tagger.segmenters.segmenter import Segmenter
 from tagger.segmenters.segments import Segments
-from tagger.streaming.weaving import gaps, weave
 from tagger.strings import Strings, code_points
 
 

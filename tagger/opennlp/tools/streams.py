@@ -12,11 +12,11 @@ from tagger.arrays import Chars, Offsets
 from tagger.batch import Batch
 from tagger.corpora import Column, Spans
 from tagger.corpora.source import Location, Source
+from tagger.corpora.weaving import gaps, weave
 from tagger.errors import log
 from tagger.segmenters.java import spaces_of
 from tagger.segmenters.segments import pieces_of
 from tagger.streaming.ordering import results_in_order
-from tagger.streaming.weaving import gaps, weave
 from tagger.strings import Strings, code_points
 from tagger.threads import default_threads
 

@@ -1,0 +1,98 @@
+"""What writers write: a whole corpus, or one part of a tagged stream."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Offsets
+from tagger.corpora.column import Column
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.spans import Spans
+from tagger.corpora.texts import Texts
+from tagger.strings import Strings
+
+NOWHERE: Offsets = np.empty(0, np.int64)
+
+
+class Layer(NamedTuple):
+    """A corpus's labels, or what one model found."""
+
+    task: str
+    labels: Column  # In the scheme that was asked for.
+    spans: Spans | None = None  # For a writer that shows spans.
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Tokens with their labels, and how output is to lay them out. All offsets are into tokens."""
+
+    words: Column | Strings  # Strings are slices of `text`.
+    sentences: Offsets
+    documents: Offsets
+    place: Callable[[int], str]  # Of a token, for a message.
+    lines: Offsets  # What gets a line of output: a sentence, or a line of the input.
+    breaks: Offsets  # The tokens that an empty line goes before.
+    layers: Sequence[Layer] = ()
+    inputs: Mapping[str, Column] = field(default_factory=dict)  # Further columns to write, such as "pos".
+    corpus: Corpus | None = None  # That the words came from, if they did.
+    is_whole: bool = False  # Whether it is all of `corpus`, to be read back as it is.
+    text: str | None = None
+    start: int = 0  # Of `text`, in the whole input.
+    by_line: bool = False  # Whether `lines` are the lines of `text`.
+    is_open: bool = False  # Whether the last line goes on in the next passage.
+
+    @classmethod
+    def of(cls, corpus: Corpus, breaks: Offsets) -> "Passage":
+        """The corpus's words, yet to be labelled."""
+        sentences = corpus.sentence_offsets
+        documents = sentences[corpus.document_offsets]
+        return cls(corpus.words, sentences, documents, corpus.place, sentences, breaks, corpus=corpus)
+
+    @property
+    def size(self) -> int:
+        return int(self.sentences[-1])
+
+    @property
+    def openers(self) -> Offsets:
+        """The tokens that a document mark goes before."""
+        if self.corpus is None:
+            return np.unique(self.documents)[:-1]
+        return self.documents[:-1] if self.is_whole and self.corpus.has_documents else self.breaks
+
+    @property
+    def layer_names(self) -> list[str]:
+        """The names of all layers but the last, after their tasks: "pos", "ner", "ner2"."""
+        tasks = [layer.task for layer in self.layers[:-1]]
+        counts = [tasks[: number + 1].count(task) for number, task in enumerate(tasks)]
+        return [f"{task}{count if count > 1 else ''}" for task, count in zip(tasks, counts, strict=True)]
+
+    def word_column(self) -> Column:
+        return self.words if isinstance(self.words, Column) else Column.of(self.words.tolist())
+
+    def texts(self, offsets: Offsets) -> Strings:
+        """The stretches of `text` that the offsets bound, or its lines if it was read by line."""
+        assert isinstance(self.words, Strings)
+        assert self.text is not None
+        if not self.by_line:
+            return self.words.runs(offsets[:-1], offsets[1:])
+        chars = self.words.chars[: len(self.text)]
+        ends = np.append(np.flatnonzero(chars == ord("\n")), len(chars))[: len(self.lines) - 1]
+        return Strings(chars, np.append(0, ends + 1)[:-1], ends)
+
+    def as_corpus(self) -> Corpus:
+        """With the last layer's labels. Raw text keeps each paragraph or line as it was typed."""
+        corpus = self.corpus
+        if corpus is None:
+            assert isinstance(self.words, Strings)
+            offsets, sentences = self.lines if self.by_line else np.unique(self.documents), np.unique(self.sentences)
+            strings = self.texts(offsets)
+            origins = np.repeat(strings.starts, np.diff(offsets))
+            texts = Texts(strings.tolist(), offsets, self.words.starts - origins, self.words.ends - origins)
+            documents = np.searchsorted(sentences, np.unique(offsets))
+            corpus = Corpus(self.word_column(), None, sentences, documents, texts=texts)
+        if self.is_whole:
+            return corpus
+        task, labels, _ = self.layers[-1]
+        return replace(corpus.with_labels(labels, task), is_draft=True)
