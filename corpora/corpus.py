@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias, overload
+from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from tagger.arrays import Array, Ids, Offsets, offsets_of
 from tagger.corpora import schemes
 from tagger.corpora.column import Column, ranges
 from tagger.corpora.labelling import settle_labels
-from tagger.corpora.pairs import Sample, columns_of, listed
+from tagger.corpora.pairs import Sample, columns_of, is_doc, is_text_pair, listed
 from tagger.corpora.spans import Spans
 from tagger.corpora.tasks import SPAN_TASKS, infer_task
 from tagger.corpora.texts import Texts
@@ -47,8 +47,18 @@ class Corpus:
     is_draft: bool = False  # Whether the labels are a model's, for an annotator to correct.
 
     @classmethod
-    def of(cls, samples: Iterable[Sample], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
-        """From (tokens, labels) pairs in any scheme. A further column, such as `pos=`, is one list per sentence."""
+    def of(cls, samples: Iterable[Any], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
+        """From (tokens, labels) pairs in any scheme. A further column, such as `pos=`, is one list per sentence.
+
+        Raw texts come as (text, spans) pairs, with (start, end, label) for each span, or as spaCy's Docs.
+        """
+        samples = listed(samples, "the data, as (tokens, labels) pairs,")
+        if samples and (is_doc(samples[0]) or is_text_pair(samples[0])):
+            from tagger.corpora.text_pairs import corpus_of_pairs
+
+            if columns:
+                raise TaggerError(f"unknown option {next(iter(columns))!r}. Raw texts take no input columns.")
+            return corpus_of_pairs(samples, task)
         words, labels, inputs, offsets = columns_of(samples, columns)
         return cls(words, labels, offsets, np.arange(len(offsets)), inputs).settled(task)
 

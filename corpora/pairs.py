@@ -26,6 +26,21 @@ def is_frame(kind: type) -> bool:
     return hasattr(kind, "columns")
 
 
+def is_doc(sample: object) -> bool:
+    """Whether it is one of spaCy's Docs, which is told without importing spaCy."""
+    return hasattr(sample, "ents") and hasattr(sample, "has_annotation")
+
+
+def is_text_pair(sample: Any) -> bool:
+    """Whether it is a raw text with its spans, and not a string where tokens belong."""
+    if not isinstance(sample, Sequence) or len(sample) != 2 or not isinstance(sample[0], str):
+        return False
+    spans = sample[1]
+    if isinstance(spans, Sequence) and any(isinstance(span, str) for span in spans[:1]):
+        return False
+    return isinstance(spans, Mapping) or is_list_like(type(spans))
+
+
 def listed(values: Any, what: str) -> list[Any]:
     if isinstance(values, list):
         return values
@@ -60,7 +75,7 @@ def columns_of(
     if odd := [name for name, values in inputs.items() if not is_list_like(type(values))]:
         raise TaggerError(f"{odd[0]}= is not an option of this call, nor a column with a list for each sentence.")
     sentences, labels = [], []
-    for number, sample in enumerate(listed(samples, "the data, as (tokens, labels) pairs,"), 1):
+    for number, sample in enumerate(samples, 1):
         pair = listed(sample, f"sentence {number}, as a (tokens, labels) pair,")
         if len(pair) != 2:
             raise TaggerError(f"sentence {number} must be a (tokens, labels) pair, but has {len(pair)} items")

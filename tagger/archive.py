@@ -16,7 +16,7 @@ import numpy as np
 from tagger.arrays import Array
 from tagger.errors import TaggerError
 
-FORMAT = 1
+FORMAT = 2  # The newest. A file says so only if a reader of format 1 would misread it.
 MAX_UNPACKED = 2 << 30
 MAX_EXPANSION = 200
 MANIFEST = "manifest.json"
@@ -33,7 +33,7 @@ def archive_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], deflate
     """The same content gives the same bytes: entries carry no date."""
     stream = BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
-        text = json.dumps({"format": FORMAT, **manifest, "arrays": list(arrays)}, indent=1)
+        text = json.dumps({"format": 1, **manifest, "arrays": list(arrays)}, indent=1)
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():
             listed = zipfile.ZipInfo(f"{name}.npy")

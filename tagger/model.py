@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from tagger.evaluation import Scores, score_labels
 from tagger.evaluation.labels import check_shared_labels
 from tagger.linear import CONTEXT_TOKENS as CONTEXT_TOKENS
 from tagger.linear import LinearModel
+from tagger.text.alignment import has_raw_text, on_common_tokens, recut
 from tagger.threads import map_in_threads
 
 
@@ -124,9 +126,14 @@ class Model(LinearModel):
         return Annotation(text, batch.words.starts, batch.words.ends, batch.sentence_offsets, labels, spans)
 
     def predict(self, corpus: Corpus, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Corpus:
-        """The corpus with this model's labels in place of its own."""
+        """The corpus with this model's labels in place of its own. Raw texts are cut anew, as `annotate` cuts them."""
+        corpus = self.cut_corpus(need_corpus(corpus, "this"), threads=threads)
         labels = self.label(self._batch(corpus), threshold=threshold, bias=bias, threads=threads)
         return corpus.with_labels(labels, self.task)
+
+    def cut_corpus(self, corpus: Corpus, *, threads: int | None = None) -> Corpus:
+        """A corpus of raw texts in this model's own tokens, without labels. Any other comes back as it is."""
+        return recut(corpus, self.cutter, threads) if self.label_set.scheme != TAGS and has_raw_text(corpus) else corpus
 
     def find(self, data: Corpus | Batch, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Spans:
         """All the spans of a corpus, as arrays, with their `confidences`."""
@@ -140,25 +147,35 @@ class Model(LinearModel):
 
     def evaluate(
         self,
-        data: Corpus | Iterable[tuple[Tokens, Tokens]] | str,
+        data: Corpus | Iterable[Any] | str,
         *,
         threshold: float = 0,
         bias: float = 0,
         threads: int | None = None,
         **columns: Iterable[Tokens],
     ) -> Scores:
-        """On a corpus, (tokens, labels) pairs or "corpus:NAME"."""
+        """Score the model on a corpus, "corpus:NAME", (tokens, labels) pairs, (text, spans) pairs or spaCy's Docs.
+
+        Raw texts are cut and tagged as by `annotate`, and a span is right if its characters and its type are.
+        """
         if isinstance(data, str):
             file = file_of(data, "test")
             is_xpos = self.task == "pos" and file.suffix == ".conllu" and not UPOS.issuperset(self.labels)
             data = read(file, task=self.task, label="xpos" if is_xpos else None)
+        if isinstance(data, Corpus) and columns:
+            raise TaggerError(f"unknown option {next(iter(columns))!r}. A corpus brings its own input columns.")
         corpus = data if isinstance(data, Corpus) else Corpus.of(data, task=self.task, **columns)
         if corpus.labels is None:
             raise TaggerError(f"{corpus.place(0)}: the data has no labels to score against. Name them with --columns.")
         has_spans = self.label_set.scheme != TAGS
         check_shared_labels(corpus.labels.vocabulary, self.labels, spans=has_spans, place=corpus.place(0))
-        predicted = self.label(self._batch(corpus), threshold=threshold, bias=bias, threads=threads)
-        return score_labels(corpus.labels, predicted, corpus.sentence_offsets, spans=has_spans)
+        predicted = self.predict(corpus, threshold=threshold, bias=bias, threads=threads)
+        if has_spans and has_raw_text(corpus):
+            corpus, predicted = on_common_tokens(corpus, predicted)
+        assert corpus.labels is not None and predicted.labels is not None
+        return score_labels(
+            corpus.labels, predicted.labels, corpus.sentence_offsets, spans=has_spans, words=corpus.words
+        )
 
     def _file_content(self) -> bytes:
         from tagger.storage import file_content

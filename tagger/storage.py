@@ -6,6 +6,8 @@ from io import BytesIO
 from os import PathLike
 from typing import Any, TypeVar, overload
 
+import numpy as np
+
 from tagger.archive import archive_of, read_archive, read_entries
 from tagger.arrays import Array
 from tagger.corpora.tasks import MAX_LABELS
@@ -14,7 +16,7 @@ from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.packing import pack, unpack
 from tagger.engine.quirks import Quirks
 from tagger.errors import TaggerError
-from tagger.families import family_of
+from tagger.families import SEGMENTS, family_of
 from tagger.features.registry import build, describe, generators_in
 from tagger.features.settings import are_all, check_fields
 from tagger.kernels.viterbi import END
@@ -45,6 +47,12 @@ def file_content(model: Model) -> bytes:
         "quirks": {key: value for key, value in vars(model.quirks).items() if value},
         "features": describe(model.features, arrays),
     }
+    if not (cutter := model.cutter).is_plain:
+        own = {"tokenizer": cutter.tokenizer, "cuts": cutter.cuts, "sentences": cutter.sentences}
+        manifest |= {"format": 2, "cutter": own}
+        for task, segmenter in cutter.segmenters.items():
+            assert isinstance(segmenter, Model)
+            arrays[f"{task}.model"] = np.frombuffer(file_content(segmenter), np.uint8)
     worthwhile = [name for name, array in arrays.items() if name in weights or array.nbytes < _LARGE_RESOURCE]
     return archive_of(manifest, arrays, worthwhile if PRUNED_TO in model.record else ())
 
@@ -119,7 +127,7 @@ def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: typ
         labels,
         unpack(arrays, len(labels)),
         manifest["beam"],
-        Cutter(conventions),
+        _cutter(conventions, manifest, arrays),
         manifest["record"],
         manifest["probe"],
         replace(quirks, word_tags={word: tuple(tags) for word, tags in quirks.word_tags.items()}),
@@ -128,6 +136,18 @@ def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: typ
     _check_embedded(model)
     _check_generators(model)
     return model
+
+
+def _cutter(conventions: Conventions, manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Cutter:
+    if "cutter" not in manifest:
+        return Cutter(conventions)
+    own, segmenters = manifest["cutter"], {}
+    for task in (task for task in SEGMENTS.tasks if f"{task}.model" in arrays):
+        inner, its_arrays = read_archive(read_entries(BytesIO(arrays[f"{task}.model"].tobytes())))
+        if inner["task"] != task or "cutter" in inner:
+            raise ValueError(f"its model for the task {task} is of another kind")
+        segmenters[task] = SEGMENTS.function("rebuild")(inner, its_arrays)
+    return Cutter(conventions, own["tokenizer"], tuple(own["cuts"]), own["sentences"], segmenters)
 
 
 def check_outcomes(outcomes: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """The options that all commands which train share, and how they become the library's arguments."""
 
 from contextlib import suppress
+from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias
 
@@ -39,10 +40,29 @@ class Features(NamedTuple):
     inner_scheme: Annotated[
         str | None, Option(metavar="NAME", help="The outcomes for spans: bioes, iob2, opennlp or opennlp-bilou.")
     ] = None
+    tokenizer: Annotated[
+        str | None,
+        Option(
+            metavar="X",
+            help="How the model cuts raw text: rules, characters, whitespace, a regular expression that matches each "
+            "token, or a tokenizer's file. By default, the rules and any cuts that the spans need.",
+        ),
+    ] = None
+    sentences: Annotated[
+        str | None,
+        Option(
+            metavar="X",
+            help="What is one sequence: rules (a sentence), lines, or record. By default, what the spans need.",
+        ),
+    ] = None
 
     @property
     def files(self) -> list[str | None]:
-        return [*(self.features or []), *(self.clusters or []), self.vectors, *map(_list_file, self.gazetteer or [])]
+        lists, cutting = (
+            map(_list_file, self.gazetteer or []),
+            filter(isfile, filter(None, [self.tokenizer, self.sentences])),
+        )
+        return [*(self.features or []), *(self.clusters or []), self.vectors, *lists, *cutting]
 
     def arguments(self) -> dict[str, Any]:
         parts = [_feature_part(name) for name in self.features or []]

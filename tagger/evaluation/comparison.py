@@ -17,13 +17,14 @@ from tagger.corpora.tasks import SPAN_TASKS
 from tagger.errors import TaggerError
 from tagger.evaluation.labels import same_strings, score_labels
 from tagger.evaluation.scores import Scores
+from tagger.text.alignment import has_raw_text, on_common_tokens
 
 _LAYERS = ({"task": "pos", "label": "xpos"}, {"task": "ner"}, {"task": "chunk"})
 _REMEDY = "Both must hold the same tokens in the same sentences."
 
 
 def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
-    """Compare two labellings of the same tokens.
+    """Compare two labellings of the same tokens, or of the same raw texts, however each was cut.
 
     `strict` gives no span to a stray I-. Reading a file repairs those, so score files strictly with `score_files`.
     """
@@ -31,6 +32,9 @@ def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
     if gold.labels is None or predicted.labels is None:
         side = "gold" if gold.labels is None else "predicted"
         raise TaggerError(f"the {side} data has no labels to score. If it has a label column, name it with --columns.")
+    if _are_same_texts(gold, predicted):
+        gold, predicted = on_common_tokens(gold, predicted)
+        assert gold.labels is not None and predicted.labels is not None
     _check_tokens(gold, predicted)
     _check_sentences(gold, predicted)
     spans = gold.task in SPAN_TASKS
@@ -39,7 +43,9 @@ def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
             f"the gold data has {gold.task} labels, but the prediction has {predicted.task} labels. "
             "Choose labels of one kind with --task or --columns."
         )
-    return score_labels(gold.labels, predicted.labels, gold.sentence_offsets, spans=spans, strict=strict)
+    return score_labels(
+        gold.labels, predicted.labels, gold.sentence_offsets, spans=spans, strict=strict, words=gold.words
+    )
 
 
 def score_files(gold: Location, predicted: Location, *, strict: bool = False, **options: Any) -> Scores:
@@ -55,6 +61,12 @@ def score_files(gold: Location, predicted: Location, *, strict: bool = False, **
                 if (other := _scored(gold, predicted, strict, options | layer)).accuracy < 1:
                     return other
     return scores
+
+
+def _are_same_texts(gold: Corpus, predicted: Corpus) -> bool:
+    if gold.texts is None or predicted.texts is None or not (has_raw_text(gold) and has_raw_text(predicted)):
+        return False
+    return list(gold.texts.strings) == list(predicted.texts.strings)
 
 
 def _is_conllu_file(location: Location) -> bool:

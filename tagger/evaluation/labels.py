@@ -1,20 +1,31 @@
 """Scores of one label column against another, with no Python work per token."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from tagger.arrays import Array, Flags, Offsets
 from tagger.corpora import Column, Spans, schemes
+from tagger.corpora.column import ranges
 from tagger.corpora.tasks import UNKNOWN
 from tagger.errors import TaggerError
 from tagger.evaluation.scores import Counts, Mode, Scores
 
 
 def score_labels(
-    gold: Column, predicted: Column, sentence_offsets: Offsets, *, spans: bool, strict: bool = False
+    gold: Column,
+    predicted: Column,
+    sentence_offsets: Offsets,
+    *,
+    spans: bool,
+    strict: bool = False,
+    words: Column | None = None,
 ) -> Scores:
-    """Compare the spans that the labels mark, or with `spans=False` whole tags. The vocabularies may differ."""
+    """Compare the spans that the labels mark, or with `spans=False` whole tags. The vocabularies may differ.
+
+    With the `words`, the scores also count the characters that the predicted spans cover.
+    """
     if len(gold) != len(predicted):
         raise TaggerError(f"{len(predicted):,} predicted labels for {len(gold):,} gold ones. Give one label per token.")
     if UNKNOWN in gold.vocabulary:
@@ -28,7 +39,13 @@ def score_labels(
     _, in_gold, in_found = np.intersect1d(expected.starts, found.starts, assume_unique=True, return_indices=True)
     left, right = expected.take(in_gold), found.take(in_found)
     correct = in_gold[(left.ends == right.ends) & same_strings(_types(left), _types(right))]
-    return _tally(_types(expected), _types(found), correct, agree, "strict" if strict else "conlleval")
+    scores = _tally(_types(expected), _types(found), correct, agree, "strict" if strict else "conlleval")
+    if words is None:
+        return scores
+    wanted, marked = (ranges(each.starts, each.ends - each.starts) for each in (expected, found))
+    lengths = np.fromiter(map(len, words.vocabulary), np.int64)[words.ids[wanted]]
+    covered = lengths[np.isin(wanted, marked, kind="table")]
+    return replace(scores, characters=int(lengths.sum()), covered_characters=int(covered.sum()))
 
 
 def check_shared_labels(gold: Sequence[str], known: Sequence[str], *, spans: bool, place: str = "") -> None:

@@ -1,7 +1,7 @@
 """The result of a comparison: counts, and the fractions that follow from them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 Mode: TypeAlias = Literal["conlleval", "strict", "tokens", "segments", "evalb", "brackets", "documents"]
@@ -49,6 +49,13 @@ class Scores(Counts):
     tokens: int
     correct_tokens: int
     mode: Mode
+    characters: int = field(default=0, compare=False)  # In the tokens of the gold spans.
+    covered_characters: int = field(default=0, compare=False)
+
+    @property
+    def coverage(self) -> float:
+        """The share of the gold spans' characters that lie in a predicted span of any type: what redaction hides."""
+        return _fraction(self.covered_characters, self.characters)
 
     @property
     def accuracy(self) -> float:
@@ -73,6 +80,7 @@ class Scores(Counts):
         return super().as_dict() | {
             "accuracy": self.accuracy,
             self.unit: self.tokens,
+            **({"coverage": self.coverage} if self.characters else {}),
             "mode": self.mode,
             "labels": labels,
         }
@@ -84,7 +92,10 @@ class Scores(Counts):
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]
         accuracy = f"Accuracy {self.accuracy:.2%} of {self.tokens:,} {self.unit}. " * (self.mode != "segments")
-        return "\n".join([*lines, "", f"{accuracy}{_MODES[self.mode]}"])
+        coverage = (
+            f"Predictions of any type cover {self.coverage:.2%} of the {self.characters:,} characters in gold spans."
+        )
+        return "\n".join([*lines, "", *[coverage] * bool(self.characters), f"{accuracy}{_MODES[self.mode]}"])
 
 
 def _cells(name: str, counts: Counts) -> list[str]:

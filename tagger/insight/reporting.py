@@ -22,6 +22,7 @@ from tagger.insight.matching import Matching
 from tagger.insight.statistics import BINS, RESAMPLES, Calibration, bootstrap
 from tagger.model import Model
 from tagger.terminal import printable
+from tagger.text.alignment import on_common_tokens
 from tagger.trained import task_of
 
 MOST_ERRORS = 2000  # Listed of each kind.
@@ -106,7 +107,12 @@ def report(
     scores = model.evaluate(data, threshold=threshold, bias=bias, threads=threads)
     if data.labels is None or not len(data.labels):
         raise TaggerError("the data has no tokens to report on")
-    predicted, confidences = _predictions(model, data, threshold, bias, threads)
+    cut = model.cut_corpus(data, threads=threads)
+    predicted, confidences = _predictions(model, cut, threshold, bias, threads)
+    if cut is not data:
+        data, found = on_common_tokens(data, cut.with_labels(predicted, model.task))
+        assert data.labels is not None and found.labels is not None
+        predicted = found.labels
     matching = Matching.of(data.labels, predicted, data.sentence_offsets, has_spans)
     by_document = data.has_documents and data.document_count >= _FEWEST_DOCUMENTS
     is_seen = seen_by(model, data.words) if train is None else seen_in(train, model, data.words)

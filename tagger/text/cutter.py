@@ -9,15 +9,16 @@ import numpy as np
 from tagger.arrays import Offsets, group_offsets, offsets_of
 from tagger.batch import Batch
 from tagger.corpora.column import ranges
+from tagger.corpora.standoff import GAP
 from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.errors import TaggerError
+from tagger.patterns import Pattern
 from tagger.strings import Strings
 from tagger.text.conventions import Conventions
 from tagger.text.cuts import MOST_KINDS, cut_at, places_in
 from tagger.text.segmentation import LONGEST_SENTENCE, segment
 
 RULES, CHARACTERS, WHITESPACE, RECORD, LINES = "rules", "characters", "whitespace", "record", "lines"
-GAP = "\n\n"  # Between texts that are cut in one pass. No rule looks across it.
 
 
 class Splitter(Protocol):
@@ -49,11 +50,13 @@ class Cutter:
             raise TaggerError(f"sentences must be {RECORD}, {RULES} or {LINES}, not {self.sentences!r:.60}")
         if len(self.cuts) > MOST_KINDS or not all(isinstance(kind, str) and len(kind) in (2, 3) for kind in self.cuts):
             raise TaggerError(f"cuts must be at most {MOST_KINDS} strings of two or three characters")
+        if self.tokenizer not in (RULES, CHARACTERS, WHITESPACE):
+            Pattern(self.tokenizer)
 
     @property
     def is_plain(self) -> bool:
         """Whether the conventions say all."""
-        return self == Cutter(self.conventions)
+        return self.tokenizer == self.sentences == RULES and not (self.cuts or self.segmenters)
 
     @property
     def keeps_records(self) -> bool:
@@ -76,7 +79,7 @@ class Cutter:
             return ruled
         documents = ruled.sentence_offsets[ruled.document_offsets]
         sentences = self._sentences(ruled, documents, threads)
-        words = self._tokens(text, ruled.words, sentences, threads)
+        words = self._tokens(ruled.words, sentences, threads)
         if self.cuts:
             words = cut_at(words, places_in(words, self.cuts)[0])
         offsets = _capped(np.union1d(np.searchsorted(words.starts, sentences.starts), [0, words.size]))
@@ -94,7 +97,7 @@ class Cutter:
             return sentences
         return stretches(words, _lines(words) if self.sentences == LINES else ruled.sentence_offsets)
 
-    def _tokens(self, text: str, ruled: Strings, sentences: Strings, threads: int | None) -> Strings:
+    def _tokens(self, ruled: Strings, sentences: Strings, threads: int | None) -> Strings:
         if TOKENIZE in self.segmenters:
             words: Strings = self.segmenters[TOKENIZE].split_many(sentences, threads=threads).parts
             return words
@@ -106,14 +109,20 @@ class Cutter:
             is_apart = np.concatenate([[True], ruled.starts[1:] > ruled.ends[:-1], [True]])
             words = stretches(ruled, np.flatnonzero(is_apart))
         else:
-            words = self._matches(text, stretches(ruled, _lines(ruled)))
+            words = self._matches(ruled)
         if SENTENCES not in self.segmenters:
             return words
         cuts = sentences.starts
         return cut_at(words, cuts[np.searchsorted(words.starts, cuts) > np.searchsorted(words.ends, cuts, "right")])
 
-    def _matches(self, text: str, lines: Strings) -> Strings:
-        raise TaggerError(f"unknown tokenizer {self.tokenizer!r}")
+    def _matches(self, ruled: Strings) -> Strings:
+        """Each line is matched alone, so that a stream is cut as the whole text is. Matches lose their outer space."""
+        lines = stretches(ruled, _lines(ruled))
+        rows, starts, ends = Pattern(self.tokenizer).find(lines.tolist())
+        visible = ranges(ruled.starts, ruled.ends - ruled.starts)
+        firsts, lasts = (np.searchsorted(visible, side + lines.starts[rows]) for side in (starts, ends))
+        is_kept = firsts < lasts
+        return Strings(lines.chars, visible[firsts[is_kept]], visible[lasts[is_kept] - 1] + 1)
 
 
 def stretches(words: Strings, offsets: Offsets) -> Strings:

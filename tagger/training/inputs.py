@@ -16,7 +16,7 @@ from tagger.model import Model
 from tagger.storage import load
 from tagger.trained import fetched
 
-Data: TypeAlias = Corpus | Iterable[tuple[Sequence[str], Sequence[str | None]]]
+Data: TypeAlias = Corpus | Iterable[Any]  # (tokens, labels) pairs, (text, spans) pairs, or spaCy's Docs.
 Columns: TypeAlias = Mapping[str, Iterable[Sequence[str]]]
 Start: TypeAlias = Model | str | PathLike[str]
 
@@ -75,6 +75,8 @@ def weighted(corpus: Corpus, given: Iterable[float] | None) -> tuple[Corpus, Flo
         weights = np.array(listed(given, "weights"), np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise TaggerError(f"weights must be a list of numbers, one per sentence: {error}") from None
+    if corpus.texts is not None and weights.shape == (len(corpus.texts.strings),):  # One for each record.
+        weights = weights[corpus.texts.owners[corpus.sentence_offsets[:-1]]]
     if weights.shape != (len(corpus),):
         raise TaggerError(f"{weights.size:,} weights for {len(corpus):,} sentences. Give one number per sentence.")
     if len(bad := np.flatnonzero(~((weights >= 0) & (weights <= HEAVIEST)))):

@@ -1,12 +1,14 @@
 """Trains a model that labels tokens: corpus, examples, index of features, problem, solution, weights."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from tagger.arrays import Flags, Floats
 from tagger.corpora import Corpus
 from tagger.engine.fingerprints import users_generators
 from tagger.engine.indexing import FeatureIndex
@@ -15,10 +17,11 @@ from tagger.errors import TaggerError
 from tagger.features.sets import FeatureSpec
 from tagger.learners.problem import Solution
 from tagger.model import Model
-from tagger.text import Conventions, Cutter
+from tagger.text import Cutter
 from tagger.training.calibration import temperature_for
 from tagger.training.choices import Options
 from tagger.training.continuing import corrected
+from tagger.training.cutting import Choice, as_served, cutter_for, warn_of_unreachable
 from tagger.training.examples import Examples, token_learner
 from tagger.training.inputs import Columns, Data, as_corpus, as_dev, weighted
 from tagger.training.iterating import Callback, iterate
@@ -38,13 +41,28 @@ class TokenData:
         inner_scheme: str | None = None,
         weights: Iterable[float] | None = None,
         start: Model | None = None,
+        tokenizer: Choice = None,
+        sentences: Choice = None,
         **resources_and_columns: Any,
     ) -> None:
         resources = Resources.popped(resources_and_columns)
-        self.corpus, self._weights = weighted(as_corpus(data, task, resources_and_columns), weights)
         self._features, self._scheme, self._start = features, inner_scheme, start
+        self._choices = start.cutter if start else None, tokenizer, sentences
+        self._cut(*weighted(as_corpus(data, task, resources_and_columns), weights))
+        warn_of_unreachable(self.given, self.corpus)
         self._further = resources.generators(self.corpus)
+
+    def _cut(self, given: Corpus, weights: Floats | None) -> None:
+        self.given, self._given_weights, self.cutter = given, weights, cutter_for(given, *self._choices)
+        self.corpus, self._weights = as_served(given, self.cutter, weights)
         self._examples: dict[bool, Examples] = {}
+
+    def part(self, documents: Flags) -> "TokenData":
+        """These of the `given` documents, cut as they alone would teach."""
+        part, weights = copy(self), self._given_weights
+        sentences = np.repeat(documents, np.diff(self.given.document_offsets))
+        part._cut(self.given.select_documents(documents), None if weights is None else weights[sentences])
+        return part
 
     def examples(self, options: Options) -> Examples:
         """A named feature set gains outcome history if the learner has no transitions."""
@@ -60,11 +78,13 @@ def train_tagger(
     data: TokenData, dev: Data | str | None, dev_columns: Columns | None, options: Options, callback: Callback
 ) -> Model:
     examples = data.examples(options)
-    return fit(examples, options, as_dev(dev, dev_columns, data.corpus.task, examples.compiled.inputs), callback)
+    held_out = as_dev(dev, dev_columns, data.corpus.task, examples.compiled.inputs)
+    return fit(examples, data.cutter, options, held_out, callback)
 
 
 def fit(
     examples: Examples,
+    cutter: Cutter,
     options: Options,
     held_out: Corpus | None,
     callback: Callback = None,
@@ -76,8 +96,6 @@ def fit(
     is_chain = learner.learns_chains and not examples.has_history
     index = examples.full_index() if index is None else index
     problem = examples.problem(index, options.cutoff, options.selection)
-    words = corpus.words
-    cutter = start.cutter if start else Cutter(Conventions.of(words.vocabulary, np.bincount(words.ids)))
 
     def model_of(solution: Solution) -> Model:
         beam = 0 if is_chain else options.beam or (start.beam if start else DEFAULT_BEAM)
@@ -88,10 +106,11 @@ def fit(
 
     if not is_chain:
         problem = problem.token_by_token()
-    sizes = {"sentences": len(corpus), "tokens": len(words)}
+    sizes = {"sentences": len(corpus), "tokens": len(corpus.words)}
     is_built_in = not users_generators(examples.features)  # A user's own may hold what only this thread can use.
     model, record = iterate(learner, problem, settings, model_of, held_out, callback, sizes, started, is_built_in)
-    return replace(model, record=record, probe=examples.probe(), temperature=temperature_for(model, learner, held_out))
+    temperature = temperature_for(model, learner, None if held_out is None else as_served(held_out, cutter)[0])
+    return replace(model, record=record, probe=examples.probe(), temperature=temperature)
 
 
 def features_of(
@@ -103,6 +122,7 @@ def features_of(
 ) -> Iterator[tuple[str, list[str]]]:
     """Each token's outcome and feature strings, as a learner would see them. It takes `train`'s resources too."""
     resources, corpus = Resources.popped(columns), as_corpus(data, None, columns)
+    corpus, _ = as_served(corpus, cutter_for(corpus, None, None, None))
     examples = Examples.of(corpus, features, inner_scheme, further=resources.generators(corpus))
     if examples.label_sets is not None:
         raise TaggerError("features are listed for fully labelled data only. Leave out the unknown labels.")

@@ -64,6 +64,8 @@ def train(
     select: str | None = None,
     beam: int | None = None,
     inner_scheme: str | None = None,
+    tokenizer: "str | PathLike[str] | Segmenter | None" = None,
+    sentences: "str | PathLike[str] | Segmenter | None" = None,
     threads: int | None = None,
     seed: int = 0,
     callback: Callback = None,
@@ -81,13 +83,17 @@ def train(
 ) -> Trained:
     """Train on a corpus, on "corpus:NAME", or on (tokens, labels) pairs with further input columns by name.
 
+    Raw texts come as (text, [(start, end, label), ...]) pairs, as (text, {"entities": [...]}), or as spaCy's Docs.
+    The model then learns where to cut them. `tokenizer` decides that instead: "rules", "characters", "whitespace", a
+    regular expression that matches each token, or a Segmenter. So does `sentences`: "rules", "lines" or "record".
+
     Documents or (text, label) pairs give a `Categorizer`, segments a `Segmenter`, and trees a `Parser`.
     With `dev`, the iteration that scores best on it is the one returned. If `callback` returns True, training stops.
     A label of None is unknown.
 
     The further keywords are the options of `tagger train`:
     - algorithm, optimizer, iterations, l1, l2, cutoff, select, beam, threads, seed;
-    - for tokens: weights, clusters, vectors, gazetteer, caseless, inner_scheme, dev_columns;
+    - for tokens: weights, clusters, vectors, gazetteer, caseless, inner_scheme, tokenizer, sentences, dev_columns;
     - for documents: weighting; for trees: head_rules.
     """
     options, earlier = Options.popped(keywords), as_model(start)

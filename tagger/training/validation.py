@@ -91,7 +91,8 @@ def _study_of(data: Any, task: str | None = None, start: Start | None = None, **
 class _TokenStudy(Study):
     def __init__(self, data: TokenData, options: Options) -> None:
         super().__init__(options)
-        self.corpus, self.examples = data.corpus, data.examples
+        self._data, self.corpus, self.examples = data, data.given, data.examples
+        self._is_raw = data.corpus is not data.given  # Each fold then learns its own cuts, and shares no index.
         self.measure = "accuracy" if self.corpus.task == "pos" else "F1"
         self._indexes: dict[Examples, FeatureIndex] = {}
 
@@ -102,7 +103,8 @@ class _TokenStudy(Study):
         for options in candidates:
             self.examples(options).learner(options)
         for examples in {self.examples(options) for options in candidates} - self._indexes.keys():
-            self._indexes[examples] = examples.full_index()
+            if not self._is_raw:
+                self._indexes[examples] = examples.full_index()
 
     def held_out(self, dev: Any, columns: Columns | None, candidates: Sequence[Options]) -> Corpus | None:
         inputs = [name for each in candidates for name in self.examples(each).compiled.inputs]
@@ -113,7 +115,10 @@ class _TokenStudy(Study):
         return [(folds != fold, fully_labelled(self.corpus.select_documents(folds == fold))) for fold in range(count)]
 
     def model(self, options: Options, dev: Corpus | None, documents: Array | None = None) -> Model:
+        if self._is_raw:
+            data = self._data if documents is None else self._data.part(documents)
+            return fit(data.examples(options), data.cutter, options, dev)
         whole = self.examples(options)
         chosen = np.ones(self.corpus.document_count, bool) if documents is None else documents
         examples, index = whole.part(chosen, self._indexes[whole])
-        return fit(examples, options, dev, index=index)
+        return fit(examples, self._data.cutter, options, dev, index=index)

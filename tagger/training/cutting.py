@@ -1,0 +1,107 @@
+"""Settles how a new model cuts raw text: as its user says, as its start model does, or as its gold spans need."""
+
+from dataclasses import replace
+from os import PathLike
+from os.path import isfile
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from tagger.arrays import Floats
+from tagger.corpora import Corpus
+from tagger.corpora.standoff import inside
+from tagger.corpora.tasks import SENTENCES, TOKENIZE
+from tagger.errors import TaggerError, log
+from tagger.storage import load
+from tagger.text import Conventions, Cutter
+from tagger.text.alignment import has_raw_text, recut, span_places, token_places, unreachable, with_spans
+from tagger.text.cuts import MOST_KINDS, learn_cuts
+from tagger.text.cutter import CHARACTERS, LINES, RECORD, RULES, WHITESPACE
+
+if TYPE_CHECKING:
+    from tagger.segmenters.segmenter import Segmenter
+
+Choice: TypeAlias = "str | PathLike[str] | Segmenter | None"
+
+_NAMES = {TOKENIZE: (RULES, CHARACTERS, WHITESPACE), SENTENCES: (RULES, LINES, RECORD)}
+_LITTLE_CONTEXT = 2  # Words outside the spans of a sentence.
+_OFTEN_ALONE = 0.1  # A record is one sequence if this share of the spans have so little context,
+_OFTEN_BROKEN = 0.01  # or if the end of a sentence falls inside this share of them.
+
+
+def cutter_for(corpus: Corpus, start: Cutter | None, tokenizer: Choice, sentences: Choice) -> Cutter:
+    """What the user chose holds, then what the start model has. The rest is learned, if the corpus has raw texts."""
+    cutter = start or Cutter(Conventions.of(corpus.words.vocabulary, np.bincount(corpus.words.ids)))
+    cutter = _with_choice(_with_choice(cutter, TOKENIZE, tokenizer), SENTENCES, sentences)
+    if not has_raw_text(corpus) or not len(spans := span_places(corpus)):
+        return cutter
+    assert corpus.texts is not None
+    if tokenizer is None and cutter.tokenizer == RULES and TOKENIZE not in cutter.segmenters:
+        words = cutter.cut_many(corpus.texts.strings).batch.words
+        learned = learn_cuts(words, np.concatenate([spans.starts, spans.ends]))
+        cutter = replace(cutter, cuts=tuple(dict.fromkeys([*cutter.cuts, *learned]))[:MOST_KINDS])
+    is_open = sentences is None and cutter.sentences == RULES and SENTENCES not in cutter.segmenters
+    return replace(cutter, sentences=RECORD) if is_open and _needs_records(corpus, cutter) else cutter
+
+
+def as_served(corpus: Corpus, cutter: Cutter, weights: Floats | None = None) -> tuple[Corpus, Floats | None]:
+    """The corpus in the cutter's tokens, if it has raw texts. A new sentence weighs as the one that it starts in."""
+    if corpus.labels is None or not has_raw_text(corpus):
+        return corpus, weights
+    if not len(cut := recut(corpus, cutter)):
+        raise TaggerError(f"{corpus.place(0)}: the tokenizer finds no token in this data. Give another --tokenizer.")
+    served = with_spans(cut, corpus)
+    if weights is None:
+        return served, None
+    old, new = (token_places(each)[0][each.sentence_offsets[:-1]] for each in (corpus, served))
+    return served, weights[(np.searchsorted(old, new, side="right") - 1).clip(0)]
+
+
+def warn_of_unreachable(corpus: Corpus, served: Corpus) -> None:
+    if served is not corpus and len(lost := np.flatnonzero(unreachable(served, corpus))):
+        spans = corpus.spans()
+        log.warning(
+            f"{len(lost):,} of {len(spans):,} spans start or end inside a token, so the model cannot find them. "
+            f"The first is at {corpus.place(spans.starts[lost[0]])}. If they are right, give a finer --tokenizer."
+        )
+
+
+def _with_choice(cutter: Cutter, task: str, choice: Choice) -> Cutter:
+    if choice is None:
+        return cutter
+    option, names = "tokenizer" if task == TOKENIZE else "sentences", _NAMES[task]
+    pattern = "a regular expression that matches each token, " * (task == TOKENIZE)
+    remedy = f"Give {', '.join(names)}, {pattern}or a model trained with --task {task}."
+    segmenters = {name: each for name, each in cutter.segmenters.items() if name != task}
+    if isinstance(choice, str) and (choice in names or not _names_a_model(choice)):
+        if choice not in names and (task == SENTENCES or choice.isalnum() or not choice):
+            raise TaggerError(f"unknown --{option} {choice!r:.60}. {remedy}")
+        named = choice
+    else:
+        model = load(choice) if isinstance(choice, str | PathLike) else choice
+        if getattr(model, "task", None) != task:
+            raise TaggerError(f"--{option} cannot be {model!r:.80}. {remedy}")
+        named, segmenters[task] = RULES, model  # type: ignore[assignment]
+    if task == TOKENIZE:
+        return replace(cutter, tokenizer=named, cuts=(), segmenters=segmenters)
+    return replace(cutter, sentences=named, segmenters=segmenters)
+
+
+def _names_a_model(choice: str) -> bool:
+    return isfile(choice) or choice.endswith((".model", ".bin"))  # noqa: PTH113 - a pattern may be too long for a Path.
+
+
+def _needs_records(corpus: Corpus, cutter: Cutter) -> bool:
+    """Whether the rules' sentences would often break a span, or part it from the words that say what it is."""
+    cut, spans = recut(corpus, cutter), span_places(corpus)
+    assert cut.texts is not None
+    (starts, ends), sentences = token_places(cut), cut.sentence_offsets
+    if not len(cut):
+        return False
+    if np.count_nonzero(inside(starts[sentences[:-1]], spans.starts, spans.ends)) >= _OFTEN_BROKEN * len(spans):
+        return True
+    is_free = np.searchsorted(spans.starts, ends) == np.searchsorted(spans.ends, starts, side="right")
+    context = np.add.reduceat(is_free & cut.words.where(lambda word: word[0].isalpha()), sentences[:-1], dtype=np.int64)
+    is_whole_text = np.isin(sentences[:-1], cut.texts.token_offsets) & np.isin(sentences[1:], cut.texts.token_offsets)
+    own = np.searchsorted(starts[sentences[:-1]], spans.starts, side="right") - 1
+    return bool(((context < _LITTLE_CONTEXT) & ~is_whole_text)[own].mean() >= _OFTEN_ALONE)
