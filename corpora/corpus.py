@@ -10,6 +10,7 @@ import numpy as np
 from tagger.arrays import Array, Ids, Offsets, offsets_of
 from tagger.corpora import schemes
 from tagger.corpora.column import Column, ranges
+from tagger.corpora.fields import Fields
 from tagger.corpora.labelling import settle_labels
 from tagger.corpora.pairs import Sample, columns_of, is_doc, is_text_pair, listed
 from tagger.corpora.spans import Spans
@@ -45,6 +46,7 @@ class Corpus:
     origins: Origins | None = None
     texts: Texts | None = None  # The raw texts, if the tokens were cut from any.
     is_draft: bool = False  # Whether the labels are a model's, for an annotator to correct.
+    fields: Fields | None = None  # What else the records held, such as ids.
 
     @classmethod
     def of(cls, samples: Iterable[Any], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
@@ -103,6 +105,7 @@ class Corpus:
             if len(origins) == len(parts)
             else None,
             Texts.concatenate([part.texts for part in parts]),
+            fields=Fields.concatenate([part.fields for part in parts], [len(part.words) for part in parts]),
         )
 
     def __add__(self, other: "Corpus") -> "Corpus":
@@ -191,6 +194,7 @@ class Corpus:
             columns={name: column.take(tokens) for name, column in self.columns.items()},
             origins=self.origins and Origins(self.origins.files.take(tokens), self.origins.lines[tokens]),
             texts=self.texts and self.texts.take(tokens),
+            fields=self.fields and self.fields.take(tokens),
         )
 
     def with_labels(self, labels: Column, task: str | None = None) -> "Corpus":
