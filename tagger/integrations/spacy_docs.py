@@ -14,7 +14,7 @@ from tagger.corpora.tasks import SPAN_TASKS, UPOS
 from tagger.errors import TaggerError
 from tagger.model import Model
 from tagger.strings import Strings
-from tagger.text import Conventions, segment
+from tagger.text import Cutter
 
 INSIDE, OUTSIDE, BEGINS = 1, 2, 3  # The values of ENT_IOB.
 INPUT_ATTRIBUTES = {"pos": ("TAG", "POS"), "lemma": ("LEMMA",)}  # The first that a Doc has is taken.
@@ -60,8 +60,7 @@ class _Tokens:
     def batch(self, model: Model) -> Batch:
         """Each Doc is a document."""
         starts = [
-            start + _sentence_starts(doc, model.conventions)
-            for doc, start in zip(self.docs, self.offsets, strict=False)
+            start + _sentence_starts(doc, model.cutter) for doc, start in zip(self.docs, self.offsets, strict=False)
         ]
         sentences = np.unique(np.searchsorted(self.words, np.concatenate([self.offsets, *starts])))
         documents = np.unique(np.searchsorted(sentences, np.searchsorted(self.words, self.offsets)))
@@ -75,11 +74,11 @@ class _Tokens:
         return strings_of(Column(names, ids.astype(np.int32)))
 
 
-def _sentence_starts(doc: Doc, conventions: Conventions) -> Offsets:
+def _sentence_starts(doc: Doc, cutter: Cutter) -> Offsets:
     """The Doc's own, or else those of our rules. These are not set on it, as they would bind a later parser."""
     if doc.has_annotation("SENT_START"):
         return np.flatnonzero(doc.to_array("SENT_START") == 1)
-    cut = segment(doc.text, conventions)
+    cut = cutter.cut(doc.text)
     return np.searchsorted(doc.to_array("IDX").astype(np.int64), cut.words.starts[cut.sentence_offsets[:-1]])
 
 

@@ -11,7 +11,7 @@ from tagger.corpora.tasks import UNKNOWN
 from tagger.errors import TaggerError, log
 from tagger.labelling.pool import Unlabelled, as_pool, run_keys
 from tagger.model import CONTEXT_TOKENS
-from tagger.text import Conventions
+from tagger.text import Conventions, Cutter
 from tagger.training.inputs import Data, as_corpus
 
 
@@ -30,7 +30,7 @@ def in_context(data: Data, pool: Unlabelled) -> Corpus:
     numbers, is_placed = alone[firsts], np.zeros(len(corpus), bool)
     conventions = Conventions.of(corpus.words.vocabulary, np.bincount(corpus.words.ids))
     documents, inputs = [], list(corpus.columns) or ["pos"] * (corpus.task == "chunk")
-    for whole in as_pool(pool).stretches(conventions, corpus.task, inputs):
+    for whole in as_pool(pool).stretches(Cutter(conventions), corpus.task, inputs):
         stretch = whole._replace(batch=whole.batch.with_context_cut(CONTEXT_TOKENS))  # A model looks no further.
         sentence_keys = run_keys(stretch.batch, stretch.batch.sentence_offsets)
         _, mine, theirs = np.intersect1d(wanted, sentence_keys, return_indices=True)

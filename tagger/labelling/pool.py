@@ -14,12 +14,12 @@ from tagger.corpora.registry import Options, formats
 from tagger.corpora.source import Location
 from tagger.errors import TaggerError
 from tagger.model import CONTEXT_TOKENS
-from tagger.segmenters.cascade import stretches
 from tagger.streaming.opening import open_inputs
 from tagger.streaming.ordering import results_in_order
 from tagger.streaming.text import TEXT_FORMATS, TextReader, Untagged
 from tagger.strings import Strings, code_points
-from tagger.text import Conventions
+from tagger.text import Cutter
+from tagger.text.cutter import stretches
 from tagger.threads import MOST_THREADS, default_threads
 from tagger.training.choices import check_number
 
@@ -55,7 +55,7 @@ class Pool:
     def map(
         self,
         work: Callable[[Stretch], _Result],
-        conventions: Conventions,
+        cutter: Cutter,
         task: str | None = None,
         inputs: Sequence[str] = (),
         threads: int | None = None,
@@ -66,15 +66,13 @@ class Pool:
         def job(make_stretch: Callable[[], Stretch]) -> _Result:
             return work(make_stretch())
 
-        jobs = (partial(job, make_stretch) for make_stretch in self._makers(task, conventions, inputs))
+        jobs = (partial(job, make_stretch) for make_stretch in self._makers(task, cutter, inputs))
         return results_in_order(jobs, threads or default_threads())
 
-    def stretches(self, conventions: Conventions, task: str | None, inputs: Sequence[str]) -> Iterator[Stretch]:
-        return (make_stretch() for make_stretch in self._makers(task, conventions, inputs))
+    def stretches(self, cutter: Cutter, task: str | None, inputs: Sequence[str]) -> Iterator[Stretch]:
+        return (make_stretch() for make_stretch in self._makers(task, cutter, inputs))
 
-    def _makers(
-        self, task: str | None, conventions: Conventions, inputs: Sequence[str]
-    ) -> Iterator[Callable[[], Stretch]]:
+    def _makers(self, task: str | None, cutter: Cutter, inputs: Sequence[str]) -> Iterator[Callable[[], Stretch]]:
         """Reading is done in turn, but cutting into tokens is left to these, which any thread may call."""
         if isinstance(self.source, Corpus):
             yield partial(_of_corpus, self.source, inputs)
@@ -84,7 +82,7 @@ class Pool:
             if isinstance(content, Corpus):
                 yield partial(_of_corpus, content, inputs)
             elif format in TEXT_FORMATS:
-                passages = TextReader(name, format, self.documents, conventions).passages(content.texts())
+                passages = TextReader(name, format, self.documents, cutter).passages(content.texts())
                 yield from (partial(_of_text, passage) for passage in passages)
             else:
                 stream = formats()[format].stream

@@ -22,7 +22,8 @@ from tagger.families import need_tokens
 from tagger.labelling.pool import Unlabelled, as_pool, need_inputs
 from tagger.model import Model
 from tagger.training import train
-from tagger.training.inputs import Data, as_corpus
+from tagger.training.cutting import as_served
+from tagger.training.inputs import Data, as_corpus, weighted
 from tagger.training.resources import with_resources
 
 MOST_TOKENS = 2_000_000  # Of unlabelled text. Training holds the features of all.
@@ -52,14 +53,18 @@ def self_train(
     corpus = as_corpus(data, options.pop("task", None), {})
     options = with_resources(options, corpus)
     options["dev"] = as_corpus(dev, corpus.task, options.pop("dev_columns", None) or {})
-    own_weights = [1.0] * len(corpus) if weights is None else listed(weights, "weights")
-    best = model = train(corpus, weights=None if weights is None else own_weights, **options)
+    weights = None if weights is None else listed(weights, "weights")
+    best = model = train(corpus, weights=weights, **options)
     if model.beam or model.record["algorithm"] != "crf":
         raise TaggerError(_CRF_ONLY)
     text, scores = _read_whole(unlabelled, model), [model.record["dev"]]
     log.info(f"Round 0: {100 * scores[0]:.2f} on dev, from the labelled data alone")
     if model.record["optimizer"] == "adagrad":
         options["iterations"] = options.get("iterations") or _EPOCHS
+    given, given_weights = weighted(corpus, weights)
+    corpus, served_weights = as_served(given, model.cutter, given_weights)
+    own_weights = [1.0] * len(corpus) if served_weights is None else served_weights.tolist()
+    options |= {"tokenizer": model.cutter, "sentences": None}  # The text was cut so.
     usual = kind_counts(corpus) + kind_counts(options["dev"])
     for number, share in enumerate(np.linspace(_FIRST_SHARE, _LAST_SHARE, rounds).tolist(), 1):
         labels = confident_labels(model, text, share, usual, threshold)
@@ -129,7 +134,7 @@ def _check(dev: Data | None, rounds: int, threshold: float | None, options: dict
 
 def _read_whole(unlabelled: Unlabelled, model: Model) -> Corpus:
     parts, room = [], MOST_TOKENS
-    for stretch in as_pool(unlabelled).stretches(model.conventions, model.task, model.inputs):
+    for stretch in as_pool(unlabelled).stretches(model.cutter, model.task, model.inputs):
         if stretch.batch.words.size:
             need_inputs(stretch.batch, model.inputs)
             part = stretch.corpus()

@@ -60,7 +60,7 @@ def suggest(
     done = np.empty(0, np.uint64) if exclude is None else _labelled_keys(as_corpus(exclude, None, {}))
     shortlist = partial(_shortlist, model, STRATEGIES[strategy], done, n)
     held: list[Candidate] = []
-    for candidates in as_pool(pool).map(shortlist, model.conventions, model.task, model.inputs, threads):
+    for candidates in as_pool(pool).map(shortlist, model.cutter, model.task, model.inputs, threads):
         held += candidates
         if len(held) > _SHORTLISTS * n:
             held = _best(held, n)

@@ -99,9 +99,9 @@ class _Tagging:
                 f"the model needs the input column {needed[0]!r} beside the words. Name a model that predicts it "
                 "first, as in `tagger tag pos.model chunk.model`, or give a column file that has it."
             )
-        writer, segmenters = self._writer(), self.pipeline.segmenters
-        conventions, context = self.pipeline.conventions, self.pipeline.context_tokens
-        reader = TextReader(self.name, self.format, documents, conventions, WINDOW, segmenters, context)
+        writer = self._writer()
+        cutter, context = self.pipeline.cutter, self.pipeline.context_tokens
+        reader = TextReader(self.name, self.format, documents, cutter, WINDOW, context)
         return (partial(self._written, writer, passage) for passage in reader.passages(file.texts()))
 
     def of_file(self, file: Source) -> Jobs:

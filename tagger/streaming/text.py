@@ -1,8 +1,8 @@
 """Raw or tokenised text as passages. Where they are cut never depends on how the input arrived."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -13,9 +13,7 @@ from tagger.arrays import group_offsets
 from tagger.batch import Batch
 from tagger.corpora.passage import NOWHERE, Passage
 from tagger.model import CONTEXT_TOKENS
-from tagger.segmenters.cascade import recut
-from tagger.segmenters.segmenter import Segmenter
-from tagger.text import Conventions, segment, split_tokens
+from tagger.text import Cutter, split_tokens
 
 TEXT_FORMATS = ("text", "lines", "tokens")
 WINDOW = 1 << 20  # Characters. A longer document is taken in parts.
@@ -49,9 +47,8 @@ class TextReader:
     name: str
     format: str
     documents: bool
-    conventions: Conventions
+    cutter: Cutter
     window: int = WINDOW
-    segmenters: Mapping[str, Segmenter] = field(default_factory=dict)
     context_tokens: int = CONTEXT_TOKENS
 
     def passages(self, chunks: Iterable[str]) -> Iterator[Callable[[], Untagged]]:
@@ -67,7 +64,8 @@ class TextReader:
 
     def _take(self, held: str, is_last: bool) -> tuple[str, Batch | None] | None:
         ending = _LAST_PARAGRAPH if self.format == "text" else _LAST_GROUP_OF_LINES if self.documents else _LAST_LINE
-        if whole := ending.match(held, 0, self.window):
+        is_one_record = self.format == "text" and self.cutter.keeps_records
+        if not is_one_record and (whole := ending.match(held, 0, self.window)):
             return whole[0], None
         if len(held) > self.window:
             return self._head(held[: self.window])
@@ -76,7 +74,7 @@ class TextReader:
     def _split(self, text: str) -> Batch:
         if self.format == "tokens":
             return split_tokens(text, documents=self.documents)
-        return recut(segment(text, self.conventions, by_line=self.format == "lines"), self.segmenters, threads=1)
+        return self.cutter.cut(text, by_line=self.format == "lines", threads=1)
 
     def _head(self, text: str) -> tuple[str, Batch]:
         """Cut where the model cuts context anyway, well before the window's edge; failing that, before the last

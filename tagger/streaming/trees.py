@@ -55,7 +55,7 @@ def _batches(parser: Parser, opened: Opened, options: Options) -> Iterator[Batch
     if isinstance(opened.content, Corpus):
         yield Batch.of(opened.content)
     elif opened.format in TEXT_FORMATS:
-        reader = TextReader(opened.name, opened.format, False, parser.tagger.conventions)
+        reader = TextReader(opened.name, opened.format, False, parser.tagger.cutter)
         yield from (passage().batch for passage in reader.passages(opened.content.texts()))
     elif stream := formats()[opened.format].stream:
         yield from (Batch.of(piece.corpus) for piece in stream(opened.content, options))

@@ -12,6 +12,8 @@ from tagger.corpora import Corpus
 from tagger.corpora.standoff import inside
 from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.errors import TaggerError, log
+from tagger.features import At, Normal
+from tagger.features.templates import Generator
 from tagger.storage import load
 from tagger.text import Conventions, Cutter
 from tagger.text.alignment import has_raw_text, recut, span_places, token_places, unreachable, with_spans
@@ -21,9 +23,10 @@ from tagger.text.cutter import CHARACTERS, LINES, RECORD, RULES, WHITESPACE
 if TYPE_CHECKING:
     from tagger.segmenters.segmenter import Segmenter
 
-Choice: TypeAlias = "str | PathLike[str] | Segmenter | None"
+Choice: TypeAlias = "str | PathLike[str] | Segmenter | Cutter | None"
 
 _NAMES = {TOKENIZE: (RULES, CHARACTERS, WHITESPACE), SENTENCES: (RULES, LINES, RECORD)}
+_KEY_DISTANCES = range(4, 9)  # Tokens. The default features reach 3.
 _LITTLE_CONTEXT = 2  # Words outside the spans of a sentence.
 _OFTEN_ALONE = 0.1  # A record is one sequence if this share of the spans have so little context,
 _OFTEN_BROKEN = 0.01  # or if the end of a sentence falls inside this share of them.
@@ -31,6 +34,8 @@ _OFTEN_BROKEN = 0.01  # or if the end of a sentence falls inside this share of t
 
 def cutter_for(corpus: Corpus, start: Cutter | None, tokenizer: Choice, sentences: Choice) -> Cutter:
     """What the user chose holds, then what the start model has. The rest is learned, if the corpus has raw texts."""
+    if isinstance(tokenizer, Cutter):  # Another model's, whole.
+        return _with_choice(tokenizer, SENTENCES, sentences)
     cutter = start or Cutter(Conventions.of(corpus.words.vocabulary, np.bincount(corpus.words.ids)))
     cutter = _with_choice(_with_choice(cutter, TOKENIZE, tokenizer), SENTENCES, sentences)
     if not has_raw_text(corpus) or not len(spans := span_places(corpus)):
@@ -42,6 +47,11 @@ def cutter_for(corpus: Corpus, start: Cutter | None, tokenizer: Choice, sentence
         cutter = replace(cutter, cuts=tuple(dict.fromkeys([*cutter.cuts, *learned]))[:MOST_KINDS])
     is_open = sentences is None and cutter.sentences == RULES and SENTENCES not in cutter.segmenters
     return replace(cutter, sentences=RECORD) if is_open and _needs_records(corpus, cutter) else cutter
+
+
+def key_features(cutter: Cutter) -> list[Generator]:
+    """Further default features. In a form or a log line, the key that says what a value is may be far to its left."""
+    return [At(Normal(), -distance) for distance in _KEY_DISTANCES] if cutter.cuts or cutter.keeps_records else []
 
 
 def as_served(corpus: Corpus, cutter: Cutter, weights: Floats | None = None) -> tuple[Corpus, Floats | None]:

@@ -21,7 +21,7 @@ from tagger.text import Cutter
 from tagger.training.calibration import temperature_for
 from tagger.training.choices import Options
 from tagger.training.continuing import corrected
-from tagger.training.cutting import Choice, as_served, cutter_for, warn_of_unreachable
+from tagger.training.cutting import Choice, as_served, cutter_for, key_features, warn_of_unreachable
 from tagger.training.examples import Examples, token_learner
 from tagger.training.inputs import Columns, Data, as_corpus, as_dev, weighted
 from tagger.training.iterating import Callback, iterate
@@ -68,8 +68,10 @@ class TokenData:
         """A named feature set gains outcome history if the learner has no transitions."""
         with_history = not token_learner(options, False, self._start).learns_chains
         if with_history not in self._examples:
+            is_default = self._features is None and self._start is None
+            further = [*self._further, *(key_features(self.cutter) if is_default else ())]
             self._examples[with_history] = Examples.of(
-                self.corpus, self._features, self._scheme, with_history, self._weights, self._start, self._further
+                self.corpus, self._features, self._scheme, with_history, self._weights, self._start, further
             )
         return self._examples[with_history]
 
@@ -121,9 +123,7 @@ def features_of(
     **columns: Any,
 ) -> Iterator[tuple[str, list[str]]]:
     """Each token's outcome and feature strings, as a learner would see them. It takes `train`'s resources too."""
-    resources, corpus = Resources.popped(columns), as_corpus(data, None, columns)
-    corpus, _ = as_served(corpus, cutter_for(corpus, None, None, None))
-    examples = Examples.of(corpus, features, inner_scheme, further=resources.generators(corpus))
+    examples = TokenData(data, None, features, inner_scheme, **columns).examples(Options())
     if examples.label_sets is not None:
         raise TaggerError("features are listed for fully labelled data only. Leave out the unknown labels.")
     done = 0

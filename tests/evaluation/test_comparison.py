@@ -84,10 +84,12 @@ def test_the_table_and_the_json(compare):
         "PER          50.00  100.00  66.67     1          2        1",
         "overall      50.00   50.00  50.00     2          2        1",
         "",
+        "Predictions of any type cover 66.67% of the 3 characters in gold spans.",
         "Accuracy 50.00% of 4 tokens. Spans, by conlleval's rule: a stray I- opens a span.",
     ]
     report = json.loads(json.dumps(scores.as_dict()))
     assert [report[key] for key in ("precision", "recall", "f1", "accuracy")] == [0.5] * 4
+    assert report["coverage"] == 2 / 3
     assert report["labels"]["PER"] == {
         "precision": 0.5,
         "recall": 1,

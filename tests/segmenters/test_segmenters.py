@@ -15,7 +15,7 @@ from tagger.segmenters.scoring import score_segments
 from tagger.segmenters.segments import Segments
 from tagger.streaming import tag_stream
 from tagger.streaming.text import TextReader
-from tagger.text import LONGEST_SENTENCE, Conventions
+from tagger.text import LONGEST_SENTENCE, Cutter
 
 TEXT = "We go\nnow; They stay now.\n\n\nIt is (Ada) now!\n"
 
@@ -88,7 +88,7 @@ def test_with_taggers(native):
 
 
 def test_a_long_paragraph_is_streamed_in_parts(native, held_out):
-    reader = TextReader("test", "text", False, Conventions(), 400, native, 20)
+    reader = TextReader("test", "text", False, Cutter(segmenters=native), 400, 20)
     passages = [job() for job in reader.passages([" ".join(held_out[0])])]
     assert len(passages) > 3
     assert [word for each in passages for word in each.batch.words.tolist()] == [w for ws in held_out[1] for w in ws]

@@ -16,7 +16,7 @@ TEXTS = st.lists(st.sampled_from(BITS), max_size=40).map("".join)
 
 
 def written(model, chunks, mode, window, to):
-    passages = (job() for job in TextReader("test", *mode, model.conventions, window).passages(chunks))
+    passages = (job() for job in TextReader("test", *mode, model.cutter, window).passages(chunks))
     tagged = (replace(p, layers=[Layer(model.task, *model.label_and_find(batch))]) for batch, p in passages)
     return b"".join(writer_named(to).write(tagged)).decode()
 
@@ -45,7 +45,7 @@ def test_a_line_in_is_a_line_out_however_long(ner, mode, text, window):
 def test_a_document_longer_than_the_window_gets_the_labels_of_the_whole(ner, mode, separator):
     text = separator.join([" ".join(tokens) for tokens, _ in sample()[1]] * 60)
     window = len(text) // 3
-    assert len(list(TextReader("test", *mode, ner.conventions, window).passages([text]))) > 3
+    assert len(list(TextReader("test", *mode, ner.cutter, window).passages([text]))) > 3
     assert written(ner, [text], mode, window, "opennlp") == written(ner, [text], mode, 2 * len(text), "opennlp")
 
 
@@ -53,7 +53,7 @@ def test_a_document_longer_than_the_window_gets_the_labels_of_the_whole(ner, mod
 @pytest.mark.parametrize("chunk", ["word ", "x", " "])
 def test_an_endless_line_is_not_held(ner, mode, chunk):
     chunks = iter([chunk * 50] * 100)
-    next(TextReader("test", *mode, ner.conventions, 200).passages(chunks))
+    next(TextReader("test", *mode, ner.cutter, 200).passages(chunks))
     assert len(list(chunks)) >= 95
 
 
