@@ -7,7 +7,8 @@ __version__ = "0.1.0"
 
 # Each public name loads on first use, so that a command which needs no kernel does not wait for Numba.
 _HOMES = {
-    "annotation": ["Annotation"],
+    "annotation": ["Annotation", "Entity", "Token"],
+    "annotations": ["Annotations"],
     "categories.categorizer": ["Categorizer"],
     "clustering": ["cluster", "learn_vectors"],
     "corpora": ["Corpus", "Span", "read", "write"],
@@ -42,6 +43,9 @@ _HOMES = {
 
 if TYPE_CHECKING:  # The same names, for editors and mypy.
     from tagger.annotation import Annotation as Annotation
+    from tagger.annotation import Entity as Entity
+    from tagger.annotation import Token as Token
+    from tagger.annotations import Annotations as Annotations
     from tagger.categories.categorizer import Categorizer as Categorizer
     from tagger.clustering import cluster as cluster
     from tagger.clustering import learn_vectors as learn_vectors

@@ -63,13 +63,23 @@ TREES = Family(
     rebuild="parsing.storage:rebuild",
     tag="streaming.trees:parse_stream",
 )
+PIPELINE = "pipeline"
+PIPELINES = Family(
+    (PIPELINE,),
+    "holds several models and rules",
+    "Give one of the models that it was made from; in Python they are its `models`.",
+    "read",
+    "tokens",
+    "tokens",
+    rebuild="pipeline_files:rebuild",
+)
 FAMILIES = (TOKENS, SEGMENTS, DOCUMENTS, TREES)
 ALL_TASKS = tuple(task for family in FAMILIES for task in family.tasks)
 
 
 def family_of(task: object) -> Family:
     """A task that is not given, or not known, is left to the code for tokens, which infers or refuses it."""
-    return next((family for family in FAMILIES if task in family.tasks), TOKENS)
+    return next((family for family in (*FAMILIES, PIPELINES) if task in family.tasks), TOKENS)
 
 
 def need_tokens(task: object, user: str) -> None:

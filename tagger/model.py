@@ -1,6 +1,6 @@
 """A trained tagger, and the calls that its users make."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tagger.annotation import Annotation
+from tagger.annotations import Annotations, many_texts, one_text
 from tagger.arrays import Floats
 from tagger.batch import Batch
 from tagger.corpora import Corpus, Span, Spans, read, schemes
@@ -22,6 +23,7 @@ from tagger.engine.steering import LabelsAt, Steering, allowed_outcomes, without
 from tagger.errors import TaggerError, check_number
 from tagger.evaluation import Scores, score_labels
 from tagger.evaluation.labels import check_shared_labels
+from tagger.layers import Layer
 from tagger.linear import CONTEXT_TOKENS as CONTEXT_TOKENS
 from tagger.linear import LinearModel
 from tagger.text.alignment import has_raw_text, on_common_tokens, recut
@@ -117,13 +119,19 @@ class Model(LinearModel):
 
     def annotate(self, text: str, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Annotation:
         """Cut raw text into sentences and tokens, and tag it. Each paragraph is a document."""
-        if not isinstance(text, str):
-            raise TaggerError(
-                f"annotate takes raw text, not {type(text).__name__}. For tokens use `tag` or `tag_many`."
-            )
-        batch = self.cutter.cut(text, threads=threads)
-        labels, spans = self.label_and_find(batch, threshold=threshold, bias=bias, threads=threads)
-        return Annotation(text, batch.words.starts, batch.words.ends, batch.sentence_offsets, labels, spans)
+        return self.annotate_many(one_text(text), threshold=threshold, bias=bias, threads=threads)[0]
+
+    def annotate_many(
+        self, texts: Iterable[str | None], *, threshold: float = 0, bias: float = 0, threads: int | None = None
+    ) -> Annotations:
+        """Annotate many raw texts in one pass, each on its own, and give an `Annotation` for each, in order.
+
+        `texts` is any iterable of strings, or a column of pandas, polars or Arrow. A missing value is an empty text.
+        """
+        strings = many_texts(texts)
+        cut = self.cutter.cut_many(strings, threads=threads)
+        labels, spans = self.label_and_find(cut.batch, threshold=threshold, bias=bias, threads=threads)
+        return Annotations(strings, cut, [Layer.of(self.task, labels, spans, cut.batch.words)])
 
     def predict(self, corpus: Corpus, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Corpus:
         """The corpus with this model's labels in place of its own. Raw texts are cut anew, as `annotate` cuts them."""
@@ -158,24 +166,9 @@ class Model(LinearModel):
 
         Raw texts are cut and tagged as by `annotate`, and a span is right if its characters and its type are.
         """
-        if isinstance(data, str):
-            file = file_of(data, "test")
-            is_xpos = self.task == "pos" and file.suffix == ".conllu" and not UPOS.issuperset(self.labels)
-            data = read(file, task=self.task, label="xpos" if is_xpos else None)
-        if isinstance(data, Corpus) and columns:
-            raise TaggerError(f"unknown option {next(iter(columns))!r}. A corpus brings its own input columns.")
-        corpus = data if isinstance(data, Corpus) else Corpus.of(data, task=self.task, **columns)
-        if corpus.labels is None:
-            raise TaggerError(f"{corpus.place(0)}: the data has no labels to score against. Name them with --columns.")
-        has_spans = self.label_set.scheme != TAGS
-        check_shared_labels(corpus.labels.vocabulary, self.labels, spans=has_spans, place=corpus.place(0))
-        predicted = self.predict(corpus, threshold=threshold, bias=bias, threads=threads)
-        if has_spans and has_raw_text(corpus):
-            corpus, predicted = on_common_tokens(corpus, predicted)
-        assert corpus.labels is not None and predicted.labels is not None
-        return score_labels(
-            corpus.labels, predicted.labels, corpus.sentence_offsets, spans=has_spans, words=corpus.words
-        )
+        predict = partial(self.predict, threshold=threshold, bias=bias, threads=threads)
+        gold = gold_corpus(data, self.task, self.labels, columns)
+        return scored(gold, predict, self.labels, has_spans=self.label_set.scheme != TAGS)
 
     def _file_content(self) -> bytes:
         from tagger.storage import file_content
@@ -213,3 +206,26 @@ class Model(LinearModel):
             raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
         spans = self.spans_in(self.label_set.column(outcomes), sentence_offsets)
         return schemes.encode(spans, sentence_offsets, scheme).tolist()
+
+
+def gold_corpus(data: Any, task: str | None, labels: Iterable[str], columns: Mapping[str, Iterable[Tokens]]) -> Corpus:
+    """What `evaluate` was given, as a corpus for a model of this task and these labels."""
+    if isinstance(data, str):
+        file = file_of(data, "test")
+        is_xpos = task == "pos" and file.suffix == ".conllu" and not UPOS.issuperset(labels)
+        data = read(file, task=task, label="xpos" if is_xpos else None)
+    if isinstance(data, Corpus) and columns:
+        raise TaggerError(f"unknown option {next(iter(columns))!r}. A corpus brings its own input columns.")
+    return data if isinstance(data, Corpus) else Corpus.of(data, task=task, **columns)
+
+
+def scored(gold: Corpus, predict: Callable[[Corpus], Corpus], labels: Sequence[str], has_spans: bool) -> Scores:
+    """The scores of a prediction that can give these labels."""
+    if gold.labels is None:
+        raise TaggerError(f"{gold.place(0)}: the data has no labels to score against. Name them with --columns.")
+    check_shared_labels(gold.labels.vocabulary, labels, spans=has_spans, place=gold.place(0))
+    predicted = predict(gold)
+    if has_spans and has_raw_text(gold):
+        gold, predicted = on_common_tokens(gold, predicted)
+    assert gold.labels is not None and predicted.labels is not None
+    return score_labels(gold.labels, predicted.labels, gold.sentence_offsets, spans=has_spans, words=gold.words)

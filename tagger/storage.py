@@ -85,12 +85,12 @@ def _loaded(path: str | PathLike[str], content: bytes | None) -> Trained:
             from tagger.opennlp.loading import model_of as opennlp_model_of
 
             return opennlp_model_of(Container.of(entries))
-        return _checked(*read_archive(entries))
+        return checked_model(*read_archive(entries))
     except TaggerError as error:
         raise TaggerError(f"{path}: {error}") from error
 
 
-def _checked(manifest: dict[str, Any], arrays: dict[str, Array]) -> Trained:
+def checked_model(manifest: dict[str, Any], arrays: dict[str, Array]) -> Trained:
     try:
         family = family_of(manifest["task"])
         model = family.function("rebuild")(manifest, arrays) if family.rebuild else decodable(manifest, arrays, Model)

@@ -10,7 +10,7 @@ from tagger.corpora import read
 from tagger.corpora.catalogue import file_of
 from tagger.errors import TaggerError
 from tagger.evaluation import Scores
-from tagger.families import family_of
+from tagger.families import PIPELINE, family_of, need_tokens
 from tagger.files import atomic_write
 
 AnyTrained = TypeVar("AnyTrained", bound="Trained")
@@ -58,9 +58,11 @@ class Trained(ABC):
 
 
 def task_of(model: object, user: str) -> str:
-    """Refuses anything but a model, such as the path of one. `user` is the call that asks."""
+    """Refuses anything but one model, such as a path or a pipeline. `user` is the call that asks."""
     if not isinstance(model, Trained):
         raise TaggerError(f"{user} takes a model, not {type(model).__name__}. Open one with `load`.")
+    if model.task == PIPELINE:
+        need_tokens(PIPELINE, user)
     return model.task
 
 

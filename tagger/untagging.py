@@ -19,6 +19,7 @@ class Untagging(Trained):
     tag, tag_many, tag_document, annotate = map(_refusal, ("tag", "tag_many", "tag_document", "annotate"))
     spans, find, predict, nbest = map(_refusal, ("spans", "find", "predict", "nbest"))
     marginals, marginal_table = map(_refusal, ("marginals", "marginal_table"))
+    annotate_many = _refusal("annotate_many")
     label = label_and_find = label_with_probabilities = _refusal("label")
 
     def _refuse_token_options(self, threshold: float, bias: float, **columns: object) -> None:

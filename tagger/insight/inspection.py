@@ -3,14 +3,15 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
 from tagger.errors import TaggerError
-from tagger.families import TREES
+from tagger.families import PIPELINE, TREES
 from tagger.features.registry import describe
 from tagger.model import Model
+from tagger.pipeline import Pipeline
 from tagger.terminal import aligned, printable
 from tagger.trained import task_of
 
@@ -57,8 +58,34 @@ class Inspection:
         return "\n\n".join(map("\n".join, [aligned(facts, indent=""), *blocks]))
 
 
-def inspect(model: Model, top: int = 10) -> Inspection:
+@dataclass(frozen=True, repr=False)
+class PipelineInspection:
+    rules: Sequence[tuple[str, str | Sequence[str]]]  # Each label, with its pattern or its phrases.
+    models: Sequence[Inspection]
+    decoding: Sequence[Mapping[str, float]]  # For each model, its threshold and bias if it has any.
+    task: str = PIPELINE
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        rules = ["Rules", *aligned([(label, _brief(rule)) for label, rule in self.rules])]
+        blocks = ["\n".join(rules)] * bool(self.rules)
+        for number, (model, decoding) in enumerate(zip(self.models, self.decoding, strict=True), 1):
+            settings = "".join(f", {name} {value:g}" for name, value in decoding.items())
+            blocks.append(f"Model {number} of {len(self.models)}{settings}\n{model!r}")
+        return "\n\n".join(blocks)
+
+
+@overload
+def inspect(model: Model, top: int = 10) -> Inspection: ...
+@overload
+def inspect(model: Pipeline, top: int = 10) -> PipelineInspection: ...
+def inspect(model: Model | Pipeline, top: int = 10) -> Inspection | PipelineInspection:
     """With the `top` strongest features of each outcome, and as many transitions from each end."""
+    if isinstance(model, Pipeline):
+        inspections = [inspect(each, top) for each, _ in model.members]
+        return PipelineInspection(model.rules.listed, inspections, [decoding for _, decoding in model.members])
     if task_of(model, "inspect") in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be inspected. Give any other kind of model.")
     if top < 0:

@@ -20,11 +20,11 @@ import tagger
 from tagger.errors import TaggerError, log
 from tagger.extras import needing
 from tagger.integrations.file_jobs import FileJob, plan
-from tagger.model import Model
 from tagger.pipeline import Pipeline
 from tagger.plugins import run_plugin
 from tagger.storage import load
 from tagger.streaming import tag_stream
+from tagger.trained import Trained
 
 with needing("dask"):
     from distributed import Client, KilledWorker, WorkerPlugin, as_completed, get_worker
@@ -44,7 +44,7 @@ class Outputs(NamedTuple):
 
 
 def tag_files(
-    models: Model | File | Iterable[Model | File],
+    models: Trained | File | Iterable[Trained | File],
     inputs: File | Iterable[File],
     output: File,
     *,
@@ -191,11 +191,11 @@ def _connected(scheduler: str | Client) -> Iterator[Client]:
 
 
 def _listed(given: Any) -> list[Any]:
-    return [given] if isinstance(given, Model | str | PathLike) else list(given)
+    return [given] if isinstance(given, Trained | str | PathLike) else list(given)
 
 
-def _packed(file: Model | File) -> _Packed:
-    if isinstance(file, Model):
+def _packed(file: Trained | File) -> _Packed:
+    if isinstance(file, Trained):
         with TemporaryDirectory() as folder:
             file.save(path := Path(folder, "model"))
             return _Packed(repr(file), path.read_bytes())

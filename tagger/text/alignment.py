@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from tagger.arrays import Flags, Offsets, offsets_of
+from tagger.batch import Batch
 from tagger.corpora import Column, Corpus, Spans, schemes
 from tagger.corpora.corpus import Origins
 from tagger.corpora.standoff import GAP, inside
@@ -39,6 +40,12 @@ def recut(corpus: Corpus, cutter: Cutter, threads: int | None = None) -> Corpus:
     """The texts as the cutter cuts them, without labels."""
     batch = cutter.cut_many(_texts(corpus).strings, threads=threads).batch
     return _with_tokens(corpus, batch.words.starts, batch.words.ends, batch.sentence_offsets, batch.document_offsets)
+
+
+def as_served(corpus: Corpus, batch: Batch, spans: Spans) -> Corpus:
+    """The texts in the tokens of a batch that was cut from them, labelled with spans of those tokens."""
+    cut = _with_tokens(corpus, batch.words.starts, batch.words.ends, batch.sentence_offsets, batch.document_offsets)
+    return _labelled(_unbroken(cut, spans), spans, corpus)
 
 
 def with_spans(cut: Corpus, gold: Corpus) -> Corpus:

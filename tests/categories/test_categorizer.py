@@ -134,7 +134,7 @@ def test_what_is_not_two_kinds_of_labelled_text_is_refused(pairs):
     [
         lambda model: model.tag(["a"]),
         lambda model: model.annotate("a"),
-        lambda model: tagger.Pipeline([model]),
+        lambda model: model.annotate_many(["a"]),
         lambda model: tagger.suggest(model, [], 1),
         lambda model: tagger.report(model, None),
     ],

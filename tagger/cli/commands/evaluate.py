@@ -44,7 +44,7 @@ def command(
     if html is not None:
         check_writable(html, [model, *data, *(train or []), *(plugins or [])])
     loaded = tagger.load(model)
-    gold = read_gold(loaded, data, "test", reading)
+    gold = read_gold(getattr(loaded, "main", loaded), data, "test", reading)
     if html is None:
         print_report(scores := loaded.evaluate(gold, threads=threads, **steering._asdict()), json)
         if scores.accuracy == 1 and family_of(loaded.task) is TOKENS:
