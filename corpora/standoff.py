@@ -22,7 +22,9 @@ from tagger.errors import TaggerError, log
 GAP = "\n\n"  # Between texts that are cut in one call: no token or sentence crosses it.
 
 
-def corpus_of_texts(name: str, given: Sequence[Marked], options: Options, *, labelled: bool = True) -> Corpus:
+def corpus_of_texts(
+    name: str, given: Sequence[Marked], options: Options, *, labelled: bool = True, notes_cuts: bool = True
+) -> Corpus:
     """Each text is a document."""
     if options.task == "pos":
         raise TaggerError(f"{name}: the file holds spans, not pos labels. Choose another --task.")
@@ -32,7 +34,7 @@ def corpus_of_texts(name: str, given: Sequence[Marked], options: Options, *, lab
         with faults.skipping():
             marks = settle_marks(marked, options.overlaps, counts)
             texts.append(marked if marks == marked.marks else marked._replace(marks=marks))
-    corpus = cut(texts, counts)
+    corpus = cut(texts, counts if notes_cuts else Counter())
     if not len(corpus):
         raise TaggerError(f"{name}: there is no annotated text here. Give data that has some.")
     if corpus.labels is not None:

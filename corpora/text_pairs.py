@@ -20,14 +20,12 @@ def corpus_of_pairs(samples: Sequence[Any], task: str | None) -> Corpus:
         raise TaggerError("none of the Docs has its entities set. Set `doc.ents`, or give (text, spans) pairs.")
     if task == "pos":
         raise TaggerError("texts with spans train a model that finds spans. For tags, give (tokens, tags) pairs.")
-    return corpus_of_texts("the data", texts, Options()).settled(task)
+    return corpus_of_texts("the data", texts, Options(), notes_cuts=False).settled(task)
 
 
 def _marked(sample: Any, place: Place) -> Marked:
     if is_doc(sample):
-        return Marked(
-            sample.text, [Mark(ent.start_char, ent.end_char, ent.label_, place) for ent in sample.ents], place
-        )
+        sample = sample.text, sample.ents
     if not is_text_pair(sample):
         raise TaggerError(f"{place}: expected a text and a list of its spans, as in the first, not {sample!r:.60}")
     text, spans = sample
@@ -43,6 +41,8 @@ def _mark(span: Any, place: Place) -> Mark:
     names = "start", "end", "label", "text"
     if isinstance(span, Mapping):
         values = [span.get(name) for name in names]
+    elif hasattr(span, "start_char"):  # spaCy's, whose `start` counts tokens.
+        values = [span.start_char, span.end_char, span.label_]
     elif all(hasattr(span, name) for name in names):
         values = [getattr(span, name) for name in names]
     elif len(values := listed(span, f"{place}: a span, as (start, end, label),")) != 3:

@@ -27,7 +27,7 @@ from tagger.rules import Rule, Rules, overruled, spaced_out, split_at
 from tagger.segmenters.segmenter import Segmenter
 from tagger.storage import load
 from tagger.strings import Strings
-from tagger.text import Conventions, Cutter
+from tagger.text import Cutter
 from tagger.text.alignment import as_served, has_raw_text
 from tagger.text.cutter import CutTexts
 from tagger.trained import Trained
@@ -142,10 +142,6 @@ class Pipeline(Trained):
         """The cutter of the first model that has more than conventions, or else of the first, with the segmenters."""
         own = min((model.cutter for model in self.models), key=lambda cutter: cutter.is_plain, default=Cutter())
         return replace(own, segmenters={**own.segmenters, **self.segmenters})
-
-    @property
-    def conventions(self) -> Conventions:
-        return self.cutter.conventions
 
     @property
     def context_tokens(self) -> int:

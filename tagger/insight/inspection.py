@@ -25,6 +25,7 @@ class Inspection:
     scheme: str  # Of the outcomes, which are the labels as the model has them inside.
     beam: int  # 0 for a chain.
     inputs: Sequence[str]
+    cutter: str  # How raw text is cut, in words. Empty if by the rules alone.
     feature_count: int
     weight_count: int
     feature_set: Mapping[str, Any]
@@ -42,6 +43,7 @@ class Inspection:
             ("Inner scheme", self.scheme),
             ("Decoder", f"beam of {self.beam}" if self.beam else "exact"),
             ("Inputs", " ".join(["word", *self.inputs])),
+            *[("Raw text", self.cutter)] * bool(self.cutter),
             ("Size", f"{self.feature_count:,} features, {self.weight_count:,} weights"),
         ]
         generators = self.feature_set["of"] if self.feature_set["generator"] == "features" else None
@@ -96,6 +98,7 @@ def inspect(model: Model | Pipeline, top: int = 10) -> Inspection | PipelineInsp
         model.label_set.scheme,
         model.beam,
         list(model.inputs),
+        "" if model.cutter.is_plain else str(model.cutter),
         len(model.weights),
         len(model.weights.values),
         describe(model.features, {}),

@@ -28,7 +28,7 @@ Decide: TypeAlias = Callable[[Batch], Flags]
 _GROUP = 1024
 
 
-class Cutter(Protocol):
+class GapFeatures(Protocol):
     """A segmenter's feature generator. It also knows the places where a cut may fall, and their input columns."""
 
     def templates(self) -> Iterator[Template]: ...
@@ -56,7 +56,7 @@ def conjunctions(listed: str, attributes: Mapping[str, Attribute]) -> Iterator[T
 class Segmenter(Untagging, Model):
     """A sentence detector or a tokenizer."""
 
-    features: Cutter
+    features: GapFeatures
 
     def split(self, text: str) -> list[str]:
         """The sentences of a paragraph, or the tokens of a sentence."""

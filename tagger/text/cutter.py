@@ -58,6 +58,14 @@ class Cutter:
         """Whether the conventions say all."""
         return self.tokenizer == self.sentences == RULES and not (self.cuts or self.segmenters)
 
+    def __str__(self) -> str:
+        tokens, sentences = (
+            "a trained model" if task in self.segmenters else choice
+            for task, choice in ((TOKENIZE, self.tokenizer), (SENTENCES, self.sentences))
+        )
+        cuts = f", and further cuts {', '.join(map(repr, self.cuts))}" * bool(self.cuts)
+        return f"tokenizer: {tokens}{cuts}; sentences: {sentences}"
+
     @property
     def keeps_records(self) -> bool:
         """Whether a text is one document and one sequence, whatever its lines and stops."""

@@ -27,9 +27,10 @@ Choice: TypeAlias = "str | PathLike[str] | Segmenter | Cutter | None"
 
 _NAMES = {TOKENIZE: (RULES, CHARACTERS, WHITESPACE), SENTENCES: (RULES, LINES, RECORD)}
 _KEY_DISTANCES = range(4, 9)  # Tokens. The default features reach 3.
-_LITTLE_CONTEXT = 2  # Words outside the spans of a sentence.
-_OFTEN_ALONE = 0.1  # A record is one sequence if this share of the spans have so little context,
-_OFTEN_BROKEN = 0.01  # or if the end of a sentence falls inside this share of them.
+_LITTLE_CONTEXT = 2  # Words outside the spans of a sentence, or tokens between an unclosed line and a span.
+_CLOSING = ".!?。！？\"'”’"
+_OFTEN_ALONE = 0.25  # A record is one sequence if this share of the spans have so little context,
+_OFTEN_BROKEN = 0.02  # or if the end of a sentence falls inside this share of them.
 
 
 def cutter_for(corpus: Corpus, start: Cutter | None, tokenizer: Choice, sentences: Choice) -> Cutter:
@@ -114,4 +115,8 @@ def _needs_records(corpus: Corpus, cutter: Cutter) -> bool:
     context = np.add.reduceat(is_free & cut.words.where(lambda word: word[0].isalpha()), sentences[:-1], dtype=np.int64)
     is_whole_text = np.isin(sentences[:-1], cut.texts.token_offsets) & np.isin(sentences[1:], cut.texts.token_offsets)
     own = np.searchsorted(starts[sentences[:-1]], spans.starts, side="right") - 1
-    return bool(((context < _LITTLE_CONTEXT) & ~is_whole_text)[own].mean() >= _OFTEN_ALONE)
+    is_open = ~cut.words.where(lambda word: word[-1] in _CLOSING)
+    follows_heading = is_open[sentences[:-1] - 1] & ~np.isin(sentences[:-1], cut.texts.token_offsets)
+    is_early = np.searchsorted(starts, spans.starts) - sentences[own] < _LITTLE_CONTEXT
+    is_alone = ((context < _LITTLE_CONTEXT) & ~is_whole_text)[own] | (follows_heading[own] & is_early)
+    return bool(is_alone.mean() >= _OFTEN_ALONE)

@@ -10,7 +10,7 @@ from tagger.errors import TaggerError
 from tagger.families import refuse_unused
 from tagger.features.templates import WORD
 from tagger.segmenters.kinds import CUTTERS
-from tagger.segmenters.segmenter import CUTS, Cutter, Segmenter
+from tagger.segmenters.segmenter import CUTS, GapFeatures, Segmenter
 from tagger.segmenters.segments import Segments, first_equals
 from tagger.segmenters.tokens import TokenGaps
 from tagger.strings import Strings
@@ -39,17 +39,17 @@ def train_segmenter(
     return segmenter
 
 
-def _cutter(task: str, features: object, gold: Segments) -> Cutter:
+def _cutter(task: str, features: object, gold: Segments) -> GapFeatures:
     if not isinstance(name := features or task, str) or name not in CUTTERS[task]:
         raise TaggerError(f"the task {task} has its own features. Leave out --features, or choose opennlp.")
     if (kind := CUTTERS[task][name]) is TokenGaps:
         words = _column(gold.parts)
         return TokenGaps(astuple(Conventions.of(words.vocabulary, np.bincount(words.ids))))
-    cutter: Cutter = kind()
+    cutter: GapFeatures = kind()
     return cutter
 
 
-def _corpus(task: str, cutter: Cutter, gold: Segments) -> Corpus:
+def _corpus(task: str, cutter: GapFeatures, gold: Segments) -> Corpus:
     batch, is_cut = cutter.examples(gold)
     if is_cut.all() or not is_cut.any():
         raise TaggerError(
