@@ -56,6 +56,8 @@ class Pipeline(Trained):
     """
 
     task = PIPELINE
+    members: Sequence[tuple[Any, dict[str, float]]]  # Every model, with its threshold and bias if it has any.
+    rules: Rules
 
     def __init__(
         self,
@@ -117,7 +119,7 @@ class Pipeline(Trained):
     @property
     def main(self) -> Any:
         """The model or step whose labels to look for in a file: the last for entities, or else the last of all."""
-        choices = [*self.segmenters.values(), *filter(None, [self.categorizer]), *self.steps, *self.models]
+        choices: list[Any] = [*self.segmenters.values(), *filter(None, [self.categorizer]), *self.steps, *self.models]
         return [each for each in choices if each.task == "ner" or all(step.task != "ner" for step in self.steps)][-1]
 
     @property

@@ -105,7 +105,7 @@ class _Recipe:
     def load(self) -> Pipeline:
         for plugin in self.plugins:
             run_plugin(*plugin)
-        return Pipeline([load(*model) for model in self.models], **self.decoding)
+        return Pipeline([load(*model) for model in self.models], rules=None, **self.decoding)
 
     def digest(self) -> str:
         files = [hashlib.sha256(file.content).hexdigest() for file in (*self.models, *self.plugins)]

@@ -14,7 +14,7 @@ from tagger.opennlp.container import Container
 from tagger.opennlp.params import Params
 from tagger.opennlp.resources import read_dictionary, write_dictionary
 from tagger.segmenters.java import USUAL_RELEASE, as_units
-from tagger.segmenters.segmenter import CUTS, Cutter, Segmenter
+from tagger.segmenters.segmenter import CUTS, GapFeatures, Segmenter
 from tagger.segmenters.segments import Segments
 
 ABBREVIATIONS = "abbreviations.dictionary"
@@ -44,7 +44,7 @@ def is_set(container: Container, key: str) -> bool:
     return container.setting(key).lower() == "true"
 
 
-def segmenter_of(component: Component, cutter: Cutter, container: Container) -> Segmenter:
+def segmenter_of(component: Component, cutter: GapFeatures, container: Container) -> Segmenter:
     task, classifier = component.task, component.classifier_in(container)
     if set(classifier.outcomes) != set(CUTS[task]):
         raise TaggerError(f"the model is damaged: its outcomes must be {' and '.join(CUTS[task])}")
@@ -52,7 +52,7 @@ def segmenter_of(component: Component, cutter: Cutter, container: Container) -> 
     return Segmenter(task, cutter, LabelSet(classifier.outcomes), weights)
 
 
-def events_of(task: str, cutter: Cutter, samples: Segments) -> FeatureIndex:
+def events_of(task: str, cutter: GapFeatures, samples: Segments) -> FeatureIndex:
     """OpenNLP's training events, in its order. Their labels index CUTS[task]."""
     batch, is_cut = cutter.examples(samples)
     if not len(is_cut):
@@ -60,7 +60,7 @@ def events_of(task: str, cutter: Cutter, samples: Segments) -> FeatureIndex:
     return FeatureIndex(CompiledFeatures(cutter), batch, LabelSet(CUTS[task]), is_cut.astype("int32"))
 
 
-def fitted(task: str, cutter: Cutter, samples: Segments, params: Params) -> Classifier:
+def fitted(task: str, cutter: GapFeatures, samples: Segments, params: Params) -> Classifier:
     from tagger.opennlp.fitting import fit
 
     index = events_of(task, cutter, samples)
