@@ -1,25 +1,25 @@
 """Reads labelled documents: OpenNLP's lines, tables, JSON lines, or a folder for each category."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from tagger.corpora.catalogue import resolved
-from tagger.corpora.document_columns import LABEL_NAMES, NAME_THEM, TEXT_NAMES, Names, Titles, label_title, names_of
-from tagger.corpora.document_tables import Record, comma_rows, has_header, records_of, tab_rows
+from tagger.corpora.detection import detect, opens_with_label_and_comma
 from tagger.corpora.documents import Documents, categories, label_name
 from tagger.corpora.inputs import data_files, files_at, folder_at, locations_of
-from tagger.corpora.records import records, shows
-from tagger.corpora.registry import refuse_options
+from tagger.corpora.record_batch import Records
+from tagger.corpora.record_fields import LABEL_NAMES, NAME_THEM, Wanted
+from tagger.corpora.registry import formats, refuse_options
 from tagger.corpora.source import BOM, Location, Source
 from tagger.errors import TaggerError, log
 
-FORMATS = ("opennlp", "tsv", "csv", "jsonl")
-SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+Example: TypeAlias = tuple[int, str, str]  # A line's number, a text and its label.
+
+FORMATS = ("opennlp", "tsv", "csv", "jsonl", "parquet")
 _SPLITS = {"train", "training", "dev", "valid", "validation", "test", "testing"}
 _LONGEST_LABEL, _FEW_LABELS = 200, 20
-_LABEL_AND_COMMA = re.compile(rb"[^\s,;]+[,;]")
 
 
 def read_documents(
@@ -28,21 +28,22 @@ def read_documents(
     format: str | None = None,
     encoding: str = "utf-8",
     columns: str | Sequence[str] | None = None,
+    text: str | None = None,
     split: str = "train",
     task: str = "categorize",
 ) -> Documents:
-    """Read files, folders or "corpus:NAME". The `format` is opennlp, tsv, csv, jsonl or lines; by default, the file's.
+    """Read files, folders or "corpus:NAME". The `format` is opennlp, tsv, csv, jsonl, parquet, lines or the file's.
 
-    `columns` says what each column of a table holds: "label,_,text". Several texts are joined.
+    `columns` says what each column of a table holds: "label,_,text". Several texts are joined. `text` names one.
     With lines, a file's name is the label of each of its lines. For the `task` language, plain text is read so.
     """
     locations = locations_of(source, "For (text, label) pairs, use Documents.of.")
     if format not in (None, *FORMATS, "lines"):
         raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(FORMATS)}, lines.")
-    names = names_of(columns, labelled=True)
     if task not in LABEL_NAMES:
         raise TaggerError(f"documents are read for the task {' or '.join(LABEL_NAMES)}, not {task!r}.")
-    pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, names, task)]
+    wanted = Wanted(text, columns, task)
+    pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, wanted)]
     if not pairs:
         raise TaggerError("no documents: every file is empty. Give files with a text on each line.")
     return Documents([text for text, _ in pairs], categories([label for _, label in pairs]), task)
@@ -56,45 +57,36 @@ def read_for_task(
     format: str | None = None,
     encoding: str = "utf-8",
     columns: str | None = None,
+    text: str | None = None,
     **others: object,
 ) -> Documents:
     refuse_options(others, f"the task {task}")
-    return read_documents(locations, format=format, encoding=encoding, columns=columns, split=split, task=task)
+    return read_documents(
+        locations, format=format, encoding=encoding, columns=columns, text=text, split=split, task=task
+    )
 
 
-def read_texts(location: Location, format: str | None, encoding: str, columns: str | None) -> list[str]:
-    """Of a table or another file of documents, which need have no labels."""
-    names = names_of(columns, labelled=False)
-    return [text for each in files_at(location) for text in texts_in(Source(each, encoding), format, names)]
-
-
-def texts_in(file: Source, format: str | None, names: Names) -> list[str]:
-    return [text.strip() for _, text, _ in _records(file, format or _format_of(file, names, "opennlp"), names, ())]
-
-
-def _records(file: Source, format: str, names: Names, wanted: Titles) -> Iterator[Record]:
-    if format == "tsv":
-        return records_of(file.name, tab_rows(_lines(file)), names, wanted, "\t")
-    if format == "csv":
-        return records_of(file.name, comma_rows(file), names, wanted, None)
-    if names:
-        raise TaggerError(f"{file.name}: --columns is for csv and tsv, not for {format}. Leave it out.")
-    if format == "lines":
-        return _named_lines(file)
-    return _jsonl(file, wanted) if format == "jsonl" else _opennlp(file)
-
-
-def _pairs(location: Location, format: str | None, encoding: str, names: Names, task: str) -> list[tuple[str, str]]:
+def _pairs(location: Location, format: str | None, encoding: str, wanted: Wanted) -> list[tuple[str, str]]:
     folder = folder_at(location)
-    if folder and not (format or names or (task == "language" and _is_flat(folder))):
+    if folder and not (format or wanted.columns or wanted.text or (wanted.task == "language" and _is_flat(folder))):
         return _folders(folder, encoding)
-    return [pair for each in files_at(location) for pair in _file_pairs(Source(each, encoding), format, names, task)]
+    return [pair for each in files_at(location) for pair in _file_pairs(Source(each, encoding), format, wanted)]
 
 
-def _file_pairs(file: Source, format: str | None, names: Names, task: str) -> list[tuple[str, str]]:
-    is_guess, format = format is None, format or _format_of(file, names, "lines" if task == "language" else "opennlp")
+def _file_pairs(file: Source, format: str | None, wanted: Wanted) -> list[tuple[str, str]]:
+    is_guess = format is None
+    if format is None:
+        format, is_table = detect(file, "documents", wanted=wanted)
+        if not is_table:
+            has_commas = wanted.columns or (wanted.task != "language" and opens_with_label_and_comma(file))
+            format = "csv" if has_commas else "lines" if wanted.task == "language" else "opennlp"
+    if format != "lines" and (read_records := formats()[format].read_records):
+        examples: Iterable[Example] = (each for part in read_records(file, wanted) for each in _labelled(part))
+    else:
+        refuse_options({"columns": wanted.columns, "text": wanted.text}, format)
+        examples = _named_lines(file) if format == "lines" else opennlp_lines(file)
     pairs, empty = [], []
-    for line, text, label in _records(file, format, names, LABEL_NAMES[task]):
+    for line, text, label in examples:
         label = label.strip()
         if not 0 < len(label) <= _LONGEST_LABEL:
             cause = f"the label has over {_LONGEST_LABEL} characters. {NAME_THEM}" if label else "no label. Add one."
@@ -143,26 +135,13 @@ def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
     return [("".join(Source(file, encoding).texts()).strip(), parts[0]) for file, parts in files if len(parts) > 1]
 
 
-def _format_of(file: Source, names: Names, plain: str) -> str:
-    """`plain` is the format of a file that shows no other."""
-    if file.suffix in SUFFIXES:
-        return SUFFIXES[file.suffix]
-    if shows(file):
-        return "jsonl"
-    lines = file.sample() or [b""]
-    if 2 * sum(b"\t" in line for line in lines) > len(lines):
-        return "tsv"
-    has_commas = plain == "opennlp" and all(_LABEL_AND_COMMA.match(line) for line in lines)
-    return "csv" if names or has_commas or has_header(file) else plain
-
-
 def _lines(file: Source) -> Iterator[tuple[int, str]]:
     for block in file.blocks():
         lines = enumerate(block.data.decode().split("\n"), block.first_line)
         yield from ((number, line.removeprefix(BOM)) for number, line in lines if line.strip())
 
 
-def _opennlp(file: Source) -> Iterator[Record]:
+def opennlp_lines(file: Source) -> Iterator[Example]:
     for number, line in _lines(file):
         label, *text = line.split(None, 1)
         if not text:
@@ -172,7 +151,7 @@ def _opennlp(file: Source) -> Iterator[Record]:
         yield number, text[0], label
 
 
-def _named_lines(file: Source) -> Iterator[Record]:
+def _named_lines(file: Source) -> Iterator[Example]:
     if file.name.startswith("<"):
         raise TaggerError(
             f"{file.name}: a stream has no name to take a label from. Put a label and a tab before each text."
@@ -181,14 +160,11 @@ def _named_lines(file: Source) -> Iterator[Record]:
     return ((number, line, label) for number, line in _lines(file))
 
 
-def _jsonl(file: Source, wanted: Titles) -> Iterator[Record]:
-    for place, record in records(file):
-        fields = {key.lower(): value for key, value in record.items()}
-        text = next((fields[name] or "" for name in TEXT_NAMES if name in fields), None)
-        label = fields.get(label_title(fields, wanted, place) or "")
-        label = label_name(label[0] if isinstance(label, list) and len(label) == 1 else label)  # doccano lists it.
-        if isinstance(text, dict):
-            raise TaggerError(f'{place}: this object holds whole columns. In pandas, write it with orient="records".')
-        if not isinstance(text, str) or (wanted and label is None):
-            raise TaggerError(f'{place}: expected a "text" and one "label". Give both in each record.')
-        yield place.line, text, label or ""
+def _labelled(records: Records) -> Iterator[Example]:
+    labels = records.column(str(records.label_field))
+    for line, text, label in zip(records.lines, records.texts(), labels, strict=True):
+        name = label_name(label[0] if isinstance(label, list) and len(label) == 1 else label)  # doccano lists it.
+        if name is None:
+            raise TaggerError(f'{records.file}:{line}: expected a "text" and one "label". Give both in each record.')
+        if name.strip() or text.strip():  # A spreadsheet keeps its empty rows.
+            yield line, text, name

@@ -1,19 +1,18 @@
 """What the first lines of a table show: its delimiter, its header, and what the header's names mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from statistics import mode
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
-from tagger.corpora.cells import Cells
+from tagger.corpora.cells import Cells, Quoting, text_in
 from tagger.corpora.layout import HEADINGS, LABEL_NAMES, WORD_NAMES
+from tagger.corpora.record_fields import name_of as name_of
 from tagger.corpora.source import Block, Source
 
-HEAD_LINES = 200
-TITLE_LINES = 10
+HEAD_BYTES, HEAD_ROWS, TITLE_ROWS = 1 << 15, 200, 10
+DELIMITERS = ",;\t|"
 PREDICTION = "prediction"
 SENTENCE_ID = re.compile(r"sent(ence)?_?(id|idx|index|no|nr|num|number)?")
 DOCUMENT_ID = re.compile(r"doc(ument)?_?(id|idx|index|no|nr|num|number)?")
@@ -22,49 +21,62 @@ DOCUMENT_ID = re.compile(r"doc(ument)?_?(id|idx|index|no|nr|num|number)?")
 class Head(NamedTuple):
     delimiter: str
     rows: list[list[str]]  # The first that are not blank, below the title and header.
-    names: list[str]  # From the header, as `name_of` spells them; none without one.
-    first_row: int  # The lines before this one, counted from 0, are the title and header.
+    titles: list[str]  # The header's cells; none without one.
+    first_row: int  # The rows before this one, counted from 0, are the title and header.
     has_blank_rows: bool
 
     @property
+    def names(self) -> list[str]:
+        return list(map(name_of, self.titles))
+
+    @property
     def width(self) -> int:
-        return len(self.names) or mode(map(len, self.rows or [[""]]))
+        return len(self.titles) or mode(map(len, self.rows or [[""]]))
 
     @property
     def regularity(self) -> float:
         """The share of the rows that are parted into the usual number of cells."""
-        return sum(len(row) == self.width > 1 for row in self.rows) / max(len(self.rows), 1)
+        width = self.width
+        return sum(len(row) == width > 1 for row in self.rows) / max(len(self.rows), 1)
+
+    @property
+    def columns(self) -> list[list[str]]:
+        return [[row[at] for row in self.rows if at < len(row)] for at in range(self.width)]
 
 
-def head_of(source: Source, delimiters: str) -> Head:
-    """By the delimiter that shows a header, or else the most regular rows."""
-    lines = source.head[: 1 << 15].decode(errors="ignore").split("\n")
-    text = "\n".join(lines[:HEAD_LINES] if len(source.head) <= 1 << 15 else lines[:-1][:HEAD_LINES])
-    block = Block(source.name, 1, f"{text.rstrip()}\n".encode())
-    heads = [head_by(block, delimiter) for delimiter in delimiters if delimiter in text] or [head_by(block, ",")]
-    return max(heads, key=lambda head: (bool(head.names), head.regularity))
+HeaderTest: TypeAlias = Callable[[Sequence[str]], bool]  # Takes a row's cells as `name_of` spells them.
 
 
-def head_by(block: Block, delimiter: str) -> Head:
-    cells = Cells(block, delimiter)
-    texts = cells.texts(np.arange(len(cells.starts))).tolist()
-    spans = enumerate(zip(cells.firsts.tolist(), cells.widths.tolist(), strict=True))
-    rows = {line: row for line, (first, width) in spans if any(row := texts[first : first + width])}
-    top = list(rows)[:TITLE_LINES]
-    header = next((line for line in top if is_header(list(map(name_of, rows[line])))), None)
-    if top and len(rows[top[0]]) == 1 and name_of(rows[top[0]][0]) in WORD_NAMES and header is None:
-        header = top[0]
-    if header is None:
-        names, first_row = [], next((line for line in top if not is_title(rows[line])), 0)
+def head_of(
+    source: Source, delimiters: str, quoting: Quoting = Quoting.ONE_LINE, test: HeaderTest | None = None
+) -> Head:
+    """By the delimiter that shows a header, or else the most regular rows. The default `test` is for tokens."""
+    data = source.head[:HEAD_BYTES]
+    if len(source.head) > HEAD_BYTES:
+        data = data[: data.rfind(b"\n") + 1]
+    block = Block(source.name, 1, data.rstrip(b" \n") + b"\n")
+    present = [each for each in delimiters if each.encode() in data] or delimiters[:1]
+    heads = [_head_by(Cells(block, each, quoting), each, test or is_header) for each in present]
+    return max(heads, key=lambda head: (len(head.titles) > 1, bool(head.titles), head.regularity))
+
+
+def _head_by(cells: Cells, delimiter: str, is_header: HeaderTest) -> Head:
+    spelled = cells.spelled_rows()[:HEAD_ROWS]
+    rows = {number: row for number, each in enumerate(spelled) if any(row := list(map(text_in, each)))}
+    top = list(rows)[:TITLE_ROWS]
+    header = next((number for number in top if is_header(list(map(name_of, rows[number])))), None)
+    if cells.quoting is Quoting.LINES:  # A text may look like a title or a header, so only a wider header has a title.
+        above = [rows[number] for number in top if number < (header or 0)]
+        if header is not None and above and (len(rows[header]) == 1 or any(any(row[1:]) for row in above)):
+            header = None
+        first_row = int(cells.block.data.startswith(b"sep="))
     else:
-        names, first_row = list(map(name_of, rows[header])), header + 1
-    below = [row for line, row in rows.items() if line >= first_row]
-    return Head(delimiter, below, names, first_row, len(below) < len(cells.widths) - first_row)
-
-
-def name_of(heading: str) -> str:
-    """ "Sentence #" is "sentence", and "NER tag" is "ner_tag"."""
-    return re.sub(r"[\W_]+", "_", heading.lower()).strip("_")
+        if top and len(rows[top[0]]) == 1 and name_of(rows[top[0]][0]) in WORD_NAMES and header is None:
+            header = top[0]
+        first_row = next((number for number in top if not is_title(rows[number])), 0)
+    titles, first_row = ([], first_row) if header is None else (rows[header], header + 1)
+    below = [row for number, row in rows.items() if number >= first_row]
+    return Head(delimiter, below, titles, first_row, len(below) < len(spelled) - first_row)
 
 
 def is_header(names: Sequence[str]) -> bool:

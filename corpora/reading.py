@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from tagger.collector import collector_paused
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.detection import TREES, detect
 from tagger.corpora.inputs import Input, inputs_of, mention_unclaimed
 from tagger.corpora.labelling import with_unknowns
 from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
-from tagger.corpora.registry import Format, Options, format_named, format_of
+from tagger.corpora.registry import Format, Options, format_named
 from tagger.corpora.source import Location, Source
 from tagger.corpora.spellings import check_spellings
 from tagger.corpora.tasks import SPAN_TASKS, check_task
@@ -26,6 +27,7 @@ def read(
     encoding: str = "utf-8",
     columns: str | Sequence[str] | None = None,
     label: str | None = None,
+    text: str | None = None,
     task: str | None = None,
     overlaps: str | None = None,
     label_names: str | Sequence[str] | None = None,
@@ -40,7 +42,7 @@ def read(
     with I- for ill-formed unless `scheme` is "IO" or "IOB1", so give a prediction the scheme of its gold corpus.
     For training, `partial` takes ? among span labels for an unknown label; `unknown_label` names one for any task.
     """
-    options = Options(columns, label, task, overlaps, label_names, unknown_label)
+    options = Options(columns, label, task, overlaps, label_names, unknown_label, text)
     parts = []
     for each in inputs_of(source, format):
         with collector_paused():
@@ -87,14 +89,19 @@ def read_as_written(
 
 
 def choose_format(source: Source, name: str | None, options: Options) -> Format:
-    chosen = format_of(source) if name is None else format_named(name)
+    if (name := name or detect(source).format) == TREES:
+        raise TaggerError(
+            f"{source.name}: the file holds bracketed trees, not columns. "
+            "Train a parser on it with --task parse or, in Python, read it with read_trees."
+        )
+    chosen = format_named("doccano" if name == "jsonl" and options.text else name)
     check_options(source.name, chosen, options)
     return chosen
 
 
 def check_options(name: str, chosen: Format, options: Options) -> None:
     check_task(options.task)
-    for option in ("columns", "label"):
+    for option in ("columns", "label", "text"):
         if getattr(options, option) is not None and option not in chosen.options:
             raise TaggerError(f"{name}: --{option} does not apply to {chosen.name}. Drop it, or name another --format.")
 

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from typing import Any, NamedTuple, TypeVar
 
 from tagger.corpora import faults
@@ -18,6 +19,8 @@ KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an objec
 SURROGATE = r"[\ud800-\udfff]"
 LIKELY = 10  # JSON is unmistakable, so its formats outrank those of plain text.
 HEAD_BYTES = 1 << 18
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode  # Dates and decimals become strings.
 
 
 class Place(NamedTuple):
@@ -48,42 +51,87 @@ def shows(source: Source, *patterns: bytes) -> bool:
 
 
 def records(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:
-    text = b"".join(block.data for block in source.blocks()).decode()
+    """Each object of the file, with its place."""
+    if not faults.is_collecting():
+        for found in json_objects(source.name, source.texts()):
+            yield from found.placed()
+        return
     line = 1
-    for part in NEXT_RECORD.split(text) if faults.is_collecting() else [text]:  # A broken one spoils only its part.
+    for part in NEXT_RECORD.split("".join(source.texts())):  # A broken one spoils only its part.
         with faults.skipping():
-            yield from records_in(part, source, line)
+            for found in json_objects(source.name, [part], line):
+                yield from found.placed()
         line += part.count("\n")
 
 
-def records_in(text: str, source: Source, first_line: int) -> Iterator[tuple[Place, dict[str, Any]]]:
-    decode, at, in_array = json.JSONDecoder().raw_decode, 0, False
-    line, counted_to, item = first_line, 0, 0
-    while opening := NOT_BETWEEN.search(text, at):
-        at = opening.start()
-        if text[at] == ("]" if in_array else "["):
-            at, in_array = at + 1, not in_array
+class Objects(NamedTuple):
+    """The objects that one chunk of a file completes."""
+
+    file: str
+    lines: list[int]
+    items: list[int]
+    values: list[dict[str, Any]]
+    spellings: list[str]  # The JSON of each, as the file has it.
+
+    def placed(self) -> Iterator[tuple[Place, dict[str, Any]]]:
+        return zip(map(Place, repeat(self.file), self.lines, self.items), self.values, strict=False)
+
+
+def json_objects(file: str, chunks: Iterable[str], line: int = 1) -> Iterator[Objects]:
+    """The objects in text that arrives in chunks, cut anywhere. Only an unfinished object is held."""
+    decode, text, retry_at, in_array, item = json.JSONDecoder().raw_decode, "", 0, False, 0
+    for chunk in chain(chunks, [None]):
+        text += chunk or ""
+        if chunk is not None and len(text) < retry_at:
             continue
-        line += text.count("\n", counted_to, at)
-        counted_to, item = at, item + 1
-        place = Place(source.name, line, item * in_array)
-        try:
-            record, at = decode(text, at)
-        except json.JSONDecodeError as error:
-            raise TaggerError(
-                f"{place}: this record is not valid JSON: {error.msg.removesuffix(' at')} at line "
-                f"{first_line - 1 + error.lineno}, column {error.colno}. Correct it, or export the file again."
-            ) from None
-        except (RecursionError, ValueError):
-            raise TaggerError(f"{place}: the JSON is nested too deeply, or a number is too long. Correct it.") from None
-        yield place, place.expect(record, dict, "the record")
+        found, at, counted_to = Objects(file, [], [], [], []), 0, 0
+        while opening := NOT_BETWEEN.search(text, at):
+            start = opening.start()
+            if text[start] == ("]" if in_array else "["):
+                at, in_array = start + 1, not in_array
+                continue
+            line += text.count("\n", counted_to, start)
+            at = counted_to = start
+            try:
+                value, at = decode(text, start)
+            except (RecursionError, ValueError) as error:
+                if chunk is not None and isinstance(error, json.JSONDecodeError) and text.find("\n", error.pos) < 0:
+                    break  # The chunk may have cut it short.
+                yield found
+                raise _not_json(Place(file, line, (item + 1) * in_array), error, text, start) from None
+            item += 1
+            if type(value) is not dict:
+                yield found
+                Place(file, line, item * in_array).expect(value, dict, "the record")
+            found.lines.append(line)
+            found.items.append(item * in_array)
+            found.values.append(value)
+            found.spellings.append(text[start:at])
+        line, text = line + text.count("\n", counted_to, at), text[at:]
+        retry_at = 2 * len(text) if len(text) > HEAD_BYTES else 0  # Doubling keeps the time linear.
+        yield found
     if in_array:
-        raise TaggerError(
-            f"{source.name}:{line}: the JSON array has no closing ], so it is cut short. Export it again."
-        )
+        line += text.count("\n")
+        raise TaggerError(f"{file}:{line}: the JSON array has no closing ], so it is cut short. Export it again.")
+
+
+def _not_json(place: Place, error: Exception, text: str, start: int) -> TaggerError:
+    if not isinstance(error, json.JSONDecodeError):
+        return TaggerError(f"{place}: the JSON is nested too deeply, or a number is too long. Correct it.")
+    line = place.line + text.count("\n", start, error.pos)
+    return TaggerError(
+        f"{place}: this record is not valid JSON: {error.msg.removesuffix(' at')} at line {line}, "
+        f"column {error.colno}. Correct it, or export the file again."
+    )
+
+
+def json_of(value: object) -> str:
+    """On one line, even for the many readers that take three more characters for line ends."""
+    text = _encode(value)
+    if text.isascii():
+        return text
+    return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
 
 
 def line_of(record: object) -> str:
-    # Many readers of JSON Lines take these three for line ends.
-    text = json.dumps(record, ensure_ascii=False)
-    return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029") + "\n"
+    return json_of(record) + "\n"

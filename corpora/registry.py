@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,13 +13,15 @@ from tagger.corpora import formats as package
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
+from tagger.corpora.record_batch import Records
+from tagger.corpora.record_fields import Wanted
 from tagger.corpora.source import Source, suffix_of
 from tagger.corpora.writer import Writer
 from tagger.errors import TaggerError
 
 # Other programs take a file of such a name for what no writer here makes.
 FOREIGN_SUFFIX = re.compile(
-    r"\.(xlsx?|od[st]|docx?|rtf|pdf|html?|xm[il]|ya?ml|spacy|parquet|arrow|feather|orc|avro|pkl|pickle|np[yz]|h5|sqlite"
+    r"\.(xlsx?|od[st]|docx?|rtf|pdf|html?|xm[il]|ya?ml|spacy|arrow|feather|orc|avro|pkl|pickle|np[yz]|h5|sqlite"
     r"|db|zip|tar|tgz|bz2|xz|zst|7z)"
 )
 
@@ -34,6 +36,7 @@ class Options:
     overlaps: str | None = None  # Which of two overlapping character spans stays.
     label_names: str | Sequence[str] | None = None  # For labels that are numbers.
     unknown_label: str | None = None
+    text: str | None = None  # The field that holds a record's text.
     context_tokens: int = WHOLE_DOCUMENTS  # A stream may cut a document where a model with this much context does.
 
     def __post_init__(self) -> None:
@@ -65,10 +68,12 @@ class Format:
     read: Callable[[Source, Options], tuple[Corpus, str]]  # Labels as written, and a few words on what was taken.
     writer: Writer | None  # None for a format that is only read.
     stream: Callable[[Source, Options], Iterator[Piece]] | None = None
-    options: Sequence[str] = ()  # Which of "columns" and "label" apply.
+    options: Sequence[str] = ()  # Which of "columns", "label" and "text" apply.
     suffixes: Sequence[str] = ()  # Endings of an output's name that choose this format.
     bundle: Bundle | None = None
     gives_back: bool = True  # Whether the pieces that `stream` gives can be rendered.
+    read_records: Callable[[Source, Wanted], Iterator[Records]] | None = None  # For a file with a text in each record.
+    write_records: Callable[[Iterable[Records]], Iterator[bytes]] | None = None
 
     @classmethod
     def of_files(
@@ -104,11 +109,7 @@ def writer_named(name: str) -> Writer:
 def format_for(output: str, to: str | None = None) -> str | None:
     """The format that was asked for, or else the one that the output's name shows, if any."""
     suffix = suffix_of(output)
-    shown = {suffix: format.name for format in formats().values() if format.writer for suffix in format.suffixes}
+    shown = {suffix: format.name for format in formats().values() for suffix in format.suffixes}
     if FOREIGN_SUFFIX.fullmatch(suffix):
         raise TaggerError(f"{output}: cannot write {suffix} files. End the name in one of {', '.join(shown)}.")
     return to or shown.get(suffix)
-
-
-def format_of(source: Source) -> Format:
-    return max(formats().values(), key=lambda format: format.likeness(source))

@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple, TypeAlias, cast
@@ -25,7 +25,8 @@ BOM = "\ufeff"
 GZIP_MAGIC = b"\x1f\x8b"
 CHUNK_BYTES = 1 << 20
 SAMPLE_LINES = 500
-NOT_TEXT = {b"PK\x03\x04": "a model or another zip file", GZIP_MAGIC: "a gzip file"}
+PARQUET = "a Parquet file"
+NOT_TEXT = {b"PK\x03\x04": "a model or another zip file", GZIP_MAGIC: "a gzip file", b"PAR1\x15": PARQUET}
 
 
 def standard_input() -> IO[bytes]:
@@ -44,6 +45,10 @@ def count_lines(data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # Several times as fast as bytes.count.
 
 
+def with_line_feeds(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
 class Block(NamedTuple):
     """Whole lines of a file."""
 
@@ -58,6 +63,8 @@ class Block(NamedTuple):
 class Source:
     """Can be read once. `head`, its first chunk, is there to tell the format by. A gzip file is unpacked.
 
+    A file that is not text has no head: `binary` says what it is, and only `seekable` can read it.
+
     With `at_once`, it takes what a pipe or terminal has ready, and does not wait for a full chunk.
     """
 
@@ -68,12 +75,48 @@ class Source:
         is_path = isinstance(location, str | os.PathLike)
         self.name = str(location if is_path else getattr(location, "name", "<stream>"))
         self.suffix = suffix_of(self.name)
-        self._chunks = self.decode(self._read(location, at_once), encoding)
-        self.head = next(self._chunks, b"").removeprefix(codecs.BOM_UTF8)
+        raw = self._read(location, at_once)
+        first = next(raw, b"")
+        self._path = Path(self.name) if is_path and not self.name.lower().endswith(".gz") else None
+        self._raw = chain(filter(None, [first]), raw)
+        self._chunks = self.decode(self._raw, encoding)
+        self.binary = next((kind for magic, kind in NOT_TEXT.items() if first.startswith(magic)), None)
+        self._first = self.head = b""
+        self.is_whole = False  # Whether the head is known to be all of it.
+        self.wait_for(0)
+
+    def wait_for(self, lines: int) -> None:
+        """Lengthen a pipe's head to this many lines, as far as the input and the size of a chunk allow."""
+        if self.binary or (self._first and (count_lines(self.head) >= lines or len(self._first) >= CHUNK_BYTES)):
+            return
+        for chunk in self._chunks:
+            self._first += chunk
+            self.head = with_line_feeds(self._first).removeprefix(codecs.BOM_UTF8)
+            if count_lines(self.head) >= lines or len(self._first) >= CHUNK_BYTES:
+                return
+        self.is_whole = True
 
     def texts(self) -> Iterator[str]:
         """The text as it arrives, cut anywhere."""
-        return map(bytes.decode, chain([self.head], self._chunks))
+        return map(bytes.decode, chain([self.head], map(with_line_feeds, self._chunks)))
+
+    def as_saved(self) -> Iterator[bytes]:
+        """The UTF-8 as it arrives, with the file's own line ends and byte-order mark."""
+        return chain([self._first], self._chunks)
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """The file's bytes. Those of a pipe wait in a temporary file."""
+        if self._path and self._path.is_file():
+            with self._path.open("rb") as file:
+                yield file
+            return
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as copy:
+            copy.writelines(self._raw)
+            copy.seek(0)
+            yield copy
 
     def sample(self) -> list[bytes]:
         """The first lines that are not blank, trimmed."""
@@ -81,7 +124,7 @@ class Source:
 
     def blocks(self) -> Iterator[Block]:
         line, held, chunk = 1, list[bytes](), self.head
-        for following in chain(self._chunks, [None]):
+        for following in chain(map(with_line_feeds, self._chunks), [None]):
             end = len(chunk) if following is None else chunk.rfind(b"\n") + 1
             if end or following is None:
                 data, held = b"".join([*held, chunk[:end]]), []
@@ -94,14 +137,13 @@ class Source:
     def decode(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
         try:
             "".encode(encoding)
-            decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+            decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=False)
         except LookupError:
             raise TaggerError(f"unknown encoding {encoding!r}. Give --encoding a name such as latin-1.") from None
         line, remedy = 1, self.encoding_remedy
-        for number, raw in enumerate(chain(chunks, [b""])):
-            for magic, kind in NOT_TEXT.items():
-                if number == 0 and raw.startswith(magic):
-                    raise TaggerError(f"{self.name}: this is {kind}, but data in a text file was expected.")
+        if self.binary:
+            raise TaggerError(f"{self.name}: this is {self.binary}, but data in a text file was expected.")
+        for raw in chain(chunks, [b""]):
             try:
                 chunk = decoder.decode(raw, final=not raw).encode()
             except UnicodeError as error:
@@ -109,9 +151,9 @@ class Source:
                     line += len(re.findall("\r\n?|\n", error.object[: error.start].decode(encoding, "ignore")))
                 raise TaggerError(f"{self.name}:{line}: this line is not {encoding} text. {remedy}") from None
             if (nul := chunk.find(0)) >= 0:
-                line += count_lines(chunk[:nul])
+                line += count_lines(with_line_feeds(chunk[:nul]))
                 raise TaggerError(f"{self.name}:{line}: a zero byte, so this is not {encoding} text. {remedy}")
-            line += count_lines(chunk)
+            line += count_lines(with_line_feeds(chunk))
             if chunk:
                 yield chunk
 

@@ -18,14 +18,12 @@ from tagger.corpora.source import Block, Source
 from tagger.corpora.tasks import infer_task
 from tagger.errors import log
 
-DELIMITERS = ",;\t"
-
 
 class Table:
     """Finds the rows of one file, block by block."""
 
     def __init__(self, source: Source, options: Options) -> None:
-        self.head = head = headings.head_of(source, DELIMITERS)
+        self.head = head = headings.head_of(source, headings.DELIMITERS)
         self.options = options
         self.given = None if options.columns is None else Layout.parse(options.columns, head.width, source.name)
         self.sentence = headings.named(self.given.names, headings.SENTENCE_ID) if self.given else None

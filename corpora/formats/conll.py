@@ -24,8 +24,6 @@ from tagger.errors import TaggerError, log
 
 METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
 DELIMITED_ROW = re.compile(rb"[^ ]+[,;][^ 0-9]*[A-Za-z][^ ]*")
-# Penn brackets up to their first word, after any copyright lines.
-TREE = re.compile(rb"(?:\s|\*x\*.*+)*+(?:\(\s*+(?=\())?(?:\([^\s()]++\s*+){2,}+[^\s()]++\s*+\)")
 QUOTED_ROW = re.compile(rb'"[^\t]+"(\t+"[^\t]+")+')  # A spreadsheet can be set to quote every field.
 
 
@@ -33,11 +31,6 @@ class Table:
     """Finds the rows of one file, block by block."""
 
     def __init__(self, source: Source) -> None:
-        if TREE.match(source.head):
-            raise TaggerError(
-                f"{source.name}: the file holds bracketed trees, not columns. "
-                "Train a parser on it with --task parse or, in Python, read it with read_trees."
-            )
         lines = [line for line in source.sample() if not line.startswith((b"# ", DOCSTART.encode()))]
         lines = lines or source.sample()
         self.has_tabs = 2 * sum(b"\t" in line for line in lines) >= len(lines) > 0

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
-from tagger.corpora import headings, tables
+from tagger.corpora import headings, record_tables, tables
 from tagger.corpora.cells import cell_for
 from tagger.corpora.column import Column
 from tagger.corpora.passage import Passage
@@ -25,7 +26,7 @@ def likeness(source: Source) -> int:
     lines = source.sample()
     if not lines or lines[0].startswith((b"{", b"[")) or max(map(len, lines)) > 1000:
         return 0
-    head = headings.head_of(source, ",;")
+    head = headings.head_of(source, ",;|")
     if head.names:
         return 3 * (head.regularity > 0.5 or not head.rows)
     return 3 * (head.regularity > 0.5 and 2 * sum(bool(BARE_ROW.fullmatch(line)) for line in lines) > len(lines))
@@ -55,4 +56,14 @@ def write(passages: Iterable[Passage], delimiter: str = ",") -> Iterator[bytes]:
 
 NOT_A_CELL = rf"{NOT_A_FIELD}|\A{DOCSTART}\Z"
 WRITER = Writer("csv", write, NOT_A_CELL, NOT_A_CELL, holds_input=bool, is_serial=True)
-FORMAT = Format("csv", likeness, tables.read, WRITER, tables.stream, options=["columns"], suffixes=[".csv"])
+FORMAT = Format(
+    "csv",
+    likeness,
+    tables.read,
+    WRITER,
+    tables.stream,
+    options=["columns"],
+    suffixes=[".csv"],
+    read_records=partial(record_tables.read, delimiters=headings.DELIMITERS),
+    write_records=partial(record_tables.write, delimiter=","),
+)

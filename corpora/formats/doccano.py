@@ -5,6 +5,7 @@ from typing import Any
 
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.formats.jsonl import read_records
 from tagger.corpora.marks import Mark, Marked, mark_of
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.passage import Passage
@@ -24,12 +25,15 @@ def likeness(source: Source) -> int:
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     texts, skipped, labelled = [], 0, False
+    name = options.text or "text"
     for place, record in records(source):
         if str(record.get("answer", "accept")).strip().lower() != "accept":
             skipped += 1
             continue
         with faults.skipping():
-            text = place.expect(record.get("text", record.get("data")), str, '"text"')
+            text = place.expect(
+                record.get(name) if options.text else record.get(name, record.get("data")), str, f'"{name}"'
+            )
             marks = marks_of(record, place)
             labelled |= marks is not None or "answer" in record
             texts.append(with_own_tokens(Marked(text, marks or [], place), record, place))
@@ -76,4 +80,6 @@ def write(passage: Passage) -> bytes:
 
 
 span_writer = partial(Writer, not_in_word=SURROGATE, not_in_label=SURROGATE, spans_only=True, one_layer=True)
-FORMAT = Format("doccano", likeness, read, span_writer("doccano", each(write)))
+FORMAT = Format(
+    "doccano", likeness, read, span_writer("doccano", each(write)), options=["text"], read_records=read_records
+)

@@ -1,7 +1,8 @@
 """JSON Lines of tokens and labels, a sentence a line: Hugging Face's datasets, and what `tagger tag` writes."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,9 +13,12 @@ from tagger.arrays import Array, Offsets, offsets_of
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
+from tagger.corpora.headings import HEAD_ROWS
 from tagger.corpora.own_tokens import aligned
 from tagger.corpora.passage import Passage
-from tagger.corpora.records import LIKELY, SURROGATE, Place, records, shows
+from tagger.corpora.record_batch import Records
+from tagger.corpora.record_fields import Wanted
+from tagger.corpora.records import LIKELY, SURROGATE, Place, json_objects, json_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
 from tagger.corpora.spans import Spans
@@ -22,7 +26,7 @@ from tagger.corpora.tasks import holds_spans
 from tagger.corpora.texts import Texts
 from tagger.corpora.weaving import gaps, repeated, spelled, weave
 from tagger.corpora.writer import Writer, each
-from tagger.errors import TaggerError
+from tagger.errors import TaggerError, log
 from tagger.strings import Strings, code_points
 
 Rows: TypeAlias = list[tuple[Place, dict[str, Any]]]
@@ -30,6 +34,7 @@ Rows: TypeAlias = list[tuple[Place, dict[str, Any]]]
 PLAIN_KEYS = ("labels", "tags")
 TASK_KEYS = {"ner": ("ner_tags", "ner"), "chunk": ("chunk_tags", "chunk"), "pos": ("pos_tags", "pos", "upos", "xpos")}
 LABEL_KEYS = (*PLAIN_KEYS, *chain.from_iterable(TASK_KEYS.values()))
+LINE_BREAK = re.compile(r"\n\s*")
 NOT_A_TOKEN = rf"\A\Z|\0|{SURROGATE}"
 ESCAPES = {char: json.dumps(chr(char))[1:-1] for char in (*range(32), *b'"\\')}
 
@@ -225,5 +230,59 @@ def numbers(template: str, values: Array) -> Column:
     return Column([template % value for value in distinct.tolist()], ids.astype(np.int32))
 
 
+def read_records(source: Source, wanted: Wanted) -> Iterator[Records]:
+    """The objects as records, as many at a time as have arrived. The first ones show which field holds the text."""
+    if wanted.columns:
+        raise TaggerError(f"{source.name}: --columns is for tables, not for JSON. Name the text's field with --text.")
+    fields, has_warned = None, False
+    for found in json_objects(source.name, source.texts()):
+        if not found.values:
+            continue
+        fields = fields or _fields(f"{source.name}:{found.lines[0]}", found.values, wanted)
+        yield Records(source.name, found.lines, found.values, *fields, spellings=found.spellings)
+        path = fields[0][0]
+        lacking = (line for line, row in zip(found.lines, found.values, strict=True) if path not in row)
+        if not has_warned and "." not in path and (has_warned := bool(line := next(lacking, 0))):
+            log.warning(f"{source.name}:{line}: this record has no field {path!r}. Such records count as empty.")
+
+
+def _fields(place: str, rows: list[dict[str, Any]], wanted: Wanted) -> tuple[list[str], str | None]:
+    sample: dict[str, list[Any]] = {}
+    for row in rows:
+        for name, value in row.items():
+            sample.setdefault(name, []).append(value)
+            for inner in value if isinstance(value, dict) else ():
+                sample.setdefault(f"{name}.{inner}", []).append(value[inner])
+    # Label Studio and doccano keep the text there.
+    usual = (name for name in ("text", "data.text", "data") if str in map(type, sample.get(name, [])))
+    sample = {name: values[:HEAD_ROWS] for name, values in sample.items()}
+    return wanted._replace(text=wanted.text or next(usual, None)).fields(place, sample)
+
+
+def write_records(batches: Iterable[Records]) -> Iterator[bytes]:
+    """A record from JSON keeps its spelling, so that no number is rounded."""
+    for batch in batches:
+        spellings = None if batch.dialect else batch.spellings
+        lines = list(map(json_of, batch.rows) if spellings is None else spellings)
+        if spellings and any("\n" in line for line in lines):
+            lines = [LINE_BREAK.sub(" ", line) for line in lines]  # No string of JSON holds one.
+        if batch.added:
+            added = (
+                json_of(dict(zip(batch.added, row, strict=True))) for row in zip(*batch.added.values(), strict=True)
+            )
+            owns = (line[:-1].rstrip() for line in lines)
+            lines = [new if own == "{" else f"{own}, {new[1:]}" for own, new in zip(owns, added, strict=True)]
+        yield "\n".join([*lines, ""]).encode(errors="backslashreplace")  # Half of an emoji is spelled as JSON does.
+
+
 WRITER = Writer("jsonl", each(write), NOT_A_TOKEN, NOT_A_TOKEN, holds_input="pos".__eq__, shows_confidence=True)
-FORMAT = Format("jsonl", likeness, read, WRITER, options=("label",), suffixes=(".jsonl", ".ndjson", ".json"))
+FORMAT = Format(
+    "jsonl",
+    likeness,
+    read,
+    WRITER,
+    options=("label",),
+    suffixes=(".jsonl", ".ndjson", ".json"),
+    read_records=read_records,
+    write_records=write_records,
+)

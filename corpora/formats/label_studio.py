@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.formats.doccano import span_writer, texts_in
+from tagger.corpora.formats.jsonl import read_records
 from tagger.corpora.marks import Mark, Marked, agrees, mark_of
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.passage import Passage
@@ -52,7 +53,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
                     "--overlaps first."
                 )
             marks = list(chain.from_iterable(versions))
-            texts.append(with_own_tokens(Marked(text_of(data, marks, place), marks, place), data, place))
+            texts.append(with_own_tokens(Marked(text_of(data, marks, place, options.text), marks, place), data, place))
     if predicted:
         log.warning(f"{source.name}: no task has an annotation, so the labels are the predictions")
     if skipped := labelled * sum(not (task.predictions if predicted else task.annotations) for task in tasks):
@@ -106,9 +107,10 @@ def marks_of(value: dict[str, Any], place: Place) -> list[Mark]:
     return [mark_of(value.get("start"), value.get("end"), label, place, value.get("text")) for label in labels]
 
 
-def text_of(data: dict[str, Any], marks: list[Mark], place: Place) -> str:
+def text_of(data: dict[str, Any], marks: list[Mark], place: Place, named: str | None) -> str:
     """A project names the field as it likes: it is "text", or else the longest string that the spans fit."""
     fields = [key for key, value in data.items() if isinstance(value, str) and key not in BOOKKEEPING]
+    fields = [key for key in fields if named in (None, key, f"data.{key}")]
     fields.sort(key=lambda key: (key != "text", -len(data[key])))
     candidates: list[str] = [data[key] for key in fields]
     if not candidates:
@@ -141,4 +143,11 @@ def result_for(text: str, mark: Mark) -> dict[str, Any]:
     return {"from_name": "label", "to_name": "text", "type": "labels", "value": value}
 
 
-FORMAT = Format("label_studio", likeness, read, span_writer("label_studio", write, is_serial=True))
+FORMAT = Format(
+    "label_studio",
+    likeness,
+    read,
+    span_writer("label_studio", write, is_serial=True),
+    options=["text"],
+    read_records=read_records,
+)

@@ -1,6 +1,7 @@
 """Prodigy's tasks: JSON Lines of a text, its tokens, its spans and the annotator's answer."""
 
 from tagger.corpora.formats.doccano import read, span_writer
+from tagger.corpora.formats.jsonl import read_records
 from tagger.corpora.passage import Passage
 from tagger.corpora.records import LIKELY, line_of, shows
 from tagger.corpora.registry import Format
@@ -32,4 +33,6 @@ def write(passage: Passage) -> bytes:
     return "".join(lines).encode()
 
 
-FORMAT = Format("prodigy", likeness, read, span_writer("prodigy", each(write)))
+FORMAT = Format(
+    "prodigy", likeness, read, span_writer("prodigy", each(write)), options=["text"], read_records=read_records
+)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
-from tagger.corpora import headings, tables
+from tagger.corpora import headings, record_tables, tables
 from tagger.corpora.formats import conll, csv
 from tagger.corpora.passage import Passage
 from tagger.corpora.registry import Format
@@ -38,4 +39,14 @@ def without_formulas(rows: bytes) -> bytes:
 
 
 WRITER = Writer("tsv", write, csv.NOT_A_CELL, csv.NOT_A_CELL, holds_input=bool)
-FORMAT = Format("tsv", likeness, tables.read, WRITER, tables.stream, options=["columns"], suffixes=[".tsv"])
+FORMAT = Format(
+    "tsv",
+    likeness,
+    tables.read,
+    WRITER,
+    tables.stream,
+    options=["columns"],
+    suffixes=[".tsv"],
+    read_records=partial(record_tables.read, delimiters="\t"),
+    write_records=partial(record_tables.write, delimiter="\t"),
+)

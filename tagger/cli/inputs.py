@@ -1,6 +1,5 @@
 """What commands read: data to score on, unlabelled text, and the task that a file shows."""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -15,9 +14,6 @@ from tagger.families import family_of
 
 if TYPE_CHECKING:
     from tagger import Model, Pool
-
-# After the Treebank's copyright lines: a root, opening brackets with their labels, and a word that closes one.
-_TREE = rb"(?:\s|\*x\*.*+)*+\(\s*+[^\s()]*+\s*+(?:\([^\s()]++\s*+)++[^\s()]++\)"
 
 
 @headed("Unlabelled text")
@@ -49,6 +45,7 @@ def read_gold(model: "Model", names: list[str], split: str, reading: options.Rea
 
 def task_shown_by(name: str, reading: options.Reading) -> str | None:
     """Tells Penn trees, which would pass for columns. A pipe is left alone, since it cannot be read twice."""
+    from tagger.corpora.detection import TREES, detect
     from tagger.corpora.inputs import data_files
     from tagger.corpora.source import Source
 
@@ -56,7 +53,7 @@ def task_shown_by(name: str, reading: options.Reading) -> str | None:
         return None
     with suppress(TaggerError):  # Its reader will report it.
         for path in data_files(Path(name))[:1] if Path(name).is_dir() else [Path(name)]:
-            if path.is_file() and re.match(_TREE, Source(path, reading.encoding).head):
+            if path.is_file() and detect(Source(path, reading.encoding)).format == TREES:
                 log.info(f"{name}: Penn trees, task parse")
                 return "parse"
     return None

@@ -77,6 +77,9 @@ class Reading(NamedTuple):
     columns: Annotated[
         str | None, Option(metavar="NAMES", help="What each column holds, such as word,pos,_,label.")
     ] = None
+    text: Annotated[
+        str | None, Option(metavar="FIELD", help="The field of each record, or the column, that holds its text.")
+    ] = None
     label: Annotated[str | None, Option(metavar="upos|xpos", help="The CoNLL-U field of the tags.")] = None
     label_names: Annotated[
         str | None, Option(metavar="NAMES", help="For numbered labels, their names: O,B-PER,I-PER.")

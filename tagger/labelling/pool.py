@@ -11,11 +11,12 @@ from tagger.arrays import Hashes, Offsets, offsets_of
 from tagger.batch import Batch
 from tagger.corpora import Column, Corpus
 from tagger.corpora.registry import Options, formats
-from tagger.corpora.source import Location
+from tagger.corpora.source import Location, Source
 from tagger.errors import TaggerError
 from tagger.model import CONTEXT_TOKENS
 from tagger.streaming.opening import open_inputs
 from tagger.streaming.ordering import results_in_order
+from tagger.streaming.records import tokens_of
 from tagger.streaming.text import TEXT_FORMATS, TextReader, Untagged
 from tagger.strings import Strings, code_points
 from tagger.text import Cutter
@@ -48,6 +49,7 @@ class Pool:
     documents: bool = False
     encoding: str = "utf-8"
     columns: str | None = None
+    text: str | None = None
     label: str | None = None
     label_names: str | None = None
     overlaps: str | None = None
@@ -77,10 +79,12 @@ class Pool:
         if isinstance(self.source, Corpus):
             yield partial(_of_corpus, self.source, inputs)
             return
-        options = Options(self.columns, self.label, overlaps=self.overlaps, label_names=self.label_names)
+        options = Options(self.columns, self.label, None, self.overlaps, self.label_names, text=self.text)
         for name, format, content, _ in open_inputs(self.source, self.format, self.documents, self.encoding, options):
             if isinstance(content, Corpus):
                 yield partial(_of_corpus, content, inputs)
+            elif not isinstance(content, Source):
+                yield from (partial(_of_text, partial(tokens_of, cutter, records)) for records in content)
             elif format in TEXT_FORMATS:
                 passages = TextReader(name, format, self.documents, cutter).passages(content.texts())
                 yield from (partial(_of_text, passage) for passage in passages)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple, TypeAlias
 
+from tagger.corpora.detection import detect
 from tagger.corpora.inputs import inputs_of
-from tagger.corpora.registry import format_of
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import CUTTING_TASKS, SENTENCES
 from tagger.errors import TaggerError, log
@@ -52,7 +52,7 @@ def read_segments(
     samples: list[Sample] = []
     for each_input in inputs_of(source, "conllu"):
         file = Source(each_input.location, encoding)
-        chosen = format or _guess_format(file)
+        chosen = format or _format_of(file)
         if chosen == "opennlp":
             found = _opennlp_samples(file, task)
         else:
@@ -93,12 +93,10 @@ def _conllu_samples(file: Source, task: str, sentences_per_text: int | None, spl
     return [(each.text, each.tokens) for each in sentences]
 
 
-def _guess_format(file: Source) -> str:
-    if format_of(file).name == "conllu":
-        return "conllu"
-    lines = file.sample()
-    are_short = len(lines) > 100 and sum(map(len, lines)) < 20 * len(lines)
-    if are_short or (len(lines) > 1 and all(b"\t" in line for line in lines)):
+def _format_of(file: Source) -> str:
+    if (found := detect(file, "text").format) == "conllu":
+        return found
+    if found in ("conll", "tsv"):
         raise TaggerError(
             f"{file.name}: this looks like columns, which do not show where the spaces were. "
             "Give CoNLL-U or a sentence a line; if it is one, say --format opennlp."

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from tagger.corpora import Column, Corpus, read
+from tagger.corpora.detection import detect
 from tagger.corpora.formats.conllu import TAG_FIELDS, field_for
 from tagger.corpora.inputs import inputs_of
-from tagger.corpora.registry import Options, format_of
+from tagger.corpora.registry import Options
 from tagger.corpora.source import Location, Source
 from tagger.errors import TaggerError
 from tagger.families import family_of
@@ -52,7 +53,7 @@ def read_for(
         place, field = each.location, label
         if model.task == "pos" and label is None and each.format is None:
             place, source = _peeked(place, encoding)
-            if (format or format_of(source).name) == "conllu":
+            if (format or detect(source).format) == "conllu":
                 field = tag_field_of(model, source)
         parts.append(
             read(place, format=format, encoding=encoding, columns=columns, label=field, task=model.task, **options)

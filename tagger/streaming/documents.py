@@ -1,28 +1,28 @@
 """Gives each document of a stream its category, in flat memory."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
-from itertools import chain
-from os import PathLike
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from tagger.categories.categorizer import Categorizer
-from tagger.corpora.document_files import FORMATS, SUFFIXES, read_texts
+from tagger.corpora.detection import SUFFIXES, detect
+from tagger.corpora.document_files import FORMATS, opennlp_lines
 from tagger.corpora.inputs import files_at, folder_at
-from tagger.corpora.registry import refuse_options
-from tagger.corpora.source import Location, Source, suffix_of
+from tagger.corpora.record_batch import Records
+from tagger.corpora.record_fields import Wanted
+from tagger.corpora.registry import formats, refuse_options
+from tagger.corpora.source import BOM, Location, Source
 from tagger.errors import TaggerError
 from tagger.streaming.ordering import results_in_order
-from tagger.terminal import line_cell
+from tagger.streaming.records import pieces_of, record_formats, written
+from tagger.terminal import printable
 from tagger.threads import default_threads
 
 UNITS = ("lines", "text", "files")
-_CSV_HEADER = b"label,probability,document\n"
-_ENDS = {"lines": re.compile("\n"), "text": re.compile(r"\n[^\S\n]*\n")}
 
 
 def categorize_stream(
@@ -33,12 +33,13 @@ def categorize_stream(
     threads: int | None = None,
     **reading: Any,
 ) -> Iterator[bytes]:
-    """A line of output for each line, each paragraph (`format="text"`) or each file. A folder is its files."""
-    parts = documents_in(locations, f"the task {model.task}", **reading)
-    if to not in (None, *_WRITERS):
-        raise TaggerError(f"categories cannot be written as {to}. Choose --to from {', '.join(_WRITERS)}.")
-    jobs = (partial(_WRITERS[to or "tsv"], model, texts, file) for texts, file in parts)
-    return chain([_CSV_HEADER] * (to == "csv"), results_in_order(jobs, threads or default_threads()))
+    """A result for each line, paragraph (`format="text"`), record or file. A folder is its files."""
+    batches = documents_in(locations, f"the task {model.task}", **reading)
+    if to not in (None, *record_formats()):
+        raise TaggerError(f"categories cannot be written as {to}. Choose --to from {', '.join(record_formats())}.")
+    jobs = (partial(_categorized, model, records, to) for records in batches)
+    results = results_in_order(jobs, threads or default_threads())
+    return written(results, to) if to not in (None, "tsv") else _as_lines(results, to)
 
 
 def documents_in(
@@ -48,74 +49,80 @@ def documents_in(
     format: str | None = None,
     encoding: str = "utf-8",
     columns: str | None = None,
+    text: str | None = None,
     **others: object,
-) -> Iterator[tuple[Sequence[str], str | None]]:
-    """Some texts at a time. One that is a whole file comes alone, with the file's name."""
+) -> Iterator[Records]:
+    """Some documents at a time. A whole file has its name in the field `file`."""
     refuse_options(others, purpose)
     if format not in (None, *UNITS, *FORMATS):
         raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(UNITS + FORMATS)}.")
+    wanted = Wanted(text, columns)
 
-    def parts_of(location: Location) -> Iterator[tuple[Sequence[str], str | None]]:
-        unit = format or _unit_of(location)
-        if unit in FORMATS or columns:
-            yield read_texts(location, format, encoding, columns), None
+    def batches_of(source: Source, unit: str | None) -> Iterator[Records]:
+        if unit is None:
+            source.wait_for(1)
+            found = detect(source, "documents" if source.suffix in SUFFIXES or columns else "typed", None, wanted)
+            unit = found.format if found.holds_texts else "opennlp" if source.suffix == ".opennlp" else "lines"
+        if unit not in UNITS and (read_records := formats()[unit].read_records):
+            return read_records(source, wanted)
+        refuse_options({"columns": columns, "text": text}, unit)
+        if unit == "files":
+            return iter(
+                [
+                    Records(
+                        source.name,
+                        [1],
+                        [{"file": source.name, "text": "".join(source.texts())}],
+                        ["text"],
+                        is_plain=True,
+                    )
+                ]
+            )
+        if unit == "opennlp":
+            return iter([_plain(source.name, [text for _, text, _ in opennlp_lines(source)], unit)])
+        return (_plain(source.name, pieces.texts(), unit) for pieces in pieces_of(source, unit, longest=None))
+
+    return (
+        records
+        for each in locations
+        for file in files_at(each)
+        for records in batches_of(
+            Source(file, encoding, at_once=True), format or ("files" if folder_at(each) and not any(wanted) else None)
+        )
+    )
+
+
+def _plain(file: str, texts: list[str], unit: str) -> Records:
+    """An empty line is a document, so that lines in and out stay in step."""
+    rows = [{"text": bare} for text in texts if (bare := text.removeprefix(BOM).strip()) or unit == "lines"]
+    return Records(file, [1] * len(rows), rows, ["text"], is_plain=True)
+
+
+def _categorized(model: Categorizer, records: Records, to: str | None) -> Records:
+    table, names = model.probability_table(records.texts(), threads=1), model.label_set.public
+    added: dict[str, list[Any]] = {"label": names[table.argmax(axis=1)].tolist()}
+    if to == "jsonl":
+        ranked = zip(table.astype(np.float64).round(6), np.argsort(-table, kind="stable"), strict=True)
+        added["probabilities"] = [dict(zip(names[at].tolist(), row[at].tolist(), strict=True)) for row, at in ranked]
+    else:
+        added["probability"] = table.max(axis=1).astype(np.float64).round(4).tolist()
+    if not records.is_plain:
+        return replace(records, added=added)
+    rows = [{"file": row["file"]} if "file" in row else row for row in records.rows]
+    if to in ("csv", "parquet"):
+        added["document"] = [printable(" ".join(text.split())) for row in rows for text in row.values()]
+        rows = [{}] * len(rows)
+    return replace(records, rows=rows, added=added)
+
+
+def _as_lines(results: Iterator[Records], to: str | None) -> Iterator[bytes]:
+    """A label, its probability and any file's name, between tabs. As `tsv`, records come back whole."""
+    for records in results:
+        if to and not records.is_plain:
+            yield from written(chain([records], results), to)
             return
-        for file in files_at(location):
-            source = Source(file, encoding, at_once=True)
-            if unit == "files":
-                yield ["".join(source.texts())], source.name
-            else:
-                yield from ((texts, None) for texts in _documents(source.texts(), unit) if texts)
-
-    return (part for each in locations for part in parts_of(each))
-
-
-def _unit_of(location: Location) -> str:
-    if folder_at(location):
-        return "files"
-    suffix = suffix_of(location) if isinstance(location, str | PathLike) else ""
-    return (SUFFIXES | {".opennlp": "opennlp"}).get(suffix, "lines")
-
-
-def _documents(chunks: Iterator[str], unit: str) -> Iterator[list[str]]:
-    """Those that each chunk completes. An empty line is a document, so that lines in and out stay in step."""
-    held: list[str] = []
-    tail = ""  # The white space that ended the last chunk, which may yet become an empty line.
-    for chunk in chunks:
-        *done, rest = _ENDS[unit].split(tail + chunk)
-        if done:
-            done[0], held = "".join([*held, done[0]]), []
-        kept = rest.rstrip()
-        held.append(kept)
-        tail = "\n" if "\n" in rest[len(kept) :] else " " * (kept != rest)
-        yield done if unit == "lines" else [text for text in done if text.strip()]
-    last = "".join(held)
-    yield [last] if last or (tail and unit == "lines") else []
-
-
-def _as_tsv(model: Categorizer, texts: Sequence[str], file: str | None) -> bytes:
-    end = "\n" if file is None else f"\t{file}\n"
-    return "".join([f"{label}\t{chance:.4f}{end}" for label, chance in _best(model, texts)]).encode(errors="replace")
-
-
-def _as_csv(model: Categorizer, texts: Sequence[str], file: str | None) -> bytes:
-    found = zip(_best(model, texts), texts, strict=True)
-    rows = [f"{line_cell(label)},{chance:.4f},{line_cell(file or text)}\n" for (label, chance), text in found]
-    return "".join(rows).encode(errors="replace")
-
-
-def _best(model: Categorizer, texts: Sequence[str]) -> Iterator[tuple[str, float]]:
-    table = model.probability_table(texts, threads=1)
-    return zip(model.label_set.public[table.argmax(axis=1)].tolist(), table.max(axis=1).tolist(), strict=True)
-
-
-def _as_jsonl(model: Categorizer, texts: Sequence[str], file: str | None) -> bytes:
-    table, lines = model.probability_table(texts, threads=1), []
-    for text, row, order in zip(texts, table.round(6), np.argsort(-table, kind="stable"), strict=True):
-        chances = dict(zip(model.label_set.public[order].tolist(), row[order].tolist(), strict=True))
-        record = {"text": text.strip()} if file is None else {"file": file}
-        lines.append(json.dumps(record | {"label": next(iter(chances)), "probabilities": chances}, ensure_ascii=False))
-    return "".join(f"{line}\n" for line in lines).encode(errors="replace")
-
-
-_WRITERS = {"tsv": _as_tsv, "csv": _as_csv, "jsonl": _as_jsonl}
+        ends = (f"\t{printable(row['file'])}" if "file" in row else "" for row in records.rows)
+        found = zip(
+            records.added["label"], records.added["probability"], ends if records.is_plain else repeat(""), strict=False
+        )
+        yield "".join([f"{label}\t{chance:.4f}{end}\n" for label, chance, end in found]).encode(errors="replace")

@@ -10,6 +10,7 @@ from tagger.batch import Batch
 from tagger.corpora import Column, Corpus, Piece, Prediction, Spans, lines, schemes
 from tagger.corpora.formats import opennlp, tsv
 from tagger.corpora.passage import Layer, Passage
+from tagger.corpora.record_batch import Records
 from tagger.corpora.registry import Options, formats, writer_named
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import SPAN_TASKS, TOKENIZE
@@ -19,6 +20,7 @@ from tagger.pipeline import Pipeline
 from tagger.streaming.columns import options_for
 from tagger.streaming.opening import Opened, open_inputs, whole
 from tagger.streaming.ordering import results_in_order
+from tagger.streaming.records import VIEWS, need_only_text, record_formats, tag_records, tokens_of, unlike
 from tagger.streaming.text import TEXT_FORMATS, WINDOW, TextReader, Untagged
 from tagger.threads import default_threads
 
@@ -36,6 +38,7 @@ def tag_stream(
     scheme: str | None = None,
     encoding: str = "utf-8",
     columns: str | None = None,
+    text: str | None = None,
     label: str | None = None,
     label_names: str | None = None,
     overlaps: str | None = None,
@@ -44,22 +47,36 @@ def tag_stream(
     """The tagged input as UTF-8, part by part. `source` is as for `read`; options are `tagger tag`'s."""
     if scheme and schemes.scheme_named(scheme) and not any(model.task in SPAN_TASKS for model in pipeline.models):
         raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
-    options = Options(columns, label, overlaps=overlaps, label_names=label_names)
-    inputs = open_inputs(source, format, documents, encoding, options)
+    options, threads = Options(columns, label, None, overlaps, label_names, text=text), threads or default_threads()
+    as_records = to is None or to.partition(".")[0] in (*VIEWS, *record_formats())
+    inputs = open_inputs(source, format, documents, encoding, options, own_tokens=not as_records)
+    first = next(inputs)
+    if as_records and (first.has_records or (to and not (to in formats() and formats()[to].writer))):
+        if scheme:
+            raise TaggerError("records get spans, which have no label scheme. Leave out --scheme, or say --to conll.")
+        return tag_records(pipeline, first, inputs, to, threads)
 
     def jobs_of(each: Opened) -> Jobs:
+        if pipeline.segmenters and not (each.has_records or each.format in ("text", "lines")):
+            raise TaggerError(
+                f"{each.name}: {each.format} is already cut into sentences and tokens. "
+                "Leave out the models that cut text, or say --format text."
+            )
         tagging = _Tagging(pipeline, each.name, each.format, options, to, scheme)
         if isinstance(each.content, Corpus):
             return tagging.of_pieces([whole(each.content)])
+        if not isinstance(each.content, Source):
+            if to and as_records:
+                raise unlike(first, each)
+            return tagging.of_records(each.content)
         if each.format in TEXT_FORMATS:
             return tagging.of_text(each.content, documents)
         # A file need not end in an empty line, but its last sentence must not run on into the next file.
         is_parted = not each.is_last and tagging.gives_back
         return chain(tagging.of_file(each.content), [lambda: b"\n"] * is_parted)
 
-    jobs = chain(jobs_of(next(inputs)), chain.from_iterable(map(jobs_of, inputs)))
-    results = results_in_order(jobs, threads or default_threads())
-    return _written_in_turn(results, to)
+    jobs = chain(jobs_of(first), chain.from_iterable(map(jobs_of, inputs)))
+    return _written_in_turn(results_in_order(jobs, threads), to)
 
 
 def _written_in_turn(results: Iterable[Result], to: str | None) -> Iterator[bytes]:
@@ -79,13 +96,6 @@ class _Tagging:
     to: str | None
     scheme: str | None
 
-    def __post_init__(self) -> None:
-        if self.pipeline.segmenters and self.format not in ("text", "lines"):
-            raise TaggerError(
-                f"{self.name}: {self.format} is already cut into sentences and tokens. "
-                "Leave out the models that cut text, or say --format text."
-            )
-
     @property
     def gives_back(self) -> bool:
         """Whether the output is the input's own lines, with the predictions added."""
@@ -94,15 +104,16 @@ class _Tagging:
         return bool(known and known.stream and known.gives_back and is_wanted)
 
     def of_text(self, file: Source, documents: bool) -> Jobs:
-        if needed := self.pipeline.inputs:
-            raise TaggerError(
-                f"the model needs the input column {needed[0]!r} beside the words. Name a model that predicts it "
-                "first, as in `tagger tag pos.model chunk.model`, or give a column file that has it."
-            )
+        need_only_text(self.pipeline)
         writer = self._writer()
         cutter, context = self.pipeline.cutter, self.pipeline.context_tokens
         reader = TextReader(self.name, self.format, documents, cutter, WINDOW, context)
         return (partial(self._written, writer, passage) for passage in reader.passages(file.texts()))
+
+    def of_records(self, batches: Iterable[Records]) -> Jobs:
+        need_only_text(self.pipeline)
+        writer, cutter = self._writer(), self.pipeline.cutter
+        return (partial(self._written, writer, partial(tokens_of, cutter, each)) for each in batches if len(each))
 
     def of_file(self, file: Source) -> Jobs:
         stream, models = formats()[self.format].stream, self.pipeline.models

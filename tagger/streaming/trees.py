@@ -11,12 +11,13 @@ import numpy as np
 from tagger.batch import Batch
 from tagger.corpora import Corpus
 from tagger.corpora.registry import Options, formats, refuse_options
-from tagger.corpora.source import Location
+from tagger.corpora.source import Location, Source
 from tagger.errors import TaggerError
 from tagger.parsing.decoder import Parse
 from tagger.parsing.parser import BATCH_TOKENS, Parser, check_count
 from tagger.streaming.opening import Opened, open_inputs
 from tagger.streaming.ordering import results_in_order
+from tagger.streaming.records import tokens_of
 from tagger.streaming.text import TEXT_FORMATS, TextReader
 from tagger.threads import default_threads
 
@@ -32,6 +33,7 @@ def parse_stream(
     format: str | None = None,
     encoding: str = "utf-8",
     columns: str | None = None,
+    text: str | None = None,
     threads: int | None = None,
     **others: object,
 ) -> Iterator[bytes]:
@@ -42,7 +44,7 @@ def parse_stream(
     k = 1 if nbest is None else nbest
     check_count(k)
     writer = _as_jsonl if to else _as_tree if nbest is None else _as_list
-    options = Options(columns)
+    options = Options(columns, text=text)
     inputs = open_inputs(locations, format, False, encoding, options)
     batches = chain.from_iterable(_batches(parser, each, options) for each in inputs)
     parts = (part for batch in batches for part in _by_sentence(batch).split(BATCH_TOKENS))
@@ -54,6 +56,8 @@ def parse_stream(
 def _batches(parser: Parser, opened: Opened, options: Options) -> Iterator[Batch]:
     if isinstance(opened.content, Corpus):
         yield Batch.of(opened.content)
+    elif not isinstance(opened.content, Source):
+        yield from (tokens_of(parser.tagger.cutter, records).batch for records in opened.content)
     elif opened.format in TEXT_FORMATS:
         reader = TextReader(opened.name, opened.format, False, parser.tagger.cutter)
         yield from (passage().batch for passage in reader.passages(opened.content.texts()))

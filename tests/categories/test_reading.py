@@ -97,7 +97,7 @@ def test_a_folder_for_each_category(tmp_path):
         ("a.txt", "".join(f"Word{n} opens a sentence.\n" for n in range(30)), "seem to have no labels"),
         ("a.tsv", "ham\thello there\nHam.\tsee you soon\n", "differ only in how"),
         ("a.csv", "text,category,sentiment\nhi,a,b\n", ":1: category and sentiment could each"),
-        ("a.csv", "id,about\n" + "".join(f"{n},some words\n" for n in range(30)), "no column seems to hold labels"),
+        ("a.csv", "key,about\n" + "".join(f"{n},some words\n" for n in range(30)), "no column seems to hold labels"),
         ("a.json", '{"text": {"0": "hi"}, "label": {"0": "x"}}', 'orient="records"'),
         ("a.tsv", "ham\thello there\nham...\tsee you soon\n", "differ only in how"),
         ("a.txt", "\n", "no documents"),

@@ -82,6 +82,7 @@ def lines_by_file():
         "tokens.train": (written(tokens, "<SPLIT>") for tokens in sentences),
         **{name: map(bracketed, sentences[:20]) for name in ("train.mrg", "test.mrg")},
         "tokens.txt": map(" ".join, sentences[:9]),
+        "tickets.csv": ["id,body", f'1,"{PARAGRAPH}"'],
         "news.txt": [PARAGRAPH],
         "messages.tsv": ["spam\tWin a free prize now", "ham\tSee you at lunch", "ham\tI am on the train"] * 5,
         "languages/eng.txt": [PARAGRAPH],

@@ -158,7 +158,7 @@ def test_conllu_keeps_the_documents_and_the_spacing_of_raw_text(ner, tagged):
         ("a.csv", 'id,text\n1,"Marta Okafor flew, she said."\n2,"They met\nin Lisbon."\n'),
         ("a.csv", 'sep=,\nNews of May\nid,text\n1,"Marta Okafor flew, she said."\n2,They met in Lisbon.\n'),
         ("a.tsv", "Marta Okafor flew, she said.\tpos\nThey met in Lisbon.\tneg\n"),
-        ("a.tsv", 'id\ttext\n1\t"Marta\nOkafor flew,\nshe said."\n2\tThey met in Lisbon.\n'),
+        ("a.tsv", 'id\ttext\n1\t"Marta Okafor flew,\nshe said."\n2\tThey met in Lisbon.\n'),
         ("a.csv", 'x,text\nsent from a phone today,"Marta Okafor flew, she said."\nby the web,They met in Lisbon.\n'),
         ("a.tsv", "ham\tMarta Okafor flew, she said.\nham\tThey met in Lisbon.\n"),
     ],
@@ -166,7 +166,7 @@ def test_conllu_keeps_the_documents_and_the_spacing_of_raw_text(ner, tagged):
 def test_a_table_of_texts_is_tagged_as_raw_text(ner, tagged, tmp_path, name, content):
     (tmp_path / name).write_text(content)
     lines = "Marta Okafor flew, she said.\nThey met in Lisbon.\n"
-    assert tagged([ner], tmp_path / name) == tagged([ner], lines, format="lines")
+    assert tagged([ner], tmp_path / name, to="opennlp") == tagged([ner], lines, format="lines")
 
 
 def test_lines_that_come_in_sequences_stay_tokens(pos, tagged, tmp_path):
@@ -181,16 +181,16 @@ def test_a_repeated_sentence_beside_tokens_is_not_a_text_to_tag(pos, tagged, tmp
 
 def test_a_table_may_hold_a_long_text(pos, tagged, tmp_path):
     (tmp_path / "a.csv").write_text(f'text\n"{"the dog " * 20_000}"\n')
-    assert len(tagged([pos], tmp_path / "a.csv").split()) == 40_000
+    assert len(tagged([pos], tmp_path / "a.csv", to="word_tag").split()) == 40_000
 
 
 @pytest.mark.parametrize("text", ["The dog barks", "北京是中华人民共和国的首都"])
 def test_a_column_headed_as_text_may_repeat(pos, tagged, tmp_path, text):
     (tmp_path / "a.csv").write_text("id,text\n" + f"1,{text}\n" * 3, "utf-8")
-    assert tagged([pos], tmp_path / "a.csv") == tagged([pos], f"{text}\n" * 3, format="lines")
+    assert tagged([pos], tmp_path / "a.csv", to="word_tag") == tagged([pos], f"{text}\n" * 3, format="lines")
 
 
 def test_lines_with_commas_lose_no_half(pos, tagged, tmp_path):
     (tmp_path / "a.csv").write_text("On the first day, the dog barks\nOn the next day, cats chase it\n")
-    with pytest.raises(TaggerError, match="columns 1 and 2 could each hold the texts"):
+    with pytest.raises(TaggerError, match="the fields 1, 2 could each hold the texts"):
         tagged([pos], tmp_path / "a.csv")

@@ -47,7 +47,7 @@ class Clustering(NamedTuple):
 
 
 def command(
-    text: Annotated[list[str] | None, Argument(metavar="[TEXT...]", help=options.UNLABELLED_HELP)] = None,
+    inputs: Annotated[list[str] | None, Argument(metavar="[TEXT...]", help=options.UNLABELLED_HELP)] = None,
     *,
     documents: Annotated[
         bool, Option("--documents", help="Group documents, not words: lines, or by --format text or files.")
@@ -70,29 +70,29 @@ def command(
     """
     if documents:
         _refuse(words._asdict() | learning._asdict(), "is for words, not for --documents. Leave it out.")
-        _group_documents(text or [], clustering, reading)
+        _group_documents(inputs or [], clustering, reading)
     else:
-        _cluster_words(text or [], clustering, words, learning, reading)
+        _cluster_words(inputs or [], clustering, words, learning, reading)
 
 
 def _cluster_words(
-    text: list[str], clustering: Clustering, words: Words, learning: Learning, reading: options.Reading
+    inputs: list[str], clustering: Clustering, words: Words, learning: Learning, reading: options.Reading
 ) -> None:
     started = perf_counter()
     output, sizes, linkage, seed, threads = clustering
-    if bool(text) == (words.vectors is not None):
+    if bool(inputs) == (words.vectors is not None):
         raise TaggerError("give either text to learn from, or --vectors.")
     if words.vectors is not None:
         _refuse(learning._asdict(), "is for learning from text, not for --vectors.")
     if output is None and (sizes or linkage or not (words.save_vectors or words.neighbours)):
         raise TaggerError("name a file for the clusters with -o.")
-    _check_outputs([name for name in (output, words.save_vectors) if name is not None], text or [words.vectors])
+    _check_outputs([name for name in (output, words.save_vectors) if name is not None], inputs or [words.vectors])
     import tagger
     from tagger.clustering import checked_sizes
 
     levels = checked_sizes(None if sizes is None else _numbers(sizes), linkage)
     if words.vectors is None:
-        pool = tagger.Pool(list(map(located, text)), **reading._asdict())
+        pool = tagger.Pool(list(map(located, inputs)), **reading._asdict())
         vectors = tagger.learn_vectors(pool, **_given(learning._asdict()), seed=seed, threads=threads)
     else:
         vectors = tagger.read_vectors(words.vectors, encoding=reading.encoding)
@@ -119,7 +119,8 @@ def _group_documents(inputs: list[str], clustering: Clustering, reading: options
 
     check_grouping(size, linkage, seed, threads)
     parts = documents_in(map(located, inputs), "--documents", **reading._asdict())
-    read = [(text, file) for part, file in parts for text in part if file or text.strip()]
+    named = (zip(part.texts(), part.column("file" if part.is_plain else ""), strict=True) for part in parts)
+    read = [(text, file) for part in named for text, file in part if file or text.strip()]
     texts, files = [text for text, _ in read], [file for _, file in read]
     found = cluster_documents(texts, size, linkage=linkage, seed=seed, threads=threads)
     if output is not None:

@@ -10,7 +10,7 @@ from tagger.errors import log
 
 def command(
     model: options.Model,
-    text: Annotated[list[str], Argument(metavar="TEXT...", help=options.UNLABELLED_HELP)],
+    inputs: Annotated[list[str], Argument(metavar="TEXT...", help=options.UNLABELLED_HELP)],
     *,
     output: options.Output = STANDARD,
     to: options.To = None,
@@ -34,7 +34,7 @@ def command(
     """
     import tagger
 
-    target = CorpusOutput.checked(output, to, [model, *text, *(exclude or []), *(plugins or [])])
+    target = CorpusOutput.checked(output, to, [model, *inputs, *(exclude or []), *(plugins or [])])
     loaded = tagger.load(model)
     done = None
     if exclude:
@@ -44,7 +44,7 @@ def command(
             "overlaps": reading.overlaps,
         }
         done = tagger.Corpus.concatenate([tagger.read(located(name), partial=True, **how) for name in exclude])
-    pool = tagger.Pool(list(map(located, text)), documents=documents, **reading._asdict())
+    pool = tagger.Pool(list(map(located, inputs)), documents=documents, **reading._asdict())
     chosen = tagger.suggest(loaded, pool, count, strategy=strategy, exclude=done, threads=threads)
     target.write(chosen)
     log.info(f"Sentences suggested: {len(chosen):,}, with {len(chosen.words):,} tokens.")

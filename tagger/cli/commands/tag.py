@@ -34,7 +34,9 @@ def command(
     plugins: options.Plugins = None,
     threads: options.Threads = None,
 ) -> None:
-    """Run models on raw text, tokens or a column file.
+    """Run models on raw text, records, tokens or a column file.
+
+    Records of JSON Lines, CSV, TSV or Parquet come back whole, with `spans` added.
 
     \b
     --format is a data format, whose columns come back with the prediction, or:
@@ -50,7 +52,9 @@ def command(
       conll     a token a line (default for several models)
       conllu    the ten columns of Universal Dependencies
       jsonl     a JSON object a line, for any model
-      csv, tsv, doccano, prodigy or label_studio
+      spans     a row for each entity, with its record's other fields
+      redacted  the input, with [PER] and the like in place of entities
+      csv, tsv, parquet, doccano, prodigy or label_studio
 
     A model of documents prints a label and its probability for each, and a parser prints a tree for each sentence. A
     sentence detector or a tokenizer among the models cuts the text in place of the rules.
@@ -59,6 +63,7 @@ def command(
     Example:
       echo "Ada Lovelace lived in London." | tagger tag ner.model
       tagger tag pos.model chunk.model -i news.txt -o news.jsonl
+      tagger tag ner.model -i tickets.csv --text body --to spans
     """
     settings = reading._asdict() | steering._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
     if scheduler is None:
@@ -85,7 +90,8 @@ def _tag_here(
         from tagger import load
         from tagger.corpora.registry import format_for
 
-        to = format_for(output, to)
+        shown = format_for(output)
+        to = f"{to}.{shown}" if to in ("spans", "redacted") and shown else to or shown
         models = [load(names[0]), *map(_further_model, names[1:])]
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")

@@ -2,12 +2,12 @@ import io
 
 import pytest
 
+from tagger.corpora.detection import detect
 from tagger.corpora.source import Source
-from tagger.streaming.guessing import guess_format
 
 
 def guessed(text):
-    return guess_format(Source(io.BytesIO(text.encode())))
+    return detect(Source(io.BytesIO(text.encode())), "text").format
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,190 @@
+"""Parquet files of records. The user's columns keep their types, since they never leave Arrow's arrays."""
+
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self, overload
+
+from tagger.corpora.corpus import Corpus
+from tagger.corpora.headings import HEAD_ROWS
+from tagger.corpora.record_batch import Records
+from tagger.corpora.record_fields import Wanted
+from tagger.corpora.registry import Format, Options
+from tagger.corpora.source import CHUNK_BYTES, PARQUET, Source
+from tagger.errors import TaggerError
+from tagger.extras import needing
+
+MOST_ROWS = 1 << 14  # In a batch.
+ROW_GROUP_BYTES = 1 << 24
+
+
+class ArrowRows(Sequence[Mapping[str, Any]]):
+    """A table's rows, which become Python values only for an output of another format."""
+
+    def __init__(self, table: Any) -> None:
+        self.table = table
+
+    @cached_property
+    def _values(self) -> list[Mapping[str, Any]]:
+        return list(self.table.to_pylist())
+
+    def __len__(self) -> int:
+        return int(self.table.num_rows)
+
+    def __iter__(self) -> Iterator[Mapping[str, Any]]:
+        return iter(self._values)
+
+    @overload
+    def __getitem__(self, which: int) -> Mapping[str, Any]: ...
+    @overload
+    def __getitem__(self, which: slice) -> Sequence[Mapping[str, Any]]: ...
+    def __getitem__(self, which: int | slice) -> Mapping[str, Any] | Sequence[Mapping[str, Any]]:
+        return self._values[which]
+
+
+@dataclass(frozen=True)
+class ArrowRecords(Records):
+    rows: ArrowRows
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.rows.table.column_names)
+
+    def column(self, name: str) -> list[Any]:
+        return list(self.rows.table[name].to_pylist()) if name in self.names else [None] * len(self)
+
+    def with_strings(self, path: str, texts: Sequence[str]) -> Self:
+        import pyarrow as pa
+
+        table, name = self.rows.table, self._steps(path)[0]
+        alone = Records(self.file, self.lines, table.select([name]).to_pylist(), self.text_fields)
+        values = pa.array(alone.with_strings(path, texts).column(name), table.schema.field(name).type)
+        return replace(self, rows=ArrowRows(table.set_column(self.names.index(name), table.field(name), values)))
+
+    def other_fields(self, numbers: Sequence[int]) -> Self:
+        import pyarrow as pa
+
+        kept = self.rows.table.select([name for name in self.names if name not in self.text_fields])
+        rows = kept.take(pa.array(numbers, pa.int64())).replace_schema_metadata()
+        return replace(self, lines=[self.lines[at] for at in numbers], rows=ArrowRows(rows), text_fields=())
+
+
+def likeness(source: Source) -> int:
+    return 100 * (source.binary == PARQUET or source.suffix == ".parquet")
+
+
+def tables(source: Source) -> Iterator[Any]:
+    """The file as Arrow tables of about a chunk's size. An empty file gives one, which has its columns."""
+    with needing("parquet"):
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+    try:
+        with source.seekable() as stream, pq.ParquetFile(stream, buffer_size=CHUNK_BYTES, pre_buffer=False) as file:
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            row_bytes = sum(group.total_byte_size for group in groups) // max(file.metadata.num_rows, 1) + 1
+            for batch in file.iter_batches(min(CHUNK_BYTES // row_bytes + 1, MOST_ROWS), use_threads=False):
+                yield pa.Table.from_batches([batch]).replace_schema_metadata(file.schema_arrow.metadata)
+            if not file.metadata.num_rows:
+                yield file.schema_arrow.empty_table()
+    except (pa.ArrowException, OSError) as error:
+        raise TaggerError(f"{source.name}: not a whole Parquet file ({error}). Get it again.") from None
+
+
+def read_records(source: Source, wanted: Wanted) -> Iterator[Records]:
+    """A record's number stands for its line."""
+    fields, done = None, 0
+    for table in tables(source):
+        if len(set(table.column_names)) < table.num_columns:
+            raise TaggerError(f"{source.name}: two columns have the same name. Rename one.")
+        fields = fields or wanted.fields(source.name, _sample(table.slice(0, HEAD_ROWS)))
+        yield ArrowRecords(source.name, range(done + 1, done + len(table) + 1), ArrowRows(table), *fields)
+        done += len(table)
+
+
+def _sample(table: Any) -> dict[str, Sequence[Any]]:
+    import pyarrow as pa
+
+    flat = table.flatten()
+    columns = zip(flat.column_names, flat.columns, strict=True)
+    return {name: [] if pa.types.is_temporal(column.type) else column.to_pylist() for name, column in columns}
+
+
+def write_records(batches: Iterable[Records]) -> Iterator[bytes]:
+    """The first row group settles the columns and their types."""
+    with needing("parquet"):
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+    sink, writer = _Sink(), None
+    try:
+        for group in _row_groups(map(_table_of, batches)):
+            table = pa.concat_tables(group, promote_options="permissive")
+            writer = writer or pq.ParquetWriter(sink, table.schema)
+            if not table.schema.equals(writer.schema):
+                table = pa.concat_tables([writer.schema.empty_table(), table], promote_options="permissive")
+            writer.write_table(table.cast(writer.schema))
+            yield sink.taken()
+        writer = writer or pq.ParquetWriter(sink, pa.schema([]))
+    except (pa.ArrowException, OverflowError, ValueError) as error:
+        raise TaggerError(
+            f"Parquet needs the same fields and types in all records ({error!s:.200}). Choose --to jsonl."
+        ) from None
+    finally:
+        if writer:
+            writer.close()
+    yield sink.taken()
+
+
+def _table_of(records: Records) -> Any:
+    import pyarrow as pa
+
+    if isinstance(records, ArrowRecords):
+        table = records.rows.table
+    else:
+        kind = pa.string() if records.dialect else None
+        table = pa.table({name: pa.array(records.column(name), kind) for name in records.names})
+    span = {"start": pa.int64(), "end": pa.int64(), "label": pa.string(), "text": pa.string()}
+    span["confidence"] = pa.float64()
+    kinds = span | dict.fromkeys(["spans", "chunks"], pa.list_(pa.struct(span)))  # No value may be there to show them.
+    added = {name: pa.array(values, kinds.get(name.split("_")[-1])) for name, values in records.added.items()}
+    own = dict(zip(table.column_names, table.columns, strict=True))
+    fields = [*table.schema, *(pa.field(name, values.type) for name, values in added.items())]
+    return pa.table(own | added, pa.schema(fields, table.schema.metadata))
+
+
+def _row_groups(parts: Iterable[Any]) -> Iterator[list[Any]]:
+    group, size = [], 0
+    for part in parts:
+        group.append(part)
+        if (size := size + part.nbytes) >= ROW_GROUP_BYTES:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+class _Sink(io.RawIOBase):
+    """Hands on what Arrow writes, which needs no seeking."""
+
+    def __init__(self) -> None:
+        self._parts: list[bytes] = []
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._parts.append(bytes(data))
+        return len(data)
+
+    def taken(self) -> bytes:
+        parts, self._parts = self._parts, []
+        return b"".join(parts)
+
+
+def read(source: Source, options: Options) -> tuple[Corpus, str]:
+    raise TaggerError(f"{source.name}: Parquet is read as texts to tag, or with --task categorize. Give JSON Lines.")
+
+
+FORMAT = Format(
+    "parquet", likeness, read, None, suffixes=[".parquet"], read_records=read_records, write_records=write_records
+)
