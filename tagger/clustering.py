@@ -15,7 +15,7 @@ from tagger.embedding.word2vec import word2vec
 from tagger.embedding.word_grouping import bit_paths, k_means
 from tagger.errors import TaggerError, log
 from tagger.labelling.pool import Unlabelled, as_pool
-from tagger.text import Conventions
+from tagger.text import Cutter
 from tagger.threads import MOST_THREADS
 from tagger.training.choices import check_number
 
@@ -47,7 +47,7 @@ def learn_vectors(
     learn: Callable[[Tally, int], Floats]
     learn = partial(ppmi_vectors, seed=seed) if method == "ppmi" else word2vec(method == "skip-gram", seed)
     with TemporaryFile() as scratch:
-        stretches = as_pool(text).map(lambda stretch: Numbered.of(stretch.batch), Conventions(), threads=threads)
+        stretches = as_pool(text).map(lambda stretch: Numbered.of(stretch.batch), Cutter(), threads=threads)
         tally = Tally(stretches, scratch, min_count, max_words)
         if len(tally.words) < 2:
             raise TaggerError(

@@ -34,7 +34,7 @@ def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
         raise TaggerError(f"the {side} data has no labels to score. If it has a label column, name it with --columns.")
     if _are_same_texts(gold, predicted):
         gold, predicted = on_common_tokens(gold, predicted)
-        assert gold.labels is not None and predicted.labels is not None
+    assert gold.labels is not None and predicted.labels is not None
     _check_tokens(gold, predicted)
     _check_sentences(gold, predicted)
     spans = gold.task in SPAN_TASKS

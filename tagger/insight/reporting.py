@@ -111,8 +111,9 @@ def report(
     predicted, confidences = _predictions(model, cut, threshold, bias, threads)
     if cut is not data:
         data, found = on_common_tokens(data, cut.with_labels(predicted, model.task))
-        assert data.labels is not None and found.labels is not None
+        assert found.labels is not None
         predicted = found.labels
+    assert data.labels is not None
     matching = Matching.of(data.labels, predicted, data.sentence_offsets, has_spans)
     by_document = data.has_documents and data.document_count >= _FEWEST_DOCUMENTS
     is_seen = seen_by(model, data.words) if train is None else seen_in(train, model, data.words)
