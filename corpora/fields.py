@@ -1,6 +1,7 @@
 """What a file's records hold beside tokens and labels, such as ids, kept so that it can be written back."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, pairwise
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,11 +15,11 @@ Record: TypeAlias = Mapping[str, Any]
 class Fields(NamedTuple):
     records: Sequence[Record]
     token_offsets: Offsets  # Which tokens each record has.
-    names: Sequence[str]  # Of all that the records hold.
+    names: Callable[[], list[str]]  # Of all that the records hold. Only writers ask, so reading does not pay for it.
 
     @classmethod
     def of(cls, records: Sequence[Record], token_offsets: Offsets) -> "Fields":
-        return cls(records, token_offsets, list(dict.fromkeys(chain.from_iterable(records))))
+        return cls(records, token_offsets, partial(_keys_of, records))
 
     @classmethod
     def concatenate(cls, parts: Sequence["Fields | None"], sizes: Sequence[int]) -> "Fields | None":
@@ -29,7 +30,7 @@ class Fields(NamedTuple):
         return cls(
             [record for part in known for record in part.records],
             offsets_of(np.concatenate([np.diff(part.token_offsets) for part in known])),
-            list(dict.fromkeys(name for part in known for name in part.names)),
+            partial(_names_of, known),
         )
 
     def owners(self, tokens: Offsets) -> Offsets:
@@ -50,6 +51,14 @@ class Fields(NamedTuple):
                 yield self.records[first : last + 1]
             else:
                 yield [{} if (at := next(empty, None)) is None else self.records[at]]
+
+
+def _keys_of(records: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(records)))
+
+
+def _names_of(parts: Sequence[Fields]) -> list[str]:
+    return _keys_of(part.names() for part in parts)
 
 
 def without(record: Record, keys: Collection[str | None]) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """What writers write: a whole corpus, or one part of a tagged stream."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Passage:
     start: int = 0  # Of `text`, in the whole input.
     by_line: bool = False  # Whether `lines` are the lines of `text`.
     is_open: bool = False  # Whether the last line goes on in the next passage.
+    kept: set[str] = field(default_factory=set)  # The names of the corpus's other fields that have been written.
 
     @classmethod
     def of(cls, corpus: Corpus, breaks: Offsets) -> "Passage":
@@ -62,11 +64,33 @@ class Passage:
         return self.documents[:-1] if self.is_whole and self.corpus.has_documents else self.breaks
 
     @property
+    def is_draft(self) -> bool:
+        """Whether the labels are a model's, for an annotator to correct."""
+        return self.corpus is None or self.corpus.is_draft or not self.is_whole
+
+    @property
     def layer_names(self) -> list[str]:
         """The names of all layers but the last, after their tasks: "pos", "ner", "ner2"."""
         tasks = [layer.task for layer in self.layers[:-1]]
         counts = [tasks[: number + 1].count(task) for number, task in enumerate(tasks)]
         return [f"{task}{count if count > 1 else ''}" for task, count in zip(tasks, counts, strict=True)]
+
+    def fields(self, offsets: Offsets, holds: Callable[[str], object]) -> list[dict[str, Any]]:
+        """For each run of tokens, the other fields that the format holds and that all its records agree on."""
+        if (
+            self.corpus is None
+            or not (fields := self.corpus.fields)
+            or not (names := set(filter(holds, fields.names())))
+        ):
+            return [{} for _ in offsets[1:]]
+        found, lost = [], set[str]()
+        for records in fields.over(offsets):
+            first, *others = ({key: value for key, value in each.items() if key in names} for each in records)
+            agreed = {key: value for key, value in first.items() if all(each.get(key) == value for each in others)}
+            lost.update(*(each.keys() - agreed.keys() for each in (first, *others)))
+            found.append(agreed)
+        self.kept.update((names - lost) & set().union(*found))
+        return found
 
     def word_column(self) -> Column:
         return self.words if isinstance(self.words, Column) else Column.of(self.words.tolist())
@@ -80,6 +104,16 @@ class Passage:
         chars = self.words.chars[: len(self.text)]
         ends = np.append(np.flatnonzero(chars == ord("\n")), len(chars))[: len(self.lines) - 1]
         return Strings(chars, np.append(0, ends + 1)[:-1], ends)
+
+    def own_texts(self, offsets: Offsets) -> list[str] | None:
+        """What the corpus's raw texts have for each run of tokens, if it is whole and has any."""
+        if not (texts := self.is_whole and self.corpus is not None and self.corpus.texts):
+            return None
+        if np.array_equal(offsets, texts.token_offsets):
+            return list(texts.strings)
+        owners, starts, ends = texts.owners.tolist(), texts.starts.tolist(), texts.ends.tolist()
+        runs = pairwise(offsets.tolist())
+        return [texts.strings[owners[at]][starts[at] : ends[end - 1]] if at < end else "" for at, end in runs]
 
     def as_corpus(self) -> Corpus:
         """With the last layer's labels. Raw text keeps each paragraph or line as it was typed."""
@@ -95,4 +129,4 @@ class Passage:
         if self.is_whole:
             return corpus
         task, labels, _ = self.layers[-1]
-        return replace(corpus.with_labels(labels, task), is_draft=True)
+        return corpus.with_labels(labels, task)

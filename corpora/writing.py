@@ -14,7 +14,7 @@ from tagger.corpora.passage import NOWHERE, Layer, Passage
 from tagger.corpora.registry import format_for, format_named, writer_named
 from tagger.corpora.source import BOM, STANDARD
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
-from tagger.errors import TaggerError
+from tagger.errors import TaggerError, log
 
 HOLD_UNKNOWNS = ("conll", "conllu", "jsonl", "csv", "tsv", "parallel", "word_tag")
 
@@ -56,6 +56,8 @@ def write(
     else:
         with data_output(target) as stream:
             stream.writelines(keeping_bom(writer.write([passage])))
+    if corpus.fields and (lost := [key for key in corpus.fields.names() if key not in passage.kept]):
+        log.warning(f"left out, as {name} has no place for them: {', '.join(lost):.400}")
 
 
 def check_holds_unknowns(format: str, scheme: str = "IOB2") -> None:

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
+from os.path import commonpath
 from pathlib import Path
 
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.formats.doccano import span_writer, texts_in
+from tagger.corpora.formats.doccano import span_writer, texts_in, with_fields
 from tagger.corpora.inputs import visible_files
 from tagger.corpora.marks import Mark, Marked, agrees, check_offsets
 from tagger.corpora.outputs import UNFINISHED
@@ -25,6 +26,7 @@ from tagger.errors import TaggerError, log
 SUFFIXES = ANN, TXT, CUTS = ".ann", ".txt", ".cuts"  # The last is ours: tokens that the rules would not give.
 TEXT_BOUND = re.compile(r"T\S*\s+(\S+) (\d{1,12} \d{1,12}(?:; ?\d{1,12} \d{1,12})*)(?:\s(.*))?")
 OTHER_KIND = re.compile(r"[REAMN#*]\S*\s")
+TEXT_NAME = re.compile(r"([^./\\:\0][^/\\:\0]*/)*[^./\\:\0][^/\\:\0]*\.txt")  # Inside the folder, and not hidden.
 ON_ONE_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 
@@ -38,11 +40,11 @@ def claim(path: Path) -> list[Path]:
 
 
 def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus, str]:
-    for folder in {file.parent for file in files}:
-        if (folder / UNFINISHED).exists():
-            raise TaggerError(f"{folder}: its writing was cut short. Remove its brat files, and write it again.")
+    for parent in {file.parent for file in files}:
+        if (parent / UNFINISHED).exists():
+            raise TaggerError(f"{parent}: its writing was cut short. Remove its brat files, and write it again.")
     counts, present = Counter[str](), set(files)
-    texts = []
+    texts, folder = [], commonpath([file.parent for file in files])
     for file in (file for file in files if file.suffix == ANN):
         with faults.skipping():
             texts.append(document(file, encoding, options, counts))
@@ -52,7 +54,8 @@ def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus
     )
     for what, count in (+counts).items():
         log.warning(f"{name}: {what}: {count:,}")
-    return corpus_of_texts(name, texts, options), ""
+    names = [{"file": Path(marked.place.file).relative_to(folder).as_posix()} for marked in texts]
+    return with_fields(corpus_of_texts(name, texts, options), names), ""
 
 
 def document(path: Path, encoding: str, options: Options, counts: Counter[str]) -> Marked:
@@ -115,13 +118,17 @@ def whole(text: str, parts: list[Mark], policy: str | None, counts: Counter[str]
 
 
 def write(passage: Passage, folder: Path) -> dict[Path, bytes]:
-    texts = texts_in(passage, "brat")
+    texts = texts_in(passage, "brat", lambda key: key == "file")
+    names = [str(others.get("file")) for _, others in texts]
+    if len(set(map(str.casefold, names))) < len(names) or not all(map(TEXT_NAME.fullmatch, names)):
+        names = [f"{number:0{len(str(len(texts)))}}{TXT}" for number in range(1, len(texts) + 1)]
+        passage.kept.clear()
     refuse(passage, passage.layers[-1].labels, r"\s|\0|\A[BI]\Z", "brat")
     files = {}
-    for number, marked in enumerate(texts, 1):
+    for number, (marked, _) in enumerate(texts, 1):
         if "\0" in marked.text:
             raise TaggerError(f"text {number} has a zero character, which brat files cannot hold. Remove it.")
-        path = folder / f"{number:0{len(str(len(texts)))}}{ANN}"
+        path = (folder / names[number - 1]).with_suffix(ANN)
         files[path.with_suffix(TXT)] = marked.text
         files[path] = "".join(line_for(marked.text, mark, id) for id, mark in enumerate(marked.marks, 1))
         if marked.token_edges is not None:

@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from operator import eq
+from typing import Any
 
 import numpy as np
 
 from tagger.arrays import Array
 from tagger.corpora import faults
 from tagger.corpora.column import Column
+from tagger.corpora.conllu_rows import COLUMNS, Lines, fields_in
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
 from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import Piece, Prediction, parts
+from tagger.corpora.records import line_of
 from tagger.corpora.refusals import NOT_A_FIELD, refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.rows import Rows, joined_blocks, newdoc_lines
@@ -28,6 +33,7 @@ WIDTH = 10
 FORM, MISC = 1, 9
 TAG_FIELDS = {"upos": 3, "xpos": 4}
 MISC_KEYS = {"ner": "NER=", "chunk": "Chunk="}
+FIELD_NAME = re.compile(r"(?!newdoc|newpar)[\w.-]+( [\w.-]+)*")  # That a comment can have.
 ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
 
 
@@ -80,9 +86,21 @@ def misc_value(key: str, misc: str) -> str:
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    fields = (FORM, *TAG_FIELDS.values(), MISC)
-    found = ((rows, [grid.column(firsts + at) for at in fields]) for grid, firsts, rows in map(scan, source.blocks()))
-    rows, (words, upos, xpos, misc) = joined_blocks(source, found)
+    blocks, filled = list(source.blocks()), set[str]()
+
+    def scanned(block: Block) -> tuple[Rows, list[Column]]:
+        grid, firsts, rows = scan(block)
+        for name in COLUMNS.keys() - filled:
+            starts, ends = grid.starts[firsts + COLUMNS[name]], grid.ends[firsts + COLUMNS[name]]
+            if (ends - starts > 1).any() or (grid.bytes[starts] != ord("_")).any():
+                filled.add(name)
+        return rows, [grid.column(firsts + at) for at in (FORM, *TAG_FIELDS.values(), MISC)]
+
+    def with_lines(corpus: Corpus, *taken: str | None) -> Corpus:
+        others = [name for name in COLUMNS if name in filled and name not in taken]
+        return replace(corpus, fields=fields_in(b"".join(block.data for block in blocks), rows, others))
+
+    rows, (words, upos, xpos, misc) = joined_blocks(source, map(scanned, blocks))
     tags = {"UPOS": upos, "XPOS": xpos}
     spans = {key: misc.map(partial(misc_value, key)) for task, key in MISC_KEYS.items() if options.task in (task, None)}
     if options.label is not None:
@@ -94,9 +112,11 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     if name is None:
         if options.task or options.label:
             raise TaggerError(f"{source.name}: no word has {' or '.join(choices)}. Choose another --task or --label.")
-        return rows.corpus(words, None, {}), "no labels"
+        return with_lines(rows.corpus(words, None, {})), "no labels"
     inputs = pos_input(tags.values()) if name in spans else {}
-    corpus = rows.corpus(words, choices[name], inputs)
+    is_all_of_misc = name in spans and all(value.startswith(name) and "|" not in value for value in misc.vocabulary)
+    pos = next((key for key, column in tags.items() if column is inputs.get("pos")), None)
+    corpus = with_lines(rows.corpus(words, choices[name], inputs), name, pos, "MISC" if is_all_of_misc else None)
     gaps = np.flatnonzero(choices[name].where("_".__eq__))
     faults.report(
         gaps, lambda at: f"{corpus.place(at)}: {words[at]!r} has no {name}. Fill it in, or choose another --label."
@@ -131,15 +151,19 @@ def fields_of(predictions: Iterable[Prediction], given_misc: Callable[[], Column
     fields: dict[int, Column] = {}
     for labels, task, label in predictions:
         if task in MISC_KEYS:
-            misc = fields[MISC] if MISC in fields else given_misc()
-            fields[MISC] = Column.joined([misc.map(partial(ending_in, MISC_KEYS[task])), labels], "")
+            pairs = Column.joined([fields[MISC] if MISC in fields else given_misc(), labels], "\t")
+            fields[MISC] = pairs.map(partial(with_item, MISC_KEYS[task]))
         else:
             fields[tag_field(label) if label else field_for(labels)] = labels
     return fields
 
 
-def ending_in(key: str, misc: str) -> str:
-    return "".join(f"{item}|" for item in misc.split("|") if item != "_" and not item.startswith(key)) + key
+def with_item(key: str, pair: str) -> str:
+    """From MISC and a label, parted by a tab: MISC with that label in it."""
+    misc, label = pair.split("\t")
+    if key + label in misc.split("|"):
+        return misc
+    return "|".join([*(item for item in misc.split("|") if item != "_" and not item.startswith(key)), key + label])
 
 
 def field_for(tags: Column) -> int:
@@ -147,23 +171,79 @@ def field_for(tags: Column) -> int:
 
 
 def write(passage: Passage) -> bytes:
+    if (own_lines := rewritten(passage)) is not None:
+        return own_lines
     words, size, sentences = passage.words, passage.size, np.unique(passage.sentences)
     places = (np.arange(size) - np.repeat(sentences[:-1], np.diff(sentences))).astype(np.int32)
     ids = Column([f"{place + 1}\t" for place in range(places.max(initial=0) + 1)], places)
     touches = np.zeros(size, np.int32)
     if isinstance(words, Strings):
         touches[:-1] = words.ends[:-1] == words.starts[1:]
-    misc = Column(["_", "SpaceAfter=No"], touches)
+    elif texts := passage.is_whole and passage.corpus is not None and passage.corpus.texts:
+        touches[:-1] = (texts.ends[:-1] == texts.starts[1:]) & (np.diff(texts.owners) == 0)
+    others = passage.fields(sentences, FIELD_NAME.fullmatch)
+    given = {at: column for name, at in COLUMNS.items() if (column := column_in(passage, others, name))}
+    misc = given.setdefault(MISC, Column(["_", "SpaceAfter=No"], touches))
     predictions = [Prediction(labels, task) for task, labels, _ in passage.layers]
     if "pos" in passage.inputs and all(each.task != "pos" for each in predictions):
         refuse(passage, passage.inputs["pos"], r"\A_\Z", "conllu")
         predictions.append(Prediction(passage.inputs["pos"]))
-    fields = {MISC: misc} | fields_of(predictions, lambda: misc)
+    fields = given | fields_of(predictions, lambda: misc)
     columns = [  # Each with the empty fields before it.
         spelled(fields[at], ("\t_" * (at - last - 1) + "\t").__add__) for last, at in pairwise([FORM, *sorted(fields)])
     ]
-    before = [marks("# newdoc\n", passage.openers, size), ids]
+    for record, text in zip(others, passage.own_texts(sentences) or (), strict=False):
+        record["text"] = " ".join(text.split())
+    comments = np.zeros(size, np.int32)
+    comments[sentences[:-1]] = np.arange(1, len(sentences))
+    before = [marks("# newdoc\n", passage.openers, size), Column(["", *map(comments_for, others)], comments), ids]
     return weave(words, gaps(size, "\n", sentences[1:].repeat(2)), before, columns)
+
+
+def column_in(passage: Passage, others: list[dict[str, Any]], name: str) -> Column | None:
+    """Takes a field such as LEMMA from the sentences' other fields, if each has a value for each word."""
+    if name not in passage.kept:
+        return None
+    lists = [each.get(name) for each in others]
+    if [len(each) if isinstance(each, list) else 0 for each in lists] != np.diff(np.unique(passage.sentences)).tolist():
+        return None
+    column = Column.of([str(value) for each in others for value in each.pop(name)])
+    refuse(passage, column, NOT_A_FIELD, "conllu")
+    return column
+
+
+def comments_for(fields: dict[str, Any]) -> str:
+    """A value that is no plain text is written as JSON."""
+    lines = (
+        f"# {key} = {value}\n" if isinstance(value, str) and value.isprintable() else f"# {key} = {line_of(value)}"
+        for key, value in fields.items()
+    )
+    return "".join(lines).encode(errors="backslashreplace").decode()
+
+
+def rewritten(passage: Passage) -> bytes | None:
+    """The lines that the corpus was read from, with its labels in them. None if it has no such lines."""
+    if (corpus := passage.corpus) is None or corpus.fields is None:
+        return None
+    sentences = [record.data + b"\n\n" for record in corpus.fields.records if isinstance(record, Lines)]
+    if not sentences or len(sentences) != len(corpus):
+        return None
+    grid, firsts, rows = scan(Block("", 1, b"".join(sentences)))
+    if not np.array_equal(rows.document_offsets(rows.sentence_offsets()), corpus.document_offsets):
+        for at in corpus.document_offsets[:-1].tolist():  # A selection has left out sentences that opened documents.
+            sentences[at] = b"# newdoc\n" * (b"\n# newdoc" not in b"\n" + sentences[at]) + sentences[at]
+        grid, firsts, _ = scan(Block("", 1, b"".join(sentences)))
+    if grid.column(firsts + FORM).tolist() != corpus.words.tolist():
+        return None
+    passage.kept.update(corpus.fields.names())
+
+    def field_of(tags: Column) -> str:
+        """The field that mostly has these tags already, or else the one that they suit."""
+        same = {key: sum(map(eq, grid.column(firsts + at).tolist(), tags.tolist())) for key, at in TAG_FIELDS.items()}
+        return max(same, key=lambda key: (same[key] * (2 * same[key] > len(tags)), TAG_FIELDS[key] == field_for(tags)))
+
+    found = [Prediction(tags, task, field_of(tags) if task == "pos" else None) for task, tags, _ in passage.layers]
+    return with_predictions(grid, firsts, Options(), found) if found else grid.block.data
 
 
 WRITER = Writer(

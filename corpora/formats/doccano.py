@@ -1,10 +1,13 @@
 """JSON Lines of a text and its character spans, as doccano exports them. Prodigy's tasks are read here too."""
 
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.fields import Fields, Record, without
 from tagger.corpora.formats.jsonl import read_records
 from tagger.corpora.marks import Mark, Marked, mark_of
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
@@ -17,6 +20,8 @@ from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError, log
 
 SPAN_KEYS = ("spans", "entities", "label", "labels", "annotations")
+# Readers give these a meaning, or they point to spans as those were, so no other field is written under them.
+RESERVED = (*SPAN_KEYS, "text", "tokens", "sentence_starts", "answer", "predictions", "relations")
 
 
 def likeness(source: Source) -> int:
@@ -24,8 +29,8 @@ def likeness(source: Source) -> int:
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    texts, skipped, labelled = [], 0, False
     name = options.text or "text"
+    texts, others, skipped, labelled = [], [], 0, False
     for place, record in records(source):
         if str(record.get("answer", "accept")).strip().lower() != "accept":
             skipped += 1
@@ -37,9 +42,24 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
             marks = marks_of(record, place)
             labelled |= marks is not None or "answer" in record
             texts.append(with_own_tokens(Marked(text, marks or [], place), record, place))
+            others.append(other_fields(record, name))
     if skipped:
         log.warning(f'{source.name}: texts left out because their answer is not "accept": {skipped:,}')
-    return corpus_of_texts(source.name, texts, options, labelled=labelled), ""
+    return with_fields(corpus_of_texts(source.name, texts, options, labelled=labelled), others), ""
+
+
+def other_fields(record: Record, text_key: str) -> Record:
+    spans = next((key for key in SPAN_KEYS if record.get(key) and isinstance(record[key], list)), None)
+    empty = [key for key in RESERVED if not record.get(key)]
+    text = text_key if text_key in record else "data"
+    return without(record, {text, spans, *empty, "tokens", "sentence_starts", "answer"})
+
+
+def with_fields(corpus: Corpus, others: Sequence[Record]) -> Corpus:
+    """With a record of fields for each text, unless a check has passed over some texts."""
+    if corpus.texts is None or len(corpus.texts.strings) != len(others):
+        return corpus
+    return replace(corpus, fields=Fields.of(others, corpus.texts.token_offsets))
 
 
 def marks_of(record: dict[str, Any], place: Place) -> list[Mark] | None:
@@ -65,18 +85,33 @@ def mark_in(span: object, place: Place) -> Mark:
     return mark_of(start, end, label, place, quote)
 
 
-def texts_in(passage: Passage, format: str) -> list[Marked]:
-    """With their tokens, if a reader would cut them in another way. Tagged raw text needs none."""
-    texts = marked_texts(passage.as_corpus(), format, with_tokens=not passage.is_whole)
-    return texts if passage.text is None else [marked._replace(token_edges=None) for marked in texts]
+def texts_in(
+    passage: Passage,
+    format: str,
+    holds: Callable[[str], bool] = lambda key: key not in RESERVED,
+    *,
+    tokens: bool = False,
+) -> list[tuple[Marked, dict[str, Any]]]:
+    """Each text with its other fields. It has its tokens if asked, or if a reader would cut a corpus in another way."""
+    corpus = passage.as_corpus()
+    texts = marked_texts(corpus, format, with_tokens=tokens or not passage.is_whole)
+    if passage.text is not None and not tokens:
+        texts = [marked._replace(token_edges=None) for marked in texts]
+    offsets = corpus.texts.token_offsets if corpus.texts else passage.documents
+    return list(zip(texts, passage.fields(offsets, holds), strict=True))
+
+
+def utf8(lines: Iterable[str]) -> bytes:
+    """A lone surrogate in another field stays the escape that it was."""
+    return "".join(lines).encode(errors="backslashreplace")
 
 
 def write(passage: Passage) -> bytes:
     lines = []
-    for marked in texts_in(passage, "doccano"):
+    for marked, others in texts_in(passage, "doccano"):
         spans = {"label": [mark[:3] for mark in marked.marks]} if passage.layers else {}
-        lines.append(line_of({"text": marked.text, **spans, **token_fields(marked)}))
-    return "".join(lines).encode()
+        lines.append(line_of({"text": marked.text, **spans, **token_fields(marked), **others}))
+    return utf8(lines)
 
 
 span_writer = partial(Writer, not_in_word=SURROGATE, not_in_label=SURROGATE, spans_only=True, one_layer=True)

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from dataclasses import replace
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,6 +14,7 @@ from tagger.arrays import Array, Offsets, offsets_of
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
+from tagger.corpora.fields import Fields, without
 from tagger.corpora.headings import HEAD_ROWS
 from tagger.corpora.own_tokens import aligned
 from tagger.corpora.passage import Passage
@@ -63,7 +65,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         return column_of(rows, key, lengths.tolist(), names)
 
     labels = column(key, label_names) if key else None
-    inputs = {}
+    inputs, pos = {}, None
     if labels is not None and holds_spans(labels):
         if options.task == "pos":
             raise TaggerError(f'{source.name}: "{key}" holds span labels, not pos labels. Choose another --task.')
@@ -83,6 +85,8 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     )
     for values in (corpus.words, *inputs.values(), *([] if labels is None else [labels])):
         check_values(corpus, values)
+    taken = {word_key, key, pos if inputs else None, "text" if corpus.texts else None}
+    corpus = replace(corpus, fields=Fields.of([without(row, taken) for _, row in rows], offsets_of(lengths)))
     return corpus, f'labels from "{key}"' if key else ""
 
 
@@ -168,6 +172,10 @@ def write(passage: Passage) -> bytes:
     """Each field is woven for all records at once, a record a line, and then dealt out."""
     words, lines, layers = passage.words, passage.lines, passage.layers
     fields: dict[str, Sequence[bytes | int]] = {}
+    if passage.is_whole and passage.corpus is not None and (own := passage.corpus.fields):  # Empty records stay.
+        lines = np.sort(np.append(lines, own.token_offsets[1:][np.diff(own.token_offsets) == 0]))
+    if (own_texts := passage.own_texts(lines)) is not None:
+        fields['"text": %b'] = quoted(Column.of(own_texts), np.arange(len(lines)))
     if not passage.is_whole:
         words, texts = (words, passage.texts(lines)) if isinstance(words, Strings) else spaced_out(words, lines)
         fields['"text": %b'] = quoted(texts, np.arange(len(lines)))
@@ -180,13 +188,32 @@ def write(passage: Passage) -> bytes:
         fields['"pos": [%b]'] = quoted(passage.inputs["pos"], lines)
     if isinstance(words, Strings) and (found := [layer.spans for layer in layers if layer.spans is not None]):
         fields['"spans": [%b]'] = span_objects(found, words, lines, texts.starts)
-    if passage.is_whole and len(passage.openers):
-        fields['"document": %d'] = (np.searchsorted(passage.openers, lines[:-1], side="right") - 1).tolist()
-    template = f"{{{', '.join(fields)}}}\n".encode()
+    documents = (np.searchsorted(passage.documents[:-1], lines[:-1], side="right") - 1).tolist()
+    others = other_fields(passage, lines, [key.split('"')[1] for key in fields], documents)
+    if passage.is_whole and len(passage.openers) and "document" not in passage.kept:
+        fields['"document": %d'] = documents
+    template = f"{{{', '.join(fields)}{'%b' * any(others)}}}\n".encode()
+    if any(others):
+        fields[""] = [f", {json_of(each)[1:-1]}".encode(errors="backslashreplace") if each else b"" for each in others]
     written = b"".join(map(template.__mod__, zip(*fields.values(), strict=True)))
     for char in "" if written.isascii() else "\x85\u2028\u2029":  # Many readers take these for line ends.
         written = written.replace(char.encode(), json.dumps(char)[1:-1].encode())
     return written
+
+
+def other_fields(passage: Passage, lines: Offsets, written: list[str], documents: list[int]) -> list[dict[str, Any]]:
+    """Less those that a reader would take for the labels, and a "document" that no longer shows the documents."""
+    rivals = TASK_KEYS.get(passage.layers[-1].task, ()) if passage.layers else LABEL_KEYS
+    reserved = {*written, *rivals, "spans", "annotations", "predictions", "relations"}
+    others = passage.fields(lines, lambda key: key not in reserved)
+    filled = [at for at, size in enumerate(np.diff(lines).tolist()) if size] if "document" in passage.kept else []
+    if any(
+        (others[one].get("document", object()) == others[other].get("document")) != (documents[one] == documents[other])
+        for one, other in pairwise(filled)
+    ):
+        passage.kept.remove("document")
+        return [without(each, ["document"]) for each in others]
+    return others
 
 
 def spaced_out(words: Column, lines: Offsets) -> tuple[Strings, Strings]:

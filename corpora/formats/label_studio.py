@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.formats.doccano import span_writer, texts_in
+from tagger.corpora.fields import Record, without
+from tagger.corpora.formats.doccano import span_writer, texts_in, utf8, with_fields
 from tagger.corpora.formats.jsonl import read_records
 from tagger.corpora.marks import Mark, Marked, agrees, mark_of
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
@@ -18,6 +19,7 @@ from tagger.corpora.standoff import corpus_of_texts
 from tagger.errors import TaggerError, log
 
 BOOKKEEPING = ("id", "annotator", "created_at", "updated_at")  # Strings of JSON-MIN that are not the text.
+TASK_KEYS = ("meta", "project", "inner_id", "file_upload", "created_at", "updated_at")  # Beside "data", not in it.
 
 
 class Task(NamedTuple):
@@ -25,6 +27,7 @@ class Task(NamedTuple):
     data: dict[str, Any]
     annotations: list[list[Mark]]
     predictions: list[list[Mark]]
+    row: Record
 
 
 def likeness(source: Source) -> int:
@@ -40,8 +43,8 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     tasks = list(tasks_of(source))
     predicted = not any(task.annotations for task in tasks) and any(task.predictions for task in tasks)
     labelled = predicted or any(task.annotations for task in tasks)
-    texts = []
-    for place, data, annotations, predictions in tasks:
+    texts, others = [], []
+    for place, data, annotations, predictions, row in tasks:
         versions = predictions if predicted else annotations
         if labelled and not versions:
             continue
@@ -54,11 +57,26 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
                 )
             marks = list(chain.from_iterable(versions))
             texts.append(with_own_tokens(Marked(text_of(data, marks, place, options.text), marks, place), data, place))
+            others.append(other_fields(row, data, texts[-1].text))
     if predicted:
         log.warning(f"{source.name}: no task has an annotation, so the labels are the predictions")
     if skipped := labelled * sum(not (task.predictions if predicted else task.annotations) for task in tasks):
         log.warning(f"{source.name}: tasks left out because they were skipped or not annotated: {skipped:,}")
-    return corpus_of_texts(source.name, texts, options, labelled=labelled), ""
+    return with_fields(corpus_of_texts(source.name, texts, options, labelled=labelled), others), ""
+
+
+def other_fields(row: Record, data: Record, text: str) -> Record:
+    """The task's and its data's, as one record. If both have an id, the task's is "task_id"."""
+    text_key = next(key for key in ("text", *data) if data.get(key) is text)
+    fields = without(data, {text_key, "tokens", "sentence_starts"})
+    if row is data:
+        return {key: value for key, value in fields.items() if value != [] and not regions({key: value})}
+    task = {key: row[key] for key in ("id", *TASK_KEYS) if key in row}
+    if "id" in task and task["id"] != fields.get("id", task["id"]):
+        task["task_id"] = task.pop("id")
+    versions = {key: row[key] for key in ("annotations", "predictions") if isinstance(row.get(key), list)}
+    has_more = [key for key in versions if any(type(each) is dict and len(each) > 1 for each in versions[key])]
+    return task | fields | {key: versions[key] for key in has_more}  # Who made them and when: for the notice.
 
 
 def differ(versions: list[list[Mark]]) -> bool:
@@ -73,11 +91,13 @@ def tasks_of(source: Source) -> Iterator[Task]:
             if not isinstance(rows[0][1].get("data"), dict):
                 versions = [[mark for value in regions(row) for mark in marks_of(value, place)] for place, row in rows]
                 is_done = any(versions) or any(row.get("annotation_id") not in (None, "") for _, row in rows)
-                yield Task(*rows[0], versions if is_done else [], [])
+                yield Task(*rows[0], versions if is_done else [], [], rows[0][1])
                 continue
             for place, row in rows:
                 data = place.expect(row.get("data"), dict, '"data"')
-                yield Task(place, data, versions_of(row, "annotations", place), versions_of(row, "predictions", place))
+                yield Task(
+                    place, data, versions_of(row, "annotations", place), versions_of(row, "predictions", place), row
+                )
 
 
 def regions(row: dict[str, Any]) -> list[dict[str, Any]]:
@@ -126,15 +146,18 @@ def text_of(data: dict[str, Any], marks: list[Mark], place: Place, named: str | 
 def write(passages: Iterable[Passage]) -> Iterator[bytes]:
     count = 0
     for passage in passages:
-        is_done = passage.is_whole and not passage.as_corpus().is_draft  # A task with an annotation counts as done.
         lines = []
-        for marked in texts_in(passage, "label_studio"):
+        for marked, others in texts_in(passage, "label_studio"):
             count += 1
             versions = [{"result": [result_for(marked.text, mark) for mark in marked.marks]}] if passage.layers else []
-            data = {"text": marked.text, **token_fields(marked)}
-            task = {"id": count, "data": data, "annotations" if is_done else "predictions": versions}
+            id_key = "task_id" if "task_id" in others else "id"
+            number = others.pop(id_key) if type(others.get(id_key)) is int else count
+            beside = {key: others.pop(key) for key in TASK_KEYS if key in others}
+            data = {"text": marked.text, **token_fields(marked), **others}
+            key = "predictions" if passage.is_draft else "annotations"  # A task with an annotation counts as done.
+            task = {"id": number, "data": data, key: versions, **beside}
             lines.append(("[\n" if count == 1 else ",\n") + line_of(task)[:-1])
-        yield "".join(lines).encode()
+        yield utf8(lines)
     yield b"\n]\n" if count else b"[\n]\n"
 
 

@@ -1,12 +1,11 @@
 """Prodigy's tasks: JSON Lines of a text, its tokens, its spans and the annotator's answer."""
 
-from tagger.corpora.formats.doccano import read, span_writer
+from tagger.corpora.formats.doccano import read, span_writer, texts_in, utf8
 from tagger.corpora.formats.jsonl import read_records
 from tagger.corpora.passage import Passage
 from tagger.corpora.records import LIKELY, line_of, shows
 from tagger.corpora.registry import Format
 from tagger.corpora.source import Source
-from tagger.corpora.standoff import marked_texts
 from tagger.corpora.writer import each
 
 
@@ -15,8 +14,8 @@ def likeness(source: Source) -> int:
 
 
 def write(passage: Passage) -> bytes:
-    corpus, lines = passage.as_corpus(), []
-    for marked in marked_texts(corpus, "prodigy", with_tokens=True):
+    lines = []
+    for marked, others in texts_in(passage, "prodigy", tokens=True):
         text = marked.text
         tokens = [
             {"text": text[start:end], "start": start, "end": end, "id": number, "ws": text[end : end + 1].isspace()}
@@ -27,10 +26,12 @@ def write(passage: Passage) -> bytes:
             {"start": start, "end": end, "token_start": opens[start], "token_end": closes[end], "label": label}
             for start, end, label, *_ in marked.marks
         ]
-        verdict = {} if corpus.is_draft else {"answer": "accept"}
-        answer = {} if corpus.labels is None else {"spans": spans, **verdict}
-        lines.append(line_of({"text": text, **answer, "tokens": tokens, "sentence_starts": marked.sentence_starts}))
-    return "".join(lines).encode()
+        verdict = {} if passage.is_draft else {"answer": "accept"}
+        answer = {"spans": spans, **verdict} if passage.layers else {}
+        lines.append(
+            line_of({"text": text, **answer, "tokens": tokens, "sentence_starts": marked.sentence_starts, **others})
+        )
+    return utf8(lines)
 
 
 FORMAT = Format(

@@ -107,7 +107,10 @@ def _with_tokens(corpus: Corpus, starts: Offsets, ends: Offsets, sentences: Offs
         words = Column.of([joined[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
         sources = old.token_offsets[owners].clip(max=len(corpus.words) - 1)
         origins = origins and Origins(origins.files.take(sources), origins.lines[sources])
-    return Corpus(words, None, sentences, documents, origins=origins, texts=texts)
+    fields = corpus.fields  # They follow their texts.
+    is_per_text = fields and np.array_equal(fields.token_offsets, old.token_offsets)
+    fields = fields._replace(token_offsets=texts.token_offsets) if fields and is_per_text else None
+    return Corpus(words, None, sentences, documents, origins=origins, texts=texts, fields=fields)
 
 
 def _unbroken(corpus: Corpus, spans: Spans) -> Corpus:

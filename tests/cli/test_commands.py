@@ -144,7 +144,7 @@ def test_a_plugin_that_exits_is_a_message(cli):
         ("train train.conll -o new.model --features ner --features nre", "'nre'"),
         ("train train.conll -o test.conll --features ner --features test.conll", "also an input"),
         ("score test.conll test.conll --task parse --strict", "no use for --strict"),
-        ("convert test.conll --to xml -o train.conll", "unknown format"),
+        ("convert test.conll --to xml -o train.conll", "cannot write the format"),
         ("score test.conll train.conll", "same tokens"),
     ],
 )

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -63,3 +64,42 @@ def test_an_interrupted_write_leaves_the_old_file_alone(file):
 def test_an_unwritable_path(tmp_path):
     with pytest.raises(TaggerError, match="cannot write"), atomic_write(tmp_path / "none" / "out"):
         pass
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.XML", "out.spacy", "out.docx.gz"])
+@pytest.mark.parametrize("format", [None, "conll"])
+def test_the_name_of_a_foreign_format_is_refused(tmp_path, name, format):
+    with pytest.raises(TaggerError, match=r"cannot write \."):
+        write(Corpus.of(DOCUMENTS[0]), tmp_path / name, format)
+    assert not list(tmp_path.iterdir())
+
+
+def test_only_an_earlier_pair_of_files_is_replaced(tmp_path):
+    (labels := tmp_path / "out.labels").write_text("PER\nLOC\n")
+    with pytest.raises(TaggerError, match="would be replaced"):
+        write(Corpus.of(DOCUMENTS[0]), tmp_path / "out.words")
+    assert (labels.read_text(), list(tmp_path.iterdir())) == ("PER\nLOC\n", [labels])
+    labels.unlink()
+    for document in DOCUMENTS:
+        write(Corpus.of(document), tmp_path / "out.words")
+    assert labels.read_text() == "B-LOC\n"
+
+
+@pytest.mark.parametrize("is_there", [False, True])
+@pytest.mark.parametrize("step", ["write_bytes", "rename"])
+def test_a_brat_folder_is_written_whole_or_not_at_all(tmp_path, monkeypatch, is_there, step):
+    folder, real = tmp_path / "out", getattr(Path, step)
+    if is_there:
+        folder.mkdir()
+
+    def failing(path, argument):
+        if path.name in ("2.ann", ".out.unfinished"):
+            with pytest.raises(TaggerError):  # As a kill would leave it.
+                read(folder)
+            raise OSError(28, "No space left on device")
+        return real(path, argument)
+
+    monkeypatch.setattr(Path, step, failing)
+    with pytest.raises(TaggerError, match="No space left"):
+        write(Corpus.from_documents(DOCUMENTS), folder, "brat")
+    assert list(tmp_path.rglob("*")) == [folder] * is_there
