@@ -24,6 +24,7 @@ from tagger.errors import TaggerError, log
 
 METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
 DELIMITED_ROW = re.compile(rb"[^ ]+[,;][^ 0-9]*[A-Za-z][^ ]*")
+GUARDED = re.compile(r"""'"*[-+=@].""")  # What `tag --to tsv` makes of a cell that a spreadsheet would compute.
 QUOTED_ROW = re.compile(rb'"[^\t]+"(\t+"[^\t]+")+')  # A spreadsheet can be set to quote every field.
 
 
@@ -38,6 +39,7 @@ class Table:
         self.is_quoted = len(lines) > 1 and all(map(QUOTED_ROW.fullmatch, lines))
         if not self.has_tabs and 2 * sum(bool(DELIMITED_ROW.fullmatch(line)) for line in lines) > len(lines):
             raise TaggerError(f"{source.name}: the columns seem parted by commas or semicolons. Say --format csv.")
+        self.has_guards = source.suffix == ".tsv"
         self.width = 0
         self.headings: list[str] = []
 
@@ -87,7 +89,8 @@ class Table:
         return []
 
     def column(self, grid: Grid, fields: Array) -> Column:
-        return grid.column(fields).map(unquote) if self.is_quoted else grid.column(fields)
+        column = grid.column(fields).map(unquote) if self.is_quoted else grid.column(fields)
+        return column.map(unguarded) if self.has_guards and GUARDED.search("\n".join(column.vocabulary)) else column
 
     def columns(self, grid: Grid, lines: Array) -> list[Column]:
         return [self.column(grid, grid.firsts[lines] + at) for at in range(self.width)]
@@ -110,6 +113,10 @@ def are_spaced_alike(lines: list[bytes]) -> bool:
 
 def unquote(field: str) -> str:
     return field[1:-1].replace('""', '"') if len(field) > 2 and field[0] == field[-1] == '"' else field
+
+
+def unguarded(field: str) -> str:
+    return field[1:] if GUARDED.match(field) else field
 
 
 def is_header(names: list[str]) -> bool:

@@ -24,8 +24,10 @@ def test_each_line_is_a_text_as_it_was_typed(ner, tagged):
 
 
 @pytest.mark.parametrize(("text", "format"), [("=1+1 - a", "tokens"), ("=1+1\n-\na\n", "conll")])
-def test_tsv_holds_no_formula(pos, tagged, text, format):
-    assert tagged([pos], text, format=format, to="tsv").split()[::2] == ["'=1+1", "-", "a"]
+def test_tsv_holds_no_formula_and_reads_back(pos, tagged, tmp_path, text, format):
+    (path := tmp_path / "out.tsv").write_text(tagged([pos], text, format=format, to="tsv"))
+    assert path.read_text().split()[::2] == ["'=1+1", "-", "a"]
+    assert tagger.read(path).words.tolist() == ["=1+1", "-", "a"]
 
 
 def test_a_token_that_looks_like_a_mark_does_not_end_the_run(ner, tagged):
