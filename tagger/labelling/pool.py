@@ -20,6 +20,7 @@ from tagger.streaming.records import tokens_of
 from tagger.streaming.text import TEXT_FORMATS, TextReader, Untagged
 from tagger.strings import Strings, code_points
 from tagger.text import Cutter
+from tagger.text.alignment import has_raw_text, recut
 from tagger.text.cutter import stretches
 from tagger.threads import MOST_THREADS, default_threads
 from tagger.training.choices import check_number
@@ -77,12 +78,12 @@ class Pool:
     def _makers(self, task: str | None, cutter: Cutter, inputs: Sequence[str]) -> Iterator[Callable[[], Stretch]]:
         """Reading is done in turn, but cutting into tokens is left to these, which any thread may call."""
         if isinstance(self.source, Corpus):
-            yield partial(_of_corpus, self.source, inputs)
+            yield partial(_of_corpus, self.source, cutter, inputs)
             return
         options = Options(self.columns, self.label, None, self.overlaps, self.label_names, text=self.text)
         for name, format, content, _ in open_inputs(self.source, self.format, self.documents, self.encoding, options):
             if isinstance(content, Corpus):
-                yield partial(_of_corpus, content, inputs)
+                yield partial(_of_corpus, content, cutter, inputs)
             elif not isinstance(content, Source):
                 yield from (partial(_of_text, partial(tokens_of, cutter, records)) for records in content)
             elif format in TEXT_FORMATS:
@@ -92,7 +93,7 @@ class Pool:
                 stream = formats()[format].stream
                 assert stream is not None
                 pieces = stream(content, replace(options, task=task, context_tokens=CONTEXT_TOKENS))
-                yield from (partial(_of_corpus, piece.corpus, inputs) for piece in pieces)
+                yield from (partial(_of_corpus, piece.corpus, cutter, inputs) for piece in pieces)
 
 
 Unlabelled: TypeAlias = Pool | Corpus | Location | Iterable[Location]
@@ -121,7 +122,8 @@ def _of_text(make_passage: Callable[[], Untagged]) -> Stretch:
     return Stretch(Batch(words, filled, np.unique(np.searchsorted(filled, sentences[documents])), {}), True)
 
 
-def _of_corpus(corpus: Corpus, inputs: Sequence[str]) -> Stretch:
+def _of_corpus(corpus: Corpus, cutter: Cutter, inputs: Sequence[str]) -> Stretch:
+    corpus = recut(corpus, cutter) if has_raw_text(corpus) and not cutter.is_plain else corpus
     batch, texts = Batch.of(corpus, tuple(inputs)), corpus.texts
     if texts is None:
         return Stretch(batch, False)

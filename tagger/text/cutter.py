@@ -9,7 +9,7 @@ import numpy as np
 from tagger.arrays import Offsets, group_offsets, offsets_of
 from tagger.batch import Batch
 from tagger.corpora.column import ranges
-from tagger.corpora.standoff import GAP
+from tagger.corpora.standoff import GAP as GAP
 from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.errors import TaggerError
 from tagger.patterns import Pattern

@@ -154,3 +154,10 @@ def test_a_selection_keeps_its_texts():
     assert corpus[1:].texts.strings == ["Bo came. ", "Hi,  Cy!\n"]
     assert corpus[1:].texts.starts.tolist() == [0, 3, 7, 0, 2, 5, 7]
     assert corpus[:0].texts.strings == []
+
+
+def test_work_on_unlabelled_text_cuts_by_the_model():
+    pool = Corpus.of([("It weighs 7kg now", [])])
+    model = tagger.self_train(WEIGHTS, pool, dev=WEIGHTS, rounds=1)
+    assert model.record["self_training"]["dev"] == [1, 1]
+    assert tagger.suggest(model, pool, 1)[0][0] == ["It", "weighs", "7", "kg", "now"]

@@ -35,7 +35,7 @@ def segmenters(bench: Bench) -> Iterator[Row]:
         theirs = tagger.load(bench.peer_file(f"opennlp-{task}.bin"))  # The tests hold its output here to OpenNLP's.
         for work, joined in cases.items():
             gold = tagger.read_segments(test, task, sentences_per_text=joined)
-            mine, peer = (100 * model.evaluate(gold).f1 for model in (ours, theirs))  # type: ignore[arg-type]
+            mine, peer = (100 * model.evaluate(gold).f1 for model in (ours, theirs))
             yield Row(work, mine, "F1", "OpenNLP", peer, ahead())
             yield Row(work, mine, "F1", "our rules", _by_rule(task, samples, gold), ahead())
 
