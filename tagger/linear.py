@@ -16,6 +16,7 @@ from tagger.engine.decoder import Decoder
 from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.quirks import Quirks
 from tagger.engine.steering import UNSTEERED, Steering
+from tagger.engine.typed import Tolerance
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.features.templates import Generator
@@ -40,6 +41,7 @@ class LinearModel(Trained):
     probe: Mapping[str, Any] = field(default_factory=dict)  # What its user's own generators gave on a few words.
     quirks: Quirks = field(default_factory=Quirks)
     temperature: float = 1.0  # Scores are divided by it before they become probabilities.
+    tolerance: Tolerance = field(default_factory=Tolerance)
 
     @property
     def labels(self) -> list[str]:
@@ -67,7 +69,9 @@ class LinearModel(Trained):
 
     @cached_property
     def decoder(self) -> Decoder:
-        return Decoder(CompiledFeatures(self.features), self.label_set, self.weights, self.beam, self.quirks)
+        return Decoder(
+            CompiledFeatures(self.features), self.label_set, self.weights, self.beam, self.quirks, self.tolerance
+        )
 
     @cached_property
     def weigher(self) -> Weigher:

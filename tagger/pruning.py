@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 
 from tagger.arrays import Array, Floats, offsets_of
+from tagger.engine.typed import UNCASED
 from tagger.engine.weights import Weights
 from tagger.errors import TaggerError
 from tagger.families import TREES
@@ -19,6 +20,8 @@ from tagger.trained import task_of
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 _FINE_STEPS = (1 / 32, 1 / 16, 1 / 8)  # Of rounding, relative to a typical weight.
 _CHAIN_STEP, _BEAM_STEP = 1 / 2, 1 / 4  # The coarsest. Past them, dropping features harms less.
+_UNCASED_WORTH = 0.15  # Most text has case, so the features for text without it go sooner.
+_LEAST_UNCASED = 0.1  # With a smaller share of the features, they do worse on such text than the others would.
 _FULL = 0.98  # The search ends at a file that takes this much of the size.
 
 
@@ -29,7 +32,9 @@ def prune(model: AnyModel, size: int | float | str) -> AnyModel:
     limit, ranking = bytes_in(size), _Ranking(model)
 
     def having(weights: Weights) -> AnyModel:
-        return replace(model, weights=weights, record={**model.record, PRUNED_TO: limit})
+        has_enough = len(weights.names.starting_with(UNCASED)) >= _LEAST_UNCASED * len(weights)
+        tolerance = replace(model.tolerance, uncased=model.tolerance.uncased and has_enough)
+        return replace(model, weights=weights, tolerance=tolerance, record={**model.record, PRUNED_TO: limit})
 
     def size_of(weights: Weights) -> int:
         return len(file_content(having(weights)))
@@ -66,6 +71,7 @@ class _Ranking:
         values = weights.values.astype(np.float64)
         means = np.bincount(self._rows, values, len(weights)) / labels
         spreads = np.bincount(self._rows, values**2, len(weights)) - labels * means**2
+        spreads[weights.names.starting_with(UNCASED)] *= _UNCASED_WORTH
         self._ranks = np.argsort(np.argsort(-spreads, kind="stable"))
         # What all labels share says nothing, unless scores are to be divided by the largest.
         self._centred = values - (means * ((lengths == labels) & (not model.quirks.flatten)))[self._rows]

@@ -1,7 +1,7 @@
 """Models to and from their files."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from io import BytesIO
 from os import PathLike
 from typing import Any, TypeVar, overload
@@ -15,6 +15,7 @@ from tagger.engine.fingerprints import fingerprints
 from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.packing import pack, unpack
 from tagger.engine.quirks import Quirks
+from tagger.engine.typed import Tolerance
 from tagger.errors import TaggerError
 from tagger.families import SEGMENTS, family_of
 from tagger.features.registry import build, describe, generators_in
@@ -47,6 +48,8 @@ def file_content(model: Model) -> bytes:
         "quirks": {key: value for key, value in vars(model.quirks).items() if value},
         "features": describe(model.features, arrays),
     }
+    if model.tolerance != Tolerance():
+        manifest |= {"format": 2, "tolerance": asdict(model.tolerance)}
     if not (cutter := model.cutter).is_plain:
         own = {"tokenizer": cutter.tokenizer, "cuts": cutter.cuts, "sentences": cutter.sentences}
         manifest |= {"format": 2, "cutter": own}
@@ -118,6 +121,7 @@ def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: typ
     conventions, quirks = Conventions.from_json(manifest["conventions"]), Quirks(**manifest["quirks"])
     check_fields(conventions, "the model's conventions")
     check_fields(quirks, "the model's quirks")
+    check_fields(tolerance := Tolerance(**manifest.get("tolerance", {})), "the model's tolerance")
     labels = LabelSet(tuple(manifest["outcomes"]), manifest["scheme"])
     _check_labels(labels, quirks, manifest["beam"])
     features = build(manifest["features"], arrays)
@@ -132,6 +136,7 @@ def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: typ
         manifest["probe"],
         replace(quirks, word_tags={word: tuple(tags) for word, tags in quirks.word_tags.items()}),
         temperature,
+        tolerance,
     )
     _check_embedded(model)
     _check_generators(model)

@@ -45,6 +45,7 @@ class Numbering(dict[Item, int], Generic[Item]):
 
 class CompiledFeatures:
     def __init__(self, features: Generator) -> None:
+        self.features = features
         self.columns = Numbering[str | Derived | Matches](WORD, OUTCOME)
         self.attributes = Numbering[Attribute]()
         self.constants = Numbering[str]()  # The lexicon's first values.

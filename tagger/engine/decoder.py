@@ -1,5 +1,9 @@
 """From a batch of text to each token's outcome."""
 
+import weakref
+from copy import copy
+from functools import cached_property
+
 import numpy as np
 
 from tagger.arrays import Array, Flags, Floats, Ids, as_offsets
@@ -8,6 +12,7 @@ from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
 from tagger.engine.phrases import index_phrases
 from tagger.engine.quirks import Quirks
+from tagger.engine.typed import Tolerance, Uncased, View
 from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.engine.workspace import Workspace
 from tagger.errors import TaggerError
@@ -18,21 +23,29 @@ from tagger.kernels.program import ADAPTIVE, BLOCK, HISTORY, OUTCOMES, WORDS, En
 from tagger.kernels.scoring import decode_adaptive_chain, score_tokens
 from tagger.kernels.table import DENSE_WIDTH, Table
 from tagger.kernels.vectors import padded, row_width, zeros
-from tagger.kernels.viterbi import END, decode_chain
+from tagger.kernels.viterbi import END, START, decode_chain
 from tagger.strings import Strings
 
 _LEXICON_BYTES = 96 << 20  # Per thread. A full lexicon is emptied, so memory stays flat on any stream.
 _BATCH_TOKENS = 1 << 14
 _MOST_BYTES_PER_WORD = 4 << 20
 _MOST_MASK_CELLS = 20_000_000
+_UNLIKELY = -50.0  # The score of a hidden token at the edge of a span. It is finite, so that a pin can put it there.
 
 
 class Decoder:
     """Safe to call from many threads: each call borrows a `Lane`. No result depends on what a lane has seen."""
 
     def __init__(
-        self, compiled: CompiledFeatures, labels: LabelSet, weights: Weights, beam: int, quirks: Quirks
+        self,
+        compiled: CompiledFeatures,
+        labels: LabelSet,
+        weights: Weights,
+        beam: int,
+        quirks: Quirks,
+        tolerance: Tolerance | None = None,
     ) -> None:
+        self.tolerance = None if beam or tolerance == Tolerance() else tolerance
         self.compiled, self.labels, self.weights, self.beam, self.quirks = compiled, labels, weights, beam, quirks
         self.width = padded(len(labels))
         # Only differences between a token's scores matter, so all can be measured from the last label's.
@@ -60,6 +73,22 @@ class Decoder:
         if not self.masks.any(axis=1).all():
             raise TaggerError("the tag dictionary allows a word no tag that the model has")
         self._idle: list[Lane] = []  # Appending and popping are atomic, so no lock is left held across a fork.
+
+    @cached_property
+    def uncased(self) -> "Decoder":
+        """Scores uncased sentences, from the same table."""
+        twin = copy(self)
+        twin.compiled, twin.tolerance, twin._idle = CompiledFeatures(Uncased(self.compiled.features)), None, []
+        return twin
+
+    @cached_property
+    def hidden_scores(self) -> Floats | None:
+        """A hidden token lies outside spans, or within one that goes on after it. None if it needs a tag."""
+        if self.labels.outside < 0:
+            return None
+        scores = np.full(self.width, _UNLIKELY)
+        scores[[self.labels.outside, *np.flatnonzero(~self.legal[START] & ~self.legal[END])]] = 0
+        return scores
 
     def decode(self, batch: Batch) -> Ids:
         lane = self.borrow(len(batch.words.starts))
@@ -103,6 +132,8 @@ class Lane:
         self.workspace = Workspace(
             compiled, labels.outcomes, tokens, tokens * (len(compiled.columns) - 1) + min(decoder.words, 1 << 17)
         )
+        self._decoder: Decoder = weakref.proxy(decoder)  # A cycle would delay freeing a dropped model.
+        self._tolerance = decoder.tolerance
         self._program, self._table, self._prior = compiled.program, decoder.table, weights.prior
         self._adapts, self._adapts_alone = compiled.stages & ADAPTIVE, compiled.adapts_alone
         self._score_tokens, self._decode_chain = Direct(score_tokens), Direct(decode_chain)
@@ -147,6 +178,30 @@ class Lane:
 
     def score(self, batch: Batch) -> Floats:
         """[tokens or more, W]: the sums of all weights whose features read no outcome."""
+        if self._tolerance is None:
+            return self._score_as_it_is(batch)
+        views, hidden, is_covered = self._tolerance.views(batch)
+        if not views:
+            return self._score_as_it_is(batch)
+        rows = list(map(self._score_view, views))
+        hidden_scores = self._decoder.hidden_scores
+        needs_tags = hidden is not None and hidden_scores is None
+        if needs_tags or not is_covered or self._is_adaptive(batch):  # The search may read the batch's own layout.
+            self._score_as_it_is(batch)
+        for view, scores in zip(views, rows, strict=True):
+            self._scores[view.tokens] = scores
+        if hidden is not None and not needs_tags:
+            self._scores[hidden] = hidden_scores
+        return self._scores
+
+    def _score_view(self, view: View) -> Floats:
+        decoder, size = self._decoder.uncased if view.is_uncased else self._decoder, view.batch.words.size
+        lane = decoder.borrow(size)
+        scores = lane._score_as_it_is(view.batch)[:size].copy()
+        decoder.give_back(lane)
+        return scores
+
+    def _score_as_it_is(self, batch: Batch) -> Floats:
         self.workspace.load(batch)
         sentences, documents = as_offsets(batch.sentence_offsets), as_offsets(batch.document_offsets)
         self._score_tokens.call(*self._text(), self._folded, sentences, documents, self._scores)

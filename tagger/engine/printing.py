@@ -1,5 +1,7 @@
 """Each token's feature strings, spelled out."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -8,8 +10,21 @@ from tagger.arrays import Ids
 from tagger.batch import Batch
 from tagger.collector import collector_paused
 from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.decoder import Decoder
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
+from tagger.features.combinators import templates_of
+from tagger.features.templates import OUTCOME, Template
+
+HIDDEN = "(punctuation that is new to the model)"  # Stands for `Decoder.hidden_scores`.
+
+
+@dataclass(frozen=True)
+class Chosen:
+    chosen: Sequence[Template]
+
+    def templates(self) -> Iterator[Template]:
+        return iter(self.chosen)
 
 
 def feature_strings(compiled: CompiledFeatures, batch: Batch, labels: LabelSet, outcomes: Ids) -> list[list[str]]:
@@ -17,3 +32,33 @@ def feature_strings(compiled: CompiledFeatures, batch: Batch, labels: LabelSet, 
     strings = np.array(index.names(np.arange(len(index))).tolist(), object)[index.events.features].tolist()
     with collector_paused():
         return [strings[start:end] for start, end in pairwise(index.events.offsets.tolist())]
+
+
+def scored_strings(decoder: Decoder, batch: Batch, outcomes: Ids) -> list[list[str]]:
+    """Those that the decoder sums, which differ from the batch's own where it lacks case or has hidden marks."""
+    strings = feature_strings(decoder.compiled, batch, decoder.labels, outcomes)
+    views, hidden, _ = decoder.tolerance.views(batch) if decoder.tolerance else ([], None, False)
+    if not views:
+        return strings
+
+    def of(compiled: CompiledFeatures, part: Batch, labels: Ids, reads_outcomes: bool) -> list[list[str]]:
+        chosen = [
+            template
+            for template in templates_of(compiled.features)
+            if any(slot.attribute.column == OUTCOME for slot in template.slots) == reads_outcomes
+        ]
+        if not (chosen and len(labels)):
+            return [[] for _ in labels]
+        return feature_strings(CompiledFeatures(Chosen(chosen)), part, decoder.labels, labels)
+
+    adaptive = of(decoder.compiled, batch, outcomes, True)  # The search adds these, and reads the batch as it is.
+    for view in views:
+        tokens, compiled = (
+            np.arange(len(strings))[view.tokens],
+            (decoder.uncased if view.is_uncased else decoder).compiled,
+        )
+        for token, names in zip(tokens, of(compiled, view.batch, outcomes[tokens], False), strict=True):
+            strings[token] = names + adaptive[token]
+    for token in () if hidden is None or decoder.hidden_scores is None else hidden:
+        strings[token] = [HIDDEN, *adaptive[token]]
+    return strings

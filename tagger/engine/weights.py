@@ -1,7 +1,7 @@
 """A linear model's weights: sparse rows keyed by feature string, whichever learner or tool made them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,14 @@ class Weights:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def joined(self, other: "Weights") -> "Weights":
+        """With the other's features too, which must be new."""
+        offsets = np.append(self.offsets, other.offsets[1:] + self.offsets[-1])
+        outcomes, values = np.append(self.outcomes, other.outcomes), np.append(self.values, other.values)
+        return replace(
+            self, names=joined_names(self.names, other.names), offsets=offsets, outcomes=outcomes, values=values
+        )
+
     def check_rows(self) -> None:
         """For weights from a file, where a repeat would leave it open which weight counts. Raises ValueError."""
         may_fall = np.zeros(len(self.outcomes) + 1, np.bool_)
@@ -65,6 +73,12 @@ class Weights:
         table = Table(new_table(ROW, len(self) + BUCKET), columns, blocks)
         fill_table(self.names.keys(), self.offsets, self.outcomes, self.values, table)
         return table
+
+
+def joined_names(first: Strings, second: Strings) -> Strings:
+    shift = len(first.chars)
+    starts, ends = np.append(first.starts, second.starts + shift), np.append(first.ends, second.ends + shift)
+    return Strings(np.append(first.chars, second.chars), starts, ends)
 
 
 def transition_matrix(

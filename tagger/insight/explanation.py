@@ -11,7 +11,7 @@ import numpy as np
 from tagger.arrays import Floats
 from tagger.batch import Batch
 from tagger.engine.lists import batch_of_one
-from tagger.engine.printing import feature_strings
+from tagger.engine.printing import HIDDEN, scored_strings
 from tagger.errors import TaggerError
 from tagger.families import family_of, need_tokens
 from tagger.insight.lookup import numbers_of, row_of
@@ -119,10 +119,12 @@ class _Evidence:
     def __init__(self, model: Model, batch: Batch) -> None:
         self._labels, self._weights, self._is_chain = model.label_set, model.weights, not model.beam
         outcomes, width = model.decoder.decode(batch), len(model.label_set)
-        strings = feature_strings(model.decoder.compiled, batch, model.label_set, outcomes)
+        strings = scored_strings(model.decoder, batch, outcomes)
         numbers = numbers_of(model.weights, list(chain.from_iterable(strings)))
         self._rows = {name: row_of(model.weights, number, width) for name, number in numbers.items()}
-        self._features = [Counter(name for name in names if name in numbers) for names in strings]
+        if model.decoder.hidden_scores is not None:
+            self._rows[HIDDEN] = model.decoder.hidden_scores[:width]
+        self._features = [Counter(name for name in names if name in self._rows) for names in strings]
         self.chosen: list[int] = outcomes.tolist()
         self.scores: Floats = np.zeros((len(strings), width))
         if model.weights.prior is not None:

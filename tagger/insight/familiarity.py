@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from string import ascii_lowercase
@@ -14,7 +13,7 @@ from tagger.batch import Batch
 from tagger.corpora import Column, Corpus, Spans
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import TAGS
-from tagger.engine.printing import feature_strings
+from tagger.engine.printing import Chosen, feature_strings
 from tagger.features.combinators import templates_of
 from tagger.features.templates import WORD, Template
 from tagger.insight.lookup import numbers_of
@@ -61,15 +60,7 @@ def _spells_the_word(template: Template, model: Model) -> bool:
     return any(ascii_lowercase in name.lower() for name in _features([template], [ascii_lowercase], model)[0])
 
 
-@dataclass(frozen=True)
-class _Chosen:
-    chosen: Sequence[Template]
-
-    def templates(self) -> Iterator[Template]:
-        return iter(self.chosen)
-
-
 def _features(templates: Sequence[Template], words: Sequence[str], model: Model) -> list[list[str]]:
     batch = Batch(Strings.of(words), np.array([0, len(words)]), np.array([0, 1]), {})
     batch = batch if model.quirks.as_typed else batch.composed()
-    return feature_strings(CompiledFeatures(_Chosen(templates)), batch, model.label_set, np.zeros(len(words), np.int32))
+    return feature_strings(CompiledFeatures(Chosen(templates)), batch, model.label_set, np.zeros(len(words), np.int32))

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from tagger.arrays import Array
+from tagger.arrays import Array, Floats
 from tagger.engine.weights import transition_matrix
 from tagger.kernels.adagrad import Schedule, State, adagrad_epoch
 from tagger.kernels.dropout import Dropout, Visit
@@ -20,34 +20,59 @@ from tagger.kernels.vectors import zeros
 from tagger.kernels.viterbi import START
 from tagger.learners.learner import Learner, as_crf_and_maxent
 from tagger.learners.problem import Base, Iteration, Problem, Settings, Solution, legal_part
+from tagger.threads import map_in_threads
 
 _RATE = 0.22  # At the start. It falls evenly to nothing, which does what averaging the weights would.
 _CROWD = 50  # A step moves a score by all its token's features, so with more than this many, the rate is lower.
 _DAMPING = 0.1
 _MARGIN, _MISS, _LEAST_MISS, _MISS_PER_ELUSIVE, _MOST_MISS = 3.0, 1.7, 1.2, 30.0, 14.0
+_UNCASED_MISS = 1.0
 _FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.4, 0.3, 0.4
 _FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
 _SETTLED, _FLOOR, _HIGHEST_FLOOR = 0.02, 1e-5, 0.05
-_NEGLIGIBLE = 0.07
-_INERTIA, _TRANSITION_INERTIA = 1.0, 1e4
+_NEGLIGIBLE, _NEGLIGIBLE_UNCASED = 0.07, 0.3
+_INERTIA, _TRANSITION_INERTIA, _IMMOVABLE = 1.0, 1e4, 1e30
 _LONGEST_SEQUENCE, _PIECE = 300, 25
 _EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 12, 40, 200_000
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+    """Uncased weights are learned alongside, each epoch under the transitions that the others had at its start."""
+    transitions, epochs = _learning(problem, settings, False)
+    if problem.uncased is None:
+        yield from epochs
+        return
+    followers, uncased_epochs = _learning(problem.uncased, settings, True)
+    while True:
+        followers[:] = transitions
+        own, uncased = map_in_threads(lambda each: next(each, None), [epochs, uncased_epochs], settings.threads)
+        if own is None or uncased is None:
+            return
+        yield own._replace(solution=partial(_both, own, uncased))
+
+
+def _both(own: Iteration, uncased: Iteration) -> Solution:
+    second = uncased.solution()._replace(negligible=_NEGLIGIBLE_UNCASED)
+    return own.solution()._replace(uncased=second)
+
+
+def _learning(problem: Problem, settings: Settings, follows: bool) -> tuple[Floats, Iterator[Iteration]]:
+    """The transitions that the epochs will use, and those epochs. One that `follows` leaves them as they are set."""
     problem = _in_short_sequences(problem)
     ties, count = _ties(problem), problem.label_count
     problem = problem.widened(int(ties["closes"].max(initial=0)) + 1)
     events, l1, l2 = problem.events, float(settings.l1 or 0), float(settings.l2 or 0)
     transitions = transition_matrix(problem.legal, problem.dtype, problem.first_transitions, problem.width)
     shares = 1 / problem.counts.clip(1) if l1 or l2 else np.empty(0)
-    transition_squares, costs = zeros(count, problem.width, problem.dtype), problem.margins(_MARGIN, _miss(problem))
+    miss = _miss(problem) + follows * _UNCASED_MISS
+    transition_squares, costs = zeros(count, problem.width, problem.dtype), problem.margins(_MARGIN, miss)
     state = State(problem.new_table(), problem.new_table(), shares, transitions, transition_squares, costs, ties)
     lattice = new_lattice(problem.longest, count, problem.width, problem.dtype)
-    refresh_factors(transitions, lattice.factors)
     dropout, visit, (guide,) = _dropout(problem), _new_visit(problem), problem.guides([lattice])
     if problem.base:
         _steady(state, problem, problem.base)
+    if follows:
+        transition_squares[:] = _IMMOVABLE
 
     spare = problem.new_table()  # It costs no memory unless an earlier epoch's solution is asked for.
 
@@ -61,11 +86,16 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
     rate /= max(1, len(events.features) / len(events.labels) / _CROWD)
     floor = min(_FLOOR * max(1, count / 24) ** 2, _HIGHEST_FLOOR)  # A step costs labels times states kept.
     random, epochs = np.random.default_rng(settings.seed), settings.iterations or _epochs(len(events.labels))
-    for epoch in range(epochs):
+
+    def run(epoch: int) -> Iteration:
+        if follows or not epoch:
+            refresh_factors(transitions, lattice.factors)
         order, seed = random.permutation(len(events.sequences) - 1), random.integers(1 << 63, dtype=np.uint64)
         schedule = Schedule(rate * (1 - epoch / epochs), _DAMPING, _SETTLED, floor, l1, l2)
         loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, visit, guide)
-        yield Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
+        return Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
+
+    return transitions, map(run, range(epochs))
 
 
 def _steady(state: State, problem: Problem, base: Base) -> None:
@@ -148,6 +178,7 @@ LEARNERS = as_crf_and_maxent(
         learn,
         grid={"iterations": (None, 8, 50), "l2": (0.0, 0.1)},
         is_guided=True,
+        learns_uncased=True,
         temperatures=(2.35, 1.7),
         document_grid={"weighting": (None, "tf-idf"), "iterations": (None, 8)},
         suited_values="about 1",

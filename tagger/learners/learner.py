@@ -21,6 +21,7 @@ class Learner(NamedTuple):
     learns_chains: bool = False  # Whether it can learn transitions.
     learns_events: bool = True  # Whether it can take items one by one: documents, or tokens with outcome history.
     is_guided: bool = False  # Whether it takes sentence weights and a start model; on chains, unknown labels too.
+    learns_uncased: bool = False  # Whether it heeds `Problem.uncased`.
     # For spans and for tags: the median of those fitted on the development splits of several public corpora.
     temperatures: tuple[float, float] = (1.0, 1.0)
     document_grid: Grid | None = None  # If it differs from `grid`.

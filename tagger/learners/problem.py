@@ -44,6 +44,8 @@ class Problem:
     weights: Floats | None = None  # [tokens]: that of each token's sentence.
     label_sets: Flags | None = None  # [sets, L]: a token labelled L + s has one of the labels in set s.
     base: Base | None = None
+    # The same sentences in lower case, for a learner that `learns_uncased`. They share the transitions.
+    uncased: "Problem | None" = None
 
     @property
     def label_count(self) -> int:
@@ -145,6 +147,7 @@ class Solution(NamedTuple):
     transitions: Floats | None = None  # [L, L]
     prior: Floats | None = None  # [L]
     negligible: float = 0.0  # Weights no larger than this may be dropped, and the rest rounded to half precision.
+    uncased: "Solution | None" = None
 
     def kept_weights(self, names: Callable[[Array], Strings]) -> Weights:
         """Pruning and rounding happen here and not on saving, so that saving never changes a label."""

@@ -7,7 +7,7 @@ import numpy as np
 from tagger.arrays import Array
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.quirks import Quirks
-from tagger.engine.weights import Weights
+from tagger.engine.weights import Weights, joined_names
 from tagger.errors import TaggerError
 from tagger.learners.problem import Base, in_half_precision
 from tagger.model import Model
@@ -46,11 +46,7 @@ def corrected(start: Weights, correction: Weights, label_count: int) -> Weights:
     sources[rows] = np.arange(len(correction))
     total = _matrix(start, size, label_count) + _matrix(correction, len(correction) + 1, label_count)[sources]
     total.sort_indices()
-    names = Strings(
-        np.append(old.chars, added.chars),
-        np.append(old.starts, added.starts + len(old.chars)),
-        np.append(old.ends, added.ends + len(old.chars)),
-    )
+    names = joined_names(old, added)
     kept, values = np.flatnonzero(np.diff(total.indptr)), total.data.astype(np.float32)
     if _is_rounded(start.values) and _is_rounded(correction.values):  # Keeps the file as small as it was.
         values = in_half_precision(values)

@@ -1,7 +1,7 @@
 """A labelled corpus made ready for a learner: its generators, outcomes and rows of features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,9 +15,10 @@ from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.fingerprints import fingerprints, users_generators
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
+from tagger.engine.typed import Uncased
 from tagger.errors import TaggerError, log
 from tagger.features import ChunkerContext, OutcomeHistory
-from tagger.features.characters import kind
+from tagger.features.characters import kind, lowered
 from tagger.features.custom import refusing_slips
 from tagger.features.registry import generators_in
 from tagger.features.sets import FeatureSpec, feature_set
@@ -96,6 +97,11 @@ class Examples:
     def batch(self) -> Batch:
         return Batch.of(self.corpus, self.compiled.inputs).composed().with_context_cut(CONTEXT_TOKENS)
 
+    def uncased(self) -> "Examples":
+        """The same in lower case, with the features that score uncased sentences."""
+        corpus = replace(self.corpus, words=self.corpus.words.map(lowered))
+        return replace(self, corpus=corpus, features=Uncased(self.features))
+
     @property
     def visible_labels(self) -> LabelSet:
         """What generators see for each gold label, sets included."""
@@ -124,7 +130,8 @@ class Examples:
 
     def full_index(self) -> FeatureIndex:
         """Of every feature, but those that read a label which is not certain."""
-        if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents and not self.start:
+        is_chosen = not (self.start or isinstance(self.features, Uncased))
+        if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents and is_chosen:
             log.warning("The data marks no documents, so generators such as PreviousMap have nothing to learn from.")
         with refusing_slips():
             index = FeatureIndex(self.compiled, self.batch, self.visible_labels, self.outcomes)

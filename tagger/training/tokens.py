@@ -13,11 +13,13 @@ from tagger.corpora import Corpus
 from tagger.engine.fingerprints import users_generators
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.printing import feature_strings
+from tagger.engine.typed import Tolerance
 from tagger.errors import TaggerError
 from tagger.features.sets import FeatureSpec
-from tagger.learners.problem import Solution
+from tagger.learners.problem import Problem, Solution
 from tagger.model import Model
 from tagger.text import Cutter
+from tagger.threads import map_in_threads
 from tagger.training.calibration import temperature_for
 from tagger.training.choices import Options
 from tagger.training.continuing import corrected
@@ -26,6 +28,7 @@ from tagger.training.examples import Examples, token_learner
 from tagger.training.inputs import Columns, Data, as_corpus, as_dev, weighted
 from tagger.training.iterating import Callback, iterate
 from tagger.training.resources import Resources
+from tagger.training.typed import tolerance_for
 
 DEFAULT_BEAM = 3
 
@@ -96,20 +99,30 @@ def fit(
     started, learner, settings = perf_counter(), examples.learner(options), options.settings
     corpus, start = examples.corpus, examples.start
     is_chain = learner.learns_chains and not examples.has_history
-    index = examples.full_index() if index is None else index
-    problem = examples.problem(index, options.cutoff, options.selection)
+    may_learn_uncased = learner.learns_uncased and not options.selection
+    tolerance = tolerance_for(examples, may_learn_uncased) if is_chain else Tolerance()
+    is_built_in = not users_generators(examples.features)  # A user's own may hold what only this thread can use.
+
+    def posed(is_uncased: bool) -> tuple[FeatureIndex, Problem]:
+        own = examples.uncased() if is_uncased else examples
+        rows = own.full_index() if index is None or is_uncased else index
+        return rows, own.problem(rows, options.cutoff, options.selection)
+
+    both = map_in_threads(posed, [False, True][: 1 + tolerance.uncased], settings.threads if is_built_in else 1)
+    problem = replace(both[0][1], uncased=both[1][1] if tolerance.uncased else None)
 
     def model_of(solution: Solution) -> Model:
         beam = 0 if is_chain else options.beam or (start.beam if start else DEFAULT_BEAM)
-        weights = solution.kept_weights(index.names)
+        weights = solution.kept_weights(both[0][0].names)
+        if solution.uncased:
+            weights = weights.joined(solution.uncased.kept_weights(both[1][0].names))
         if start:
             weights = corrected(start.weights, weights, len(examples.labels))
-        return Model(str(corpus.task), examples.features, examples.labels, weights, beam, cutter)
+        return Model(str(corpus.task), examples.features, examples.labels, weights, beam, cutter, tolerance=tolerance)
 
     if not is_chain:
         problem = problem.token_by_token()
     sizes = {"sentences": len(corpus), "tokens": len(corpus.words)}
-    is_built_in = not users_generators(examples.features)  # A user's own may hold what only this thread can use.
     model, record = iterate(learner, problem, settings, model_of, held_out, callback, sizes, started, is_built_in)
     temperature = temperature_for(model, learner, None if held_out is None else as_served(held_out, cutter)[0])
     return replace(model, record=record, probe=examples.probe(), temperature=temperature)
