@@ -65,7 +65,7 @@ def test_an_annotation_draws_itself(ner, pos, training):
     annotation = ner.annotate(text)
     drawn = annotation._repr_html_()
     marks = re.findall("<mark.*?>(.*?)<small.*?>(.*?)</small>", drawn)
-    assert marks == [(entity.text, entity.label) for entity in annotation.entities] != []
+    assert marks == [(html.escape(entity.text), entity.label) for entity in annotation.entities] != []
     assert html.unescape(re.sub("<small.*?</small>|<.*?>", "", drawn)) == text
     assert re.findall("(\\w+)</small>", pos.annotate("the dog runs")._repr_html_()) == ["DT", "NN", "VB"]
     assert "<mark" not in ner.annotate("and so on")._repr_html_()

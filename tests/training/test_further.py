@@ -11,6 +11,7 @@ import tagger
 from tagger.cli.app import run
 from tagger.corpora.sample import sample
 from tagger.corpora.tasks import UNKNOWN
+from tagger.engine.typed import Uncased
 from tagger.features import Features, InputColumn, PreviousMap, Token, generator
 from tagger.training.examples import Examples
 from tagger.training.validation import document_folds
@@ -47,6 +48,8 @@ def test_continuing_learns_a_new_label_and_keeps_the_rest(model, optimizer, tmp_
     assert continued.labels[: len(model.labels)] == model.labels
     assert continued.evaluate(TEST).f1 > model.evaluate(TEST).f1 - 0.03
     seen = {name for _, names in tagger.features_of(NEW, model.features) for name in names}
+    lowered = Examples.of(tagger.Corpus.of(NEW), model.features, None).uncased().full_index()
+    seen |= set(lowered.names(np.arange(len(lowered))).tolist())
     assert {key: value for key, value in table(model).items() if key[0] not in seen}.items() <= table(continued).items()
 
 
@@ -185,7 +188,7 @@ def test_tuning_indexes_once_and_returns_the_best_model(monkeypatch):
     tunings = [tagger.tune(TRAIN, grid={"cutoff": [99, 1]}, **way) for way in ({"dev": TEST}, {"folds": 2})]
     assert [tuning.best.options for tuning in tunings] == [{"cutoff": 1}] * 2
     tables = [table(tuning.model) for tuning in tunings]
-    assert len(calls) == 2
+    assert sum(not isinstance(each.features, Uncased) for each in calls) == 2
     assert tables == [table(tagger.train(TRAIN, dev=dev)) for dev in (TEST, None)]
 
 
