@@ -42,6 +42,7 @@ class Passage:
     text: str | None = None
     start: int = 0  # Of `text`, in the whole input.
     by_line: bool = False  # Whether `lines` are the lines of `text`.
+    categories: Sequence[tuple[str, float]] = ()  # For each of `lines`, a categorizer's label and its probability.
     is_open: bool = False  # Whether the last line goes on in the next passage.
     kept: set[str] = field(default_factory=set)  # The names of the corpus's other fields that have been written.
 

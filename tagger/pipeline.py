@@ -10,6 +10,7 @@ import numpy as np
 
 from tagger.annotation import Annotation, Category
 from tagger.annotations import Annotations, many_texts, one_text
+from tagger.arrays import Offsets
 from tagger.batch import Batch, strings_of
 from tagger.categories.categorizer import Categorizer
 from tagger.corpora import Column, Corpus, Spans, schemes
@@ -197,9 +198,13 @@ class Pipeline(Trained):
         spaced, sentences = spaced_out(batch)
         return self._ruled(spaced, found, sentences, split=False)[1]
 
-    def label_text(self, batch: Batch, texts: Strings, *, threads: int | None = None) -> tuple[Batch, Found]:
-        """As `label_and_find`, for tokens cut from `texts`. The batch comes back cut at the edges of rules' matches."""
-        return self._ruled(batch, self._found(batch, threads), texts, split=True)[:2]
+    def label_text(self, batch: Batch, texts: Strings, *, threads: int | None = None) -> tuple[Batch, Offsets, Found]:
+        """As `label_and_find`, for tokens cut from `texts`, which are split further at the edges of rules' matches.
+
+        It also gives the new batch, and for each of its tokens the number of the old one.
+        """
+        split, found, _ = self._ruled(batch, self._found(batch, threads), texts, split=True)
+        return split, batch.words.starts.searchsorted(split.words.starts, "right") - 1, found
 
     def evaluate(
         self, data: Any, *, threshold: float = 0, bias: float = 0, threads: int | None = None, **columns: Any

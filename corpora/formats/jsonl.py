@@ -192,6 +192,9 @@ def write(passage: Passage) -> bytes:
     others = other_fields(passage, lines, [key.split('"')[1] for key in fields], documents)
     if passage.is_whole and len(passage.openers) and "document" not in passage.kept:
         fields['"document": %d'] = documents
+    if passage.categories:
+        fields['"category": %b'] = [json_of(label).encode() for label, _ in passage.categories]
+        fields['"probability": %b'] = [b"%r" % round(chance, 4) for _, chance in passage.categories]
     template = f"{{{', '.join(fields)}{'%b' * any(others)}}}\n".encode()
     if any(others):
         fields[""] = [f", {json_of(each)[1:-1]}".encode(errors="backslashreplace") if each else b"" for each in others]

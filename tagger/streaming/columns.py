@@ -16,9 +16,10 @@ from tagger.corpora.source import Location, Source
 from tagger.errors import TaggerError
 from tagger.families import family_of
 from tagger.model import Model
+from tagger.pipeline import Step
 
 
-def tag_field_of(model: Model, source: Source) -> str:
+def tag_field_of(model: Model | Step, source: Source) -> str:
     """The CoNLL-U field whose tags the model knows or, where the file does not show, the one that its tags suit."""
     rows = [line.decode(errors="ignore").split("\t") for line in source.sample()]
     known, suited = set(model.labels), field_for(Column.of(model.labels))
@@ -78,7 +79,7 @@ def _stream_of(data: bytes, name: str) -> io.BytesIO:
     return stream
 
 
-def options_for(models: Sequence[Model], source: Source, format: str, given: Options) -> list[Options]:
+def options_for(models: Sequence[Step], source: Source, format: str, given: Options) -> list[Options]:
     """For each model, what tells the format where its predictions go."""
     chosen = [replace(given, task=model.task) for model in models]
     if format == "conllu":

@@ -6,6 +6,9 @@ from functools import partial
 from itertools import chain, groupby
 from typing import Any, TypeAlias
 
+import numpy as np
+
+from tagger.arrays import Offsets
 from tagger.batch import Batch
 from tagger.corpora import Column, Corpus, Piece, Prediction, Spans, lines, schemes
 from tagger.corpora.formats import opennlp, tsv
@@ -16,12 +19,14 @@ from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import SPAN_TASKS, TOKENIZE
 from tagger.corpora.writer import Writer
 from tagger.errors import TaggerError
-from tagger.pipeline import Pipeline
+from tagger.pipeline import Found, Pipeline
+from tagger.rules import spaced_out
 from tagger.streaming.columns import options_for
 from tagger.streaming.opening import Opened, open_inputs, whole
 from tagger.streaming.ordering import results_in_order
 from tagger.streaming.records import VIEWS, need_only_text, record_formats, tag_records, tokens_of, unlike
 from tagger.streaming.text import TEXT_FORMATS, WINDOW, TextReader, Untagged
+from tagger.text.cutter import stretches
 from tagger.threads import default_threads
 
 Result: TypeAlias = bytes | Passage  # A passage is left for a writer that must take them in order.
@@ -45,7 +50,7 @@ def tag_stream(
     threads: int | None = None,
 ) -> Iterator[bytes]:
     """The tagged input as UTF-8, part by part. `source` is as for `read`; options are `tagger tag`'s."""
-    if scheme and schemes.scheme_named(scheme) and not any(model.task in SPAN_TASKS for model in pipeline.models):
+    if scheme and schemes.scheme_named(scheme) and not any(model.task in SPAN_TASKS for model in pipeline.steps):
         raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
     options, threads = Options(columns, label, None, overlaps, label_names, text=text), threads or default_threads()
     as_records = to is None or to.partition(".")[0] in (*VIEWS, *record_formats())
@@ -85,6 +90,14 @@ def _written_in_turn(results: Iterable[Result], to: str | None) -> Iterator[byte
         yield from write(run)
 
 
+def _with_split_tokens(passage: Passage, batch: Batch, origins: Offsets) -> Passage:
+    """The passage with the batch's tokens, each of which is a part of the old token that `origins` names."""
+    moved = {
+        name: origins.searchsorted(getattr(passage, name)) for name in ("sentences", "documents", "lines", "breaks")
+    }
+    return replace(passage, words=batch.words, place=lambda token: passage.place(int(origins[token])), **moved)
+
+
 @dataclass(frozen=True)
 class _Tagging:
     """Makes jobs, each of which tags and writes one part of the input on one thread."""
@@ -116,7 +129,7 @@ class _Tagging:
         return (partial(self._written, writer, partial(tokens_of, cutter, each)) for each in batches if len(each))
 
     def of_file(self, file: Source) -> Jobs:
-        stream, models = formats()[self.format].stream, self.pipeline.models
+        stream, models = formats()[self.format].stream, self.pipeline.steps
         assert stream is not None
         given = replace(self.options, task=models[0].task, context_tokens=self.pipeline.context_tokens)
         if not self.gives_back:
@@ -131,9 +144,11 @@ class _Tagging:
 
     def _writer(self) -> Writer:
         """By default, labels go inline where that can show them all, and else in columns."""
-        models = self.pipeline.models
+        models = self.pipeline.steps
         layers = [(model.task, model.labels) for model in models]
         if self.to is None:
+            if self.pipeline.categorizer:
+                return writer_named("jsonl")
             if not models:
                 return lines.TOKENS if TOKENIZE in self.pipeline.segmenters else lines.SENTENCES
             inline = opennlp.ESCAPING if models[-1].task in SPAN_TASKS else writer_named("word_tag")
@@ -149,15 +164,17 @@ class _Tagging:
             raise writer.refusal(objection)
         return writer
 
-    def _layers(self, batch: Batch, writer: Writer | None = None) -> list[Layer]:
+    def _layers(self, batch: Batch, writer: Writer | None = None, ruled: Found | None = None) -> list[Layer]:
         """With spans where they are shown, and with their confidences only where those are."""
         found: Iterable[tuple[Column, Spans | None]]
-        if writer and writer.shows_confidence:
+        if ruled is not None:
+            found = ruled
+        elif writer and writer.shows_confidence:
             found = self.pipeline.label_and_find(batch, threads=1)
         else:
             found = ((labels, None) for labels in self.pipeline.label(batch, threads=1))
         layers, sentences = [], batch.sentence_offsets
-        for model, (labels, given) in zip(self.pipeline.models, found, strict=True):
+        for model, (labels, given) in zip(self.pipeline.steps, found, strict=True):
             if model.task in SPAN_TASKS and (given is not None or self.scheme or (writer and writer.spans_only)):
                 spans = schemes.decode(labels, sentences).spans if given is None else given
                 shown = schemes.encode(spans, sentences, self.scheme) if self.scheme else labels
@@ -167,8 +184,15 @@ class _Tagging:
         return layers
 
     def _written(self, writer: Writer, untagged: Callable[[], Untagged]) -> Result:
-        batch, passage = untagged()
-        passage = replace(writer.checked(passage), layers=self._layers(batch, writer))
+        (batch, passage), ruled = untagged(), None
+        if self.pipeline.rules and passage.text is not None and self.format != "tokens":
+            texts = stretches(batch.words, np.unique(passage.documents if self.format == "text" else passage.lines))
+            batch, origins, ruled = self.pipeline.label_text(batch, texts, threads=1)
+            passage = _with_split_tokens(passage, batch, origins)
+        passage = replace(writer.checked(passage), layers=self._layers(batch, writer, ruled))
+        if self.pipeline.categorizer and writer.name == "jsonl":
+            texts = spaced_out(batch)[1] if passage.text is None else passage.texts(passage.lines)
+            passage = replace(passage, categories=self.pipeline.categories(texts.tolist(), threads=1) or ())
         return passage if writer.is_serial else b"".join(writer.write([passage]))
 
     def _converted(self, writer: Writer, piece: Piece, is_first: bool) -> Result:

@@ -1,22 +1,34 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
 from tagger.cli import options
+from tagger.cli.groups import headed
 from tagger.cli.streams import STANDARD, located, writing
 from tagger.errors import TaggerError, log
-from tagger.families import family_of
+from tagger.families import PIPELINE, family_of
 
 if TYPE_CHECKING:
-    from tagger import Model
+    from tagger import Model, Pipeline
     from tagger.corpora.source import Location
+    from tagger.trained import Trained
+
+
+@headed("Rules, which win over the models")
+class _Ruling(NamedTuple):
+    rules: Annotated[
+        list[str] | None,
+        Option("--rule", metavar="LABEL=PATTERN", help="Mark each match. With LABEL=@FILE, each phrase in that file."),
+    ] = None
 
 
 def command(
-    models: Annotated[list[str], Argument(metavar="MODEL...", help="Model files, which run in the order given.")],
+    models: Annotated[
+        list[str] | None, Argument(metavar="MODEL...", help="Model files, which run in the order given.")
+    ] = None,
     *,
     inputs: Annotated[
         list[str] | None, Option("--input", "-i", metavar="FILE", help="Read this file or folder, not standard input.")
@@ -30,6 +42,7 @@ def command(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Tag the files on this Dask cluster, into the folder --output.")
     ] = None,
+    ruling: _Ruling,
     reading: options.Reading,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
@@ -64,41 +77,67 @@ def command(
       echo "Ada Lovelace lived in London." | tagger tag ner.model
       tagger tag pos.model chunk.model -i news.txt -o news.jsonl
       tagger tag ner.model -i tickets.csv --text body --to spans
+      tagger tag ner.model -i news.txt --rule 'YEAR=[0-9]{4}' --to redacted
     """
     settings = reading._asdict() | steering._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
+    if not models and not ruling.rules:
+        raise TaggerError("there is nothing to tag with. Name a model, as in `tagger tag ner.model`, or give a --rule.")
+    given = models or [], ruling.rules or [], inputs or [STANDARD], output
     if scheduler is None:
-        _tag_here(models, inputs or [STANDARD], output, plugins or [], to=to, nbest=nbest, **settings)
+        _tag_here(*given, plugins or [], to=to, nbest=nbest, **settings)
     else:
         _refuse_nbest(nbest)
-        _tag_on_cluster(
-            models, inputs or [STANDARD], output, scheduler=scheduler, plugins=plugins or [], to=to, **settings
-        )
+        _tag_on_cluster(*given, scheduler=scheduler, plugins=plugins or [], to=to, **settings)
 
 
-def _tag_on_cluster(models: list[str], inputs: list[str], output: str, **settings: Any) -> None:
+def _tag_on_cluster(models: list[str], rules: list[str], inputs: list[str], output: str, **settings: Any) -> None:
     if output == STANDARD:
         raise TaggerError("--scheduler writes a file for each input. Name their folder with --output.")
     from tagger.integrations.dask import tag_files
 
-    tag_files(models, inputs, output, **settings)
+    tag_files([*models, *_of_rules(rules)], inputs, output, **settings)
 
 
 def _tag_here(
-    names: list[str], inputs: list[str], output: str, plugins: list[str], to: str | None, **settings: Any
+    names: list[str],
+    rules: list[str],
+    inputs: list[str],
+    output: str,
+    plugins: list[str],
+    to: str | None,
+    **settings: Any,
 ) -> None:
-    with writing(output, [*inputs, *names, *plugins]) as stream:
+    with writing(
+        output, [*inputs, *names, *plugins, *(rule.partition("=@")[2] for rule in rules if "=@" in rule)]
+    ) as stream:
         from tagger import load
         from tagger.corpora.registry import format_for
 
         shown = format_for(output)
         to = f"{to}.{shown}" if to in ("spans", "redacted") and shown else to or shown
-        models = [load(names[0]), *map(_further_model, names[1:])]
+        models: list[Trained] = [*map(load, names[:1]), *map(_further_model, names[1:]), *_of_rules(rules)]
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
         show = _for_terminal(models, in_colour=to is None) if output == STANDARD and sys.stdout.isatty() else bytes
         for part in _tagged(models, map(located, inputs), to=to, **settings):
             stream.write(show(part))
             stream.flush()
+
+
+def _of_rules(given: list[str]) -> list["Pipeline"]:
+    """A pipeline of these rules, if there are any."""
+    from tagger import Pipeline
+    from tagger.corpora.source import Source
+    from tagger.rules import Rule, Rules
+
+    rules: list[tuple[str, Rule]] = []
+    for label, _, rule in (each.partition("=") for each in given):
+        if not rule:
+            raise TaggerError(f"--rule takes LABEL=PATTERN, or LABEL=@FILE for a list of phrases, not {label!r:.60}.")
+        if rule[0] == "@" and not Path(rule[1:]).exists():
+            raise TaggerError(f"{rule[1:]}: no such file of phrases. In a pattern, write the first @ as [@].")
+        rules.append((label, "".join(Source(rule[1:]).texts()).splitlines() if rule[0] == "@" else rule))
+    return [Pipeline(rules=Rules(rules))] if rules else []
 
 
 def _further_model(name: str) -> "Model":
@@ -115,7 +154,7 @@ def _further_model(name: str) -> "Model":
         raise
 
 
-def _tagged(models: list["Model"], locations: Iterable["Location"], **settings: Any) -> Iterator[bytes]:
+def _tagged(models: list["Trained"], locations: Iterable["Location"], **settings: Any) -> Iterator[bytes]:
     from tagger import Pipeline
     from tagger.streaming import tag_stream
 
@@ -128,11 +167,11 @@ def _tagged(models: list["Model"], locations: Iterable["Location"], **settings: 
     return tag_stream(pipeline, locations, **settings)
 
 
-def _for_terminal(models: list["Model"], in_colour: bool) -> Callable[[bytes], bytes]:
+def _for_terminal(models: list["Trained"], in_colour: bool) -> Callable[[bytes], bytes]:
     from tagger.terminal import display
 
-    span_models = [model for model in models if in_colour and model.task in ("ner", "chunk")]
-    return display(kind for model in span_models for role, kind in model.label_set.parts if role != "O")
+    span_models = [model for model in models if in_colour and model.task in ("ner", "chunk", PIPELINE)]
+    return display(label[2:] for model in span_models for label in model.labels if label.partition("-")[0] == "B")
 
 
 def _refuse_nbest(nbest: int | None) -> None:
