@@ -156,6 +156,9 @@ def test_commands_take_a_pipeline_or_say_why_not(whole, tmp_path, monkeypatch, c
     output = said("tag all.model -i in.txt --to opennlp --rule V=@verbs.txt --rule V=from --rule P=(?<=\\s)on")
     assert all(f"<START:{mark} <END>" in output for mark in ("V> wrote to", "V> from", "P> on", "ID> 42"))
     assert "<START:N> 42 <END> x" in said("tag -i in.txt --rule N=\\d+")
+    (tmp_path / "none.txt").write_text("\n")
+    assert "no phrases" in said("tag -i in.txt --rule N=@none.txt", 1)
+    assert "[@]" in said("tag -i in.txt --rule N=@\\w+", 1)
     assert "LABEL=PATTERN" in said("tag -i in.txt --rule N", 1)
     assert json.loads(said("evaluate all.model test.conll --json"))["f1"] == whole.evaluate(sample()[1]).f1
     assert all(part in said("inspect all.model") for part in ("EMAIL", "categorize", "Strongest"))

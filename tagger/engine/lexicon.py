@@ -11,7 +11,7 @@ from tagger.arrays import Array, lazy_zeros, offsets_of, with_room
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.listings import listing_of
 from tagger.features.custom import blaming_the_generator, values_of
-from tagger.features.templates import MOST_WINDOWS, Listed, Spelling
+from tagger.features.templates import MOST_WINDOWS, Listed, Matching, Spelling
 from tagger.features.utf16 import affix
 from tagger.kernels.direct import Direct
 from tagger.kernels.hashing import new_table
@@ -100,7 +100,9 @@ class Lexicon:
         """The attributes that are Python functions, for the entries from `first` on."""
         for number, function in functions:
             with blaming_the_generator():
-                results = list(map(function, words))
+                results: list[Any] = (
+                    function.of_each(words) if isinstance(function, Matching) else list(map(function, words))
+                )
                 lists = None if set(map(type, results)) == {str} else list(map(values_of, results))
             if lists is None:
                 offsets = np.arange(len(results) + 1)

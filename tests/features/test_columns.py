@@ -81,3 +81,5 @@ def test_a_regex_in_a_model_cannot_hang_it(monkeypatch):
     monkeypatch.setattr(patterns, "SECONDS", 0.05)
     with pytest.raises(TaggerError, match="took over"):
         model.tag(["a" * 60 + "cb"])
+    with pytest.raises(TaggerError, match="took over"):  # Each of these alone is within the limit.
+        model.tag([f"{'a' * 14}cb{number}" for number in range(3000)])

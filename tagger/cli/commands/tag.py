@@ -82,12 +82,12 @@ def command(
     settings = reading._asdict() | steering._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
     if not models and not ruling.rules:
         raise TaggerError("there is nothing to tag with. Name a model, as in `tagger tag ner.model`, or give a --rule.")
-    given = models or [], ruling.rules or [], inputs or [STANDARD], output
+    models, rules, inputs = models or [], ruling.rules or [], inputs or [STANDARD]
     if scheduler is None:
-        _tag_here(*given, plugins or [], to=to, nbest=nbest, **settings)
+        _tag_here(models, rules, inputs, output, plugins or [], to=to, nbest=nbest, **settings)
     else:
         _refuse_nbest(nbest)
-        _tag_on_cluster(*given, scheduler=scheduler, plugins=plugins or [], to=to, **settings)
+        _tag_on_cluster(models, rules, inputs, output, scheduler=scheduler, plugins=plugins or [], to=to, **settings)
 
 
 def _tag_on_cluster(models: list[str], rules: list[str], inputs: list[str], output: str, **settings: Any) -> None:
@@ -127,17 +127,24 @@ def _tag_here(
 def _of_rules(given: list[str]) -> list["Pipeline"]:
     """A pipeline of these rules, if there are any."""
     from tagger import Pipeline
-    from tagger.corpora.source import Source
     from tagger.rules import Rule, Rules
 
     rules: list[tuple[str, Rule]] = []
     for label, _, rule in (each.partition("=") for each in given):
         if not rule:
             raise TaggerError(f"--rule takes LABEL=PATTERN, or LABEL=@FILE for a list of phrases, not {label!r:.60}.")
-        if rule[0] == "@" and not Path(rule[1:]).exists():
-            raise TaggerError(f"{rule[1:]}: no such file of phrases. In a pattern, write the first @ as [@].")
-        rules.append((label, "".join(Source(rule[1:]).texts()).splitlines() if rule[0] == "@" else rule))
+        rules.append((label, _phrases_in(rule[1:]) if rule[0] == "@" else rule))
     return [Pipeline(rules=Rules(rules))] if rules else []
+
+
+def _phrases_in(name: str) -> list[str]:
+    from tagger.corpora.source import Source
+
+    if not name or not Path(name).exists():
+        raise TaggerError(f"@{name}: no such file of phrases. In a pattern, write the first @ as [@].")
+    if not (text := "".join(Source(name).texts())).strip():
+        raise TaggerError(f"{name}: the file has no phrases. Write one a line, or leave out the rule.")
+    return text.splitlines()
 
 
 def _further_model(name: str) -> "Model":
