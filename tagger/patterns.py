@@ -57,7 +57,7 @@ class Pattern:
             except MemoryError:
                 raise _refusal(self.source, "takes too much memory on this text. Simplify it.") from None
             if monotonic() > wall_deadline and thread_time() > deadline:  # The first clock is far quicker to read.
-                remedy = "Look for a repeat inside a repeat, or alternatives that match the same text."
+                remedy = r"Bound its repeats, as in \S{1,64} for \S+, and avoid nested ones and overlapping choices."
                 raise _refusal(self.source, f"took over {allowed:.0f} s on {size:,} characters. {remedy}")
         return results
 
