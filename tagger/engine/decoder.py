@@ -179,15 +179,17 @@ class Lane:
     def score(self, batch: Batch) -> Floats:
         """[tokens or more, W]: the sums of all weights whose features read no outcome."""
         if self._tolerance is None:
-            return self._score_as_it_is(batch)
+            return self._score_as_it_is(batch, self._scores)
         views, hidden, is_covered = self._tolerance.views(batch)
         if not views:
-            return self._score_as_it_is(batch)
-        rows = list(map(self._score_view, views))
+            return self._score_as_it_is(batch, self._scores)
+        if isinstance(views[0].tokens, slice) and not self._is_adaptive(batch):  # All of it, as for a lone query.
+            return self._score_view(views[0])
+        rows = [self._score_view(view)[: view.batch.words.size].copy() for view in views]
         hidden_scores = self._decoder.hidden_scores
         needs_tags = hidden is not None and hidden_scores is None
         if needs_tags or not is_covered or self._is_adaptive(batch):  # The search may read the batch's own layout.
-            self._score_as_it_is(batch)
+            self._score_as_it_is(batch, self._scores)
         for view, scores in zip(views, rows, strict=True):
             self._scores[view.tokens] = scores
         if hidden is not None and not needs_tags:
@@ -195,19 +197,20 @@ class Lane:
         return self._scores
 
     def _score_view(self, view: View) -> Floats:
-        decoder, size = self._decoder.uncased if view.is_uncased else self._decoder, view.batch.words.size
-        lane = decoder.borrow(size)
-        scores = lane._score_as_it_is(view.batch)[:size].copy()
+        """Into this lane's scores, from their first row on."""
+        decoder = self._decoder.uncased if view.is_uncased else self._decoder
+        lane = decoder.borrow(view.batch.words.size)
+        lane._score_as_it_is(view.batch, self._scores)
         decoder.give_back(lane)
-        return scores
+        return self._scores
 
-    def _score_as_it_is(self, batch: Batch) -> Floats:
+    def _score_as_it_is(self, batch: Batch, scores: Floats) -> Floats:
         self.workspace.load(batch)
         sentences, documents = as_offsets(batch.sentence_offsets), as_offsets(batch.document_offsets)
-        self._score_tokens.call(*self._text(), self._folded, sentences, documents, self._scores)
+        self._score_tokens.call(*self._text(), self._folded, sentences, documents, scores)
         if self._prior is not None:
-            self._scores[: batch.words.size, : len(self._prior)] += self._prior
-        return self._scores
+            scores[: batch.words.size, : len(self._prior)] += self._prior
+        return scores
 
     def decode(self, batch: Batch) -> Ids:
         return self.search(batch, self.score(batch))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from tagger.features.characters import CAPITALISED, kind, lower
 from tagger.features.combinators import templates_of
 from tagger.features.templates import OUTCOME, RAW, Generator, Slot, Template
 from tagger.kernels.direct import Direct
-from tagger.kernels.typed import HIDDEN, LOWER, OTHERS, TRIMMED, UPPER, survey, trim
+from tagger.kernels.typed import HIDDEN, LOWER, OTHERS, TRIMMED, UPPER, rewrite, survey, trim
 from tagger.strings import Strings
 
 UNCASED = "lc:"  # Begins the name of each feature of an uncased sentence.
 MARKS = ".,;:!?\"'()…¡¿«»“”„‘’。、，；：！？「」（）،؛؟।"
 _PLANE = 0x10000
+_survey, _trim, _rewrite = Direct(survey), Direct(trim), Direct(rewrite)
 
 
 @dataclass(frozen=True)
@@ -71,37 +72,33 @@ class Tolerance:
         if self.hidden:
             chars, starts, ends = batch.words.contiguous()
             words, is_shown = Strings(chars, starts.copy(), ends.copy()), np.empty(len(starts), np.bool_)
-            if self._trim.call(self._classes, *words, is_shown):
+            if _trim.call(self._classes, *words, is_shown):
                 batch, shown = batch._replace(words=words), is_shown
         if shown is None and not found & (LOWER | UPPER):
             return [], None, False
         if shown is None and not found & OTHERS:
-            return [View(in_lower_case(batch) if found & UPPER else batch, slice(batch.words.size), True)], None, True
+            return [View(_in_lower_case(batch) if found & UPPER else batch, slice(batch.words.size), True)], None, True
         views, lengths = [], np.diff(batch.sentence_offsets)
         is_uncased = np.zeros(batch.words.size, np.bool_) if cases is None else np.repeat(cases > 0, lengths)
-        if shown is not None and found & OTHERS:
+        are_lone = len(batch.document_offsets) == len(batch.sentence_offsets)
+        is_mostly_uncased = are_lone and 2 * int(np.count_nonzero(is_uncased)) > len(is_uncased)
+        if is_mostly_uncased and found & OTHERS:  # The few others need no context, so score them alone.
+            views.append(View(*_part(batch, ~is_uncased if shown is None else shown & ~is_uncased), False))
+        elif shown is not None and found & OTHERS:
             views.append(View(*_part(batch, shown), False))
         if found & (LOWER | UPPER):
             part, tokens = _part(batch, is_uncased if shown is None else is_uncased & shown)
-            views.append(View(in_lower_case(part) if found & UPPER else part, tokens, True))
-        return (views, None, False) if shown is None else (views, np.flatnonzero(~shown), True)
+            views.append(View(_in_lower_case(part) if found & UPPER else part, tokens, True))
+        return (views, None, is_mostly_uncased) if shown is None else (views, np.flatnonzero(~shown), True)
 
     def cases(self, batch: Batch) -> tuple[int, Array]:
         """As the kernel `survey` gives them."""
         sentences, documents = as_offsets(batch.sentence_offsets), as_offsets(batch.document_offsets)
         cases = np.empty(len(sentences) - 1, np.uint8)
-        return self._survey.call(self._classes, *batch.words.contiguous(), sentences, documents, cases), cases
+        return _survey.call(self._classes, *batch.words.contiguous(), sentences, documents, cases), cases
 
     def __reduce__(self) -> tuple[type, tuple[bool, str, str]]:
         return Tolerance, (self.uncased, self.hidden, self.trimmed)
-
-    @cached_property
-    def _survey(self) -> Direct[Any]:
-        return Direct(survey)
-
-    @cached_property
-    def _trim(self) -> Direct[Any]:
-        return Direct(trim)
 
     @cached_property
     def _classes(self) -> Array:
@@ -111,11 +108,11 @@ class Tolerance:
         return classes
 
 
-def in_lower_case(batch: Batch) -> Batch:
-    chars, starts, ends = batch.words.packed()
-    return batch._replace(
-        words=Strings(np.where(chars < _PLANE, _lower().take(chars, mode="clip"), chars), starts, ends)
-    )
+def _in_lower_case(batch: Batch) -> Batch:
+    chars, starts, ends = batch.words.contiguous()
+    lowered = np.empty_like(chars)  # Room that is never touched costs nothing.
+    _rewrite.call(_lower(), chars, starts, ends, lowered)
+    return Batch(Strings(lowered, starts, ends), *batch[1:])
 
 
 def _part(batch: Batch, is_kept: Flags) -> tuple[Batch, Array]:

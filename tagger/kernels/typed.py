@@ -69,6 +69,14 @@ def trim(classes: Array, chars: Chars, starts: Offsets, ends: Offsets, is_shown:
     return changed
 
 
+@kernel
+def rewrite(table: Chars, chars: Chars, starts: Offsets, ends: Offsets, out: Chars) -> None:
+    """Write each token's characters to the same places of `out`, replacing those that the table reaches."""
+    for token in range(len(starts)):
+        for position in range(starts[token], ends[token]):
+            out[position] = table[chars[position]] if chars[position] < len(table) else chars[position]
+
+
 @inline
 def _class(classes: Array, chars: Chars, position: int) -> int:
     return int(classes[chars[position]]) if chars[position] < len(classes) else 0

@@ -66,6 +66,7 @@ def test_every_call_gives_typed_text_the_labels_of_clean_text(model):
     assert [model.tag(words) for words in sentences] == labels
     assert [model.nbest(words, 2)[0][0] for words in sentences] == labels
     assert [[max(row, key=row.get) for row in model.marginals(words)] for words in sentences] == labels
+    assert model.tag_many([["12"], ["ask", "ada"]]) == [model.tag(["12"]), ["O", "B-PER"]]
     assert model.tag(["?"]) == ["O"]
     assert model.tag([]) == []
 
