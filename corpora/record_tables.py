@@ -10,7 +10,7 @@ from tagger.corpora.cells import Cells, Quoting, cell_for, quoted, unquoted
 from tagger.corpora.headings import HEAD_ROWS, Head, name_of
 from tagger.corpora.record_batch import Dialect, Records
 from tagger.corpora.record_fields import TEXT_NAMES, Wanted, has_several_words, holds_texts, is_id
-from tagger.corpora.records import json_of
+from tagger.corpora.records import compact_json
 from tagger.corpora.source import BOM, CHUNK_BYTES, Block, Source
 from tagger.errors import TaggerError, log
 
@@ -28,7 +28,9 @@ def head_of(source: Source, delimiters: str, wanted: Wanted) -> Head:
         words = max(name.count("_") for name in names) + 1
         return (words < 4 and not set(TEXT_NAMES).isdisjoint(names)) or (words == 1 and "label" in names)
 
-    head = headings.head_of(source, delimiters, Quoting.LINES, is_header)
+    head = headings.head_of(source, headings.DELIMITERS, Quoting.LINES, is_header)
+    if len(head.titles) < 2 and delimiters != headings.DELIMITERS:  # Only a header overrules the file's name.
+        head = headings.head_of(source, delimiters, Quoting.LINES, is_header)
     if head.titles and "text" not in head.names and not wanted.text and _recurs(head.titles, head.rows):
         return headings.head_of(source, delimiters, Quoting.LINES, lambda _: False)
     return head
@@ -197,7 +199,7 @@ def _row(cells: Iterable[str], delimiter: str) -> bytes:
 
 def _cell(value: Any) -> str:
     if isinstance(value, list | dict | bool):
-        return quoted(json_of(value))
+        return quoted(compact_json(value))
     return cell_for(value) if isinstance(value, str) else "" if value is None else quoted(str(value))
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from typing import Any, NamedTuple, TypeVar
 
+import orjson
+
 from tagger.corpora import faults
 from tagger.corpora.source import Source
 from tagger.errors import TaggerError
@@ -126,8 +128,19 @@ def _not_json(place: Place, error: Exception, text: str, start: int) -> TaggerEr
 
 
 def json_of(value: object) -> str:
-    """On one line, even for the many readers that take three more characters for line ends."""
-    text = _encode(value)
+    return _on_one_line(_encode(value))
+
+
+def compact_json(value: object) -> str:
+    """Without spaces, and several times as quick as `json_of`."""
+    try:
+        return _on_one_line(orjson.dumps(value, str).decode())
+    except TypeError:  # It refuses half an emoji and numbers of over 64 bits, which a user's record may hold.
+        return json_of(value)
+
+
+def _on_one_line(text: str) -> str:
+    """Many readers of JSON Lines take three more characters for line ends."""
     if text.isascii():
         return text
     return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")

@@ -20,7 +20,7 @@ from tagger.corpora.own_tokens import aligned
 from tagger.corpora.passage import Passage
 from tagger.corpora.record_batch import Records
 from tagger.corpora.record_fields import Wanted
-from tagger.corpora.records import LIKELY, SURROGATE, Place, json_objects, json_of, records, shows
+from tagger.corpora.records import LIKELY, SURROGATE, Place, compact_json, json_objects, json_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
 from tagger.corpora.spans import Spans
@@ -296,12 +296,10 @@ def write_records(batches: Iterable[Records]) -> Iterator[bytes]:
         lines = list(map(json_of, batch.rows) if spellings is None else spellings)
         if spellings and any("\n" in line for line in lines):
             lines = [LINE_BREAK.sub(" ", line) for line in lines]  # No string of JSON holds one.
-        if batch.added:
-            added = (
-                json_of(dict(zip(batch.added, row, strict=True))) for row in zip(*batch.added.values(), strict=True)
-            )
-            owns = (line[:-1].rstrip() for line in lines)
-            lines = [new if own == "{" else f"{own}, {new[1:]}" for own, new in zip(owns, added, strict=True)]
+        for name, values in batch.added.items():
+            key, owns = json_of(name), (line[:-1].rstrip() for line in lines)
+            added = zip(owns, map(compact_json, values), strict=True)
+            lines = [f"{own}{', ' * (own != '{')}{key}: {value}}}" for own, value in added]
         yield "\n".join([*lines, ""]).encode(errors="backslashreplace")  # Half of an emoji is spelled as JSON does.
 
 

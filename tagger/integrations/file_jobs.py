@@ -66,7 +66,9 @@ def plan(inputs: Sequence[str | os.PathLike[str]], folder: Path, options: Mappin
     if STANDARD in inputs or not all(isinstance(each, str | os.PathLike) for each in inputs):
         raise TaggerError("workers cannot read a stream. Name files or folders that they can open, with --input.")
     format = options.get("format")
-    is_plain = format in TEXT_FORMATS or (not format and any(map(options.get, ("columns", "label", "documents"))))
+    is_plain = format in TEXT_FORMATS or (
+        not format and any(map(options.get, ("columns", "text", "label", "documents")))
+    )
     found = inputs_of(inputs, "conll" if is_plain else format, "test")
     sources = {_checked(each.location): [_absolute(file) for file in each.files] for each in found}
     folder, given_folders = _absolute(folder), [_absolute(each) for each in inputs if Path(each).is_dir()]

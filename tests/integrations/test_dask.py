@@ -1,4 +1,5 @@
 import gzip
+import json
 import os
 import shutil
 import socket
@@ -181,3 +182,12 @@ def test_a_missing_extra_is_named(extra, package, monkeypatch):
     monkeypatch.delitem(sys.modules, f"tagger.integrations.{extra}", raising=False)
     with pytest.raises(tagger.TaggerError, match=rf"pip install 'seqtagger\[{extra}\]'"):
         import_module(f"tagger.integrations.{extra}")
+
+
+def test_records_come_back_whole_from_workers(client, ner_file, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    (folder / "a.csv").write_text("id,note\n7,Marta Okafor flew to Lisbon.\n8,\n")
+    (folder / "b.jsonl").write_text('{"id": 9, "note": null}\n')
+    outputs = dask.tag_files(ner_file, folder, tmp_path / "out", scheduler=client, text="note", to="jsonl")
+    records = [json.loads(line) for path in outputs.tagged for line in path.read_text().splitlines()]
+    assert [(record["id"], len(record["spans"])) for record in records] == [("7", 2), ("8", 0), (9, 0)]

@@ -170,6 +170,7 @@ def test_redaction_changes_nothing_else(ner, output):
         ("a.csv", "id,company\n1,Marta Okafor flew\n", None),
         ("a.csv", "Marta Okafor flew,it did not rain\n", "1"),
         ("a.csv", "sep=;\nNews of May\n\nid;Body\n1;Marta Okafor flew\n\n", None),
+        ("a.tsv", "id;text\n1;Marta Okafor flew\n", None),
         ("a.csv", "text,words\rMarta Okafor flew,3\r", None),
         ("a.txt", "id\tWhat did you see?\n1\tMarta Okafor flew\n", "What did you see?"),
         ("a.tsv", 'ham\tMarta Okafor flew\nham\t"it rains" he said\n', None),

@@ -61,3 +61,25 @@ def tag_stream(bench: Bench) -> Iterator[Row]:
     note = f"{thrice.megabytes:.0f} MB against {whole.megabytes:.0f} MB"
     growth = thrice.megabytes / whole.megabytes
     yield Row("Peak memory, the text three times over once", growth, "times", target=under(1.2), note=note)
+
+
+@measurement
+def tag_records(bench: Bench) -> Iterator[Row]:
+    """`tagger tag` on the unlabelled text as records with ids, whole process, beside the same text as plain lines."""
+    import pandas
+
+    lines = ours.tag_command(bench, unlabelled.raw_file(bench), "--format", "lines")
+    frame = pandas.DataFrame({"text": unlabelled.raw_file(bench).read_text("utf-8").split("\n")}).reset_index(
+        names="id"
+    )
+    writers: dict[str, Callable[[Any, Path], object]] = {
+        "jsonl": lambda rows, path: rows.to_json(path, orient="records", lines=True),
+        "csv": lambda rows, path: rows.to_csv(path, index=False),
+        "parquet": lambda rows, path: rows.to_parquet(path),
+    }
+    for format, write in writers.items():
+        write(frame, once := bench.scratch / f"once.{format}")
+        write(pandas.concat([frame] * 3), thrice := bench.scratch / f"thrice.{format}")
+        short, long = ours.tag_command(bench, once), ours.tag_command(bench, thrice)
+        note = f"{short.megabytes:.0f} MB, and {long.megabytes:.0f} MB for three times the records"
+        yield Row(f"Tag records, {format}", short.seconds, "s", "plain lines", lines.seconds, times(0.5), note)
