@@ -15,13 +15,14 @@ from tagger.corpora.passage import NOWHERE, Passage
 from tagger.corpora.record_batch import Records
 from tagger.corpora.registry import formats
 from tagger.corpora.source import Source
+from tagger.corpora.standoff import GAP
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.errors import TaggerError, log
 from tagger.pipeline import Pipeline
 from tagger.streaming.opening import Opened
 from tagger.streaming.ordering import results_in_order
 from tagger.streaming.text import WINDOW, Untagged
-from tagger.text.cutter import GAP, Cutter
+from tagger.text.cutter import Cutter
 
 SPANS, REDACTED = VIEWS = "spans", "redacted"  # Each is written in a format of records, as in spans.csv.
 _PREFIX = "predicted_"
