@@ -26,6 +26,11 @@ def pytest_make_collect_report():
     return fail_if_skipped((yield))
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Bytes may hold the time, as gzip's do, and workers must agree on the tests' names."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def data():
     folder = os.environ.get("TAGGER_DATA")

@@ -101,7 +101,7 @@ def write_zip(path, entries):
             archive.writestr(name, content)
 
 
-@pytest.mark.parametrize("format", formats())
+@pytest.mark.parametrize("format", [name for name, format in formats().items() if format.writer])
 def test_readers(tmp_path, format):
     tokens = ["Zoë", "Ray", "left", "Oslo", "."]
     path = tmp_path / "data"
