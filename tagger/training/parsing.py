@@ -101,7 +101,7 @@ def _head_rules(given: object) -> HeadRules:
 
 def _tagger(derivations: Sequence[Derivation], options: Options) -> Model:
     corpus = _corpus(derivations, "pos", [each.tags for each in derivations])
-    return train_tagger(TokenData(corpus, None), None, None, options, None)
+    return train_tagger(TokenData(corpus, None), None, None, options, None, tolerant=False)
 
 
 def _chunker(derivations: Sequence[Derivation], options: Options) -> Model:
@@ -109,7 +109,7 @@ def _chunker(derivations: Sequence[Derivation], options: Options) -> Model:
     corpus = replace(corpus, columns={"pos": _column([each.tags for each in derivations])})
     # There are many kinds of chunk. Two labels for each and a cutoff take a third of the time and space.
     options = options._replace(cutoff=_CUTOFF if options.iterations else None)
-    return train_tagger(TokenData(corpus, None, inner_scheme="iob2"), None, None, options, None)
+    return train_tagger(TokenData(corpus, None, inner_scheme="iob2"), None, None, options, None, tolerant=False)
 
 
 def _corpus(derivations: Sequence[Derivation], task: str, labels: Sequence[Sequence[str]]) -> Corpus:

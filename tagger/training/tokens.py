@@ -80,11 +80,16 @@ class TokenData:
 
 
 def train_tagger(
-    data: TokenData, dev: Data | str | None, dev_columns: Columns | None, options: Options, callback: Callback
+    data: TokenData,
+    dev: Data | str | None,
+    dev_columns: Columns | None,
+    options: Options,
+    callback: Callback,
+    tolerant: bool = True,
 ) -> Model:
     examples = data.examples(options)
     held_out = as_dev(dev, dev_columns, data.corpus.task, examples.compiled.inputs)
-    return fit(examples, data.cutter, options, held_out, callback)
+    return fit(examples, data.cutter, options, held_out, callback, tolerant=tolerant)
 
 
 def fit(
@@ -94,13 +99,14 @@ def fit(
     held_out: Corpus | None,
     callback: Callback = None,
     index: FeatureIndex | None = None,
+    tolerant: bool = True,
 ) -> Model:
-    """Uses up the `index`, which is the examples' full one."""
+    """Uses up the `index`, which is the examples' full one. If not `tolerant`, text is taken as it comes."""
     started, learner, settings = perf_counter(), examples.learner(options), options.settings
     corpus, start = examples.corpus, examples.start
     is_chain = learner.learns_chains and not examples.has_history
     may_learn_uncased = learner.learns_uncased and not options.selection
-    tolerance = tolerance_for(examples, may_learn_uncased) if is_chain else Tolerance()
+    tolerance = tolerance_for(examples, may_learn_uncased) if is_chain and tolerant else Tolerance()
     is_built_in = not users_generators(examples.features)  # A user's own may hold what only this thread can use.
 
     def posed(is_uncased: bool) -> tuple[FeatureIndex, Problem]:
