@@ -104,7 +104,7 @@ class Corpus:
             Origins(Column.concatenate([o.files for o in origins]), np.concatenate([o.lines for o in origins]))
             if len(origins) == len(parts)
             else None,
-            Texts.concatenate([part.texts for part in parts]),
+            _texts_of(parts),
             fields=Fields.concatenate([part.fields for part in parts], [len(part.words) for part in parts]),
         )
 
@@ -216,6 +216,15 @@ def need_corpus(data: object, user: str) -> Corpus:
     if not isinstance(data, Corpus):
         raise TaggerError(f"{user} takes a Corpus, not {type(data).__name__}. Make one with `read` or `Corpus.of`.")
     return data
+
+
+def _texts_of(parts: Sequence[Corpus]) -> Texts | None:
+    """Beside raw texts, bare tokens get a text too, so that the raw ones are still cut as they are served."""
+    if not any(part.texts for part in parts):
+        return None
+    from tagger.corpora.standoff import spaced_out
+
+    return Texts.concatenate([part.texts or spaced_out(part) for part in parts])
 
 
 def _are_alike(one: Corpus, other: Corpus) -> bool:

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Offsets
+from tagger.arrays import Offsets, offsets_of
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.record_batch import Records
 from tagger.corpora.spans import Spans
-from tagger.corpora.texts import Texts
+from tagger.corpora.texts import GAP, Texts
 from tagger.strings import Strings
 
 NOWHERE: Offsets = np.empty(0, np.int64)
@@ -40,6 +41,7 @@ class Passage:
     corpus: Corpus | None = None  # That the words came from, if they did.
     is_whole: bool = False  # Whether it is all of `corpus`, to be read back as it is.
     text: str | None = None
+    records: Records | None = None  # Whose texts `text` joins, if any. Each is one of `lines`.
     start: int = 0  # Of `text`, in the whole input.
     by_line: bool = False  # Whether `lines` are the lines of `text`.
     categories: Sequence[tuple[str, float]] = ()  # For each of `lines`, a categorizer's label and its probability.
@@ -121,10 +123,15 @@ class Passage:
         corpus = self.corpus
         if corpus is None:
             assert isinstance(self.words, Strings)
-            offsets, sentences = self.lines if self.by_line else np.unique(self.documents), np.unique(self.sentences)
-            strings = self.texts(offsets)
-            origins = np.repeat(strings.starts, np.diff(offsets))
-            texts = Texts(strings.tolist(), offsets, self.words.starts - origins, self.words.ends - origins)
+            offsets = self.lines if self.by_line or self.records else np.unique(self.documents)
+            if self.records:
+                strings = self.records.texts()
+                starts = offsets_of(len(text) + len(GAP) for text in strings)[:-1]
+            else:
+                found = self.texts(offsets)
+                strings, starts = found.tolist(), found.starts
+            origins, sentences = np.repeat(starts, np.diff(offsets)), np.unique(self.sentences)
+            texts = Texts(strings, offsets, self.words.starts - origins, self.words.ends - origins)
             documents = np.searchsorted(sentences, np.unique(offsets))
             corpus = Corpus(self.word_column(), None, sentences, documents, texts=texts)
         if self.is_whole:

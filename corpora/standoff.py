@@ -16,10 +16,9 @@ from tagger.corpora.records import SURROGATE, Place
 from tagger.corpora.refusals import refuse
 from tagger.corpora.registry import Options
 from tagger.corpora.spans import Spans
+from tagger.corpora.texts import GAP as GAP
 from tagger.corpora.texts import Texts
 from tagger.errors import TaggerError, log
-
-GAP = "\n\n"  # Between texts that are cut in one call: no token or sentence crosses it.
 
 
 def corpus_of_texts(

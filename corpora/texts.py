@@ -8,6 +8,8 @@ import numpy as np
 
 from tagger.arrays import Offsets, offsets_of
 
+GAP = "\n\n"  # Between texts that are cut in one call: no token or sentence crosses it.
+
 
 class Texts(NamedTuple):
     strings: Sequence[str]
@@ -34,13 +36,10 @@ class Texts(NamedTuple):
         return Texts(strings, offsets, self.starts[tokens] - shifts, self.ends[tokens] - shifts)
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Texts | None"]) -> "Texts | None":
-        known = [part for part in parts if part is not None]
-        if len(known) < len(parts):
-            return None
+    def concatenate(cls, parts: Sequence["Texts"]) -> "Texts":
         return cls(
-            [string for part in known for string in part.strings],
-            offsets_of(np.concatenate([np.diff(part.token_offsets) for part in known])),
-            np.concatenate([part.starts for part in known]),
-            np.concatenate([part.ends for part in known]),
+            [string for part in parts for string in part.strings],
+            offsets_of(np.concatenate([np.diff(part.token_offsets) for part in parts])),
+            np.concatenate([part.starts for part in parts]),
+            np.concatenate([part.ends for part in parts]),
         )

@@ -1,5 +1,6 @@
 """Regular expressions from users and model files, with bounds on the time and memory that they take."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,6 +17,11 @@ from tagger.errors import TaggerError
 LONGEST_PATTERN = 10_000  # Characters.
 LARGEST_PATTERN = 50_000  # Elements, once each repeat is written out as often as it must match.
 SECONDS, SECONDS_PER_CHARACTER = 1.0, 10e-6  # Of processor time, for one call.
+_LONG_TEXT = 500  # Characters. In a shorter one, to try every start costs little.
+_OPENING_RUN = re.compile(
+    r"(\(\?[aims]+\))?((?:\((?:\?:|\?P<\w+>)?)*(\\[sSwWdD]|\.|\\p\{\w+\}|\[(?:\\.|[^][\\])+\])[+*].*)", re.DOTALL
+)
+_LOOKS_BACK = re.compile(r"\\[1-9gGK]|\(\*|\(\?(?![:=!<]|P<)")  # Or may, by a verb or a flag.
 
 
 @dataclass(frozen=True)
@@ -44,12 +50,16 @@ class Pattern:
 
     def _run(self, method: str, texts: Sequence[str]) -> list[Any]:
         call, size = getattr(_compiled(self.source), method), sum(map(len, texts)) + len(texts)
+        on_long = _from_runs(self.source).finditer if method == "finditer" else call
         timeout = allowed = SECONDS + SECONDS_PER_CHARACTER * size
         wall_deadline, deadline = monotonic() + allowed, thread_time() + allowed
         results: list[Any] = []
         while len(results) < len(texts):
             try:
-                found = call(texts[len(results)], None, None, timeout=timeout, concurrent=False)
+                text = texts[len(results)]
+                found = (call if len(text) < _LONG_TEXT else on_long)(
+                    text, None, None, timeout=timeout, concurrent=False
+                )
                 results.append([match.span() for match in found] if method == "finditer" else found is not None)
             except TimeoutError:
                 timeout *= 2  # It counts the time of all threads, so others may have used it up.
@@ -76,6 +86,21 @@ def _compiled(source: str) -> Any:
         raise
     except (regex.error, LookupError, OverflowError, RuntimeError, ValueError) as error:
         raise _refusal(source, f"is not a regular expression: {error}") from None
+
+
+@lru_cache(maxsize=256)
+def _from_runs(source: str) -> Any:
+    """If `\\S+@` fails at the start of a word it fails all through it, so a search need not try again in there."""
+    import regex
+
+    if not (parts := _OPENING_RUN.fullmatch(source)) or _LOOKS_BACK.search(parts[2]):
+        return _compiled(source)
+    node = _parsed(source)
+    while type(node).__name__ in ("Sequence", "Group"):
+        node = next(iter(_children(node)))
+    if type(node).__name__ != "GreedyRepeat" or type(node.subpattern).__name__ in ("Sequence", "Group", "Branch"):
+        return _compiled(source)
+    return regex.compile(rf"{parts[1] or ''}(?:\G|(?<!{parts[3]})){parts[2]}", cache_pattern=False)
 
 
 def _parsed(source: str) -> Any:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from typing import Any, NamedTuple, TypeAlias
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from tagger.annotation import Annotation, Category
 from tagger.annotations import Annotations, many_texts, one_text
-from tagger.arrays import Offsets
+from tagger.arrays import Floats, Offsets
 from tagger.batch import Batch, strings_of
 from tagger.categories.categorizer import Categorizer
 from tagger.corpora import Column, Corpus, Spans, schemes
@@ -220,22 +219,30 @@ class Pipeline(Trained):
             return alone.evaluate(data, threads=threads, **columns)
         main, tasks = self.main, {step.task for step in self.steps}
         gold = gold_corpus(data, main.task if isinstance(data, str) or len(tasks) == 1 else None, main.labels, columns)
-        task = str(gold.task) if gold.task in tasks else main.task
+        task = self.task_for(gold)
         labels = [label for step in self.steps if step.task == task for label in step.labels]
-        return scored(gold, partial(self._predicted, task, threads), labels, has_spans=task in SPAN_TASKS)
+        return scored(gold, lambda corpus: self.predicted(corpus, threads)[0], labels, has_spans=task in SPAN_TASKS)
 
-    def _predicted(self, task: str, threads: int | None, corpus: Corpus) -> Corpus:
+    def task_for(self, corpus: Corpus) -> str:
+        """The task that is scored on a corpus."""
+        return str(corpus.task if any(step.task == corpus.task for step in self.steps) else self.main.task)
+
+    def predicted(self, corpus: Corpus, threads: int | None) -> tuple[Corpus, Floats | None]:
+        """The corpus as it is served, with the confidence of each span if there are spans."""
+        task = self.task_for(corpus)
         if task in SPAN_TASKS and corpus.texts and has_raw_text(corpus):
             cut, layers = self._layers(corpus.texts.strings, threads)
             entities = entities_in([layer for layer in layers if layer.task == task])
-            return as_served(corpus, cut.batch, entities.in_tokens(cut.batch.words))
+            spans = entities.in_tokens(cut.batch.words)
+            return as_served(corpus, cut.batch, spans), spans.confidences
         batch = Batch.of(corpus, self.inputs)
         found = zip(self.steps, self.label_and_find(batch, threads=threads), strict=True)
         words = spaced_out(batch)[0].words
         layers = [Layer.of(task, *each, words) for step, each in found if step.task == task]
         if task not in SPAN_TASKS:
-            return corpus.with_labels(layers[-1].labels, task)
-        return corpus.with_labels(schemes.encode(entities_in(layers).in_tokens(words), batch.sentence_offsets), task)
+            return corpus.with_labels(layers[-1].labels, task), None
+        spans = entities_in(layers).in_tokens(words)
+        return corpus.with_labels(schemes.encode(spans, batch.sentence_offsets), task), spans.confidences
 
     def _layers(self, texts: Sequence[str], threads: int | None) -> tuple[CutTexts, list[Layer]]:
         batch, _, bases = cut = self.cutter.cut_many(texts, threads=threads)

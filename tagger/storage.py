@@ -50,6 +50,8 @@ def file_content(model: Model) -> bytes:
     }
     if model.tolerance != Tolerance():
         manifest |= {"format": 2, "tolerance": asdict(model.tolerance)}
+    if model.cutter.chosen:
+        manifest |= {"chosen_cutting": model.cutter.chosen}
     if not (cutter := model.cutter).is_plain:
         own = {"tokenizer": cutter.tokenizer, "cuts": cutter.cuts, "sentences": cutter.sentences}
         manifest |= {"format": 2, "cutter": own}
@@ -131,7 +133,7 @@ def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: typ
         labels,
         unpack(arrays, len(labels)),
         manifest["beam"],
-        _cutter(conventions, manifest, arrays),
+        replace(_cutter(conventions, manifest, arrays), chosen=tuple(map(str, manifest.get("chosen_cutting", ())))),
         manifest["record"],
         manifest["probe"],
         replace(quirks, word_tags={word: tuple(tags) for word, tags in quirks.word_tags.items()}),

@@ -168,7 +168,6 @@ def test_commands_take_a_pipeline_or_say_why_not(whole, tmp_path, monkeypatch, c
         "export all.model -o out.bin",
         "explain all.model Ada",
         "suggest all.model in.txt",
-        "evaluate all.model test.conll --html out.html",
         "train test.conll --start all.model -o new.model",
         "train test.conll --task pipeline -o new.model",
     ):

@@ -97,8 +97,22 @@ def texts_in(
     texts = marked_texts(corpus, format, with_tokens=tokens or not passage.is_whole)
     if passage.text is not None and not tokens:
         texts = [marked._replace(token_edges=None) for marked in texts]
+    if passage.records:
+        rows = passage.records.other_fields(range(len(texts))).rows
+        return [(marked, _renamed(row, holds)) for marked, row in zip(texts, rows, strict=True)]
     offsets = corpus.texts.token_offsets if corpus.texts else passage.documents
     return list(zip(texts, passage.fields(offsets, holds), strict=True))
+
+
+def _renamed(record: Record, holds: Callable[[str], bool]) -> dict[str, Any]:
+    """A field whose name the format has another use for gets a prefix."""
+    renamed = {}
+    for key, value in record.items():
+        name = key
+        while not holds(name) or (name != key and name in record):
+            name = f"original_{name}"
+        renamed[name] = value
+    return renamed
 
 
 def utf8(lines: Iterable[str]) -> bytes:

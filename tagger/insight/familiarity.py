@@ -12,7 +12,6 @@ from tagger.arrays import Flags
 from tagger.batch import Batch
 from tagger.corpora import Column, Corpus, Spans
 from tagger.engine.compiler import CompiledFeatures
-from tagger.engine.labels import TAGS
 from tagger.engine.printing import Chosen, feature_strings
 from tagger.features.combinators import templates_of
 from tagger.features.templates import WORD, Template
@@ -23,9 +22,9 @@ from tagger.strings import Strings
 _composed = partial(unicodedata.normalize, "NFC")
 
 
-def seen_in(train: Corpus, model: Model, words: Column) -> Callable[[Spans], Flags]:
+def seen_in(train: Corpus, has_spans: bool, words: Column) -> Callable[[Spans], Flags]:
     """A span is seen if its very words are a span in the training data, of any type. For tags: if its word is there."""
-    if model.label_set.scheme == TAGS:
+    if not has_spans:
         vocabulary = set(map(_composed, train.words.vocabulary))
         return partial(_all_known, words.map(_composed).where(vocabulary.__contains__))
     known = set(_phrases(train.words.map(_composed).tolist(), train.spans()))

@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.arrays import Array, Flags, Floats
 from tagger.batch import Batch
-from tagger.corpora import Column, Corpus, Spans
+from tagger.corpora import Corpus, Spans
 from tagger.corpora.outputs import data_output
 from tagger.drawing import hue
 from tagger.engine.labels import TAGS
@@ -21,8 +21,9 @@ from tagger.insight.familiarity import seen_by, seen_in
 from tagger.insight.matching import Matching
 from tagger.insight.statistics import BINS, RESAMPLES, Calibration, bootstrap
 from tagger.model import Model
+from tagger.pipeline import Pipeline
 from tagger.terminal import printable
-from tagger.text.alignment import on_common_tokens
+from tagger.text.alignment import has_raw_text, on_common_tokens
 from tagger.trained import task_of
 
 MOST_ERRORS = 2000  # Listed of each kind.
@@ -89,7 +90,7 @@ class EvaluationReport:
 
 
 def report(
-    model: Model,
+    model: Model | Pipeline,
     data: Corpus,
     *,
     train: Corpus | None = None,
@@ -98,25 +99,26 @@ def report(
     threads: int | None = None,
 ) -> EvaluationReport:
     """`train` tells which entities were seen in training. Without it, the model's features are asked."""
-    need_tokens(task_of(model, "report"), "the HTML report")
+    main = model.main if isinstance(model, Pipeline) else model
+    need_tokens(task_of(model, "report") if main is model else main.task, "the HTML report")
     if not isinstance(data, Corpus) or not isinstance(train, Corpus | None):
         raise TaggerError("a report takes its data as a Corpus. Make one with `tagger.read` or `Corpus.of`.")
-    has_spans = model.label_set.scheme != TAGS
+    has_spans = isinstance(model, Pipeline) or model.label_set.scheme != TAGS
     if train is not None and has_spans and not len(train.spans()):
         raise TaggerError("the training data marks no spans. Give the data that the model learned from, or none.")
     scores = model.evaluate(data, threshold=threshold, bias=bias, threads=threads)
     if data.labels is None or not len(data.labels):
         raise TaggerError("the data has no tokens to report on")
-    cut = model.cut_corpus(data, threads=threads)
-    predicted, confidences = _predictions(model, cut, threshold, bias, threads)
-    if cut is not data:
-        data, found = on_common_tokens(data, cut.with_labels(predicted, model.task))
-        assert found.labels is not None
-        predicted = found.labels
-    assert data.labels is not None
-    matching = Matching.of(data.labels, predicted, data.sentence_offsets, has_spans)
+    found, confidences = _predictions(model, data, threshold, bias, threads)
+    if has_spans and has_raw_text(data):
+        data, found = on_common_tokens(data, found)
+    assert data.labels is not None and found.labels is not None
+    matching = Matching.of(data.labels, found.labels, data.sentence_offsets, has_spans)
     by_document = data.has_documents and data.document_count >= _FEWEST_DOCUMENTS
-    is_seen = seen_by(model, data.words) if train is None else seen_in(train, model, data.words)
+    if train is not None:
+        is_seen: Callable[[Spans], Flags] | None = seen_in(train, has_spans, data.words)
+    else:
+        is_seen = seen_by(main, data.words) if isinstance(main, Model) else None
     return EvaluationReport(
         data,
         matching,
@@ -130,15 +132,22 @@ def report(
 
 
 def _predictions(
-    model: Model, data: Corpus, threshold: float, bias: float, threads: int | None
-) -> tuple[Column, Floats]:
-    """The labels, and the confidence of each span or tag."""
+    model: Model | Pipeline, data: Corpus, threshold: float, bias: float, threads: int | None
+) -> tuple[Corpus, Floats]:
+    """The data as it is served, and the confidence of each span or tag."""
+    if isinstance(model, Pipeline):
+        found, confidences = Pipeline(model, threshold=threshold, bias=bias).predicted(data, threads)
+        if confidences is None:
+            raise TaggerError("the HTML report of a pipeline is on its spans. For tags, give their model alone.")
+        return found, confidences
+    data = model.cut_corpus(data, threads=threads)
     batch = Batch.of(data, model.inputs)
     labels, spans = model.label_and_find(batch, threshold=threshold, bias=bias, threads=threads)
+    found = data.with_labels(labels, model.task)
     if spans.confidences is not None:
-        return labels, spans.confidences
+        return found, spans.confidences
     columns = np.array(list(map(model.labels.index, labels.vocabulary)))[labels.ids]
-    return labels, model.marginal_table(batch, threads=threads)[np.arange(len(labels)), columns]
+    return found, model.marginal_table(batch, threads=threads)[np.arange(len(labels)), columns]
 
 
 def _by_familiarity(matching: Matching, is_seen: Callable[[Spans], Flags]) -> dict[str, Counts]:

@@ -119,9 +119,8 @@ def tokens_of(cutter: Cutter, records: Records) -> Untagged:
     def place(token: int) -> str:
         return f"{records.file}:{records.lines[int(np.searchsorted(offsets, token, 'right')) - 1]}"
 
-    return Untagged(
-        batch, Passage(words, sentences, sentences[documents], place, offsets, NOWHERE, text=GAP.join(texts))
-    )
+    bounds = sentences, sentences[documents]
+    return Untagged(batch, Passage(words, *bounds, place, offsets, NOWHERE, text=GAP.join(texts), records=records))
 
 
 def _with_spans(pipeline: Pipeline, records: Records) -> Records:

@@ -44,6 +44,7 @@ class Cutter:
     cuts: tuple[str, ...] = ()  # The kinds of further cut that training found a need for.
     sentences: str = RULES  # Or "lines", or "record" for one sequence a text.
     segmenters: Mapping[str, Splitter] = field(default_factory=dict, hash=False)  # By task. They overrule the others.
+    chosen: tuple[str, ...] = field(default=(), compare=False)  # The tasks that the user settled, and no data may.
 
     def __post_init__(self) -> None:
         if self.sentences not in (RECORD, RULES, LINES):

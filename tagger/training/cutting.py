@@ -42,11 +42,11 @@ def cutter_for(corpus: Corpus, start: Cutter | None, tokenizer: Choice, sentence
     if not has_raw_text(corpus) or not len(spans := span_places(corpus)):
         return cutter
     assert corpus.texts is not None
-    if tokenizer is None and cutter.tokenizer == RULES and TOKENIZE not in cutter.segmenters:
+    if TOKENIZE not in cutter.chosen and cutter.tokenizer == RULES and TOKENIZE not in cutter.segmenters:
         words = cutter.cut_many(corpus.texts.strings).batch.words
         learned = learn_cuts(words, np.concatenate([spans.starts, spans.ends]))
         cutter = replace(cutter, cuts=tuple(dict.fromkeys([*cutter.cuts, *learned]))[:MOST_KINDS])
-    is_open = sentences is None and cutter.sentences == RULES and SENTENCES not in cutter.segmenters
+    is_open = SENTENCES not in cutter.chosen and cutter.sentences == RULES and SENTENCES not in cutter.segmenters
     return replace(cutter, sentences=RECORD) if is_open and _needs_records(corpus, cutter) else cutter
 
 
@@ -93,6 +93,7 @@ def _with_choice(cutter: Cutter, task: str, choice: Choice) -> Cutter:
         if getattr(model, "task", None) != task:
             raise TaggerError(f"--{option} cannot be {model!r:.80}. {remedy}")
         named, segmenters[task] = RULES, model  # type: ignore[assignment]
+    cutter = replace(cutter, chosen=tuple(sorted({*cutter.chosen, task})))
     if task == TOKENIZE:
         return replace(cutter, tokenizer=named, cuts=(), segmenters=segmenters)
     return replace(cutter, sentences=named, segmenters=segmenters)

@@ -44,13 +44,13 @@ def command(
     if html is not None:
         check_writable(html, [model, *data, *(train or []), *(plugins or [])])
     loaded = tagger.load(model)
-    gold = read_gold(getattr(loaded, "main", loaded), data, "test", reading)
+    gold = read_gold(main := getattr(loaded, "main", loaded), data, "test", reading)
     if html is None:
         print_report(scores := loaded.evaluate(gold, threads=threads, **steering._asdict()), json)
         if scores.accuracy == 1 and family_of(loaded.task) is TOKENS:
             log.info("Every label agrees. If `tagger tag` wrote this data, name the gold labels with --columns.")
         return
-    seen = read_gold(loaded, train, "train", reading) if train else None
+    seen = read_gold(main, train, "train", reading) if train else None
     found = tagger.report(loaded, gold, train=seen, threads=threads, **steering._asdict())
     found.save(html, title=f"{Path(model).name} on {', '.join(Path(name).name for name in data)}")
     if html != STANDARD:
