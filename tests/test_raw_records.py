@@ -63,3 +63,12 @@ def test_annotation_tools_get_whole_records(tmp_path, to):
     (tmp_path / "out.json").write_bytes(output)
     corpus = tagger.read(tmp_path / "out.json")
     assert [corpus.words[span.start] for span in corpus.spans()] == ["1", "22", "3"]
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl"])
+def test_earlier_spans_do_not_leak_through_redaction(tmp_path, format):
+    pipeline, tagged = Pipeline(rules={"N": r"\d+"}), tmp_path / f"tagged.{format}"
+    (tmp_path / "a.csv").write_text("id,text\na,My number is 4711\n")
+    tagged.write_bytes(b"".join(tag_stream(pipeline, tmp_path / "a.csv", to=format)))
+    with pytest.raises(tagger.TaggerError, match="the field spans repeats words"):
+        list(tag_stream(pipeline, tagged, to="redacted"))

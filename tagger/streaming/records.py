@@ -26,6 +26,7 @@ from tagger.text.cutter import Cutter
 
 SPANS, REDACTED = VIEWS = "spans", "redacted"  # Each is written in a format of records, as in spans.csv.
 _PREFIX = "predicted_"
+_QUOTING = ("spans", "entities", "chunks", "tokens")  # Fields that tagging and annotation tools add.
 _LINE_END = r"\r\n?|\n"  # No chunk ends between the two.
 _UNITS = {
     "lines": re.compile(_LINE_END),
@@ -149,9 +150,22 @@ def _span_rows(pipeline: Pipeline, records: Records) -> Records:
 
 
 def _redacted(pipeline: Pipeline, records: Records) -> Records:
+    for name in records.names:
+        if name.replace(_PREFIX, "") in _QUOTING and any(map(_quotes_text, records.column(name))):
+            raise TaggerError(
+                f"{records.file}: the field {name} repeats words of the text, which would stay readable. "
+                "Remove that field, or redact the records as they were before tagging."
+            )
     for field in records.text_fields:
         records = records.with_strings(field, pipeline.annotate_many(records.strings(field), threads=1).redacted())
     return records
+
+
+def _quotes_text(value: object) -> bool:
+    """Whether it lists words, or objects with a text. A table's cell has them as JSON."""
+    if isinstance(value, list):
+        return any(isinstance(item, str) or (isinstance(item, dict) and "text" in item) for item in value)
+    return isinstance(value, str) and (value.startswith('["') or '"text":' in value)
 
 
 def _entities(found: Annotations) -> tuple[list[int], dict[str, list[Any]]]:
