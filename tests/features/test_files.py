@@ -60,7 +60,7 @@ def test_an_unknown_name_lists_the_sets():
 
 
 def test_the_manuals_examples_run(tmp_path):
-    names = {"corpus": DATA}
+    names = {"corpus": DATA, "pairs": DATA, "sentences": [DATA[0][0]], "tagger": tagger}
     for code in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         exec(code, names)
     (path := tmp_path / "manual.toml").write_text(re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)[0])

@@ -29,6 +29,7 @@ GENERATORS = [
     *(f.Bigram(), f.Sentence(), f.OutcomePrior(), f.PreviousMap(), f.Mention(f.Token()), f.Window(f.Token())),
     *(f.Infix(2), f.EarlierLabel(), f.Trigram(), f.TokenPattern(), f.DocumentBegin(), f.PreviousTwoMap()),
     *(kind(CLUSTERS) for kind in (f.WordCluster, f.BrownToken, f.BrownTokenClass, f.BrownBigram)),
+    f.Regex("name", "[A-Z]nn"),
     f.Gazetteer.of({"name": PAIR[0][:2]}),
     f.WordClasses("c", pack_words(PAIR[0][:1]), np.zeros(1, np.uint32), np.ones((1, 1), np.uint16), ("x",)),
     f.Dictionary(frozenset({tuple(PAIR[0][:2])})),
@@ -72,7 +73,7 @@ def test_the_smallest_corpora(learner, pair):
 
 
 def test_every_generator_is_listed_here():
-    instances = GENERATORS + HISTORY + FOR_DOCUMENTS
+    instances = [*GENERATORS, *HISTORY, *FOR_DOCUMENTS, f.NumericColumn("size", (10.0,))]
     assert all(map(is_generator, instances))
     assert {type(g).__name__ for g in instances} == {n for n in f.__all__ if hasattr(getattr(f, n), "generator_name")}
 

@@ -13,7 +13,7 @@ from tagger.errors import TaggerError
 from tagger.opennlp.container import Container
 from tagger.opennlp.tools.reports import java_double
 
-ASIDES = re.compile(rb"(Average|Runtime): .*|Error during parsing.*\n")
+ASIDES = re.compile(rb"(Average|Runtime): .*|(Error during parsing|current: ).*\n")
 NAMES = "Mr <START:person> Lee <END> met\xa0<START> Kim <END>\n<START> Oslo <END> and Lee\n \nLee left\n"
 
 
