@@ -121,7 +121,7 @@ def _is_flat(folder: Path) -> bool:
 
 def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
     """Each file is a document, and the folder that it lies under is its label."""
-    files = [(file, file.relative_to(folder).parts) for file in data_files(folder)]
+    files = [(file, file.relative_to(folder).parts) for file in data_files(folder, prose=True)]
     labels = {parts[0] for _, parts in files if len(parts) > 1}
     if not labels:
         raise TaggerError(

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeGuard
@@ -12,8 +13,12 @@ from tagger.corpora.registry import Format, format_named, formats
 from tagger.corpora.source import STANDARD, Location, standard_input
 from tagger.errors import TaggerError, log
 
-NOTES = ("readme", "license", "licence", "changelog", "copying", "thumbs.db", "desktop.ini", "dataset_info.json")
-NOT_DATA = (".md", ".conf", ".model", ".bin", ".zip", ".pdf", ".py", ".bak", "~")
+NOTES = re.compile(  # A whole name, since license_plates.txt is data.
+    r"(readme([._-][a-z]{2})?|(licen[cs]e|copying)(-(mit|apache|cc.*))?|changelog|contributing)(\.(txt|md|rst|html))?"
+    r"|thumbs\.db|desktop\.ini|dataset_info\.json"
+)
+NOT_DATA = (".conf", ".model", ".bin", ".zip", ".pdf", ".py", ".bak", "~")
+MOST_NAMED = 20
 
 
 class Input(NamedTuple):
@@ -41,16 +46,18 @@ def folder_at(location: Location) -> Path | None:
     return Path(location) if isinstance(location, str | os.PathLike) and Path(location).is_dir() else None
 
 
-def files_at(location: Location) -> Sequence[Location]:
+def files_at(location: Location, prose: bool = False) -> Sequence[Location]:
     """A folder's data files, or else the location itself."""
     folder = folder_at(location)
-    return data_files(folder) if folder else [location]
+    return data_files(folder, prose) if folder else [location]
 
 
-def inputs_of(source: Location | Iterable[Location], format: str | None = None, split: str = "train") -> list[Input]:
+def inputs_of(
+    source: Location | Iterable[Location], format: str | None = None, split: str = "train", prose: bool = False
+) -> list[Input]:
     """In the order given, and a folder's files by name. Files that belong together come once.
 
-    `split` is the part of a `corpus:NAME` that names none.
+    `split` is the part of a `corpus:NAME` that names none. `prose` is as for `data_files`.
     """
     locations = locations_of(source, "For (tokens, labels) pairs, use Corpus.of.")
     claimants = formats().values() if format is None else [format_named(format)]
@@ -75,7 +82,7 @@ def inputs_of(source: Location | Iterable[Location], format: str | None = None, 
         if not path.is_dir():
             yield Input(location)
             return
-        for file in data_files(path):
+        for file in data_files(path, prose):
             yield from expand(file)
 
     found = [each for location in locations for each in expand(resolved(location, split))]
@@ -86,25 +93,39 @@ def mention_unclaimed(each: Input, format: Format) -> None:
     """A folder that a format claims is read as that format alone."""
     if folder := folder_at(each.location):
         claimed = set(each.files)
-        others = [file for file in visible_files(folder) if file not in claimed and _may_hold_data(file)]
+        others = [file for file in visible_files(folder) if file not in claimed and may_hold_data(file)]
         if others:
             names = ", ".join(str(file.relative_to(folder)) for file in others)
             log.warning(f"{folder}: read as {format.name}, which leaves out {names:.200}. To read those, name them.")
 
 
-def data_files(folder: Path) -> list[Path]:
-    """At any depth, without hidden files and those that by their name hold no data."""
-    visible = visible_files(folder)
-    files = [file for file in visible if _may_hold_data(file)]
+def data_files(folder: Path, prose: bool = False) -> list[Path]:
+    """At any depth, without hidden files and those that by their name hold no data. A warning names all that is left.
+
+    Markdown is data only where `prose` is wanted.
+    """
+    files = [file for file in visible_files(folder) if may_hold_data(file, prose)]
+    if left := list(_left_out(folder, set(files))):
+        names = ", ".join(str(path.relative_to(folder)) for path in left[:MOST_NAMED])
+        more = f" and {len(left) - MOST_NAMED:,} more" if len(left) > MOST_NAMED else ""
+        log.warning(f"{folder}: left out {names}{more}. To read one, name it.")
     if not files:
         raise TaggerError(f"{folder}: the folder has no data files. Name a file, or another folder.")
-    if others := sorted({file.name for file in visible if not _may_hold_data(file)}):
-        log.info(f"{folder}: left out {', '.join(others):.200}")
     return files
 
 
-def _may_hold_data(file: Path) -> bool:
-    return not (file.name.lower().startswith(NOTES) or file.name.lower().endswith(NOT_DATA))
+def _left_out(folder: Path, taken: set[Path]) -> Iterator[Path]:
+    """A folder that is hidden, linked or unreadable stands for all that it holds."""
+    for path in sorted(folder.iterdir()):
+        if path.is_dir() and path.name[0] != "." and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK):
+            yield from _left_out(path, taken)
+        elif path not in taken:
+            yield path
+
+
+def may_hold_data(file: Path, prose: bool = False) -> bool:
+    name = file.name.lower()
+    return not (NOTES.fullmatch(name) or name.endswith(NOT_DATA) or (name.endswith(".md") and not prose))
 
 
 def visible_files(folder: Path) -> list[Path]:

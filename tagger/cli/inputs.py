@@ -46,13 +46,13 @@ def read_gold(model: "Model", names: list[str], split: str, reading: options.Rea
 def task_shown_by(name: str, reading: options.Reading) -> str | None:
     """Tells Penn trees, which would pass for columns. A pipe is left alone, since it cannot be read twice."""
     from tagger.corpora.detection import TREES, detect
-    from tagger.corpora.inputs import data_files
+    from tagger.corpora.inputs import may_hold_data, visible_files
     from tagger.corpora.source import Source
 
     if name == STANDARD or reading.format or reading.columns:
         return None
     with suppress(TaggerError):  # Its reader will report it.
-        for path in data_files(Path(name))[:1] if Path(name).is_dir() else [Path(name)]:
+        for path in [*filter(may_hold_data, visible_files(Path(name)))][:1] if Path(name).is_dir() else [Path(name)]:
             if path.is_file() and detect(Source(path, reading.encoding)).format == TREES:
                 log.info(f"{name}: Penn trees, task parse")
                 return "parse"

@@ -69,7 +69,7 @@ def plan(inputs: Sequence[str | os.PathLike[str]], folder: Path, options: Mappin
     is_plain = format in TEXT_FORMATS or (
         not format and any(map(options.get, ("columns", "text", "label", "documents")))
     )
-    found = inputs_of(inputs, "conll" if is_plain else format, "test")
+    found = inputs_of(inputs, "conll" if is_plain else format, "test", prose=format in (None, *TEXT_FORMATS))
     sources = {_checked(each.location): [_absolute(file) for file in each.files] for each in found}
     folder, given_folders = _absolute(folder), [_absolute(each) for each in inputs if Path(each).is_dir()]
     if folder.exists() and not folder.is_dir():

@@ -85,7 +85,7 @@ def documents_in(
     return (
         records
         for each in locations
-        for file in files_at(each)
+        for file in files_at(each, prose=not any(wanted))
         for records in batches_of(
             Source(file, encoding, at_once=True), format or ("files" if folder_at(each) and not any(wanted) else None)
         )

@@ -47,7 +47,7 @@ def open_inputs(
     if documents and format != "tokens":
         raise TaggerError(f"--documents is for --format tokens: {format} has documents of its own. Leave it out.")
     has_no_bundles = format in TEXT_FORMATS or (not format and bool(options.columns or options.text))
-    inputs = inputs_of(source, "conll" if has_no_bundles else format, "test")
+    inputs = inputs_of(source, "conll" if has_no_bundles else format, "test", prose=format in (None, *TEXT_FORMATS))
 
     def opened(each: Input) -> tuple[str, str, Source | Corpus | Iterator[Records]]:
         if each.format and (format or suffix_of(str(each.location)) != ".txt"):  # A .txt file alone is text to tag.
