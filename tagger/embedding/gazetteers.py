@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from tagger.collector import collector_paused
 from tagger.corpora.cells import text_in
+from tagger.corpora.documents import categories
 from tagger.corpora.inputs import data_files
 from tagger.embedding.source import ResourceFile
 from tagger.errors import TaggerError, log
@@ -40,6 +41,10 @@ def read_gazetteer(sources: GazetteerSources, caseless: bool = False) -> Gazette
     with collector_paused():
         lists = sources if isinstance(sources, Mapping) else _merged(sources)
         gazetteer = Gazetteer.of(lists, caseless)
+    try:
+        categories(list({name.casefold(): name for name in gazetteer.types}.values()))
+    except TaggerError as error:
+        raise TaggerError(f"gazetteer: {error}") from None
     counts = ", ".join(f"{name} {size:,}" for name, size in zip(gazetteer.types, gazetteer.sizes, strict=True))
     log.info(f"Gazetteer: {counts:.300}")
     return gazetteer
@@ -84,6 +89,7 @@ def _read(path: Path) -> Lists:
     if "#" in text:
         lines = ["" if line[:1] == "#" and _COMMENT.match(line) else line for line in lines]
     opening = _Header.of(0, list(map(text_in, re.split("[,;]", lines[0]))))
+    reads_as_prose = all(", " in line for line in lines if line)  # Smith, John
     if source.suffix == ".csv" or None not in (opening.type, opening.phrase):
         lines = _tab_separated(path, lines)
     filled = list(map(str.lstrip, filter(None, lines)))
@@ -94,7 +100,7 @@ def _read(path: Path) -> Lists:
     if _is_labelled_text(filled[:_FIRST_LINES]):
         raise TaggerError(f"{path}: this is labelled text, not a list of names. Put one phrase on each line.")
     if "\t" in "".join(filled):
-        return _typed(path, lines)
+        return _typed(path, lines, reads_as_prose)
     for pattern in _WITH_TYPE:
         if all(map(pattern.fullmatch, filled)) and _are_usual([pattern.sub(r"\g<type>", line) for line in filled]):
             return _typed(path, [pattern.sub(r"\1\t\2", line.lstrip()) for line in lines])
@@ -118,6 +124,8 @@ def _below_lone_heading(path: Path, filled: list[str]) -> list[str]:
             f"{path}: {filled[headings.index(True)]!r} may be a heading below a title, or a phrase. "
             "Remove the title, or start the file with the heading `phrase`."
         )
+    if filled and not any(headings) and "\t" not in "".join(filled[:_TITLE_LINES]):
+        log.warning(f"{path}: {filled[0]!r:.40} is read as a phrase. If it is the heading, change it to `phrase`.")
     return filled[1:] if any(headings) else filled
 
 
@@ -179,10 +187,10 @@ def _header(lines: list[str]) -> _Header | None:
     return header
 
 
-def _typed(path: Path, lines: list[str]) -> Lists:
+def _typed(path: Path, lines: list[str], reads_as_prose: bool = False) -> Lists:
     header = _header(lines)
     if header is None or header.phrase is None:
-        names, phrases = _types_first(path, *_columns(path, lines, 0, 1, 2))
+        names, phrases = _types_first(path, *_columns(path, lines, 0, 1, 2), reads_as_prose)
     else:
         body = [""] * header.line + lines[header.line :]
         if header.type is None:
@@ -210,7 +218,7 @@ def _columns(path: Path, lines: list[str], first: int, second: int, width: int) 
     return left, right
 
 
-def _types_first(path: Path, left: list[str], right: list[str]) -> tuple[list[str], list[str]]:
+def _types_first(path: Path, left: list[str], right: list[str], reads_as_prose: bool) -> tuple[list[str], list[str]]:
     """The types are the column that has the usual names, or else the one that repeats itself."""
     for names, phrases in (left, right), (right, left):
         if all(name.upper() in _USUAL_TYPES for name in names):
@@ -218,6 +226,16 @@ def _types_first(path: Path, left: list[str], right: list[str]) -> tuple[list[st
     for names, phrases in (left, right), (right, left):
         kinds = set(names)
         if len(kinds) <= MOST_LISTS and 2 * len(kinds) <= len(set(phrases)) and any(map(str.isalpha, "".join(kinds))):
+            if reads_as_prose or any(map(str.istitle, kinds)) or "".join(names + phrases).isupper():
+                raise TaggerError(
+                    f"{path}: cannot tell whether {names[-1]!r:.40} is a type or part of a name. Add a first line that "
+                    "names the columns `type` and `phrase`, or put one whole name on each line of a .txt file."
+                )
+            if names.count(names[0]) == 1 and names[0].upper() not in _USUAL_TYPES:
+                raise TaggerError(
+                    f"{path}: cannot tell whether {names[0]!r:.40} is a heading or a type. "
+                    "Begin the file with a line that names the columns `type` and `phrase`, in place of any other."
+                )
             return names, phrases
     raise TaggerError(
         f"{path}: cannot tell whether {left[0]!r:.40} or {right[0]!r:.40} is the type. "

@@ -13,7 +13,7 @@ from tagger.corpora.source import Block, Source
 from tagger.embedding.source import ResourceFile
 from tagger.embedding.spacy_vectors import installed_model, read_spacy_vectors
 from tagger.embedding.vectors import Vectors
-from tagger.errors import TaggerError, log
+from tagger.errors import TaggerError
 
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,9})[ \t]*(?=\n)")
 _BINARY = {
@@ -63,7 +63,10 @@ def _read_text(source: Source) -> Vectors:
     if not len(rows):
         raise TaggerError(f"{source.name}: the file has no word vectors. Give a word2vec, GloVe or fastText text file.")
     if len(words) < announced:
-        log.warning(f"{source.name}: has only {len(words):,} of the {announced:,} words that its first line announces")
+        raise TaggerError(
+            f"{source.name}: has only {len(words):,} of the {announced:,} words that its first line announces. "
+            "Fetch the whole file again or, if you shortened it yourself, remove that line."
+        )
     matrix = np.frombuffer(numbers, np.float32).reshape(-1, dimensions)
     return Vectors([words[row] for row in rows.tolist()], rows, matrix)
 

@@ -137,3 +137,30 @@ def test_an_unusual_type_or_heading_loses_no_name(folder, name, content):
 def test_caseless_lists_know_turkish_and_german_capitals(listed, typed):
     [(_, found)] = tagger.features_of([([typed], ["B-LOC"])], read_gazetteer({"x": [listed]}, caseless=True))
     assert "g=S-x" in found
+
+
+@pytest.mark.parametrize("row", ["{}, {}", "{},{}"])
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_first_names_are_not_taken_for_types(folder, row, case):
+    lines = [case(row.format(last, "John")) for last in ("Smith", "Lee", "Berg", "Diaz")]
+    for name in ("a.csv", "a.txt"):
+        (folder / name).write_text("\n".join(lines))
+    with pytest.raises(TaggerError, match=r"a type or part of a name.*\.txt"):
+        read_gazetteer("a.csv")
+    assert len(lists_in("a.txt")["a"]) == 4
+
+
+def test_an_unfamiliar_heading_is_not_an_entry_in_silence(folder, caplog):
+    (folder / "a.csv").write_text("company,sector\nIBM,tech\nSAP,tech\nArm,tech\nABB,tech\n")
+    with pytest.raises(TaggerError, match="'sector' is a heading or a type"):
+        read_gazetteer("a.csv")
+    (folder / "a.csv").write_text("Town\nOslo\nRome\n")
+    read_gazetteer("a.csv")
+    assert "'Town' is read as a phrase" in caplog.text
+
+
+def test_a_type_typed_in_two_ways_is_refused(folder):
+    (folder / "a.csv").write_text("type,phrase\ncity,Oslo\ncity.,Rome\n")
+    for source in ("a.csv", {"city": ["Oslo"], "city.": ["Rome"]}):
+        with pytest.raises(TaggerError, match="differ only in how they are typed"):
+            read_gazetteer(source)

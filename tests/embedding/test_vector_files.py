@@ -72,9 +72,10 @@ def test_a_fault_is_named(tmp_path, content, message):
         read(tmp_path, content)
 
 
-def test_a_file_cut_short_gets_a_notice(tmp_path, caplog):
-    assert read(tmp_path, "9 3\n" + ROWS).words == WORDS
-    assert "only 4 of the 9 words" in caplog.text
+def test_a_file_cut_short_is_an_error_whose_remedy_works(tmp_path):
+    with pytest.raises(TaggerError, match=r"only 4 of the 9 words.*remove that line"):
+        read(tmp_path, "9 3\n" + ROWS)
+    assert read(tmp_path, ROWS).words == WORDS
 
 
 @pytest.mark.parametrize("name", ["v.vec", "v.vec.gz"])
