@@ -106,7 +106,8 @@ class LinearModel(Trained):
     def parts(self, batch: Batch) -> list[Batch]:
         """The batch as the decoder takes it."""
         batch = batch if self.quirks.as_typed else batch.composed()
-        return list(batch.with_context_cut(self.context_tokens).split(self.decoder.batch_tokens))
+        size = self.decoder.batch_size(batch.words.size, int(batch.words.ends.sum() - batch.words.starts.sum()))
+        return list(batch.with_context_cut(self.context_tokens).split(size))
 
     def _outcomes(self, steering: Steering, batch: Batch) -> Ids:
         is_plain = steering.allowed is None and steering == UNSTEERED

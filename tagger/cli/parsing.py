@@ -12,13 +12,15 @@ class Command(CommandHelp):
         options = (each for each in self.params if each.param_type_name == "option")
         with_values = {name for each in options if not getattr(each, "is_flag", False) for name in each.opts}
         room = sum(each.param_type_name == "argument" for each in self.params)
-        words, option = iter(args), ""
+        words, option, strays = iter(args), "", []
         for word in words:
             if word in with_values:
                 next(words, None)
             elif word == "-" or not word.startswith("-"):
-                if room <= 0 and option in _FOR_FILES & with_values:
-                    ctx.fail(f"{option} takes one file. Put {option} before {word} too, or name it with the others.")
+                strays += [(option, word)] if option in _FOR_FILES & with_values else []
                 room -= 1
             option = word.partition("=")[0]
+        if strays and room < 0:
+            option, word = strays[-1]
+            ctx.fail(f"{option} takes one file. Put {option} before {word} too, or name the data before the options.")
         return super().parse_args(ctx, args)

@@ -27,7 +27,9 @@ from tagger.kernels.viterbi import END, START, decode_chain
 from tagger.strings import Strings
 
 _LEXICON_BYTES = 96 << 20  # Per thread. A full lexicon is emptied, so memory stays flat on any stream.
+_LEXICON_CHARACTERS = 1 << 24  # Long tokens fill it by their text, well before they do by their number.
 _BATCH_TOKENS = 1 << 14
+_BATCH_CHARACTERS = 1 << 20
 _MOST_BYTES_PER_WORD = 4 << 20
 _MOST_MASK_CELLS = 20_000_000
 _UNLIKELY = -50.0  # The score of a hidden token at the edge of a span. It is finite, so that a pin can put it there.
@@ -90,6 +92,10 @@ class Decoder:
         scores[[self.labels.outside, *np.flatnonzero(~self.legal[START] & ~self.legal[END])]] = 0
         return scores
 
+    def batch_size(self, tokens: int, characters: int) -> int:
+        """How many tokens to take at once, of a text that has so many characters in so many tokens."""
+        return min(self.batch_tokens, 1 + _BATCH_CHARACTERS * (tokens + 1) // (characters + 1))
+
     def decode(self, batch: Batch) -> Ids:
         lane = self.borrow(len(batch.words.starts))
         outcomes = lane.decode(batch)
@@ -112,7 +118,7 @@ class Decoder:
         """Give it back only after success: a lane that was interrupted may hold half-made entries."""
         try:
             if (lane := self._idle.pop()).workspace.holds(tokens):
-                if not lane.workspace.has_room(tokens):
+                if not lane.workspace.has_room(tokens) or lane.workspace.lexicon.characters > _LEXICON_CHARACTERS:
                     lane.forget()
                 return lane
         except IndexError:

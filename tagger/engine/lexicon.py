@@ -62,7 +62,7 @@ class Lexicon:
                 self.entries.sources[entry], self.entries.cells[entry] = column, (constant, constant + 1)
                 self.entries.firsts[:, entry] = self.entries.values[["hash", "power"]][constant]
         self.entries.sizes["entries"] = len(compiled.edges)
-        self._empty_sizes = self.entries.sizes.copy()
+        self._empty_sizes, self._empty_characters = self.entries.sizes.copy(), self._sizes[2]
 
     def forget(self) -> None:
         """Drop all that was added, in place: memory that is freed and asked for again fragments, and so grows."""
@@ -73,6 +73,11 @@ class Lexicon:
     @property
     def room(self) -> int:
         return len(self.entries.sources) - self._sizes[0]
+
+    @property
+    def characters(self) -> int:
+        """How many the values of the added entries have."""
+        return self._sizes[2] - self._empty_characters
 
     def add(self, column: int, strings: Strings, out: Array) -> None:
         """Write each string's entry to out[column]."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, pairwise
+from operator import length_hint
 from typing import TypeAlias
 
 import numpy as np
@@ -17,6 +18,7 @@ from tagger.threads import map_in_threads
 Tokens: TypeAlias = Sequence[str]
 
 ONE_DOCUMENT = np.array([0, 1])
+_SAMPLE_STEP = 61
 
 
 def batch_of_one(tokens: Tokens, given_columns: Mapping[str, Tokens], as_typed: bool) -> Batch:
@@ -49,7 +51,10 @@ def tag_lists(
         labels = labels_for(batch)
         return [labels[start:stop] for start, stop in pairwise(bounds.tolist())]
 
-    parts = list(pairwise(group_offsets(offsets[documents], decoder.batch_tokens).tolist()))
+    # Asking every token for its length would take a good part of the time.
+    sample = list(chain.from_iterable(sentences[::_SAMPLE_STEP]))
+    size = decoder.batch_size(len(sample), sum(map(length_hint, sample)))
+    parts = list(pairwise(group_offsets(offsets[documents], size).tolist()))
     with collector_paused():
         return list(chain.from_iterable(map_in_threads(tag_part, parts, threads)))
 

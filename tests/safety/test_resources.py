@@ -1,0 +1,50 @@
+"""Memory stays flat, abandoned work ends, and no argument is taken for what it is not."""
+
+import threading
+from concurrent.futures import CancelledError
+
+import pytest
+
+import tagger
+from tagger.cli.app import run
+from tagger.corpora.sample import sample
+from tagger.threads import map_in_threads, stop_if_abandoned
+
+
+@pytest.mark.parametrize("as_corpus", [False, True])
+def test_long_distinct_tokens_do_not_pile_up(monkeypatch, as_corpus):
+    monkeypatch.setattr("tagger.engine.decoder._LEXICON_CHARACTERS", 1 << 20)
+    model = tagger.train(sample()[0], iterations=1)
+    sentences = [[f"{number}" + "aB" * 5000] for number in range(1500)]
+    if as_corpus:
+        model.predict(tagger.Corpus.of([(tokens, None) for tokens in sentences]), threads=1)
+    else:
+        model.tag_many(sentences, threads=1)
+    assert len(model.decoder.borrow(1).workspace.lexicon.entries.chars) < 10_000_000  # The text has 15 million.
+
+
+def test_an_interruption_waits_for_no_job_and_each_then_stops():
+    begun, released, stopped = threading.Event(), threading.Event(), threading.Event()
+
+    def work(job):
+        if job == 0:
+            begun.wait(30)
+            raise KeyboardInterrupt
+        begun.set()
+        released.wait(30)
+        try:
+            stop_if_abandoned()
+        except CancelledError:
+            stopped.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        map_in_threads(work, [0, 1], 2)
+    assert not stopped.is_set()
+    released.set()
+    assert stopped.wait(30)
+
+
+@pytest.mark.parametrize("line", ["--clusters a b train.conll", "--gazetteer a b -o m train.conll", "c --dev a b"])
+def test_a_second_file_after_an_option_is_not_data(capsys, line):
+    assert run(["train", *line.split(), "-o", "m"]) == 2
+    assert "before b too" in capsys.readouterr().err
