@@ -7,11 +7,12 @@ import numpy as np
 
 from tagger.arrays import Array
 from tagger.clustering import check_linkage, check_run
+from tagger.corpora.cells import cell_for
 from tagger.corpora.documents import Documents, texts_of
 from tagger.embedding.document_grouping import by_k_means, by_linking, distinctive_columns
 from tagger.errors import TaggerError, log
 from tagger.features.bags import WordNgrams
-from tagger.terminal import aligned, line_cell
+from tagger.terminal import aligned, printable
 from tagger.training.choices import Options, check_number
 from tagger.training.vectorizing import Vectorizer
 
@@ -36,10 +37,10 @@ class DocumentGroups:
 
     def table(self, texts: Sequence[str], files: Sequence[str | None], delimiter: str = ",") -> Iterator[str]:
         """A header, and a line for each document: its file if it is a whole one, else its text."""
-        heads = [f"{group}{delimiter}{line_cell(name)}{delimiter}" for group, name in enumerate(self.names)]
+        heads = [f"{group}{delimiter}{_cell(name)}{delimiter}" for group, name in enumerate(self.names)]
         yield delimiter.join(["group", "name", "document"]) + "\n"
         for group, text, file in zip(self.groups.tolist(), texts, files, strict=True):
-            yield f"{heads[group]}{line_cell(file or text)}\n"
+            yield f"{heads[group]}{_cell(file or text)}\n"
 
     def __str__(self) -> str:
         counted = enumerate(zip(np.bincount(self.groups).tolist(), self.words, strict=True))
@@ -91,3 +92,8 @@ def _by_falling_size(groups: Array) -> Array:
     """Numbered anew, without gaps. Of equally large groups, that with the earlier document comes first."""
     _, firsts, places, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
     return np.argsort(np.lexsort((firsts, -sizes)))[places]
+
+
+def _cell(text: str) -> str:
+    """Any text as a cell of a table, which stays text in a spreadsheet too."""
+    return cell_for(printable(" ".join(text.split())))

@@ -6,9 +6,10 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, cast
 
 from tagger.errors import TaggerError
+from tagger.terminal import Escaping
 
 _OPEN_FILES = Path("/proc/self/fd")
 
@@ -20,7 +21,7 @@ def atomic_write(path: str | os.PathLike[str], mode: Literal["w", "wb"] = "w") -
     try:
         if Path(path).exists() and not Path(path).is_file():  # A device or a pipe must be written to, not replaced.
             with Path(path).open(mode, encoding=encoding, newline=newline) as stream:
-                yield stream
+                yield cast(IO[bytes], Escaping(stream)) if mode == "wb" and stream.isatty() else stream
             return
         with (
             _replacing(Path(os.path.realpath(path))) as descriptor,

@@ -14,7 +14,9 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Unwinding removes a half-written file.
     try:
         from tagger.cli.app import run
+        from tagger.cli.standard import secure_standard_streams
 
+        secure_standard_streams()
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
@@ -22,5 +24,7 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except OSError:  # It has been dealt with. Python would report it again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if status in (128 + signal.SIGINT, 128 + signal.SIGTERM):
+        os._exit(status)  # All is cleaned up, and Python would wait for threads that are still in a kernel.
     gc.freeze()  # Spares the exit a search through all of Numba's objects.
     sys.exit(status)

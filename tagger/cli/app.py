@@ -2,7 +2,8 @@
 
 import logging
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import wraps
 from importlib import import_module
 from inspect import Parameter, Signature
@@ -34,13 +35,25 @@ def run(arguments: Sequence[str]) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        application()(list(arguments), prog_name="tagger")
+        with _reporting():  # --help and --version write too.
+            application()(list(arguments), prog_name="tagger")
     except SystemExit as stop:
         return int(stop.code or 0)
     finally:
         log.removeHandler(handler)
         log.setLevel(level)
     return 0
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        sys.exit(CLOSED_PIPE)
+    except (TaggerError, OSError, MemoryError) as error:
+        log.error(f"Error: {'out of memory' if isinstance(error, MemoryError) else error}")
+        sys.exit(1)
 
 
 def application() -> typer.Typer:
@@ -86,20 +99,15 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def guarded(quiet: bool, **options: Any) -> None:
-        try:
-            if quiet:
-                log.setLevel(logging.WARNING)
+        if quiet:
+            log.setLevel(logging.WARNING)
+        with _reporting():
             if options.get("plugins"):
                 from tagger.plugins import load_plugins
 
                 load_plugins(options["plugins"])
             call_grouped(command, options)
             sys.stdout.flush()
-        except BrokenPipeError:
-            raise typer.Exit(CLOSED_PIPE) from None
-        except (TaggerError, OSError, MemoryError) as error:
-            log.error(f"Error: {'out of memory' if isinstance(error, MemoryError) else error}")
-            raise typer.Exit(1) from None
 
     parameters = [parameter for parameter, _ in flattened(command)]
     parameters.append(Parameter("quiet", Parameter.KEYWORD_ONLY, default=False, annotation=Quiet))

@@ -21,7 +21,10 @@ def showing_progress(has_dev: bool) -> Iterator[Callable[["Progress"], object] |
     from rich import console, progress
 
     columns = ("Training", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
-    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+    screen = console.Console(file=sys.__stderr__)  # The bar moves the cursor, which sys.stderr would not allow.
+    with progress.Progress(
+        *columns, console=screen, transient=True, redirect_stdout=False, redirect_stderr=False
+    ) as bar:
         task = bar.add_task("", total=None)
         yield lambda step: bar.update(task, completed=step.iteration, total=step.planned)
 

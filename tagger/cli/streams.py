@@ -35,6 +35,15 @@ def check_writable(name: str, inputs: Iterable[str | None]) -> None:
             raise _TrialOver
 
 
+def refuse_foreign_suffix(name: str) -> None:
+    """For an output that is always plain text."""
+    from tagger.corpora.registry import FOREIGN_SUFFIX
+    from tagger.corpora.source import suffix_of
+
+    if FOREIGN_SUFFIX.fullmatch(suffix := suffix_of(name)) or suffix in (".parquet", ".json", ".jsonl"):
+        raise TaggerError(f"{name}: this output is plain text, not {suffix}. End the name in .txt.")
+
+
 class _TrialOver(Exception):
     pass
 

@@ -1,28 +1,32 @@
 import html
+import io
 import json
 import re
-import sys
+from contextlib import redirect_stdout
 
 import pytest
 
 import tagger
 from tagger.cli.app import run
 from tagger.drawing import MOST_CHARACTERS
+from tagger.terminal import Escaping
 
 COLOUR = re.compile(r"\x1b\[[\d;]+m")
 ODD = "\x1b]0;title\x07[red]\x9b2J\u202e"
 
 
 @pytest.fixture
-def tag(ner_file, training, tmp_path, monkeypatch, capsys):
+def tag(ner_file, training, tmp_path, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("TERM", "xterm")
 
     def call(*options, terminal=True, text=None, format="tokens"):
         (tmp_path / "in").write_text(text or " ".join(training[0][0]), encoding="utf-8")
-        monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
-        assert run(["tag", ner_file, "-i", str(tmp_path / "in"), "--format", format, *options]) == 0
-        return capsys.readouterr().out
+        screen = io.BytesIO()
+        with redirect_stdout(stream := io.TextIOWrapper(Escaping(screen) if terminal else screen, "utf-8")):
+            assert run(["tag", ner_file, "-i", str(tmp_path / "in"), "--format", format, *options]) == 0
+        stream.flush()
+        return screen.getvalue().decode()
 
     return call
 

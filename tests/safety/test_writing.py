@@ -89,3 +89,10 @@ def test_a_file_is_replaced_whole_and_keeps_its_mode(tmp_path, monkeypatch, has_
     with pytest.raises(KeyboardInterrupt):
         write("part", KeyboardInterrupt)
     assert [(each.read_text(), each.stat().st_mode & 0o777) for each in tmp_path.iterdir()] == [("whole", 0o600)]
+
+
+@pytest.mark.parametrize("command", ["features a -o", "cluster a -o", "cluster a --save-vectors"])
+@pytest.mark.parametrize("name", ["out.xlsx", "out.parquet"])
+def test_plain_text_is_not_written_under_another_formats_name(capsys, command, name):
+    assert run([*command.split(), name]) == 1
+    assert "this output is plain text" in capsys.readouterr().err

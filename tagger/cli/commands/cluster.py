@@ -8,7 +8,7 @@ from typer import Argument, Option
 from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.outputs import print_result
-from tagger.cli.streams import STANDARD, check_writable, located, writing
+from tagger.cli.streams import STANDARD, check_writable, located, refuse_foreign_suffix, writing
 from tagger.errors import TaggerError, log
 
 if TYPE_CHECKING:
@@ -144,6 +144,7 @@ def _check_outputs(outputs: list[str], inputs: Iterable[str | None]) -> None:
     if len(set(map(os.path.realpath, outputs))) < len(outputs):
         raise TaggerError(f"{outputs[0]}: the clusters would replace the vectors. Give each a file of its own.")
     for name in outputs:
+        refuse_foreign_suffix(name)
         check_writable(name, inputs)
 
 

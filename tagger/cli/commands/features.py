@@ -1,7 +1,7 @@
 from tagger.cli import options
 from tagger.cli.inputs import task_shown_by
 from tagger.cli.learning import Features
-from tagger.cli.streams import STANDARD, located, writing
+from tagger.cli.streams import STANDARD, located, refuse_foreign_suffix, writing
 
 
 def command(
@@ -23,6 +23,7 @@ def command(
     """
     from tagger import features_of, read
 
+    refuse_foreign_suffix(output)
     with writing(output, [*data, *chosen.files, *(plugins or [])]) as stream:
         corpus = read(map(located, data), task=task or task_shown_by(data[0], reading), **reading._asdict())
         for outcome, strings in features_of(corpus, **chosen.arguments()):

@@ -10,6 +10,7 @@ from tagger.cli.groups import headed
 from tagger.cli.streams import STANDARD, located, writing
 from tagger.errors import TaggerError, log
 from tagger.families import PIPELINE, family_of
+from tagger.terminal import Escaping, colouring
 
 if TYPE_CHECKING:
     from tagger import Model, Pipeline
@@ -118,9 +119,10 @@ def _tag_here(
         models: list[Trained] = [*map(load, names[:1]), *map(_further_model, names[1:]), *_of_rules(rules)]
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
-        show = _for_terminal(models, in_colour=to is None) if output == STANDARD and sys.stdout.isatty() else bytes
+        if isinstance(stream, Escaping) and to is None:
+            stream.style = _colouring(models)
         for part in _tagged(models, map(located, inputs), to=to, **settings):
-            stream.write(show(part))
+            stream.write(part)
             stream.flush()
 
 
@@ -174,11 +176,9 @@ def _tagged(models: list["Trained"], locations: Iterable["Location"], **settings
     return tag_stream(pipeline, locations, **settings)
 
 
-def _for_terminal(models: list["Trained"], in_colour: bool) -> Callable[[bytes], bytes]:
-    from tagger.terminal import display
-
-    span_models = [model for model in models if in_colour and model.task in ("ner", "chunk", PIPELINE)]
-    return display(label[2:] for model in span_models for label in model.labels if label.partition("-")[0] == "B")
+def _colouring(models: list["Trained"]) -> Callable[[str], str]:
+    span_models = [model for model in models if model.task in ("ner", "chunk", PIPELINE)]
+    return colouring(label[2:] for model in span_models for label in model.labels if label.partition("-")[0] == "B")
 
 
 def _refuse_nbest(nbest: int | None) -> None:
