@@ -106,6 +106,9 @@ def _steady(state: State, problem: Problem, base: Base) -> None:
     is_new[state.ties["type"]] = is_new[state.ties["label"]]
     state.squares[:, ~is_new] = _INERTIA * (problem.counts[:, None] - 1.0) ** 2
     state.transition_squares[np.ix_(~is_new[: problem.label_count], ~is_new)] = _TRANSITION_INERTIA
+    fixed, ties = np.flatnonzero(base.is_fixed), state.ties[base.is_fixed[state.ties["label"]]]
+    state.squares[:, np.unique(np.concatenate([fixed, ties["type"], ties["opens"], ties["closes"]]))] = _IMMOVABLE
+    state.transition_squares[np.ix_(fixed, fixed)] = _IMMOVABLE
 
 
 def _in_short_sequences(problem: Problem) -> Problem:

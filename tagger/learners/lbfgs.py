@@ -6,20 +6,41 @@ from itertools import islice
 
 import numpy as np
 
+from tagger.arrays import Array, Floats
 from tagger.learners.learner import Learner, as_crf_and_maxent
 from tagger.learners.likelihood import Likelihood
 from tagger.learners.owlqn import minimise
-from tagger.learners.problem import Iteration, Problem, Settings
+from tagger.learners.problem import Iteration, Problem, Settings, Solution
 
 ITERATIONS, L1, L2 = 100, 0.1, 0.1
 PENALTY_GRID = {"l1": (L1, 0.0, 0.5), "l2": (L2, 0.01, 1.0)}
+_COMMON = 3
 
 
 def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
-    likelihood = Likelihood(problem, np.flatnonzero(problem.observed() != 0), settings.threads)
+    whole = problem if problem.uncased is None else problem.joined(problem.uncased)
+    likelihood = Likelihood(whole, _cells(whole), settings.threads)
+
+    def solution(point: Floats) -> Solution:
+        both = likelihood.solution(point)
+        own, uncased = np.split(both.weights, [problem.feature_count])
+        return both._replace(weights=own, uncased=None if problem.uncased is None else Solution(uncased))
+
     iterations, l1, l2 = with_defaults(settings)
     for point, objective in islice(minimise(likelihood, likelihood.size, problem.dtype, l1, l2), iterations):
-        yield Iteration(iterations, objective, partial(likelihood.solution, point))
+        yield Iteration(iterations, objective, partial(solution, point))
+
+
+def _cells(problem: Problem) -> Array:
+    """The pairs of feature and label that get a weight.
+
+    A feature cannot speak for a fixed label, so a common one may speak against each of the others instead.
+    """
+    has_weight = problem.observed() != 0
+    if problem.is_fixed.any():
+        has_weight[problem.counts >= _COMMON, : problem.label_count] = True
+        has_weight[:, np.flatnonzero(problem.is_fixed)] = False
+    return np.flatnonzero(has_weight)
 
 
 def with_defaults(settings: Settings) -> tuple[int, float, float]:

@@ -25,7 +25,9 @@ class Likelihood:
     def __init__(self, problem: Problem, cells: Array, threads: int) -> None:
         self._problem, self._cells = problem, cells
         self._transitions = transition_matrix(problem.legal, problem.dtype, problem.first_transitions)
-        self._pairs = np.flatnonzero(np.isfinite(self._transitions[: problem.label_count]) & problem.is_chain)
+        is_learned = np.isfinite(self._transitions[: problem.label_count]) & problem.is_chain
+        is_learned[np.ix_(problem.is_fixed, problem.is_fixed)] = False
+        self._pairs = np.flatnonzero(is_learned)
         self._first_pairs = self._transitions.take(self._pairs)
         self.size = len(cells) + len(self._pairs)
 

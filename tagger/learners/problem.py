@@ -21,6 +21,7 @@ class Base(NamedTuple):
 
     scores: Floats  # [tokens, L]
     transitions: Floats | None  # [L, L]
+    is_fixed: Flags  # [L]: the labels that get no correction, nor do the transitions among them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Problem:
     weights: Floats | None = None  # [tokens]: that of each token's sentence.
     label_sets: Flags | None = None  # [sets, L]: a token labelled L + s has one of the labels in set s.
     base: Base | None = None
-    # The same sentences in lower case, for a learner that `learns_uncased`. They share the transitions.
+    # The same in lower case, for a learner that `learns_uncased` or has a base. They share the transitions.
     uncased: "Problem | None" = None
 
     @property
@@ -78,6 +79,29 @@ class Problem:
     @property
     def first_transitions(self) -> Floats | None:
         return self.base.transitions if self.base else None
+
+    @property
+    def is_fixed(self) -> Flags:
+        return self.base.is_fixed if self.base else np.zeros(self.label_count, bool)
+
+    def joined(self, other: "Problem") -> "Problem":
+        """The sequences of both, the other's with features of their own. Both have a base, and no feature values."""
+        assert self.base is not None and other.base is not None
+        first, second = self.events, other.events
+        events = first._replace(
+            offsets=np.append(first.offsets, second.offsets[1:] + first.offsets[-1]),
+            features=np.append(first.features, second.features + self.feature_count),
+            labels=np.append(first.labels, second.labels),
+            sequences=np.append(first.sequences, second.sequences[1:] + first.sequences[-1]),
+        )
+        return Problem(
+            events,
+            self.feature_count + other.feature_count,
+            self.legal,
+            weights=None if self.weights is None else np.tile(self.weights, 2),
+            label_sets=self.label_sets,
+            base=self.base._replace(scores=np.vstack([self.base.scores, other.base.scores])),
+        )
 
     def guides(self, lattices: Sequence[Lattice]) -> Sequence[Guide | None]:
         """One for each thread's lattice."""

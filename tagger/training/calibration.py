@@ -1,7 +1,7 @@
 """Chooses the temperature at which a model's confidences match how often it is right."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 
 import numpy as np
@@ -19,15 +19,15 @@ _PRIOR = 4.0  # How hard the default pulls, so that a few sentences without an e
 _SURE = 1e-4  # No single wrong label in the data weighs more than a confidence this close to 1.
 
 
-def temperature_for(model: Model, learner: Learner, dev: Corpus | None) -> float:
+def temperature_for(model: Model, learner: Learner, dev: Corpus | None, unscored: Collection[str] = ()) -> float:
     for_spans, for_tags = learner.temperatures
     default = for_tags if model.label_set.scheme == TAGS else for_spans
-    return default if dev is None else fitted_temperature(model, dev, default)
+    return default if dev is None else fitted_temperature(model, dev, default, unscored)
 
 
-def fitted_temperature(model: Model, dev: Corpus, default: float) -> float:
+def fitted_temperature(model: Model, dev: Corpus, default: float, unscored: Collection[str] = ()) -> float:
     """The one of least log loss on whether each predicted span, or tag, is right."""
-    return best_temperature(judge(model, dev), default)
+    return best_temperature(judge(model, dev, unscored), default)
 
 
 def best_temperature(judged: Callable[[float], tuple[Floats, Flags]], default: float) -> float:
@@ -45,8 +45,11 @@ def best_temperature(judged: Callable[[float], tuple[Floats, Flags]], default: f
     return round(default * math.exp(step), 3)
 
 
-def judge(model: Model, data: Corpus) -> Callable[[float], tuple[Floats, Flags]]:
-    """Tags once. The result gives, at any temperature, each prediction's confidence and whether it is right."""
+def judge(model: Model, data: Corpus, unscored: Collection[str] = ()) -> Callable[[float], tuple[Floats, Flags]]:
+    """Tags once. The result gives, at any temperature, each prediction's confidence and whether it is right.
+
+    Spans of the `unscored` types are left out.
+    """
     assert data.labels is not None
     parts = model.parts(Batch.of(data, model.inputs))
     tokens = np.cumsum([part.words.size for part in parts])
@@ -54,6 +57,8 @@ def judge(model: Model, data: Corpus) -> Callable[[float], tuple[Floats, Flags]]
     scored = [(part, *model.weigher.scored(part)) for part in parts]
     outcomes = np.concatenate([np.empty(0, np.int32), *(each[1] for each in scored)])
     places, is_right = _verdicts(model, outcomes, data.labels, data.sentence_offsets)
+    is_scored = np.array([kind not in unscored for _, kind in model.label_set.parts])[outcomes[places]]
+    places, is_right = places[is_scored], is_right[is_scored]
 
     def at(temperature: float) -> tuple[Floats, Flags]:
         weigher = Weigher(model.decoder, temperature)

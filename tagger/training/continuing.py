@@ -1,14 +1,19 @@
 """Training that starts from a model. Its scores stay fixed, and a correction is learned and then added to it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array
+from tagger.arrays import Array, offsets_of
+from tagger.batch import Batch
+from tagger.corpora import Column, Corpus
 from tagger.engine.indexing import FeatureIndex
+from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.quirks import Quirks
 from tagger.engine.weights import Weights, joined_names
 from tagger.errors import TaggerError
+from tagger.evaluation import Scores
 from tagger.learners.problem import Base, in_half_precision
 from tagger.model import Model
 from tagger.strings import Strings
@@ -25,15 +30,51 @@ def check_start(start: Model, features: object, scheme: str | None) -> None:
         raise TaggerError("the start model brings its own features, resources and inner scheme. Leave those out.")
 
 
-def base_of(start: Weights, index: FeatureIndex, label_count: int) -> Base:
+def open_types(start: Model | None, corpus: Corpus) -> frozenset[str]:
+    """The span types that the start model knows and the data has no span of. Its `O` says nothing about them."""
+    if start is None or start.label_set.scheme == TAGS or corpus.labels is None:
+        return frozenset()
+    used = [corpus.labels.vocabulary[label] for label in np.unique(corpus.labels.ids).tolist()]
+    labelled = {label[2:] for label in used if label != "O"}
+    return frozenset(kind for role, kind in start.label_set.parts if role != "O" and kind not in labelled)
+
+
+def with_spans_of(start: Model, types: frozenset[str], corpus: Corpus) -> Corpus:
+    """The corpus with the start model's own spans of these types, where they cover only `O`.
+
+    Features that read earlier labels then see in training what they will see in tagging.
+    """
+    assert corpus.labels is not None
+    found = start.label(Batch.of(corpus, start.inputs), threads=1)
+    spans, taken = start.spans_in(found, corpus.sentence_offsets), offsets_of(~corpus.labels.where("O".__eq__))
+    is_free = taken[spans.starts] == taken[spans.ends]
+    edges = np.zeros(len(found) + 1, np.int8)
+    edges[spans.starts[is_free]] += 1
+    edges[spans.ends[is_free]] -= 1
+    is_filled = (np.cumsum(edges[:-1]) > 0) & found.where(lambda label: label[2:] in types)
+    both = Column.concatenate([corpus.labels, found])
+    return replace(corpus, labels=both.take(np.arange(len(found)) + is_filled * len(found)))
+
+
+def without_types(scores: Scores, types: frozenset[str]) -> Scores:
+    """The scores less the predictions of these types, which the gold data leaves open."""
+    counted = {label: counts for label, counts in scores.labels.items() if label not in types}
+    left_out = sum(counts.predicted for label, counts in scores.labels.items() if label in types)
+    return replace(scores, predicted=scores.predicted - left_out, labels=counted)
+
+
+def base_of(start: Weights, index: FeatureIndex, labels: LabelSet, kept: frozenset[str]) -> Base:
+    """The `kept` types stay as they are against each other and against `O`."""
     from scipy.sparse import csr_array
 
+    label_count = len(labels)
     events, rows = index.events, _places(index.names(np.arange(len(index))), start.names)
     tokens = csr_array((np.ones(len(events.features), np.float32), rows[events.features], events.offsets))
     tokens.resize(len(events.labels), len(start) + 1)
     scores = (tokens @ _matrix(start, len(start) + 1, label_count)).toarray()
     added = 0 if start.transitions is None else label_count - len(start.transitions)
-    return Base(scores, None if start.transitions is None else np.pad(start.transitions, (0, added)))
+    is_fixed = np.array([bool(kept) and (role == "O" or kind in kept) for role, kind in labels.parts])
+    return Base(scores, None if start.transitions is None else np.pad(start.transitions, (0, added)), is_fixed)
 
 
 def corrected(start: Weights, correction: Weights, label_count: int) -> Weights:

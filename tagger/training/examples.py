@@ -29,7 +29,7 @@ from tagger.learners.learner import Learner
 from tagger.learners.problem import Problem
 from tagger.model import CONTEXT_TOKENS, Model
 from tagger.training.choices import Options
-from tagger.training.continuing import base_of, check_start
+from tagger.training.continuing import base_of, check_start, open_types, with_spans_of
 from tagger.training.outcomes import gold_of
 from tagger.training.selection import CountTable, Selection, count_table
 
@@ -50,6 +50,7 @@ class Examples:
     label_sets: Flags | None = None  # As in `Problem`.
     weights: Floats | None = None  # Per sentence.
     start: Model | None = None
+    kept: frozenset[str] = frozenset()  # The start model's types that the data leaves open.
 
     @classmethod
     def of(
@@ -74,10 +75,14 @@ class Examples:
         if start is not None:
             check_start(start, further or features, scheme)
             _check_columns(corpus, start.features)
+            if kept := open_types(start, corpus):
+                log.info(f"Not labelled in this data, so kept as the start model has them: {', '.join(sorted(kept))}")
+                corpus = with_spans_of(start, kept, corpus)
+            assert corpus.labels is not None
             gold = gold_of(corpus, corpus.labels, start.label_set.scheme, start.label_set.outcomes)
             if new := [label for label in dict.fromkeys(gold.labels.public) if label not in start.labels]:
                 log.info(f"New to the start model: {', '.join(new[:12])}{', ...' * (len(new) > 12)}")
-            return cls(corpus, start.features, *gold, weights, start)
+            return cls(corpus, start.features, *gold, weights, start, kept)
         spec = corpus.task if features is None else features
         generators = feature_set([spec, *further] if further else spec, corpus, with_history)
         _check_columns(corpus, generators)
@@ -150,13 +155,13 @@ class Examples:
         gold = gold_of(corpus, corpus.labels, self.labels.scheme, self.start.label_set.outcomes if self.start else ())
         index.events = index.events._replace(labels=gold.outcomes)
         weights = None if self.weights is None else self.weights[sentences]
-        return Examples(corpus, self.features, *gold, weights, self.start), index
+        return Examples(corpus, self.features, *gold, weights, self.start, self.kept), index
 
     def problem(self, index: FeatureIndex, cutoff: int | None, selection: Selection | None = None) -> Problem:
         """Has the index keep the features seen `cutoff` times or more; of those, the selected ones that fit."""
         tokens = self._without_mere_context(index)
         weights = None if self.weights is None else self.weights.repeat(np.diff(self.corpus.sentence_offsets))[tokens]
-        base = base_of(self.start.weights, index, len(self.labels)) if self.start else None
+        base = base_of(self.start.weights, index, self.labels, self.kept) if self.start else None
         chosen = frequent(index.counts, cutoff)
         if selection:
             chosen = selection.best(chosen, *self._count_table(index, weights))

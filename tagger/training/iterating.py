@@ -12,6 +12,7 @@ from tagger.learners.learner import Learner
 from tagger.learners.problem import Iteration, Problem, Settings, Solution
 from tagger.threads import Result
 from tagger.trained import AnyTrained
+from tagger.training.continuing import without_types
 
 
 class Progress(NamedTuple):
@@ -36,15 +37,19 @@ def iterate(
     sizes: dict[str, int],
     started: float,
     may_score_in_thread: bool = False,
+    unscored: frozenset[str] = frozenset(),
 ) -> tuple[AnyTrained, dict[str, Any]]:
-    """The model, and the record of its training. That holds the data's `sizes`, and the time since `started`."""
+    """The model, and the record of its training. That holds the data's `sizes`, and the time since `started`.
+
+    Spans of the `unscored` types do not count against a model on `held_out`.
+    """
     best: tuple[Progress, AnyTrained] | None = None
     history, indexed = [], perf_counter()
     iterations, in_thread = learner.learn(problem, settings), may_score_in_thread and settings.threads > 1
 
     def score(solution: Solution) -> tuple[AnyTrained, Scores]:
         candidate = model_of(solution)
-        return candidate, candidate.evaluate(held_out, threads=settings.threads - in_thread)
+        return candidate, without_types(candidate.evaluate(held_out, threads=settings.threads - in_thread), unscored)
 
     steps: Iterator[tuple[Iteration, tuple[AnyTrained, Scores] | None]]
     if held_out is not None and in_thread:

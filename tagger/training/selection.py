@@ -48,10 +48,14 @@ def information_gain(table: CountTable, totals: Floats) -> Floats:
 
 
 def mutual_information(table: CountTable, totals: Floats) -> Floats:
-    """Pointwise: log P(label | feature) / P(label), for the label that makes it largest."""
-    lifts, is_seen = np.ones(table.shape[0]), np.diff(table.indptr) > 0
-    lifts[is_seen] = np.maximum.reduceat(_lifts(table, totals), table.indptr[:-1][is_seen])
-    return np.log(lifts)
+    """P(feature, label) log P(label | feature) / P(label), for the label that makes it largest.
+
+    The logarithm alone is highest for features seen once.
+    """
+    best, is_seen = np.zeros(table.shape[0]), np.diff(table.indptr) > 0
+    cells = table.data / totals.sum() * np.log(_lifts(table, totals))
+    best[is_seen] = np.maximum.reduceat(cells, table.indptr[:-1][is_seen])
+    return best
 
 
 def chi_square(table: CountTable, totals: Floats) -> Floats:

@@ -22,7 +22,7 @@ from tagger.text import Cutter
 from tagger.threads import map_in_threads
 from tagger.training.calibration import temperature_for
 from tagger.training.choices import Options
-from tagger.training.continuing import corrected
+from tagger.training.continuing import corrected, open_types
 from tagger.training.cutting import Choice, as_served, cutter_for, key_features, warn_of_unreachable
 from tagger.training.examples import Examples, token_learner
 from tagger.training.inputs import Columns, Data, as_corpus, as_dev, weighted
@@ -49,7 +49,7 @@ class TokenData:
         **resources_and_columns: Any,
     ) -> None:
         resources = Resources.popped(resources_and_columns)
-        self._features, self._scheme, self._start = features, inner_scheme, start
+        self._features, self._scheme, self.start = features, inner_scheme, start
         self._choices = start.cutter if start else None, tokenizer, sentences
         self._cut(*weighted(as_corpus(data, task, resources_and_columns), weights))
         warn_of_unreachable(self.given, self.corpus)
@@ -69,12 +69,12 @@ class TokenData:
 
     def examples(self, options: Options) -> Examples:
         """A named feature set gains outcome history if the learner has no transitions."""
-        with_history = not token_learner(options, False, self._start).learns_chains
+        with_history = not token_learner(options, False, self.start).learns_chains
         if with_history not in self._examples:
-            is_default = self._features is None and self._start is None
+            is_default = self._features is None and self.start is None
             further = [*self._further, *(key_features(self.cutter) if is_default else ())]
             self._examples[with_history] = Examples.of(
-                self.corpus, self._features, self._scheme, with_history, self._weights, self._start, further
+                self.corpus, self._features, self._scheme, with_history, self._weights, self.start, further
             )
         return self._examples[with_history]
 
@@ -105,7 +105,7 @@ def fit(
     started, learner, settings = perf_counter(), examples.learner(options), options.settings
     corpus, start = examples.corpus, examples.start
     is_chain = learner.learns_chains and not examples.has_history
-    may_learn_uncased = learner.learns_uncased and not options.selection
+    may_learn_uncased = start is not None or (learner.learns_uncased and not options.selection)
     tolerance = tolerance_for(examples, may_learn_uncased) if is_chain and tolerant else Tolerance()
     is_built_in = not users_generators(examples.features)  # A user's own may hold what only this thread can use.
 
@@ -129,8 +129,13 @@ def fit(
     if not is_chain:
         problem = problem.token_by_token()
     sizes = {"sentences": len(corpus), "tokens": len(corpus.words)}
-    model, record = iterate(learner, problem, settings, model_of, held_out, callback, sizes, started, is_built_in)
-    temperature = temperature_for(model, learner, None if held_out is None else as_served(held_out, cutter)[0])
+    unscored = frozenset() if held_out is None else examples.kept & open_types(start, held_out)
+    model, record = iterate(
+        learner, problem, settings, model_of, held_out, callback, sizes, started, is_built_in, unscored
+    )
+    temperature = temperature_for(
+        model, learner, None if held_out is None else as_served(held_out, cutter)[0], unscored
+    )
     return replace(model, record=record, probe=examples.probe(), temperature=temperature)
 
 

@@ -10,11 +10,13 @@ from tagger.corpora import Corpus
 from tagger.corpora.documents import Documents
 from tagger.engine.indexing import FeatureIndex
 from tagger.errors import TaggerError
+from tagger.evaluation import Scores
 from tagger.families import DOCUMENTS, TOKENS, refuse_unused
 from tagger.learners.learner import Grid
 from tagger.model import Model
 from tagger.trained import fetched
 from tagger.training.choices import Options
+from tagger.training.continuing import without_types
 from tagger.training.examples import Examples
 from tagger.training.inputs import Columns, Start, as_dev, as_model, fully_labelled
 from tagger.training.results import CrossValidation, Trial, Tuning
@@ -111,8 +113,23 @@ class _TokenStudy(Study):
         return as_dev(dev, columns, self.corpus.task, inputs)
 
     def folds(self, count: int) -> list[tuple[Array, Corpus]]:
+        self._refuse_seen_data()
         folds = document_folds(self.corpus, count)
         return [(folds != fold, fully_labelled(self.corpus.select_documents(folds == fold))) for fold in range(count)]
+
+    def _refuse_seen_data(self) -> None:
+        """A model keeps none of its data, so only the sizes can show that it is the same."""
+        start, corpus = self._data.start, self._data.corpus
+        if start is None or corpus.labels is None or not set(corpus.labels.vocabulary) <= set(start.labels):
+            return
+        if (start.record.get("sentences"), start.record.get("tokens")) == (len(corpus), len(corpus.words)):
+            raise TaggerError(
+                "the start model was trained on data of just this size, so it seems to have seen every fold, "
+                "and the scores would be too high. Leave out --start, or give data that is new to it."
+            )
+
+    def _fold_score(self, options: Options, fold: tuple[Array, Any]) -> Scores:
+        return without_types(super()._fold_score(options, fold), self.examples(options).kept)
 
     def model(self, options: Options, dev: Corpus | None, documents: Array | None = None) -> Model:
         if self._is_raw:

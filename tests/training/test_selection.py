@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from scipy.special import xlogy
 from sklearn.feature_selection import chi2, mutual_info_classif
 
 import tagger
@@ -40,7 +41,8 @@ def test_measures_agree_with_scikit_learn_and_their_definitions(seed):
     assert selection.count(*table) == pytest.approx(has.sum(axis=0))
     assert selection.chi_square(*table) == pytest.approx(chi2(has, labels)[0])
     assert selection.information_gain(*table) == pytest.approx(mutual_info_classif(has, labels, discrete_features=True))
-    assert selection.mutual_information(*table) == pytest.approx(np.log(np.max(lifts, axis=0)))
+    joint = [has[labels == label].sum(axis=0) / len(labels) for label in set(labels)]
+    assert selection.mutual_information(*table) == pytest.approx(xlogy(joint, lifts).max(axis=0))
 
 
 @pytest.mark.parametrize("measure", MEASURES.values())
@@ -61,13 +63,13 @@ def test_a_million_features_and_a_thousand_labels_stay_sparse():
     features, labels = np.arange(10**6), np.arange(10**5) % 1000
     features[::10][labels == 7] = 5
     table = count_table(np.arange(0, 10**6 + 1, 10), features, labels, np.ones(10**5), 10**6)
-    for method in ("count", "information-gain", "chi-square"):
+    for method in MEASURES:
         assert Selection(method, 1).best(np.arange(10**6), *table).tolist() == [5]
 
 
 @pytest.mark.parametrize(
     ("method", "word"),
-    [("count", "the"), ("information-gain", "dog"), ("mutual-information", "up"), ("chi-square", "dog")],
+    [("count", "the"), ("information-gain", "dog"), ("mutual-information", "dog"), ("chi-square", "dog")],
 )
 def test_each_method_keeps_its_own_best(method, word):
     pairs = [(["the", "dog", "the"], ["A", "N", "V"])] * 5 + [(["the", "x", "y"], ["A", "A", "V"])] * 5
