@@ -1,7 +1,7 @@
 """From spaCy's Docs to one batch, and from its labels back onto the Docs, by whole arrays of token attributes."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -21,7 +21,33 @@ INPUT_ATTRIBUTES = {"pos": ("TAG", "POS"), "lemma": ("LEMMA",)}  # The first tha
 
 
 def annotate(docs: Sequence[Doc], model: Model, spans_key: str) -> None:
-    tokens = _Tokens(docs)
+    """A model of entities cuts a raw text as it was trained to. Tokens that were given, each with a space, stay."""
+    may_cut = model.task == "ner" and not model.inputs
+    is_raw = [may_cut and not doc.to_array("SPACY").all() for doc in docs]
+    if raw := list(compress(docs, is_raw)):
+        tokens = _Tokens(raw)
+        _set_entities(tokens, _spans_in_text(tokens, model))
+    if given := [doc for doc, is_cut in zip(docs, is_raw, strict=True) if not is_cut]:
+        _annotate_tokens(_Tokens(given), model, spans_key)
+
+
+def _spans_in_text(tokens: "_Tokens", model: Model) -> Spans:
+    """Each span takes all the tokens that it touches. Of two that share a token, the first stays."""
+    cut, offsets, bases = model.cutter.cut_many([doc.text for doc in tokens.docs], threads=1)
+    sizes, words = np.diff(tokens.offsets), cut.words
+    places = tokens.get("IDX").astype(np.int64) + bases.repeat(sizes)
+    has_own = np.array([doc.has_annotation("SENT_START") for doc in tokens.docs])
+    own = np.searchsorted(words.starts, places[(tokens.get("SENT_START") == 1) & has_own.repeat(sizes)])
+    ruled = cut.sentence_offsets[:-1]
+    sentences = np.unique(np.concatenate([offsets, own, ruled[~has_own.repeat(np.diff(offsets))[ruled]]]))
+    batch = Batch(words, sentences, np.unique(np.searchsorted(sentences, offsets)), {})
+    found = model.spans_in(model.label(batch), sentences)
+    starts = np.searchsorted(places, words.starts[found.starts], "right") - 1
+    ends = np.searchsorted(places, words.ends[found.ends - 1])
+    return Spans(starts, ends, found.type_ids, found.types).take(starts >= np.append(0, ends)[:-1])
+
+
+def _annotate_tokens(tokens: "_Tokens", model: Model, spans_key: str) -> None:
     batch = tokens.batch(model)
     labels = model.label(batch)
     if model.task not in SPAN_TASKS:

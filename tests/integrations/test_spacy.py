@@ -114,3 +114,16 @@ def test_a_saved_pipeline_needs_no_model_file(ner_file, tmp_path):
 def test_spacy_finds_the_component_and_loads_no_numba_for_it():
     script = "import spacy, sys; spacy.blank('xx').add_pipe('seqtagger'); assert 'numba' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_entities_are_found_in_the_tokens_that_the_model_cuts(tmp_path):
+    pairs = [(["We", "met", "Ana-Li", "today"], ["O", "O", "B-PER", "O"]), (["Ana", "-", "Li"], ["O"] * 3)] * 5
+    model = tagger.train(pairs)
+    model.save(tmp_path / "model")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("seqtagger", config={"model": str(tmp_path / "model")})
+    texts = ["We met Ana-Li today", "", "\n", "Ana - Li", "  We met\nAna-Li"]
+    found = [[(each.start_char, each.end_char) for each in doc.ents] for doc in nlp.pipe(texts)]
+    assert found == [[(each.start, each.end) for each in model.annotate(text).entities] for text in texts]
+    assert found[0] == [(7, 13)]
+    assert not nlp("\n").ents

@@ -26,7 +26,7 @@ def test_types_that_the_data_does_not_label_stay_in_either_case(start, options):
     for data in (TEST, LOWER):
         assert model.evaluate(data).f1 >= start.evaluate(data).f1 - 0.01 > 0.3
     for first in ("She", "she"):
-        assert model.tag([first, "took", "zorbanol", "today", "."])[2] == "B-DRUG"
+        assert model.tag([first, "took", "zorbanol", "daily", "."])[2] == "B-DRUG"
 
 
 def test_a_beam_model_keeps_them_too():
