@@ -54,6 +54,11 @@ PREFIX = 1 << 7
 INVERTED = 1 << 8
 EMOTICON = 1 << 9
 NEEDS_CAPITAL = 1 << 10  # Is an abbreviation only as "Mass.", not as "mass.".
+CLOCK = 1 << 11
+FRONTED = 1 << 12
+WHOLE_WORD = 1 << 13
+NUMBERED = 1 << 14
+ORDINAL = 1 << 15
 
 DOT, HYPHEN, APOSTROPHE, SLASH, COLON, AT, AMPERSAND, ELLIPSIS, DEGREE = map(ord, ".-'/:@&…°")
 LF, CR, BLANK, TAB, BOM, JOINER = map(ord, "\n\r \t\ufeff\u200d")
@@ -101,6 +106,10 @@ def abbreviation_role(chars: Chars, traits: Traits, lexicon: Lexicon, start: int
     after = at(chars, traits, dot + 1)
     if roles & BEFORE_NUMBER and (after | at(chars, traits, dot + 2)) & DIGIT:
         return TITLE
+    if roles & ORDINAL:
+        following = roles_of(chars, traits, lexicon, dot + 2, word_end(chars, traits, dot + 2))
+        char = at(chars, traits, dot + 2)
+        return TITLE if after & SPACE and char & LETTER and not (char & UPPER and following & STARTER) else 0
     last = dot - 1
     while last > start and at(chars, traits, last) & MARK:
         last -= 1

@@ -24,12 +24,14 @@ class Conventions:
     split_abbreviations: bool = False  # Mr|.
     split_mentions: bool = False  # @|ana, #|launch
     abbreviations: tuple[str, ...] = ()  # Further ones, without their last dot.
+    ordinals: bool = False  # am|3.|Oktober, in one sentence. Saved tokenizers hold these fields in order.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "abbreviations", tuple(self.abbreviations))  # JSON gives a list.
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"abbreviations": list(self.abbreviations)}
+        fields = asdict(self) | {"abbreviations": list(self.abbreviations)}
+        return {name: value for name, value in fields.items() if name != "ordinals" or value}  # As format 1 has them.
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Conventions":
@@ -54,6 +56,7 @@ class Conventions:
         abbreviated = sum(count for word, count in dotted.items() if word[-1] == "." and word[:-1].isalpha())
         known = ("mr", "mrs", "dr", "prof", "etc", "inc", "vs")
         mentions = sum(count for word, count in seen.punctuated.items() if word[0] in "@#" and word[1:2].isalpha())
+        days = [str(day) for day in range(10, 32)]  # Smaller numbers with a dot are the items of lists too.
 
         # A lone hyphen is also a dash, so it must far outnumber compounds.
         split_hyphens = _splits(seen.count("-") // 15, compounds, cls.split_hyphens)
@@ -68,6 +71,7 @@ class Conventions:
             split_abbreviations=_splits(seen.count(*known) // 2, abbreviated, False),
             split_mentions=_splits(seen.count("@", "#") // 20, mentions, False),  # Both have other uses.
             abbreviations=_new_abbreviations(seen.exact),
+            ordinals=seen.count(*(f"{day}." for day in days)) >= max(_ENOUGH, seen.count(*days) // 4),
         )
 
 

@@ -28,8 +28,19 @@ def test_abbreviations_are_words_that_usually_have_a_dot():
     assert conventions_of(["Bhd.", "Bhd.", "end.", "end.", "end", "end", "once."]).abbreviations == ("Bhd",)
 
 
+def test_ordinals_are_days_that_often_have_a_dot():
+    assert conventions_of(["12.", "19.", "30.", "12", "25"]).ordinals
+    assert not conventions_of(["1.", "2.", "3."] * 9).ordinals
+    assert not conventions_of(["10.", "11.", "12.", *["20"] * 40]).ordinals
+
+
+def test_files_without_ordinals_do_not_name_them():
+    assert "ordinals" not in Conventions().to_json()
+    assert Conventions.from_json(Conventions().to_json()) == Conventions()
+
+
 def test_json_round_trip():
-    conventions = Conventions(split_hyphens=True, abbreviations=("Bhd",))
+    conventions = Conventions(split_hyphens=True, abbreviations=("Bhd",), ordinals=True)
     assert Conventions.from_json(json.loads(json.dumps(conventions.to_json()))) == conventions
 
 

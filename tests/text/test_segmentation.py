@@ -78,6 +78,47 @@ def test_cuts(text, expected):
 
 
 @pytest.mark.parametrize(
+    "marked",
+    [
+        "She lives in Apt. 4 now.|See tab. 7 for the rent.",
+        "Цены выросли (табл. 2.1) за год.",
+        "Harbour Sav. & Loan shut.|Try N°. 12 instead.",
+        "We went home.|20 guests stayed.|They flew to the USA.|3 came back.",
+        "He sailed to Oslo.|1911 Ana follows him to Bonn.|8 - Ships lost",
+        'We met in Oslo.|"It was cold" he said.',
+        'He said "Come to Oslo."|Nobody came.',
+        "1. Mix it |2. Bake it |3. Eat it",
+        "9) Mix it. |Stir well |10) Bake it",
+        "1.) Mix it.|2.) Bake it.",
+        "a. Mix it |b. Bake it",
+        "• Flour |• Salt",
+        "- 1. Flour |- 2. Salt",
+        "Do this: |1. Mix it |2. Bake it",
+        "Buy these: 1. salt, 2. flour, 3. eggs.",
+        "Final score: 1.|Nobody cheered.",
+        "1. Turn the dial to 2.|Then wait.",
+        "1. Skip step 2.|Then wait.",
+        "1) Make soup (serves 2) for lunch.",
+        "1. Mix it\n|Ana ate 2.|Bo ate none.",
+        "A. Lee met B. Okoye.",
+        "It was . . . odd, and so . . . I left.",
+        "It was late . . . |The ferry had gone.",
+        "It was late . . . . |Ana had gone.",
+        "The ferry had gone. |. . . Nobody waited.",
+        "She thanked [...] Ana and left.",
+        "At 5 a.m. Mr. Lee left.|By 6 a.m. I was up.",
+        "The ferry sailed at 5 a.m.|Mr. Lee missed it.",
+        "It opens at 9 a.m. Monday and shuts at 6 p.m. MT.",
+    ],
+)
+def test_sentences_end_at_the_bars(marked):
+    expected = [sentence.strip() for sentence in marked.split("|")]
+    text = marked.replace('.|"It', '."It').replace('"|', '"').replace(".|", ". ").replace("|", "")
+    words, offsets, _, _ = segment(text)
+    assert [text[words.starts[start] : words.ends[end - 1]] for start, end in pairwise(offsets)] == expected
+
+
+@pytest.mark.parametrize(
     ("convention", "text", "expected"),
     [
         ({"split_hyphens": True}, "well-known e-mail 3-4 2024-01-02", "well - known e-mail 3 - 4 2024-01-02"),
@@ -91,6 +132,9 @@ def test_cuts(text, expected):
         ({"split_abbreviations": True}, "Mr. Lee left. He ran", "Mr . Lee left . | He ran"),
         ({"split_mentions": True}, "@ana #go", "@ ana # go"),
         ({"abbreviations": ["Přír"]}, "Přír. Lee left", "Přír. Lee left"),
+        ({"ordinals": True}, "Der 1. FC Köln spielt am 3. Oktober.", "Der 1. FC Köln spielt am 3. Oktober ."),
+        ({"ordinals": True}, "Er ist 30. Sie kam 1990. Ana ist 9.", "Er ist 30 . | Sie kam 1990 . | Ana ist 9 ."),
+        ({"ordinals": False}, "Ana is 3. Bo is 4.", "Ana is 3 . | Bo is 4 ."),
     ],
 )
 def test_conventions_move_the_cuts(convention, text, expected):
@@ -140,6 +184,7 @@ def test_tokenised_text_is_split_at_spaces_and_tabs_only():
 
 
 PIECES = [*"aZé1 .!?,:;'\"()[]-/@#&\n\r\t。中😀🇫\u200d\u0301\ufeff\ud800\0", "n't", "l'", "Mr", "://", "-t-", "The"]
+PIECES += ["1. ", "2. ", "• ", ". . ", "a.m."]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=40).map("".join)
 CONVENTIONS = st.builds(Conventions, **{name: st.booleans() for name in vars(Conventions()) if "split" in name})
 
@@ -161,7 +206,9 @@ def test_a_paragraph_is_cut_alike_alone_and_among_others(texts):
     assert documents_of(segment("\n\n".join(texts))) == alone
 
 
-@pytest.mark.parametrize("unit", [*".a@-'(\u0301\n", "a.", "a-", "a+", "a@", "1-1.", "a ", ". ", "a:/,", "😀\u200d"])
+@pytest.mark.parametrize(
+    "unit", [*".a@-'(\u0301\n", "a.", "a-", "a+", "a@", "1-1.", "a ", ". ", "a:/,", "😀\u200d", ": 1) ", '."a']
+)
 def test_long_runs(unit):
     text = "1" * 200_000 + unit * 200_000
     batch = segment(text, Conventions(split_hyphens=True))
