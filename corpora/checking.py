@@ -57,8 +57,9 @@ def refuse_whole_texts(corpus: Corpus) -> None:
     are_sequences = len(corpus) >= FEWEST_SEQUENCES and 2 <= len(corpus.words) / len(corpus) <= LONGEST_MEAN_SEQUENCE
     if corpus.task in SPAN_TASKS or are_sequences:
         return
-    columns = [column for column in (corpus.words, corpus.labels) if column]
-    if any(column.mostly(lambda cell: cell.count(" ") > 2) for column in columns):
+    spaces = 1 if len(corpus) == 1 else 3  # With no sentence breaks either, short texts are no tokens.
+    has_texts = corpus.words.mostly(lambda cell: cell.count(" ") >= spaces)
+    if has_texts or (corpus.labels and corpus.labels.mostly(lambda cell: cell.count(" ") > 2)):
         remedy = "Train with --task categorize, or if they are tokens say --task pos."
         faults.report([f"{corpus.place(0)}: a column holds whole texts. {remedy}"], str)
 

@@ -47,6 +47,7 @@ class Corpus:
     texts: Texts | None = None  # The raw texts, if the tokens were cut from any.
     is_draft: bool = False  # Whether the labels are a model's, for an annotator to correct.
     fields: Fields | None = None  # What else the records held, such as ids.
+    layout: str | None = None  # The `columns` that the file was read with, which a model remembers.
 
     @classmethod
     def of(cls, samples: Iterable[Any], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
@@ -106,6 +107,7 @@ class Corpus:
             else None,
             _texts_of(parts),
             fields=Fields.concatenate([part.fields for part in parts], [len(part.words) for part in parts]),
+            layout=first.layout,
         )
 
     def __add__(self, other: "Corpus") -> "Corpus":

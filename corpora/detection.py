@@ -10,10 +10,11 @@ from tagger.corpora.column import Column
 from tagger.corpora.formats.conll import is_header
 from tagger.corpora.layout import KNOWN_TAGS, WORD_NAMES
 from tagger.corpora.record_fields import TEXT_NAMES, Wanted, has_several_words, holds_texts, is_id
-from tagger.corpora.records import shows
+from tagger.corpora.records import records, shows
 from tagger.corpora.registry import formats
 from tagger.corpora.source import Source
 from tagger.corpora.tasks import holds_spans
+from tagger.errors import TaggerError
 
 TEXT, TREES = "text", "trees"
 _TABLES = {"csv": headings.DELIMITERS, "tsv": "\t"}
@@ -25,6 +26,8 @@ _HEADER = re.compile(rb'("?[\w.-]*"?[,;\t|])+"?[\w.-]*"?\n')  # No prose looks s
 _LABEL_AND_COMMA = re.compile(rb"[^\s,;]+[,;]")
 _SEQUENCES = re.compile(rb'(?:(?:[^"\n]*+\n){2,100}?[ \t,;]*+\n(?=\S)){2}')  # Gaps in quotes do not count.
 _BREAK_AFTER_ROWS = re.compile(rb"^[ \t]*+\S.*+\n[ \t]*+\S.*+\n[ \t]*+\n", re.MULTILINE)
+_XML = re.compile(rb"\s*(?:<\?xml|<!(?i:doctype)|<[A-Za-z][\w:.-]*+(?: [^<>\t]*+)?>(?![ \t]+\S+\n)(?s:.*?)</\w)")
+_JSON = re.compile(rb'\s*(?:\[\s*\[\s*(?:"[^"\n]*"\s*[,\]]|[\[{]|\d+\s*,)|\[\s*(?:"[^"\n]*"|\d+)\s*[,\]])')
 
 
 class Detected(NamedTuple):
@@ -64,6 +67,25 @@ def detect(
         return Detected(table, holds_texts=True)
     is_text = found == "conll" and not (named or source.suffix in format.suffixes or _has_columns(source))
     return Detected(TEXT if is_text or expected == "documents" else found)
+
+
+def refuse_unknown_shape(source: Source, found: str) -> None:
+    """JSON or XML that no reader knows would else pass for columns or tokens."""
+    is_plain = found in ("conll", "word_tag", *_TABLES)
+    if is_plain and _XML.match(source.head):
+        raise TaggerError(
+            f"{source.name}: the file holds XML or HTML, which is not read. Export the data as one of "
+            f"{', '.join(formats())}; or, if the tags are tokens, say --format {found}."
+        )
+    lacks_tokens = found == "jsonl" and shows(source) and not re.search(rb'"(tokens|words)"\s*:', source.head)
+    if (is_plain and _JSON.match(source.head)) or (lacks_tokens and b'":' in source.head):
+        if lacks_tokens:
+            next(records(source), None)  # JSON that is broken has a message of its own.
+        start = " ".join(source.head[:400].decode(errors="ignore").split())
+        raise TaggerError(
+            f"{source.name}: JSON of an unknown shape, which opens with {start:.80}. Give an annotation tool's export, "
+            'or records such as {"tokens": ["Ana"], "labels": ["B-PER"]} or {"text": "Ana", "label": [[0, 3, "PER"]]}.'
+        )
 
 
 def _has_text_header(source: Source) -> bool:

@@ -1,5 +1,7 @@
 """A block of text cut into lines and fields with NumPy, with no Python object per field."""
 
+import re
+
 import numpy as np
 
 from tagger.arrays import Array, Flags, Ids, Offsets, offsets_of
@@ -7,6 +9,7 @@ from tagger.corpora.column import Column, ranges, renumber
 from tagger.corpora.source import Block
 
 TAB, NEWLINE, SPACE = b"\t\n "
+SPACE_FIELD = re.compile(rb"(?<![^\t\n]) +\t")
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 KEY_BYTES = 8
 KEY_MASKS = np.array([(1 << 8 * size) - 1 for size in range(KEY_BYTES + 1)], np.uint64)
@@ -45,8 +48,26 @@ class Grid:
         return self.bytes
 
     def line(self, number: int) -> str:
-        start = self.line_ends[number - 1] + 1 if number else 0
-        return self.block.data[start : self.line_ends[number]].strip().decode()
+        return self.block.data[self._line_start(number) : self.line_ends[number]].strip().decode()
+
+    def _line_start(self, number: int) -> int:
+        return int(self.line_ends[number - 1]) + 1 if number else 0
+
+    def keep_space_fields(self, lines: Array) -> None:
+        """In each of these lines, a space that stands alone before a tab becomes a field."""
+        bounds = {number: (self._line_start(number), self.line_ends[number]) for number in lines.tolist()}
+        found = {at: space.start() for at in bounds if (space := SPACE_FIELD.search(self.block.data, *bounds[at]))}
+        if found:
+            starts = np.array(list(found.values()))
+            slots = np.searchsorted(self.starts, starts)
+            self.starts, self.ends = np.insert(self.starts, slots, starts), np.insert(self.ends, slots, starts + 1)
+            self.widths[list(found)] += 1
+            self.firsts = offsets_of(self.widths)[:-1]
+
+    def join_last_fields(self, lines: Array, width: int) -> None:
+        """In each of these lines, field number `width` runs to the line's end."""
+        self.ends[self.firsts[lines] + width - 1] = self.ends[self.firsts[lines] + self.widths[lines] - 1]
+        self.widths[lines] = width
 
     def lines_opening(self, *prefixes: bytes) -> list[Flags]:
         """For each prefix of up to 8 bytes, which lines open with it."""

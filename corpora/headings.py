@@ -7,7 +7,7 @@ from statistics import mode
 from typing import NamedTuple, TypeAlias
 
 from tagger.corpora.cells import Cells, Quoting, text_in
-from tagger.corpora.layout import HEADINGS, LABEL_NAMES, WORD_NAMES
+from tagger.corpora.layout import HEADINGS, LABEL_NAMES, WORD_NAMES, is_unfamiliar_header
 from tagger.corpora.record_fields import name_of as name_of
 from tagger.corpora.source import Block, Source
 
@@ -74,6 +74,8 @@ def _head_by(cells: Cells, delimiter: str, is_header: HeaderTest) -> Head:
         if top and len(rows[top[0]]) == 1 and name_of(rows[top[0]][0]) in WORD_NAMES and header is None:
             header = top[0]
         first_row = next((number for number in top if not is_title(rows[number])), 0)
+        if header is None and is_unfamiliar_header([row for number, row in rows.items() if number >= first_row]):
+            header = first_row if len(rows.get(first_row, ())) > 1 else None
     titles, first_row = ([], first_row) if header is None else (rows[header], header + 1)
     below = [row for number, row in rows.items() if number >= first_row]
     return Head(delimiter, below, titles, first_row, len(below) < len(spelled) - first_row)
@@ -109,7 +111,8 @@ def sentence_column(head: Head) -> int | None:
     """The one named so, or else an unnamed first column of numbered ids that repeat or are left out."""
     if (at := named(head.names, SENTENCE_ID)) is not None:
         return at
-    if head.width < 3 - bool(head.names) or head.names[:1] not in ([], [""], ["id"]):
+    is_unnamed = head.names[:1] in ([], [""], ["id"]) or word_column(head.names) is None
+    if head.width < 3 - (word_column(head.names) is not None) or not is_unnamed:
         return None
     ids = [row[0] for row in head.rows]
     runs_on = sum(this in ("", before) for before, this in pairwise(ids))

@@ -1,6 +1,7 @@
 """Checks the labels that a user gave, and brings span labels to IOB2. Some may be unknown."""
 
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from tagger.arrays import Array, Flags, Offsets
 from tagger.corpora import faults, schemes
 from tagger.corpora.column import Column, ranges
 from tagger.corpora.spellings import check_spellings, likely_typos
-from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, UNKNOWN_SPAN, check_task, holds_bare_types, infer_task
+from tagger.corpora.tasks import NO_LABEL, SPAN_TASKS, UNKNOWN, UNKNOWN_SPAN, check_task, holds_bare_types, infer_task
 from tagger.errors import TaggerError, log
 
 
@@ -20,6 +21,19 @@ def with_unknowns(labels: Column, task: str | None, mark: str | None) -> Column:
             return labels
         mark = UNKNOWN_SPAN
     return labels.map(lambda label: UNKNOWN if label == mark else label)
+
+
+def names_and_renames(label_names: str | Sequence[str] | None) -> tuple[list[str] | None, dict[str, str]]:
+    """The names of numbered labels in order, and what each item such as OTHER=O renames. One kind is given."""
+    items = [item.strip() for item in (label_names.split(",") if isinstance(label_names, str) else label_names or [])]
+    pairs = [item.rpartition("=") for item in items]
+    if all(map(all, pairs)):
+        return None, {old.strip(): new.strip() for old, _, new in pairs}
+    return items, {}
+
+
+def renamed(labels: Column, renames: Mapping[str, str]) -> Column:
+    return labels.map(lambda label: renames.get(label, label))
 
 
 def settle_labels(
@@ -41,8 +55,19 @@ def settle_labels(
     task = task or infer_task(known)
     if task not in SPAN_TASKS:
         return labels, task, None
+    if NO_LABEL in known.vocabulary:
+        labels, known = (renamed(each, {NO_LABEL: "O"}) for each in (labels, known))
     if holds_bare_types(known):
         labels, prefer = labels.map(lambda label: label if label in ("O", UNKNOWN) else f"I-{label}"), "IO"
+    faults.report(
+        np.flatnonzero(labels.where(lambda label: label != UNKNOWN and not schemes.SPAN_LABEL.fullmatch(label))),
+        lambda at: (
+            f"{place(at)}: {labels[at]!r} is not a span label such as O, B-PER or I-PER. Correct it, or rename it "
+            f"as in --label-names {shlex.quote(f'{labels[at]}=O')}. If these are plain tags, use --task pos."
+        ),
+    )
+    if faults.is_collecting():
+        labels = labels.map(lambda label: label if label == UNKNOWN or schemes.SPAN_LABEL.fullmatch(label) else "O")
     to_iob2 = _ToIob2(sentence_offsets, place, strict, prefer)
     labels, scheme = to_iob2.partial(labels) if is_partial else to_iob2.whole(labels)
     return labels, task, scheme

@@ -3,18 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from tagger.collector import collector_paused
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.detection import TREES, detect
+from tagger.corpora.detection import TREES, detect, refuse_unknown_shape
 from tagger.corpora.inputs import Input, inputs_of, mention_unclaimed
-from tagger.corpora.labelling import with_unknowns
+from tagger.corpora.labelling import names_and_renames, renamed, with_unknowns
 from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
 from tagger.corpora.registry import Format, Options, format_named
 from tagger.corpora.source import Location, Source
 from tagger.corpora.spellings import check_spellings
+from tagger.corpora.tables import HOLDS_JSON, JSON_CELL
 from tagger.corpora.tasks import SPAN_TASKS, check_task
 from tagger.errors import TaggerError, log
+
+if TYPE_CHECKING:
+    from tagger.model import Model
 
 LONG_SENTENCE = 200
 SEVERAL_LABELS = re.compile(r"""\[['"].*['"]\]|\[\d+(,? +\d+)+\]|(O|[BI]-\S+)( (O|[BI]-\S+))+""")
@@ -35,14 +40,32 @@ def read(
     scheme: str | None = None,
     partial: bool = False,
     unknown_label: str | None = None,
+    gold_for: "Model | None" = None,
+    predicted: bool = False,
 ) -> Corpus:
     """Read one file or several, each a path, a folder, "-" or a binary stream.
 
     An ill-formed span is repaired by conlleval's rule, or dropped if `strict`. Strict reading takes a span that opens
     with I- for ill-formed unless `scheme` is "IO" or "IOB1", so give a prediction the scheme of its gold corpus.
     For training, `partial` takes ? among span labels for an unknown label; `unknown_label` names one for any task.
+    `label_names` names numbered labels in order, or renames labels, as in "OTHER=O". With `gold_for`, the labels are
+    those to score that model on. With `predicted`, they are the last of several such columns, as `tag` writes them.
     """
-    options = Options(columns, label, task, overlaps, label_names, unknown_label, text)
+    label_names, renames = names_and_renames(label_names)
+    task = task or (gold_for.task if gold_for else None)
+    role = "predicted" if predicted else "gold" if gold_for else None
+    options = Options(
+        columns,
+        label,
+        task,
+        overlaps,
+        label_names,
+        unknown_label,
+        text,
+        role=role,
+        model_columns=gold_for.record.get("columns") if gold_for else None,
+        renames=renames,
+    )
     parts = []
     for each in inputs_of(source, format):
         with collector_paused():
@@ -52,6 +75,12 @@ def read(
                 f"{corpus.place(0)}: each row holds the labels of a whole sentence. Give a token a row, or JSON "
                 """lines with lists of tokens and labels, as pandas writes with to_json(orient="records")."""
             )
+        if corpus.labels is not None and (at := corpus.labels.first(JSON_CELL.fullmatch)) is not None:
+            raise TaggerError(f"{corpus.place(at)}: {HOLDS_JSON}")
+        if corpus.labels is not None and renames:
+            corpus = replace(corpus, labels=renamed(corpus.labels, renames))
+        if columns is not None:
+            corpus = replace(corpus, layout=columns if isinstance(columns, str) else ",".join(columns))
         if corpus.labels is not None and (partial or unknown_label is not None):
             corpus = replace(corpus, labels=with_unknowns(corpus.labels, task or corpus.task, unknown_label))
         corpus = corpus.settled(task or corpus.task, strict=strict, scheme=scheme)
@@ -89,7 +118,11 @@ def read_as_written(
 
 
 def choose_format(source: Source, name: str | None, options: Options) -> Format:
-    if (name := name or detect(source).format) == TREES:
+    if not name:
+        name = detect(source).format
+        if not options.text:
+            refuse_unknown_shape(source, name)
+    if name == TREES:
         raise TaggerError(
             f"{source.name}: the file holds bracketed trees, not columns. "
             "Train a parser on it with --task parse or, in Python, read it with read_trees."

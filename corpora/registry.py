@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
@@ -38,6 +38,9 @@ class Options:
     unknown_label: str | None = None
     text: str | None = None  # The field that holds a record's text.
     context_tokens: int = WHOLE_DOCUMENTS  # A stream may cut a document where a model with this much context does.
+    role: str | None = None  # "gold" or "predicted", for a file that may hold both kinds of label.
+    model_columns: str | None = None  # The `columns` of the training data, when the file is for scoring a model.
+    renames: Mapping[str, str] = field(default_factory=dict)  # Of labels.
 
     def __post_init__(self) -> None:
         if self.overlaps not in (None, "longest", "first"):

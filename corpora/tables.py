@@ -1,5 +1,6 @@
 """Tables from spreadsheets: a token a row. A new id or, without ids, a blank row starts a sentence."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from tagger.arrays import Array
 from tagger.corpora import faults, headings
-from tagger.corpora.cells import Cells, cell_for
+from tagger.corpora.cells import Cells, cell_for, text_in
 from tagger.corpora.column import Column, ranges
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.layout import Layout, word_position
@@ -16,7 +17,13 @@ from tagger.corpora.registry import Options
 from tagger.corpora.rows import DOCSTART, Rows, joined_blocks
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tasks import infer_task
-from tagger.errors import log
+from tagger.errors import TaggerError, log
+
+JSON_CELL = re.compile(r"""\[\s*[\[{].*[\]}]\s*\]|\{\s*["'].*\}""", re.DOTALL)
+HOLDS_JSON = (
+    "the label cells hold JSON, but a table of tokens has a token and its label in each row. "
+    'For texts with spans, give JSON lines such as {"text": "Ana left", "label": [[0, 3, "PER"]]}.'
+)
 
 
 class Table:
@@ -57,6 +64,9 @@ class Table:
         )
         lines = lines[~is_bad]
         columns = [cells.texts(cells.firsts[lines] + at) for at in range(head.width)]
+        word = self.given.names.index("word") if self.given else headings.word_column(head.names)
+        if word is not None and "" in columns[word].vocabulary:
+            columns[word] = cells.column(cells.firsts[lines] + word).map(partial(token_in, head.delimiter))
         is_mark = reduce(np.logical_or, (column.where(DOCSTART.__eq__) for column in columns))
         is_token = ~is_mark & reduce(np.logical_or, (column.where(bool) for column in columns))
         repeats = lines[:0]
@@ -83,29 +93,72 @@ class Table:
             rows = rows._replace(marks=np.append(rows.marks, rows.tokens[openers]))
         return rows
 
+    def check_ids(self, rows: Rows, columns: Sequence[Column]) -> None:
+        """Ids may start again only in a new document, or below a repeated header. `rows` are those of `scan`."""
+        if self.sentence is None or not self.has_ids:
+            return
+        ids = columns[self.sentence]
+        openers = changes(ids)
+        parts = np.searchsorted(np.union1d(rows.breaks, rows.marks), rows.tokens[openers])
+        if self.document is not None:
+            parts += np.searchsorted(changes(columns[self.document]), openers, side="right")
+        firsts = np.unique(parts * len(ids.vocabulary) + ids.ids[openers], return_index=True)[1]
+        faults.report(
+            np.delete(openers, firsts),
+            lambda at: (
+                f"{rows.file}:{rows.tokens[at]}: the sentence id {ids[at]!r:.80} comes back after other sentences. "
+                "Sort the rows by sentence or, if ids start again in each document, add a column document_id."
+            ),
+        )
+
     def locate(self, block: Block) -> Rows:
         _, rows, columns = self.scan(block)
         return self.with_ids(rows, columns, block.first_line)
 
     def layout(self, rows: Rows, columns: Sequence[Column], *, labelled: bool) -> Layout:
         ids, names, task = (self.sentence, self.document), self.head.names, self.options.task
-        if self.given:
-            return Layout(["_" if at in ids else name for at, name in enumerate(self.given.names)])
+        if given := self.given or Layout.of_model([each.map(or_blank) for each in columns], rows.file, self.options):
+            return Layout(["_" if at in ids else name for at, name in enumerate(given.names)])
         word = headings.word_column(names)
         kept = [at for at, column in enumerate(columns) if at == word or (at not in ids and any(column.vocabulary))]
-        filled = [columns[at].map(lambda text: text or "_") for at in kept]
+        predicted = [at for at, name in enumerate(names) if name.startswith(headings.PREDICTION)]
+        if predicted and self.options.role == "gold":
+            kept = [at for at in kept if at not in predicted]
+            if len(kept) == 1:
+                raise TaggerError(
+                    f"{rows.file}: the only labels are a model's, in the column {names[predicted[0]]}. "
+                    "Give the gold labels or, if these were corrected, rename the column to label."
+                )
+        filled = [columns[at].map(or_blank) for at in kept]
         word_at = word_position(filled, rows.sentence_offsets()) if word is None else kept.index(word)
         labels = [
             place
             for place, at in enumerate(kept)
             if labelled and names and headings.is_label(names[at]) and task in (None, infer_task(filled[place]))
         ]
-        label = max(labels, default=None)
-        guessed = Layout.guess(filled, word_at, rows.file, self.options, labelled=labelled, label=label)
+        if labelled and self.options.role is None and labels and kept[labels[-1]] in predicted:
+            labels = [place for place in range(labels[-1] + 1) if place != word_at]  # Gold may have any name.
+        guessed = Layout.guess(filled, word_at, rows.file, self.options, labelled=labelled, named=labels)
         roles = dict(zip(kept, guessed.names, strict=True))
         if "pos" in names and roles.get(names.index("pos")) == "_":
             roles = {at: "_" if role == "pos" else role for at, role in roles.items()} | {names.index("pos"): "pos"}
         return Layout([roles.get(at, "_") for at in range(len(columns))])
+
+
+def or_blank(text: str) -> str:
+    return text or "_"
+
+
+def token_in(delimiter: str, cell: str) -> str:
+    """A space is a token between tabs or in quotes. After a comma, it is only padding."""
+    return text_in(cell) or " " * (" " in cell and (delimiter == "\t" or '" "' in cell))
+
+
+def refuse_json(file: str, head: headings.Head) -> None:
+    for name, cells in zip(head.names, head.columns, strict=False):
+        is_label = headings.is_label(name) or name in ("spans", "entities", "annotations", "ner")
+        if is_label and any(map(JSON_CELL.fullmatch, cells)):
+            raise TaggerError(f"{file}: in the column {name}, {HOLDS_JSON}")
 
 
 def changes(ids: Column) -> Array:
@@ -129,17 +182,22 @@ def checked_corpus(rows: Rows, layout: Layout, columns: Sequence[Column], skip: 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     table = Table(source, options)
+    if not table.given:
+        refuse_json(source.name, table.head)
     rows, columns = joined_blocks(source, (table.scan(block)[1:] for block in source.blocks()))
+    table.check_ids(rows, columns)
     rows = table.with_ids(rows, columns, 1)
     layout = table.layout(rows, columns, labelled=True)
     ids = "" if table.sentence is None else f", sentence ids in column {table.sentence + 1}"
-    return checked_corpus(rows, layout, columns), f"columns {layout}{ids}"
+    header = f", header {' '.join(table.head.titles)!r:.60}" * bool(table.head.titles)
+    return checked_corpus(rows, layout, columns), f"columns {layout}{ids}{header}"
 
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:
     table, layout = Table(source, options), None
     for block, rows in parts(source, table.locate, options.context_tokens):
-        cells, _, columns = table.scan(block)
+        cells, scanned, columns = table.scan(block)
+        table.check_ids(scanned, columns)
         if layout is None and len(rows.tokens):
             layout = table.layout(rows, columns, labelled=False)
             log.info(f"{source.name}: a table, columns {layout}")
@@ -150,7 +208,11 @@ def stream(source: Source, options: Options) -> Iterator[Piece]:
 
 def with_columns(head: headings.Head, cells: Cells, lines: Array, predictions: Sequence[Prediction]) -> bytes:
     """The header gets a name for each prediction, and other rows of full width get empty cells."""
-    added = Column.joined([each.labels.map(cell_for) for each in predictions], head.delimiter)
+
+    def spelled(label: str) -> str:
+        return f'"{cell}"' if head.delimiter in (cell := cell_for(label)) and cell[0] != '"' else cell
+
+    added = Column.joined([each.labels.map(spelled) for each in predictions], head.delimiter)
     taken = sum(name.startswith(headings.PREDICTION) for name in head.names)
     numbers = range(taken + 1, taken + len(predictions) + 1)
     names = head.delimiter.join(headings.PREDICTION + f"_{number}" * (number > 1) for number in numbers)

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from tagger.corpora.column import Column
 from tagger.corpora.schemes import SPAN_LABEL
 from tagger.errors import TaggerError
@@ -11,6 +13,7 @@ MISSPELLED = re.compile(r"[BI][_:.].+|.+[-_][BI]")  # Such as B_PER and PER-B.
 MAX_LABELS = 4096
 UNKNOWN = "<unknown>"  # How a corpus holds a label that nobody gave,
 UNKNOWN_SPAN = "?"  # and how a file of span labels shows one.
+NO_LABEL = "_"  # Among span labels, it means O.
 TASKS = TOKENS.tasks
 SPAN_TASKS = ("ner", "chunk")
 CUTTING_TASKS = SENTENCES, TOKENIZE = SEGMENTS.tasks  # Their data is raw text with boundaries, not labels.
@@ -34,23 +37,34 @@ def span_types(labels: Column) -> set[str]:
 
 
 def holds_spans(labels: Column) -> bool:
-    """A majority is enough, so that a mistyped label is an error and does not turn the rest into plain tags."""
+    """Most tokens or half of the names are enough, so that a wrong label is an error and makes no plain tags."""
     names = set(labels.vocabulary) - {UNKNOWN} or set(labels.vocabulary)
     if span_types(labels) or any(map(MISSPELLED.fullmatch, names)):
-        return labels.mostly(
-            lambda label: SPAN_LABEL.fullmatch(label) or MISSPELLED.fullmatch(label) or label in (UNKNOWN, UNKNOWN_SPAN)
-        )
+        marks = (UNKNOWN, UNKNOWN_SPAN, NO_LABEL)
+        fit = {name for name in names if SPAN_LABEL.fullmatch(name) or MISSPELLED.fullmatch(name) or name in marks}
+        is_half = 2 * len(fit) >= len(names) and any(name[:2] in ("B-", "I-") for name in fit)
+        return is_half or labels.mostly({*fit, UNKNOWN}.__contains__)
     return names <= set("BIO") or ("B" in names and names <= set("BIMELSUO"))
 
 
 def holds_bare_types(labels: Column) -> bool:
-    """Labels such as PERSON and O. They are plain tags, unless the user asks for spans."""
+    """Labels such as PERSON and O. They can be read as spans or as plain tags."""
     return "O" in labels.vocabulary and not span_types(labels) and not holds_spans(labels)
+
+
+def holds_bare_spans(labels: Column) -> bool:
+    """Bare types among which no label is commoner than O. Where O is a part of speech, it is a rarer one."""
+    if not holds_bare_types(labels) or 2 * len((UPOS | PENN) & {*labels.vocabulary}) >= len(labels.vocabulary):
+        return False
+    counts = np.bincount(labels.ids, minlength=len(labels.vocabulary))
+    counts[[name == UNKNOWN for name in labels.vocabulary]] = 0
+    commonest = [name for name, count in zip(labels.vocabulary, counts, strict=True) if count == counts.max()]
+    return "O" in commonest and all(len(name) > 1 for name in commonest if name != "O")
 
 
 def infer_task(labels: Column) -> str:
     """Spans of phrase types such as NP are "chunk", other spans are "ner", and plain tags are "pos"."""
     if not holds_spans(labels):
-        return "pos"
+        return "ner" if holds_bare_spans(labels) else "pos"
     types = {name.upper() for name in span_types(labels)}
     return "chunk" if 2 * len(types & PHRASES) > len(types) or {"NP", "PP"} <= types else "ner"

@@ -11,7 +11,8 @@ from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
-from tagger.corpora.layout import HEADINGS, WORD_NAMES, Layout, word_position
+from tagger.corpora.headings import HEAD_ROWS
+from tagger.corpora.layout import HEADINGS, WORD_NAMES, Layout, is_unfamiliar_header, word_position
 from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import Piece, Prediction, parts
 from tagger.corpora.refusals import refuse
@@ -25,6 +26,9 @@ from tagger.errors import TaggerError, log
 METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
 DELIMITED_ROW = re.compile(rb"[^ ]+[,;][^ 0-9]*[A-Za-z][^ ]*")
 GUARDED = re.compile(r"""'"*[-+=@].""")  # What `tag --to tsv` makes of a cell that a spreadsheet would compute.
+LABEL_STUDIO_ROW = re.compile(r"\S+ -X- _ (O|[BI]-\S+( (?!O$|[BI]-)\S+)*)")  # Its types may have spaces.
+LAST_LABEL = re.compile(r"\s(O|[BIMELSU]-\S+)$")
+REMARK = re.compile(r"#\s.*[=\[/:]\S*$")
 QUOTED_ROW = re.compile(rb'"[^\t]+"(\t+"[^\t]+")+')  # A spreadsheet can be set to quote every field.
 
 
@@ -32,7 +36,7 @@ class Table:
     """Finds the rows of one file, block by block."""
 
     def __init__(self, source: Source) -> None:
-        lines = [line for line in source.sample() if not line.startswith((b"# ", DOCSTART.encode()))]
+        lines = [line for line in source.sample() if not line.startswith((b"# ", b"#\t", DOCSTART.encode()))]
         lines = lines or source.sample()
         self.has_tabs = 2 * sum(b"\t" in line for line in lines) >= len(lines) > 0
         self.tabs_only = self.has_tabs and not are_spaced_alike(lines)
@@ -40,7 +44,11 @@ class Table:
         if not self.has_tabs and 2 * sum(bool(DELIMITED_ROW.fullmatch(line)) for line in lines) > len(lines):
             raise TaggerError(f"{source.name}: the columns seem parted by commas or semicolons. Say --format csv.")
         self.has_guards = source.suffix == ".tsv"
-        self.width = 0
+        texts = [line.decode(errors="ignore") for line in lines[:HEAD_ROWS]]
+        self.is_numbered = all(text.split(None, 1)[0].isdigit() for text in texts if text.strip())
+        self.ends_in_spans = all(map(LAST_LABEL.search, texts[1:]))
+        self.is_label_studio = bool(texts) and all(map(LABEL_STUDIO_ROW.fullmatch, texts))
+        self.width = 4 if self.is_label_studio else 0
         self.headings: list[str] = []
 
     def scan(self, block: Block) -> tuple[Grid, Array, Rows, Array]:
@@ -54,9 +62,14 @@ class Table:
         is_row[starts] = is_row[newdocs] = False
         if not self.width and is_row.any():
             self.width = usual(grid.widths[is_row & ~hashed] if (is_row & ~hashed).any() else grid.widths[is_row])
+        if self.is_label_studio:
+            long = np.flatnonzero(grid.widths > self.width).tolist()
+            grid.join_last_fields(np.array([at for at in long if LABEL_STUDIO_ROW.fullmatch(grid.line(at))], int), 4)
+        elif self.tabs_only:
+            grid.keep_space_fields(np.flatnonzero(is_row & (grid.widths == self.width - 1)))
         for number in np.flatnonzero(hashed & is_row).tolist():
             is_row[number] = not self.is_comment(grid.line(number), grid.widths[number])
-        header = self.header(grid, np.flatnonzero(is_row)[:5]) if block.first_line == 1 else []
+        header = self.header(grid, np.flatnonzero(is_row)[:HEAD_ROWS]) if block.first_line == 1 else []
         if header:
             is_row[: header[0] + 1] = False
 
@@ -75,18 +88,23 @@ class Table:
 
     def is_comment(self, line: str, width: int) -> bool:
         """A lone `#word` is a row that lacks its label, and `# key = value` is no row however many fields it has."""
-        return bool(METADATA.match(line)) or (width != self.width and (" " in line or not line.strip("#")))
+        if METADATA.match(line) or (self.is_numbered and self.width > 2):
+            return True
+        is_unlike_rows = width != self.width or ("\t" in line) > self.has_tabs
+        is_remark = is_unlike_rows or (self.ends_in_spans and REMARK.match(line))
+        if is_remark and width > 2 and line[1].isspace() and not LAST_LABEL.search(line):
+            return True
+        return width != self.width and (" " in line or not line.strip("#"))
 
     def header(self, grid: Grid, lines: Array) -> list[int]:
         """The line of column names, if only a title comes before it."""
-        for number in lines:
-            if grid.widths[number] == self.width:
-                names = [
-                    name.lower() for name in self.column(grid, grid.firsts[number] + np.arange(self.width)).tolist()
-                ]
-                self.headings = names if is_header(names) else []
-                return [number] if self.headings else []
-        return []
+        full = lines[grid.widths[lines] == self.width]
+        if not len(full) or full[0] not in lines[:5]:
+            return []
+        rows = list(zip(*(column.tolist() for column in self.columns(grid, full)), strict=True))
+        names = [name.lower() for name in rows[0]]
+        self.headings = names if is_header(names) or (self.width > 1 and is_unfamiliar_header(rows)) else []
+        return [full[0]] if self.headings else []
 
     def column(self, grid: Grid, fields: Array) -> Column:
         column = grid.column(fields).map(unquote) if self.is_quoted else grid.column(fields)
@@ -98,6 +116,8 @@ class Table:
     def layout(self, columns: list[Column], rows: Rows, options: Options, *, labelled: bool) -> Layout:
         if options.columns is not None:
             return Layout.parse(options.columns, self.width, rows.file)
+        if own := Layout.of_model(columns, rows.file, options):
+            return own
         named = [at for at, name in enumerate(self.headings) if name in WORD_NAMES]
         word = named[0] if named else word_position(columns, rows.sentence_offsets())
         return Layout.guess(columns, word, rows.file, options, labelled=labelled)
@@ -133,7 +153,8 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     scans = map(table.scan, source.blocks())
     rows, columns = joined_blocks(source, ((rows, table.columns(grid, lines)) for grid, lines, rows, _ in scans))
     layout = table.layout(columns, rows, options, labelled=True)
-    return rows.corpus_of_named(dict(zip(layout.names, columns, strict=True))), f"columns {layout}"
+    header = f", header {' '.join(table.headings)!r:.60}" * bool(table.headings)
+    return rows.corpus_of_named(dict(zip(layout.names, columns, strict=True))), f"columns {layout}{header}"
 
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:
@@ -183,7 +204,9 @@ def header_for(passage: Passage, others: list[Column]) -> bytes:
         return b""
     refuse(passage, others[-1], r'\A".+"\Z', "conll")
     columns = [words, *others]
-    is_needed = is_header([column[0].lower() for column in columns]) or word_position(columns, passage.sentences)
+    top = [[column[at] for column in columns] for at in range(min(passage.size, HEAD_ROWS))]
+    is_needed = is_header([cell.lower() for cell in top[0]]) or is_unfamiliar_header(top)
+    is_needed = is_needed or word_position(columns, passage.sentences) > 0
     return ("\t".join(["word", *passage.inputs, "label"]) + "\n").encode() if is_needed else b""
 
 

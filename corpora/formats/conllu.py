@@ -16,6 +16,7 @@ from tagger.corpora.column import Column
 from tagger.corpora.conllu_rows import COLUMNS, Lines, fields_in
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.grid import Grid
+from tagger.corpora.labelling import renamed
 from tagger.corpora.passage import Passage
 from tagger.corpora.pieces import Piece, Prediction, parts
 from tagger.corpora.records import line_of
@@ -23,7 +24,7 @@ from tagger.corpora.refusals import NOT_A_FIELD, refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.rows import Rows, joined_blocks, newdoc_lines
 from tagger.corpora.source import Block, Source
-from tagger.corpora.tasks import SPAN_TASKS, UPOS, infer_task
+from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, UPOS, infer_task
 from tagger.corpora.weaving import gaps, marks, spelled, weave
 from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError
@@ -33,6 +34,11 @@ WIDTH = 10
 FORM, MISC = 1, 9
 TAG_FIELDS = {"upos": 3, "xpos": 4}
 MISC_KEYS = {"ner": "NER=", "chunk": "Chunk="}
+# The value of a key in MISC. Other programs put entities under other keys, or under none.
+MISC_ITEMS = {
+    "NER=": re.compile(r"(?<![^|])(?:NER=|(?:(?i:ner|ne|name)=)?(?=O(?![^|])|[BIELSU]-))([^|]+)"),
+    "Chunk=": re.compile(r"(?<![^|])Chunk=([^|]+)"),
+}
 FIELD_NAME = re.compile(r"(?!newdoc|newpar)[\w.-]+( [\w.-]+)*")  # That a comment can have.
 ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
 
@@ -42,8 +48,8 @@ def likeness(source: Source) -> int:
     return 3 * (source.suffix == ".conllu" or (len(fields) == WIDTH and fields[0].partition(b"-")[0] == b"1"))
 
 
-def scan(block: Block) -> tuple[Grid, Array, Rows]:
-    """The block's grid, the first field of each word, and the rows."""
+def scan(block: Block, numbered: list[tuple[Column, Array]] | None = None) -> tuple[Grid, Array, Rows]:
+    """The block's grid, the first field of each word, and the rows. `numbered` gains the IDs, with their lines."""
     grid = Grid(block, tabs_only=True)
     lines = np.flatnonzero((grid.widths > 0) & ~grid.lines_opening(b"#")[0])
     faults.report(
@@ -59,10 +65,30 @@ def scan(block: Block) -> tuple[Grid, Array, Rows]:
         np.flatnonzero(~ids.where(ROW_ID.fullmatch)),
         lambda at: f"{block.place(lines[at])}: {ids[at]!r:.80} is not an ID such as 3, 3-4 or 8.1. Correct it.",
     )
+    if numbered is not None:
+        numbered.append((ids, lines + block.first_line))
     is_word = ids.where(str.isdigit)
     first_words = lines[ids.where("1".__eq__)]  # These part sentences even where the blank line was lost.
     breaks = np.append(np.flatnonzero(grid.widths == 0), first_words)
     return grid, grid.firsts[lines[is_word]], Rows.of(block, lines[is_word], breaks, newdoc_lines(grid))
+
+
+def check_ranges(file: str, numbered: list[tuple[Column, Array]]) -> None:
+    """A range such as 3-4 is no token, so its text would be lost without a row for each of its words."""
+    ids, lines = Column.concatenate([ids for ids, _ in numbered]), np.concatenate([lines for _, lines in numbered])
+    ranges = np.flatnonzero(ids.where(lambda id: "-" in id and ROW_ID.fullmatch(id)))
+    if not len(ranges):
+        return
+    bounds = [id.split("-") if ROW_ID.fullmatch(id) and "." not in id else ["0"] for id in ids.vocabulary]
+    firsts, lasts = np.array([[int(each[0][:9]), int(each[-1][:9])] for each in bounds]).T
+    words = np.flatnonzero(ids.where(str.isdigit))
+    numbers, below = np.append(firsts[ids.ids[words]], -1), np.searchsorted(words, ranges)
+    first, last = firsts[ids.ids[ranges]], lasts[ids.ids[ranges]]
+    is_whole = (numbers[below] == first) & (numbers.take(below + last - first, mode="clip") == last)
+    faults.report(
+        ranges[~(is_whole & (lines.take(ranges + 1, mode="clip") == lines[ranges] + 1))],
+        lambda at: f"{file}:{lines[at]}: the range {ids[at]} lacks a word. Put a row for each of its words below it.",
+    )
 
 
 def tag_field(label: str) -> int:
@@ -82,14 +108,15 @@ def pos_input(tags: Iterable[Column]) -> dict[str, Column]:
 
 
 def misc_value(key: str, misc: str) -> str:
-    return next((item.removeprefix(key) for item in misc.split("|") if item.startswith(key)), "_")
+    return found[1] if (found := MISC_ITEMS[key].search(misc)) else "_"
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     blocks, filled = list(source.blocks()), set[str]()
+    numbered: list[tuple[Column, Array]] = []
 
     def scanned(block: Block) -> tuple[Rows, list[Column]]:
-        grid, firsts, rows = scan(block)
+        grid, firsts, rows = scan(block, numbered)
         for name in COLUMNS.keys() - filled:
             starts, ends = grid.starts[firsts + COLUMNS[name]], grid.ends[firsts + COLUMNS[name]]
             if (ends - starts > 1).any() or (grid.bytes[starts] != ord("_")).any():
@@ -101,6 +128,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         return replace(corpus, fields=fields_in(b"".join(block.data for block in blocks), rows, others))
 
     rows, (words, upos, xpos, misc) = joined_blocks(source, map(scanned, blocks))
+    check_ranges(source.name, numbered)
     tags = {"UPOS": upos, "XPOS": xpos}
     spans = {key: misc.map(partial(misc_value, key)) for task, key in MISC_KEYS.items() if options.task in (task, None)}
     if options.label is not None:
@@ -116,18 +144,17 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     inputs = pos_input(tags.values()) if name in spans else {}
     is_all_of_misc = name in spans and all(value.startswith(name) and "|" not in value for value in misc.vocabulary)
     pos = next((key for key, column in tags.items() if column is inputs.get("pos")), None)
-    corpus = with_lines(rows.corpus(words, choices[name], inputs), name, pos, "MISC" if is_all_of_misc else None)
-    gaps = np.flatnonzero(choices[name].where("_".__eq__))
-    faults.report(
-        gaps, lambda at: f"{corpus.place(at)}: {words[at]!r} has no {name}. Fill it in, or choose another --label."
-    )
-    return corpus.without_sentences_of(gaps), f"labels from {name}"
+    lacking = "O" if name in spans and "O" not in choices[name].vocabulary else UNKNOWN  # Some files leave out every O.
+    corpus = rows.corpus(words, choices[name].map(lambda label: lacking if label == "_" else label), inputs)
+    return with_lines(corpus, name, pos, "MISC" if is_all_of_misc else None), f"labels from {name}"
 
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:
     fields = [tag_field(options.label)] if options.label else TAG_FIELDS.values()
     for block, rows in parts(source, lambda block: scan(block)[2], options.context_tokens):
-        grid, firsts, _ = scan(block)
+        numbered: list[tuple[Column, Array]] = []
+        grid, firsts, _ = scan(block, numbered)
+        check_ranges(source.name, numbered)
         tags = (grid.column(firsts + at) for at in fields if options.task != "pos")
         corpus = rows.corpus(grid.column(firsts + FORM), None, pos_input(tags))
         yield Piece(corpus, rows.openers(), partial(with_predictions, grid, firsts, options))
@@ -154,16 +181,16 @@ def fields_of(predictions: Iterable[Prediction], given_misc: Callable[[], Column
             pairs = Column.joined([fields[MISC] if MISC in fields else given_misc(), labels], "\t")
             fields[MISC] = pairs.map(partial(with_item, MISC_KEYS[task]))
         else:
-            fields[tag_field(label) if label else field_for(labels)] = labels
+            fields[tag_field(label) if label else field_for(labels)] = renamed(labels, {UNKNOWN: "_"})
     return fields
 
 
 def with_item(key: str, pair: str) -> str:
     """From MISC and a label, parted by a tab: MISC with that label in it."""
     misc, label = pair.split("\t")
-    if key + label in misc.split("|"):
-        return misc
-    return "|".join([*(item for item in misc.split("|") if item != "_" and not item.startswith(key)), key + label])
+    if found := MISC_ITEMS[key].search(misc):
+        return misc[: found.start(1)] + label + misc[found.end(1) :]
+    return key + label if misc == "_" else f"{misc}|{key}{label}"
 
 
 def field_for(tags: Column) -> int:
@@ -239,7 +266,8 @@ def rewritten(passage: Passage) -> bytes | None:
 
     def field_of(tags: Column) -> str:
         """The field that mostly has these tags already, or else the one that they suit."""
-        same = {key: sum(map(eq, grid.column(firsts + at).tolist(), tags.tolist())) for key, at in TAG_FIELDS.items()}
+        written = renamed(tags, {UNKNOWN: "_"}).tolist()
+        same = {key: sum(map(eq, grid.column(firsts + at).tolist(), written)) for key, at in TAG_FIELDS.items()}
         return max(same, key=lambda key: (same[key] * (2 * same[key] > len(tags)), TAG_FIELDS[key] == field_for(tags)))
 
     found = [Prediction(tags, task, field_of(tags) if task == "pos" else None) for task, tags, _ in passage.layers]

@@ -17,7 +17,7 @@ from tagger.corpora.source import Source
 from tagger.corpora.weaving import gaps, spelled, weave
 from tagger.corpora.writer import Writer
 
-BARE_ROW = re.compile(rb"([^ \t]+|Sentence: \d+.*)[,;][^ \t0-9]*[A-Za-z][^ \t]*|[,;]+|[^\t]*[,;]\"?(O|[BI]-\w+)\"?")
+BARE_ROW = re.compile(rb"([^ \t]+|Sentence: \d+.*)[,;|][^ \t0-9]*[A-Za-z][^ \t]*|[,;|]+|[^\t]*[,;|]\"?(O|[BI]-\w+)\"?")
 
 
 def likeness(source: Source) -> int:

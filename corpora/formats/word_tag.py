@@ -1,6 +1,8 @@
-"""OpenNLP's part-of-speech format: a sentence a line, each token as `word_TAG`."""
+"""A sentence a line, each token as `word_TAG`, which is OpenNLP's format, or as `word/TAG` or `word|TAG`."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -19,30 +21,58 @@ from tagger.corpora.weaving import spelled, weave
 from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError
 
+TAGGED = re.compile(rb"(?!.*://).+[/|][^0-9/|][^/|]*")  # Dates and addresses have slashes too.
+
+
+def first_items(source: Source) -> list[bytes]:
+    return b" ".join(source.sample())[: 1 << 14].split()
+
+
+def separator_of(items: list[bytes]) -> str:
+    return max("_/|", key=lambda separator: sum(separator.encode() in item[1:-1] for item in items))
+
 
 def likeness(source: Source) -> int:
-    items = b" ".join(source.sample())[: 1 << 14].split()
-    return 2 * (3 * sum(b"_" in item[1:-1] for item in items) >= 2 * len(items) > 0)
+    items = first_items(source)
+    if separator_of(items) == "_":
+        return 2 * (3 * sum(b"_" in item[1:-1] for item in items) >= 2 * len(items) > 0)
+    are_sentences = source.suffix != ".csv" and any(b" " in line for line in source.sample())
+    return 4 * (are_sentences and 10 * sum(map(bool, map(TAGGED.fullmatch, items))) >= 9 * len(items))
+
+
+def parser_for(source: Source) -> partial[tuple[Rows, Corpus]]:
+    items = first_items(source)
+    separator = separator_of(items)
+    has_pos = separator == "|" and all(item[1:].count(b"|") >= 2 for item in items[:-1] or items)
+    return partial(parse, separator, has_pos)
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    _, corpus = parse(*sentence_per_line(source))
+    _, corpus = parser_for(source)(*sentence_per_line(source))
     if options.task == "pos" and (tags := corpus.labels) and len(tags.vocabulary) > 1 and holds_spans(tags):
         raise TaggerError(f"{source.name}: the file holds span labels, not pos labels. Choose another --task.")
     return corpus, ""
 
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:
-    return pieces(source, options.context_tokens, parse)
+    return pieces(source, options.context_tokens, parser_for(source))
 
 
-def parse(rows: Rows, items: Column) -> tuple[Rows, Corpus]:
-    tags = items.map(lambda item: item.rpartition("_")[2])
-    corpus = rows.corpus(items.map(lambda item: item.rpartition("_")[0]), tags, {})
-    bad = np.flatnonzero(items.where(lambda item: not all(item.rpartition("_"))))
-    faults.report(
-        bad, lambda at: f"{corpus.place(at)}: {items[at]!r:.80} is not word_TAG. Give each word a _ and a tag."
-    )
+def parse(separator: str, has_pos: bool, rows: Rows, items: Column) -> tuple[Rows, Corpus]:
+    """With `has_pos`, an item is word|POS|label."""
+
+    def split(column: Column) -> list[Column]:
+        before = column.map(lambda item: item.rpartition(separator)[0])
+        return [before, column.map(lambda item: item.rpartition(separator)[2])]
+
+    words, tags = split(items)
+    inputs = {}
+    if has_pos and holds_spans(tags):
+        words, inputs["pos"] = split(words)
+    corpus = rows.corpus(words, tags, inputs)
+    bad = np.flatnonzero(~(words.where(bool) & tags.where(bool)))
+    remedy = f"is not word{separator}TAG. Give each word a {separator} and a tag."
+    faults.report(bad, lambda at: f"{corpus.place(at)}: {items[at]!r:.80} {remedy}")
     return rows, corpus.without_sentences_of(bad)
 
 

@@ -1,5 +1,6 @@
 """What commands read: data to score on, unlabelled text, and the task that a file shows."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -13,7 +14,10 @@ from tagger.errors import TaggerError, log
 from tagger.families import family_of
 
 if TYPE_CHECKING:
-    from tagger import Model, Pool
+    from tagger import Corpus, Model, Pool
+
+TAGGED_JSON = re.compile(rb'\{"text": .*"tokens": \[.*"labels": \[')  # The order in which `tag` writes.
+TOO_MANY_FOR_LUCK = 100  # Tokens.
 
 
 @headed("Unlabelled text")
@@ -41,6 +45,24 @@ def read_gold(model: "Model", names: list[str], split: str, reading: options.Rea
     if family_of(model.task).read:
         return read_labelled(places, model.task, split, **reading._asdict())
     return Corpus.concatenate([read_for(model, place, split=split, **reading._asdict()) for place in places])
+
+
+def doubt_full_marks(model: "Model", gold: "Corpus", names: list[str], reading: options.Reading) -> None:
+    """In CoNLL-U and JSON lines, `tag` replaces the gold labels, and only a score without an error shows that."""
+    from tagger.corpora.detection import detect
+    from tagger.corpora.source import Source
+
+    if reading.format or reading.columns or len(gold.words) == model.record.get("tokens"):
+        return
+    for source in (Source(name, reading.encoding) for name in names if Path(name).is_file()):
+        found, is_json = detect(source).format, TAGGED_JSON.match(source.head)
+        is_long = len(gold.words) >= TOO_MANY_FOR_LUCK
+        if (is_long and (is_json or found == "conllu")) or (is_json and b'"confidence": ' in source.head):
+            raise TaggerError(
+                f"{source.name}: every label is this model's own, as in a file that `tagger tag` wrote. "
+                f"Give the file with the gold labels or, if these are gold, say --format {found}."
+            )
+    log.info("Every label agrees. If `tagger tag` wrote this data, give the gold labels instead.")
 
 
 def task_shown_by(name: str, reading: options.Reading) -> str | None:

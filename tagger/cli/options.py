@@ -82,7 +82,7 @@ class Reading(NamedTuple):
     ] = None
     label: Annotated[str | None, Option(metavar="upos|xpos", help="The CoNLL-U field of the tags.")] = None
     label_names: Annotated[
-        str | None, Option(metavar="NAMES", help="For numbered labels, their names: O,B-PER,I-PER.")
+        str | None, Option(metavar="NAMES", help="Names for numbers (O,B-PER), or new ones (OTHER=O).")
     ] = None
     overlaps: Annotated[str | None, Option(metavar="longest|first", help="Which of two overlapping spans to keep.")] = (
         None

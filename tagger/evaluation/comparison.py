@@ -77,7 +77,7 @@ def _scored(gold: Location, predicted: Location, strict: bool, options: dict[str
     expected = read(with_split(gold, "test"), **options)
     # In IOB1 and IO a span rightly opens with I-, so what is stray depends on the gold file's scheme.
     options = options | {"task": expected.task, "scheme": expected.scheme if strict else None}
-    return score(expected, read(predicted, strict=strict, **options), strict=strict)
+    return score(expected, read(predicted, strict=strict, predicted=True, **options), strict=strict)
 
 
 def _check_tokens(gold: Corpus, predicted: Corpus) -> None:

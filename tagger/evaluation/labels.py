@@ -28,6 +28,9 @@ def score_labels(
     """
     if len(gold) != len(predicted):
         raise TaggerError(f"{len(predicted):,} predicted labels for {len(gold):,} gold ones. Give one label per token.")
+    if UNKNOWN in gold.vocabulary and not spans:  # Each tag is scored alone, so the others still count.
+        known = np.flatnonzero(gold.where(UNKNOWN.__ne__))
+        gold, predicted = gold.take(known), predicted.take(known)
     if UNKNOWN in gold.vocabulary:
         raise TaggerError("some gold labels are unknown, and cannot be scored. Leave out their sentences.")
     agree = same_strings(gold, predicted)

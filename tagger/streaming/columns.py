@@ -57,7 +57,7 @@ def read_for(
             if (format or detect(source).format) == "conllu":
                 field = tag_field_of(model, source)
         parts.append(
-            read(place, format=format, encoding=encoding, columns=columns, label=field, task=model.task, **options)
+            read(place, format=format, encoding=encoding, columns=columns, label=field, gold_for=model, **options)
         )
     return Corpus.concatenate(parts)
 

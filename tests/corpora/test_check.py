@@ -18,7 +18,7 @@ TEXT = '{"text": "ab", "label": [[0, 2, "X"]]}\n'
 # A name, a good record, and bad ones whose fault is on their first line.
 FAULTY = [
     ("a.conll", CLEAN, ["New York B-LOC\n\n", "Ada B_PER\n\n", "lonely\n\n", "Ada b-per\n\n"]),
-    ("a.conllu", WORD.format("NOUN"), ["1\tAda\n\n", "x" + WORD.format("NOUN"), WORD.format("_")]),
+    ("a.conllu", WORD.format("NOUN"), ["1\tAda\n\n", "x" + WORD.format("NOUN")]),
     ("a.txt", "<START:per> Ada <END> left\n", ["<START:per> Ada\n", "Ada <END> <END>\n", "<START:per>Ada <END>\n"]),
     ("a.csv", "Ada,B-PER\nleft,O\n\n", ["a,b,O\n\n", "lonely\n\n", "Ada,\n\n", "Ada,B_PER\n\n"]),
     ("a.jsonl", ROW, ['{"tokens": ["a"\n', ROW.replace('"O"', ""), '{"tokens": 3}\n', ROW.replace('"O"', '"B_X"')]),

@@ -33,7 +33,7 @@ def test_the_prediction_is_a_last_column(file, text, expected):
 )
 def test_conllu_changes_one_field_of_word_rows(file, prediction, options, fields):
     blank = "\t_" * 8
-    text = f"# text = du\n1-2\tdu{blank}\n1\tde\t_\t{{}}\n1.1\tx{blank}\n\n".format
+    text = f"# text = du\n1-1\tdu{blank}\n1\tde\t_\t{{}}\n1.1\tx{blank}\n\n".format
     assert tagged(file(text("X\tx\t_\t_\t_\t_\tA=1")), lambda word: prediction, **options) == text(fields)
 
 

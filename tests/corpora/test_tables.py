@@ -85,7 +85,7 @@ def test_a_tagged_table_comes_back_whole_and_reads_as_its_prediction(file):
         'My data\nSentence #;Word;Tag;Note;prediction;prediction_2\n1;"a;b";O;x y;"a;b";B-Y\n'
         ";c;B-X;;c;B-Y\n;;;;;\n2;d;O;;d;B-Y\n"
     )
-    assert list(read(file(tagged))) == [(["a;b", "c"], ["B-Y", "B-Y"]), (["d"], ["B-Y"])]
+    assert list(read(file(tagged), predicted=True)) == [(["a;b", "c"], ["B-Y", "B-Y"]), (["d"], ["B-Y"])]
 
 
 def test_joined_tables_may_repeat_their_header(file):

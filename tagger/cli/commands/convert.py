@@ -24,7 +24,11 @@ def command(
       tagger convert annotations/ -o train.csv.gz
     """
     from tagger import read
+    from tagger.corpora.checking import refuse_whole_texts
 
     target = CorpusOutput.checked(output, to, data)
     task = task or task_shown_by(data[0], reading)
-    target.write(read(map(located, data), task=task, partial=True, **reading._asdict()), scheme or "IOB2")
+    corpus = read(map(located, data), task=task, partial=True, **reading._asdict())
+    if task is None and reading.columns is None:
+        refuse_whole_texts(corpus)
+    target.write(corpus, scheme or "IOB2")

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from tagger.cli import options
-from tagger.cli.inputs import read_gold
+from tagger.cli.inputs import doubt_full_marks, read_gold
 from tagger.cli.outputs import print_report
 from tagger.cli.streams import STANDARD, check_writable
 from tagger.errors import TaggerError, log
@@ -46,12 +46,15 @@ def command(
     loaded = tagger.load(model)
     gold = read_gold(main := getattr(loaded, "main", loaded), data, "test", reading)
     if html is None:
-        print_report(scores := loaded.evaluate(gold, threads=threads, **steering._asdict()), json)
-        if scores.accuracy == 1 and family_of(loaded.task) is TOKENS:
-            log.info("Every label agrees. If `tagger tag` wrote this data, name the gold labels with --columns.")
+        scores = loaded.evaluate(gold, threads=threads, **steering._asdict())
+        if family_of(loaded.task) is TOKENS and scores.accuracy == 1:
+            doubt_full_marks(main, gold, data, reading)
+        print_report(scores, json)
         return
     seen = read_gold(main, train, "train", reading) if train else None
     found = tagger.report(loaded, gold, train=seen, threads=threads, **steering._asdict())
+    if family_of(loaded.task) is TOKENS and found.scores.accuracy == 1:
+        doubt_full_marks(main, gold, data, reading)
     found.save(html, title=f"{Path(model).name} on {', '.join(Path(name).name for name in data)}")
     if html != STANDARD:
         print_report(found.scores, json)
