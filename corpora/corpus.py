@@ -12,6 +12,7 @@ from tagger.corpora import schemes
 from tagger.corpora.column import Column, ranges
 from tagger.corpora.fields import Fields
 from tagger.corpora.labelling import settle_labels
+from tagger.corpora.marks import Marked
 from tagger.corpora.pairs import Sample, columns_of, is_doc, is_text_pair, listed
 from tagger.corpora.spans import Spans
 from tagger.corpora.tasks import SPAN_TASKS, infer_task
@@ -48,6 +49,7 @@ class Corpus:
     is_draft: bool = False  # Whether the labels are a model's, for an annotator to correct.
     fields: Fields | None = None  # What else the records held, such as ids.
     layout: str | None = None  # The `columns` that the file was read with, which a model remembers.
+    skipped: Sequence[Marked] = ()  # Texts of the file that an annotator turned down.
 
     @classmethod
     def of(cls, samples: Iterable[Any], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
@@ -108,6 +110,7 @@ class Corpus:
             _texts_of(parts),
             fields=Fields.concatenate([part.fields for part in parts], [len(part.words) for part in parts]),
             layout=first.layout,
+            skipped=[marked for part in parts for marked in part.skipped],
         )
 
     def __add__(self, other: "Corpus") -> "Corpus":

@@ -7,16 +7,18 @@ from typing import Literal, NamedTuple
 
 from tagger.corpora import headings, record_tables
 from tagger.corpora.column import Column
+from tagger.corpora.formats import parquet
 from tagger.corpora.formats.conll import is_header
 from tagger.corpora.layout import KNOWN_TAGS, WORD_NAMES
 from tagger.corpora.record_fields import TEXT_NAMES, Wanted, has_several_words, holds_texts, is_id
 from tagger.corpora.records import records, shows
 from tagger.corpora.registry import formats
-from tagger.corpora.source import Source
+from tagger.corpora.source import PARQUET, Source
 from tagger.corpora.tasks import holds_spans
 from tagger.errors import TaggerError
 
 TEXT, TREES = "text", "trees"
+SPAN_TABLE = "span_table"
 _TABLES = {"csv": headings.DELIMITERS, "tsv": "\t"}
 SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 _USUAL_WORD_BYTES = 12
@@ -58,6 +60,8 @@ def detect(
         found = max(formats().values(), key=lambda format: format.likeness(source)).name
     if expected == "tokens":
         return Detected(found)
+    if found == SPAN_TABLE:
+        return Detected("tsv" if b"\t" in source.sample()[0] else "csv", holds_texts=True)
     format = formats()[found]
     is_asked = expected == "documents" or bool(wanted.text or wanted.columns)
     if format.read_records and found not in _TABLES:
@@ -94,6 +98,8 @@ def _has_text_header(source: Source) -> bool:
 
 
 def _has_only_tokens(source: Source) -> bool:
+    if source.binary == PARQUET:
+        return parquet.has_only_tokens(source)
     return shows(source, rb'"(tokens|words)"\s*:\s*\[') and not shows(source, rb'"text"\s*:')
 
 

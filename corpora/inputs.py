@@ -43,7 +43,14 @@ def locations_of(source: Location | Iterable[Location], hint: str) -> list[Locat
 
 
 def folder_at(location: Location) -> Path | None:
-    return Path(location) if isinstance(location, str | os.PathLike) and Path(location).is_dir() else None
+    """The folder itself, or one with what a .zip file holds."""
+    if not isinstance(location, str | os.PathLike):
+        return None
+    if (path := Path(location)).suffix.lower() == ".zip" and path.is_file():
+        from tagger.corpora.zips import unpacked
+
+        return unpacked(path)
+    return path if path.is_dir() else None
 
 
 def files_at(location: Location, prose: bool = False) -> Sequence[Location]:
@@ -71,7 +78,7 @@ def inputs_of(
         if location == STANDARD or not isinstance(location, str | os.PathLike):
             yield Input(standard_input() if location == STANDARD else location)
             return
-        path = Path(location)
+        path = folder_at(location) or Path(location)
         if path in claimed:
             return
         for claimant in claimants:

@@ -38,6 +38,7 @@ class Marked(NamedTuple):
     place: Place
     token_edges: Sequence[int] | None = None  # The start and end of each token in turn.
     sentence_starts: Sequence[int] = ()  # Into tokens.
+    unknown: Sequence[tuple[int, int]] = ()  # Stretches in which a token outside the spans has no known label.
 
     @property
     def tokens(self) -> list[tuple[int, int]]:

@@ -28,7 +28,7 @@ def with_own_tokens(marked: Marked, record: Mapping[str, Any], place: Place) -> 
     firsts = place.each(record.get("sentence_starts") or [], int, '"sentence_starts"')
     if firsts and not 0 <= min(firsts) <= max(firsts) < len(edges) // 2:
         raise TaggerError(f'{place}: "sentence_starts" names a token that is not there. Correct it.')
-    return Marked(marked.text, marked.marks, marked.place, edges, firsts)
+    return marked._replace(token_edges=edges, sentence_starts=firsts)
 
 
 def _edges(text: str, tokens: list[Any], place: Place) -> list[int] | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tagger.collector import collector_paused
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.detection import TREES, detect, refuse_unknown_shape
+from tagger.corpora.detection import SPAN_TABLE, TREES, detect, refuse_unknown_shape
 from tagger.corpora.inputs import Input, inputs_of, mention_unclaimed
 from tagger.corpora.labelling import names_and_renames, renamed, with_unknowns
 from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
@@ -35,6 +35,7 @@ def read(
     text: str | None = None,
     task: str | None = None,
     overlaps: str | None = None,
+    offsets: str | None = None,
     label_names: str | Sequence[str] | None = None,
     strict: bool = False,
     scheme: str | None = None,
@@ -50,6 +51,7 @@ def read(
     For training, `partial` takes ? among span labels for an unknown label; `unknown_label` names one for any task.
     `label_names` names numbered labels in order, or renames labels, as in "OTHER=O". With `gold_for`, the labels are
     those to score that model on. With `predicted`, they are the last of several such columns, as `tag` writes them.
+    `offsets` says what character spans count, "characters" or "utf-16". By default, the file must show it.
     """
     label_names, renames = names_and_renames(label_names)
     task = task or (gold_for.task if gold_for else None)
@@ -62,6 +64,7 @@ def read(
         label_names,
         unknown_label,
         text,
+        offsets=offsets,
         role=role,
         model_columns=gold_for.record.get("columns") if gold_for else None,
         renames=renames,
@@ -127,6 +130,8 @@ def choose_format(source: Source, name: str | None, options: Options) -> Format:
             f"{source.name}: the file holds bracketed trees, not columns. "
             "Train a parser on it with --task parse or, in Python, read it with read_trees."
         )
+    if name in ("csv", "tsv", "label_studio") and not options.columns and format_named(SPAN_TABLE).likeness(source):
+        name = SPAN_TABLE
     chosen = format_named("doccano" if name == "jsonl" and options.text else name)
     check_options(source.name, chosen, options)
     return chosen

@@ -100,7 +100,7 @@ def json_objects(file: str, chunks: Iterable[str], line: int = 1) -> Iterator[Ob
                 if chunk is not None and isinstance(error, json.JSONDecodeError) and text.find("\n", error.pos) < 0:
                     break  # The chunk may have cut it short.
                 yield found
-                raise _not_json(Place(file, line, (item + 1) * in_array), error, text, start) from None
+                raise not_json(Place(file, line, (item + 1) * in_array), error, text, start) from None
             item += 1
             if type(value) is not dict:
                 yield found
@@ -117,7 +117,7 @@ def json_objects(file: str, chunks: Iterable[str], line: int = 1) -> Iterator[Ob
         raise TaggerError(f"{file}:{line}: the JSON array has no closing ], so it is cut short. Export it again.")
 
 
-def _not_json(place: Place, error: Exception, text: str, start: int) -> TaggerError:
+def not_json(place: Place, error: Exception, text: str, start: int) -> TaggerError:
     if not isinstance(error, json.JSONDecodeError):
         return TaggerError(f"{place}: the JSON is nested too deeply, or a number is too long. Correct it.")
     line = place.line + text.count("\n", start, error.pos)

@@ -37,6 +37,8 @@ class Options:
     label_names: str | Sequence[str] | None = None  # For labels that are numbers.
     unknown_label: str | None = None
     text: str | None = None  # The field that holds a record's text.
+    offsets: str | None = None  # What the offsets of character spans count.
+    ignores_labels: bool = False  # Whether only the tokens are wanted.
     context_tokens: int = WHOLE_DOCUMENTS  # A stream may cut a document where a model with this much context does.
     role: str | None = None  # "gold" or "predicted", for a file that may hold both kinds of label.
     model_columns: str | None = None  # The `columns` of the training data, when the file is for scoring a model.
@@ -45,6 +47,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.overlaps not in (None, "longest", "first"):
             raise TaggerError(f"unknown policy {self.overlaps!r} for --overlaps. Choose longest or first.")
+        if self.offsets not in (None, "characters", "utf-16"):
+            raise TaggerError(f"unknown unit {self.offsets!r} for --offsets. Choose characters or utf-16.")
 
 
 def refuse_options(options: Mapping[str, object], purpose: str) -> None:

@@ -6,9 +6,11 @@ import io
 import os
 import re
 import sys
+import weakref
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple, TypeAlias, cast
@@ -26,7 +28,15 @@ GZIP_MAGIC = b"\x1f\x8b"
 CHUNK_BYTES = 1 << 20
 SAMPLE_LINES = 500
 PARQUET = "a Parquet file"
-NOT_TEXT = {b"PK\x03\x04": "a model or another zip file", GZIP_MAGIC: "a gzip file", b"PAR1\x15": PARQUET}
+DOCBIN = "a .spacy file"
+NOT_TEXT = {
+    b"PK\x03\x04": "a model, an office document or another zip file",
+    GZIP_MAGIC: "a gzip file",
+    b"PAR1\x15": PARQUET,
+    b"x\x9c": DOCBIN,
+    b"%PDF-": "a PDF file",
+}
+CONTROL = r"[\0-\x08\x0e-\x19]"
 
 
 def standard_input() -> IO[bytes]:
@@ -111,12 +121,17 @@ class Source:
             with self._path.open("rb") as file:
                 yield file
             return
+        self._copy.seek(0)
+        yield self._copy
+
+    @cached_property
+    def _copy(self) -> IO[bytes]:
         from tempfile import TemporaryFile
 
-        with TemporaryFile() as copy:
-            copy.writelines(self._raw)
-            copy.seek(0)
-            yield copy
+        copy = TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, copy.close)
+        copy.writelines(self._raw)
+        return copy
 
     def sample(self) -> list[bytes]:
         """The first lines that are not blank, trimmed."""
@@ -147,15 +162,28 @@ class Source:
             try:
                 chunk = decoder.decode(raw, final=not raw).encode()
             except UnicodeError as error:
+                self._refuse_binary(raw, line)
                 if isinstance(error, UnicodeDecodeError):
                     line += len(re.findall("\r\n?|\n", error.object[: error.start].decode(encoding, "ignore")))
                 raise TaggerError(f"{self.name}:{line}: this line is not {encoding} text. {remedy}") from None
             if (nul := chunk.find(0)) >= 0:
+                self._refuse_binary(raw, line)
                 line += count_lines(with_line_feeds(chunk[:nul]))
                 raise TaggerError(f"{self.name}:{line}: a zero byte, so this is not {encoding} text. {remedy}")
             line += count_lines(with_line_feeds(chunk))
             if chunk:
                 yield chunk
+
+    def _refuse_binary(self, raw: bytes, line: int) -> None:
+        """No --encoding would help a file that opens with control characters however it is decoded."""
+        start = raw[:4096]
+        wide = (start.decode(f"utf-{bits}-{order}", "replace")[:-1] for bits in (16, 32) for order in ("le", "be"))
+        if (
+            line == 1
+            and re.search(CONTROL.encode(), start)
+            and all(re.search(f"{CONTROL}|\ufffd", each) for each in wide)
+        ):
+            raise TaggerError(f"{self.name}: this is a binary file, not text. Unpack it, or export its data as text.")
 
     def _read(self, location: Location, at_once: bool) -> Iterator[bytes]:
         try:

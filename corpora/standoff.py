@@ -16,6 +16,7 @@ from tagger.corpora.records import SURROGATE, Place
 from tagger.corpora.refusals import refuse
 from tagger.corpora.registry import Options
 from tagger.corpora.spans import Spans
+from tagger.corpora.tasks import UNKNOWN
 from tagger.corpora.texts import GAP as GAP
 from tagger.corpora.texts import Texts
 from tagger.errors import TaggerError, log
@@ -70,9 +71,15 @@ def cut(texts: Sequence[Marked], counts: Counter[str]) -> Corpus:
     sentence_offsets = np.union1d(token_offsets, firsts[~inside(firsts, spans.starts, spans.ends)])
     owners = np.repeat(np.arange(len(texts)), np.diff(token_offsets))
     files = Column.of([marked.place.file for marked in texts])
+    labels = schemes.encode(spans, sentence_offsets)
+    if any(marked.unknown for marked in texts):
+        opens, closes = positions([list(chain(*marked.unknown)) for marked in texts], bases).reshape(-1, 2).T
+        is_open = np.sort(opens).searchsorted(starts, "right") > np.sort(closes).searchsorted(starts, "right")
+        ids = np.where(is_open & labels.where("O".__eq__), len(labels.vocabulary), labels.ids)
+        labels = Column.compact([*labels.vocabulary, UNKNOWN], ids)
     return Corpus(
         words,
-        schemes.encode(spans, sentence_offsets),
+        labels,
         sentence_offsets,
         np.unique(np.searchsorted(sentence_offsets, token_offsets)),
         origins=Origins(files.take(owners), np.array([marked.place.line for marked in texts], np.int32)[owners]),

@@ -16,7 +16,7 @@ from tagger.corpora.source import BOM, STANDARD
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
 from tagger.errors import TaggerError, log
 
-HOLD_UNKNOWNS = ("conll", "conllu", "jsonl", "csv", "tsv", "parallel", "word_tag")
+HOLD_UNKNOWNS = ("conll", "conllu", "jsonl", "parquet", "csv", "tsv", "parallel", "word_tag")
 
 
 def write(
@@ -47,6 +47,8 @@ def write(
     inputs = {key: column for key, column in corpus.columns.items() if writer.holds_input(key)}
     passage = writer.checked(replace(Passage.of(corpus, closers), layers=layers, inputs=inputs, is_whole=True))
     if not isinstance(target, str | os.PathLike):
+        if name == "parquet":
+            raise TaggerError("Parquet is not text, so it cannot go to a text stream. Give a path.")
         target.writelines(map(bytes.decode, keeping_bom(writer.write([passage]))))
     elif bundle and target != STANDARD:
         files = bundle.write(passage, Path(target))

@@ -52,7 +52,7 @@ def read_entries(file: str | PathLike[str] | IO[bytes]) -> dict[str, bytes]:
             _check_start(stream.read(_SAMPLE))
             size = stream.seek(0, SEEK_END)
             with zipfile.ZipFile(stream) as archive:
-                _check_listing(archive.infolist(), size)
+                check_listing(archive.infolist(), size)
                 return {entry.filename: archive.open(entry).read(entry.file_size + 1) for entry in archive.infolist()}
     except TaggerError:
         raise
@@ -70,12 +70,12 @@ def _check_start(start: bytes) -> None:
         )
 
 
-def _check_listing(entries: list[zipfile.ZipInfo], file_size: int) -> None:
+def check_listing(entries: list[zipfile.ZipInfo], file_size: int, what: str = "the model") -> None:
     """Before anything is unpacked."""
     if sum(entry.file_size for entry in entries) > MAX_UNPACKED:
-        raise TaggerError(f"the model unpacks to more than {MAX_UNPACKED >> 30} GB, which is the limit")
+        raise TaggerError(f"{what} unpacks to more than {MAX_UNPACKED >> 30} GB, which is the limit")
     if _expands_too_far(entries, file_size):
-        raise TaggerError(f"the model unpacks to more than {MAX_EXPANSION} times its size, which is the limit")
+        raise TaggerError(f"{what} unpacks to more than {MAX_EXPANSION} times its size, which is the limit")
     if len({entry.filename for entry in entries}) < len(entries):
         raise ValueError("two entries have one name")
     if sum(entry.compress_size for entry in entries) > file_size:
@@ -87,6 +87,10 @@ def _check_listing(entries: list[zipfile.ZipInfo], file_size: int) -> None:
 
 def _expands_too_far(entries: list[zipfile.ZipInfo], file_size: int) -> bool:
     return sum(entry.file_size for entry in entries) > max(_HARMLESS_SIZE, MAX_EXPANSION * file_size)
+
+
+def most_unpacked(file_size: int) -> int:
+    return min(MAX_UNPACKED, max(_HARMLESS_SIZE, MAX_EXPANSION * file_size))
 
 
 def read_archive(entries: Mapping[str, bytes]) -> tuple[dict[str, Any], dict[str, Array]]:

@@ -1,6 +1,8 @@
 """JSON Lines of a text and its character spans, as doccano exports them. Prodigy's tasks are read here too."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,6 +12,7 @@ from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import Fields, Record, without
 from tagger.corpora.formats.jsonl import read_records
 from tagger.corpora.marks import Mark, Marked, mark_of
+from tagger.corpora.offsets import CHARACTERS, UTF16, counted, in_characters, in_units, with_quotes
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.passage import Passage
 from tagger.corpora.records import LIKELY, SURROGATE, Place, line_of, records, shows
@@ -20,6 +23,7 @@ from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError, log
 
 SPAN_KEYS = ("spans", "entities", "label", "labels", "annotations")
+UNIT_KEY = "offsets"  # Ours: it says how a record counts, where that matters. doccano hands it back.
 # Readers give these a meaning, or they point to spans as those were, so no other field is written under them.
 RESERVED = (*SPAN_KEYS, "text", "tokens", "sentence_starts", "answer", "predictions", "relations")
 
@@ -29,30 +33,64 @@ def likeness(source: Source) -> int:
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
+    return read_rows(source.name, records(source), options)
+
+
+def read_rows(file: str, rows: Iterable[tuple[Place, dict[str, Any]]], options: Options) -> tuple[Corpus, str]:
     name = options.text or "text"
-    texts, others, skipped, labelled = [], [], 0, False
-    for place, record in records(source):
+    texts, accepted, skipped, labelled = [], [], [], False
+    for place, record in rows:
+        text = record.get(name) if options.text else record.get(name, record.get("data"))
         if str(record.get("answer", "accept")).strip().lower() != "accept":
-            skipped += 1
+            skipped.append(passed_over(text, record, place))
             continue
         with faults.skipping():
-            text = place.expect(
-                record.get(name) if options.text else record.get(name, record.get("data")), str, f'"{name}"'
-            )
-            marks = marks_of(record, place)
+            text, marks = place.expect(text, str, f'"{name}"'), marks_of(record, place)
             labelled |= marks is not None or "answer" in record
-            texts.append(with_own_tokens(Marked(text, marks or [], place), record, place))
-            others.append(other_fields(record, name))
+            marked = with_own_tokens(Marked(text, marks or [], place), record, place)
+            if record.get(UNIT_KEY) == UTF16:
+                marked = with_quotes(in_characters(marked))
+            texts.append(marked)
+            accepted.append(record)
     if skipped:
-        log.warning(f'{source.name}: texts left out because their answer is not "accept": {skipped:,}')
-    return with_fields(corpus_of_texts(source.name, texts, options, labelled=labelled), others), ""
+        log.warning(f'{file}: texts left out because their answer is not "accept": {len(skipped):,}')
+    unsettled = [at for at, record in enumerate(accepted) if record.get(UNIT_KEY) != UTF16]
+    unit = options.offsets or (CHARACTERS if any("_input_hash" in record for record in accepted) else None)
+    for at, marked in zip(unsettled, counted([texts[at] for at in unsettled], unit), strict=True):
+        texts[at] = marked
+    texts, accepted = with_answers_joined(texts, accepted)
+    corpus = replace(corpus_of_texts(file, texts, options, labelled=labelled), skipped=skipped)
+    return with_fields(corpus, [other_fields(record, name) for record in accepted]), ""
+
+
+def passed_over(text: object, record: Record, place: Place) -> Marked:
+    """A text that the annotator turned down. It is not read as data, so its faults are no errors."""
+    marked = Marked(text if isinstance(text, str) and not re.search(SURROGATE, text) else "", [], place)
+    with suppress(TaggerError):
+        return with_own_tokens(marked, record, place)
+    return marked
+
+
+def with_answers_joined(texts: list[Marked], rows: list[dict[str, Any]]) -> tuple[list[Marked], list[dict[str, Any]]]:
+    """Prodigy's ner.teach asks about one span at a time, so an answer says nothing of the text's other tokens."""
+    hashed = [(marked, row) for marked, row in zip(texts, rows, strict=True) if "_input_hash" in row]
+    inputs = {marked.text for marked, _ in hashed}
+    questions = {(marked.text, mark[:3]) for marked, _ in hashed for mark in marked.marks}
+    view = "ner" if len(inputs) < len(questions) and all(len(marked.marks) == 1 for marked, _ in hashed) else None
+    groups: dict[object, tuple[Marked, dict[str, Any], list[Mark]]] = {}
+    for at, (marked, row) in enumerate(zip(texts, rows, strict=True)):
+        is_answer = "_input_hash" in row and len(marked.marks) == 1 and row.get("_view_id", view) == "ner"
+        first = marked._replace(unknown=[(0, len(marked.text))]) if is_answer else marked
+        groups.setdefault(marked.text if is_answer else at, (first, row, []))[2].extend(marked.marks)
+    return [first._replace(marks=marks) for first, _, marks in groups.values()], [row for _, row, _ in groups.values()]
 
 
 def other_fields(record: Record, text_key: str) -> Record:
     spans = next((key for key in SPAN_KEYS if record.get(key) and isinstance(record[key], list)), None)
     empty = [key for key in RESERVED if not record.get(key)]
     text = text_key if text_key in record else "data"
-    return without(record, {text, spans, *empty, "tokens", "sentence_starts", "answer"})
+    unit = UNIT_KEY if record.get(UNIT_KEY) == UTF16 else None
+    return without(record, {text, spans, *empty, "tokens", "sentence_starts", "answer", unit})
 
 
 def with_fields(corpus: Corpus, others: Sequence[Record]) -> Corpus:
@@ -123,7 +161,10 @@ def utf8(lines: Iterable[str]) -> bytes:
 def write(passage: Passage) -> bytes:
     lines = []
     for marked, others in texts_in(passage, "doccano"):
-        spans = {"label": [mark[:3] for mark in marked.marks]} if passage.layers else {}
+        marks = in_units(marked).marks
+        spans = {"label": [mark[:3] for mark in marks]} if passage.layers else {}
+        if marks != marked.marks:
+            others = {**_renamed(others, UNIT_KEY.__ne__), UNIT_KEY: UTF16}
         lines.append(line_of({"text": marked.text, **spans, **token_fields(marked), **others}))
     return utf8(lines)
 

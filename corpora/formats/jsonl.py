@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -49,12 +50,18 @@ def likeness(source: Source) -> int:
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    rows = list(records(source))
+    return read_rows(source, list(records(source)), options, partial(names_beside, source))
+
+
+def read_rows(
+    source: Source, rows: Rows, options: Options, names_of: Callable[[str], list[str] | None]
+) -> tuple[Corpus, str]:
+    """`names_of` gives the names of a field's numbered labels, if they are known."""
     word_key = "words" if rows and "tokens" not in rows[0][1] and "words" in rows[0][1] else "tokens"
     keys = {key for _, row in rows for key in row}
     wanted = [*TASK_KEYS[options.task], *PLAIN_KEYS] if options.task else LABEL_KEYS
     key = options.label or next((key for key in wanted if key in keys), None)
-    label_names = given_names(options) or names_beside(source, key) if key else None
+    label_names = given_names(options) or names_of(key) if key else None
     if faults.is_collecting():
         rows = sound_rows(rows, word_key, key, label_names)
     lengths = np.array([len(place.expect(row.get(word_key), list, f'"{word_key}"')) for place, row in rows], np.int64)
@@ -70,7 +77,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         if options.task == "pos":
             raise TaggerError(f'{source.name}: "{key}" holds span labels, not pos labels. Choose another --task.')
         if pos := next((key for key in TASK_KEYS["pos"] if key in keys), None):
-            names = names_beside(source, pos)
+            names = names_of(pos)
             if names or any(isinstance(tags := row.get(pos), list) and str in map(type, tags) for _, row in rows):
                 inputs["pos"] = column(pos, names)
     kept = [row for (_, row), length in zip(rows, lengths, strict=True) if length]
@@ -146,13 +153,17 @@ def names_beside(source: Source, key: str) -> list[str] | None:
     path = Path(source.name).with_name("dataset_info.json")
     if Path(source.name).is_file() and path.is_file():
         for place, info in records(Source(path)):
-            found: Any = info
-            for step in ("features", key, "feature", "names"):
-                found = found[0] if isinstance(found, list) and found else found  # A list feature may be [feature].
-                found = found.get(step, found if step == "feature" else None) if isinstance(found, dict) else None
-            if found is not None:
-                return place.each(found, str, f'the names of "{key}"')
+            if (names := names_in(info, key, place)) is not None:
+                return names
     return None
+
+
+def names_in(info: Any, key: str, place: Place) -> list[str] | None:
+    """From Hugging Face's description of a dataset."""
+    for step in ("features", key, "feature", "names"):
+        info = info[0] if isinstance(info, list) and info else info  # A list feature may be [feature].
+        info = info.get(step, info if step == "feature" else None) if isinstance(info, dict) else None
+    return None if info is None else place.each(info, str, f'the names of "{key}"')
 
 
 def texts_of(rows: list[dict[str, Any]], word_key: str) -> Texts | None:
@@ -274,6 +285,21 @@ def read_records(source: Source, wanted: Wanted) -> Iterator[Records]:
         lacking = (line for line, row in zip(found.lines, found.values, strict=True) if path not in row)
         if not has_warned and "." not in path and (has_warned := bool(line := next(lacking, 0))):
             log.warning(f"{source.name}:{line}: this record has no field {path!r}. Such records count as empty.")
+
+
+def text_records(
+    rows_of: Callable[[Source], Iterable[tuple[Place, dict[str, Any]]]],
+) -> Callable[[Source, Wanted], Iterator[Records]]:
+    """`read_records` for a format that is parsed whole into records with a "text"."""
+
+    def read_texts(source: Source, wanted: Wanted) -> Iterator[Records]:
+        rows = list(rows_of(source))
+        for start in range(0, len(rows), HEAD_ROWS):
+            places, values = zip(*rows[start : start + HEAD_ROWS], strict=True)
+            fields = _fields(str(places[0]), list(values), wanted)
+            yield Records(source.name, [place.line for place in places], values, *fields)
+
+    return read_texts
 
 
 def _fields(place: str, rows: list[dict[str, Any]], wanted: Wanted) -> tuple[list[str], str | None]:

@@ -1,15 +1,18 @@
 """Label Studio's JSON and JSON-MIN exports."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import Record, without
-from tagger.corpora.formats.doccano import span_writer, texts_in, utf8, with_fields
+from tagger.corpora.formats.doccano import passed_over, span_writer, texts_in, utf8, with_fields
 from tagger.corpora.formats.jsonl import read_records
 from tagger.corpora.marks import Mark, Marked, agrees, mark_of
+from tagger.corpora.offsets import counted
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.passage import Passage
 from tagger.corpora.records import LIKELY, Place, line_of, records, shows
@@ -18,6 +21,7 @@ from tagger.corpora.source import Source
 from tagger.corpora.standoff import corpus_of_texts
 from tagger.errors import TaggerError, log
 
+PREDICTIONS = "predictions"
 BOOKKEEPING = ("id", "annotator", "created_at", "updated_at")  # Strings of JSON-MIN that are not the text.
 TASK_KEYS = ("meta", "project", "inner_id", "file_upload", "created_at", "updated_at")  # Beside "data", not in it.
 
@@ -39,9 +43,28 @@ def likeness(source: Source) -> int:
     return (LIKELY + 4) * (is_full or is_min)
 
 
+class OnlyPredictionsError(TaggerError):
+    """No task of the file has been annotated."""
+
+
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    tasks = list(tasks_of(source))
-    predicted = not any(task.annotations for task in tasks) and any(task.predictions for task in tasks)
+    return read_rows(source.name, records(source), options)
+
+
+def read_rows(file: str, rows: Iterable[tuple[Place, dict[str, Any]]], options: Options) -> tuple[Corpus, str]:
+    tasks = list(tasks_of(rows))
+    if options.label not in (None, "annotations", PREDICTIONS):
+        raise TaggerError(
+            f"{file}: Label Studio has no labels {options.label!r}. Drop --label, or give it predictions."
+        )
+    has_predictions = any(task.predictions for task in tasks)
+    is_draft = has_predictions and not any(task.annotations for task in tasks)
+    if is_draft and options.label != PREDICTIONS and not options.ignores_labels:
+        raise OnlyPredictionsError(
+            f"{file}: the tasks have a model's predictions, and no annotations. Export them once they are annotated "
+            "or, to take the predictions for labels, say --label predictions."
+        )
+    predicted = is_draft or options.label == PREDICTIONS
     labelled = predicted or any(task.annotations for task in tasks)
     texts, others = [], []
     for place, data, annotations, predictions, row in tasks:
@@ -58,11 +81,18 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
             marks = list(chain.from_iterable(versions))
             texts.append(with_own_tokens(Marked(text_of(data, marks, place, options.text), marks, place), data, place))
             others.append(other_fields(row, data, texts[-1].text))
-    if predicted:
-        log.warning(f"{source.name}: no task has an annotation, so the labels are the predictions")
-    if skipped := labelled * sum(not (task.predictions if predicted else task.annotations) for task in tasks):
-        log.warning(f"{source.name}: tasks left out because they were skipped or not annotated: {skipped:,}")
-    return with_fields(corpus_of_texts(source.name, texts, options, labelled=labelled), others), ""
+    if left_out := labelled * sum(not (task.predictions if predicted else task.annotations) for task in tasks):
+        log.warning(f"{file}: tasks left out because they were skipped or not annotated: {left_out:,}")
+    corpus = corpus_of_texts(file, counted(texts, options.offsets), options, labelled=labelled)
+    return with_fields(replace(corpus, skipped=list(skipped_texts(tasks, options))), others), PREDICTIONS * predicted
+
+
+def skipped_texts(tasks: Iterable[Task], options: Options) -> Iterator[Marked]:
+    """Of tasks that an annotator skipped, and not of those that still wait for one."""
+    for place, data, annotations, _, row in tasks:
+        if not annotations and (row.get("annotations") or row.get("cancelled_annotations")):
+            with suppress(TaggerError):
+                yield passed_over(text_of(data, [], place, options.text), data, place)
 
 
 def other_fields(row: Record, data: Record, text: str) -> Record:
@@ -83,9 +113,9 @@ def differ(versions: list[list[Mark]]) -> bool:
     return len(versions) > 1 and len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1
 
 
-def tasks_of(source: Source) -> Iterator[Task]:
+def tasks_of(given: Iterable[tuple[Place, dict[str, Any]]]) -> Iterator[Task]:
     # JSON-MIN repeats a task for each of its annotations.
-    for _, group in groupby(records(source), key=lambda r: (r[1].get("id", object()), r[1].get("text"))):
+    for _, group in groupby(given, key=lambda r: (r[1].get("id", object()), r[1].get("text"))):
         rows = list(group)
         with faults.skipping():
             if not isinstance(rows[0][1].get("data"), dict):
@@ -171,6 +201,6 @@ FORMAT = Format(
     likeness,
     read,
     span_writer("label_studio", write, is_serial=True),
-    options=["text"],
+    options=["text", "label"],
     read_records=read_records,
 )

@@ -1,15 +1,21 @@
 """Parquet files of records. The user's columns keep their types, since they never leave Arrow's arrays."""
 
 import io
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, Self, overload
 
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.fields import without
+from tagger.corpora.formats import doccano, jsonl
 from tagger.corpora.headings import HEAD_ROWS
+from tagger.corpora.passage import Passage
 from tagger.corpora.record_batch import Records
 from tagger.corpora.record_fields import Wanted
+from tagger.corpora.records import Place
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import CHUNK_BYTES, PARQUET, Source
 from tagger.errors import TaggerError
@@ -181,10 +187,55 @@ class _Sink(io.RawIOBase):
         return b"".join(parts)
 
 
+def has_only_tokens(source: Source) -> bool:
+    names = next(tables(source)).column_names
+    return "text" not in names and not {"tokens", "words"}.isdisjoint(names)
+
+
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    raise TaggerError(f"{source.name}: Parquet is read as texts to tag, or with --task categorize. Give JSON Lines.")
+    """As JSON Lines with the same records. Hugging Face keeps the names of numbered labels in the schema."""
+    parts = list(tables(source))
+    values = (row for table in parts for row in table.to_pylist())
+    rows = [(Place(source.name, number), _plain(row)) for number, row in enumerate(values, 1)]
+    lists = {key: value[0] for _, row in rows for key, value in row.items() if isinstance(value, list) and value}
+    has_tags = bool(options.label) or any(isinstance(lists.get(key), str | int) for key in jsonl.LABEL_KEYS)
+    has_spans = any(key in parts[0].column_names for key in doccano.SPAN_KEYS)
+    if options.text or not isinstance(lists.get("tokens", lists.get("words")), str) or (has_spans and not has_tags):
+        if options.label:
+            rows = [(place, {**without(row, [options.label]), "spans": row.get(options.label)}) for place, row in rows]
+        return doccano.read_rows(source.name, rows, options)
+    try:
+        info = json.loads((parts[0].schema.metadata or {})[b"huggingface"])["info"]
+    except (KeyError, TypeError, ValueError):
+        info = None
+
+    def names_of(key: str) -> list[str] | None:
+        return jsonl.names_in(info, key, Place(source.name, 1)) or jsonl.names_beside(source, key)
+
+    return jsonl.read_rows(source, rows, options, names_of)
+
+
+def _plain(row: dict[str, Any]) -> dict[str, Any]:
+    """Without nulls, which stand for missing fields. Hugging Face stores a list of spans as a list for each key."""
+    for key in doccano.SPAN_KEYS:
+        if isinstance(spans := row.get(key), dict) and {type(each) for each in spans.values()} == {list}:
+            row[key] = [dict(zip(spans, span, strict=True)) for span in zip_longest(*spans.values())]
+    return {key: value for key, value in row.items() if value is not None}
+
+
+def write(passages: Iterable[Passage]) -> Iterator[bytes]:
+    """The records that jsonl has."""
+    batches = ([json.loads(line) for line in jsonl.write(passage).splitlines()] for passage in passages)
+    return write_records(Records("parquet", range(len(rows)), rows, ()) for rows in batches)
 
 
 FORMAT = Format(
-    "parquet", likeness, read, None, suffixes=[".parquet"], read_records=read_records, write_records=write_records
+    "parquet",
+    likeness,
+    read,
+    replace(jsonl.WRITER, name="parquet", write=write, is_serial=True),
+    options=["label", "text"],
+    suffixes=[".parquet"],
+    read_records=read_records,
+    write_records=write_records,
 )

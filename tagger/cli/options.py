@@ -80,9 +80,12 @@ class Reading(NamedTuple):
     text: Annotated[
         str | None, Option(metavar="FIELD", help="The field of each record, or the column, that holds its text.")
     ] = None
-    label: Annotated[str | None, Option(metavar="upos|xpos", help="The CoNLL-U field of the tags.")] = None
+    label: Annotated[str | None, Option(metavar="FIELD", help="The field or layer of the labels, such as xpos.")] = None
     label_names: Annotated[
         str | None, Option(metavar="NAMES", help="Names for numbers (O,B-PER), or new ones (OTHER=O).")
+    ] = None
+    offsets: Annotated[
+        str | None, Option(metavar="UNIT", help="What spans' offsets count: characters, or utf-16 as in doccano.")
     ] = None
     overlaps: Annotated[str | None, Option(metavar="longest|first", help="Which of two overlapping spans to keep.")] = (
         None

@@ -54,6 +54,7 @@ class Pool:
     label: str | None = None
     label_names: str | None = None
     overlaps: str | None = None
+    offsets: str | None = None
 
     def map(
         self,
@@ -80,7 +81,9 @@ class Pool:
         if isinstance(self.source, Corpus):
             yield partial(_of_corpus, self.source, cutter, inputs)
             return
-        options = Options(self.columns, self.label, None, self.overlaps, self.label_names, text=self.text)
+        options = Options(
+            self.columns, self.label, None, self.overlaps, self.label_names, text=self.text, offsets=self.offsets
+        )
         for name, format, content, _ in open_inputs(self.source, self.format, self.documents, self.encoding, options):
             if isinstance(content, Corpus):
                 yield partial(_of_corpus, content, cutter, inputs)

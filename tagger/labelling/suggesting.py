@@ -1,5 +1,6 @@
 """Active learning: the sentences of a pool that are most worth labelling next."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
@@ -11,6 +12,7 @@ import numpy as np
 from tagger.arrays import Floats, Hashes, Ids, Offsets, offsets_of
 from tagger.batch import Batch
 from tagger.corpora import Column, Corpus
+from tagger.corpora.standoff import cut
 from tagger.corpora.tasks import UNKNOWN
 from tagger.corpora.texts import Texts
 from tagger.errors import TaggerError, log
@@ -73,11 +75,15 @@ def suggest(
 
 def _labelled_keys(corpus: Corpus) -> Hashes:
     """Of whole documents too, since a suggestion may come back cut into two sentences."""
+    turned_down = cut(corpus.skipped, Counter()) if corpus.skipped else None
+    others = _labelled_keys(turned_down) if turned_down else np.empty(0, np.uint64)
     if corpus.labels is not None:
         is_labelled = np.logical_or.reduceat(corpus.labels.where(UNKNOWN.__ne__), corpus.sentence_offsets[:-1])
         corpus = corpus.select(is_labelled)
     batch, sentences = Batch.of(corpus), corpus.sentence_offsets
-    return np.union1d(run_keys(batch, sentences), run_keys(batch, sentences[corpus.document_offsets]))
+    return np.union1d(
+        others, np.append(run_keys(batch, sentences), run_keys(batch, sentences[corpus.document_offsets]))
+    )
 
 
 def _shortlist(

@@ -71,10 +71,11 @@ def read_for_task(
     format: str | None = None,
     encoding: str = "utf-8",
     overlaps: str | None = None,
+    offsets: str | None = None,
     label_names: str | None = None,
     **others: object,
 ) -> Segments:
-    """As in any format that has no use for them, `overlaps` and `label_names` do nothing."""
+    """As in any format that has no use for them, `overlaps`, `offsets` and `label_names` do nothing."""
     refuse_unused(task, others)
     return read_segments(locations, task, format=format, encoding=encoding)
 

@@ -1,6 +1,7 @@
 """What is to be tagged, opened one input at a time with its format settled."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from typing import NamedTuple
 
@@ -72,7 +73,7 @@ def open_inputs(
                     f"{file.name}: --text, --columns and --label do not apply to {chosen}. Name the --format."
                 )
         elif not (known := choose_format(file, chosen, options)).stream:
-            return file.name, chosen, known.read(file, options)[0]
+            return file.name, chosen, known.read(file, replace(options, ignores_labels=True))[0]
         return file.name, chosen, file
 
     return (Opened(*opened(each), each is inputs[-1]) for each in inputs)

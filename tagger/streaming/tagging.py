@@ -47,16 +47,23 @@ def tag_stream(
     label: str | None = None,
     label_names: str | None = None,
     overlaps: str | None = None,
+    offsets: str | None = None,
     threads: int | None = None,
 ) -> Iterator[bytes]:
     """The tagged input as UTF-8, part by part. `source` is as for `read`; options are `tagger tag`'s."""
     if scheme and schemes.scheme_named(scheme) and not any(model.task in SPAN_TASKS for model in pipeline.steps):
         raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
-    options, threads = Options(columns, label, None, overlaps, label_names, text=text), threads or default_threads()
+    options, threads = (
+        Options(columns, label, None, overlaps, label_names, text=text, offsets=offsets),
+        threads or default_threads(),
+    )
     as_records = to is None or to.partition(".")[0] in (*VIEWS, *record_formats())
     inputs = open_inputs(source, format, documents, encoding, options, own_tokens=not as_records)
     first = next(inputs)
-    if as_records and (first.has_records or (to and not (to in formats() and formats()[to].writer))):
+    has_writer = (
+        to in formats() and formats()[to].writer and not (to == "parquet" and first.format in ("text", "lines"))
+    )
+    if as_records and (first.has_records or (to and not has_writer)):
         if scheme:
             raise TaggerError("records get spans, which have no label scheme. Leave out --scheme, or say --to conll.")
         return tag_records(pipeline, first, inputs, to, threads)

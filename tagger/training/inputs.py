@@ -41,6 +41,14 @@ def as_corpus(data: Data, task: str | None, columns: Mapping[str, Any]) -> Corpu
     return data if task in (None, data.task) else data.settled(task)
 
 
+def need_spans(corpus: Corpus) -> None:
+    if corpus.labels is not None and set(corpus.labels.vocabulary) <= {"O", UNKNOWN}:
+        raise TaggerError(
+            f"{corpus.place(0)}: the data marks no span at all, so a model would find none. Give annotated data or, "
+            "if its labels are in another field or column, name that with --label or --columns."
+        )
+
+
 def as_dev(dev: Data | str | None, columns: Columns | None, task: str | None, inputs: Sequence[str]) -> Corpus | None:
     if dev is None:
         if columns:

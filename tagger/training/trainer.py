@@ -14,7 +14,7 @@ from tagger.parsing.trees import Tree
 from tagger.segmenters.segments import Segments
 from tagger.trained import Trained, fetched
 from tagger.training.choices import Options
-from tagger.training.inputs import Columns, Data, Start, as_model
+from tagger.training.inputs import Columns, Data, Start, as_model, need_spans
 from tagger.training.iterating import Callback
 from tagger.training.iterating import Progress as Progress
 from tagger.training.tokens import TokenData, train_tagger
@@ -103,6 +103,8 @@ def train(
     if family is TOKENS:
         dev_columns = keywords.pop("dev_columns", None)
         tokens = TokenData(data, task, features, start=earlier, **keywords)
+        if earlier is None:  # A model that goes on may learn from counterexamples alone.
+            need_spans(tokens.given)
         return train_tagger(tokens, dev, dev_columns, options, callback)
 
     # Each family's code is imported only for its own tasks.

@@ -53,7 +53,6 @@ def contents(corpus):
         {"text": TEXT, "spans": [{"start": 0, "end": 9, "label": "PER"}], "answer": "accept"},
         task(annotation(VALUE), annotation(was_cancelled=True), predictions=[7]),
         task(annotation(), annotation(VALUE, ground_truth=True)),
-        task(predictions=[annotation(VALUE)]),
         {"text": TEXT, "id": 1, "label": [VALUE], "annotation_id": 3},
         {"text": TEXT, "ner": [VALUE]},
     ],
@@ -102,8 +101,6 @@ def test_unanswered_texts_are_not_examples(file):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (lines({"text": "😀 Ana left", "spans": [{"start": 3, "end": 6, "label": "X", "text": "Ana"}]}), "emoji"),
-        (lines({"text": "😀 Ana left", "label": [[3, 6, "X"]]}), "emoji"),
         (lines({"text": "a\r\nAna left", "label": [[2, 5, "X"]]}), "CRLF"),
         (lines({"text": "a", "label": [[0, 10**30, "X"]]}), "run past"),
         (lines({"text": "a", "label": [[0.5, 1, "X"]]}), "whole number"),

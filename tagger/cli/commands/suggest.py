@@ -33,6 +33,7 @@ def command(
       tagger suggest ner.model news.txt -n 50 --to label_studio -o tasks.json
     """
     import tagger
+    from tagger.corpora.inputs import inputs_of
 
     target = CorpusOutput.checked(output, to, [model, *inputs, *(exclude or []), *(plugins or [])])
     loaded = tagger.load(model)
@@ -42,9 +43,21 @@ def command(
             "encoding": reading.encoding,
             "label_names": reading.label_names,
             "overlaps": reading.overlaps,
+            "offsets": reading.offsets,
         }
-        done = tagger.Corpus.concatenate([tagger.read(located(name), partial=True, **how) for name in exclude])
+        done = tagger.Corpus.concatenate([_seen(each.location, how) for each in inputs_of(list(map(located, exclude)))])
     pool = tagger.Pool(list(map(located, inputs)), documents=documents, **reading._asdict())
     chosen = tagger.suggest(loaded, pool, count, strategy=strategy, exclude=done, threads=threads)
     target.write(chosen)
     log.info(f"Sentences suggested: {len(chosen):,}, with {len(chosen.words):,} tokens.")
+
+
+def _seen(location: Any, how: dict[str, Any]) -> Any:
+    """Earlier suggestions count too, though they have only predictions."""
+    from tagger import read
+    from tagger.corpora.formats.label_studio import PREDICTIONS, OnlyPredictionsError
+
+    try:
+        return read(location, partial=True, **how)
+    except OnlyPredictionsError:
+        return read(location, label=PREDICTIONS, **how)
