@@ -1,6 +1,7 @@
 """The public `train`. It settles the task, and hands over to the trainer of that task's family."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -105,7 +106,9 @@ def train(
         tokens = TokenData(data, task, features, start=earlier, **keywords)
         if earlier is None:  # A model that goes on may learn from counterexamples alone.
             need_spans(tokens.given)
-        return train_tagger(tokens, dev, dev_columns, options, callback)
+        model = train_tagger(tokens, dev, dev_columns, options, callback)
+        layout = tokens.given.layout
+        return replace(model, record={**model.record, "columns": layout}) if layout else model
 
     # Each family's code is imported only for its own tasks.
     refuse_unused(task, {"start": start, **keywords})

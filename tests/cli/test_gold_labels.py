@@ -21,6 +21,16 @@ def tagged(model, files, folder, suffix, **options):
     return gold, output
 
 
+def test_a_model_remembers_its_columns(tmp_path):
+    path = tmp_path / "nested.tsv"
+    path.write_text("1\tSV\tB-ORG\tO\n2\tKiel\tI-ORG\tB-LOC\n\n" * 5)
+    tagger.train(tagger.read(path, columns="_,word,label,_"), threads=1).save(tmp_path / "m")
+    model = tagger.load(tmp_path / "m")
+    assert tagger.read(path, gold_for=model)[0] == (["SV", "Kiel"], ["B-ORG", "I-ORG"])
+    path.write_text("EU NNP B-NP B-ORG\n")
+    assert tagger.read(path, gold_for=model)[0] == (["EU"], ["B-ORG"])
+
+
 def test_tagged_columns_are_scored_as_a_prediction_only(model, files, tmp_path):
     gold, output = tagged(model, files, tmp_path, "conll")
     assert score_files(gold, output).f1 == model.evaluate(tagger.read(gold)).f1 < 1
