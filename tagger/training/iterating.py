@@ -10,7 +10,7 @@ import numpy as np
 from tagger.evaluation import Scores
 from tagger.learners.learner import Learner
 from tagger.learners.problem import Iteration, Problem, Settings, Solution
-from tagger.threads import Result
+from tagger.threads import Result, stop_if_abandoned
 from tagger.trained import AnyTrained
 from tagger.training.continuing import without_types
 
@@ -57,6 +57,7 @@ def iterate(
     else:
         steps = ((each, None if held_out is None else score(each.solution())) for each in iterations)
     for number, (iteration, scored) in enumerate(steps, 1):
+        stop_if_abandoned()
         progress = Progress(number, iteration.planned, iteration.loss, scored[1] if scored else None)
         if scored and (best is None or _merit(progress) >= _merit(best[0])):
             best = progress, scored[0]

@@ -8,7 +8,7 @@ import pytest
 import tagger
 from tagger.cli.app import run
 from tagger.corpora.sample import sample
-from tagger.threads import map_in_threads, stop_if_abandoned
+from tagger.threads import map_in_threads
 
 
 @pytest.mark.parametrize("as_corpus", [False, True])
@@ -33,7 +33,7 @@ def test_an_interruption_waits_for_no_job_and_each_then_stops():
         begun.set()
         released.wait(30)
         try:
-            stop_if_abandoned()
+            tagger.train(sample()[0], threads=1)
         except CancelledError:
             stopped.set()
 
@@ -41,7 +41,7 @@ def test_an_interruption_waits_for_no_job_and_each_then_stops():
         map_in_threads(work, [0, 1], 2)
     assert not stopped.is_set()
     released.set()
-    assert stopped.wait(30)
+    assert stopped.wait(120)
 
 
 @pytest.mark.parametrize("line", ["--clusters a b train.conll", "--gazetteer a b -o m train.conll", "c --dev a b"])
