@@ -1,15 +1,17 @@
 """The decorators that turn a function over arrays into a cached, GIL-free kernel."""
 
 import contextlib
+import io
 import sys
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 from tagger.errors import log
 
@@ -53,7 +55,8 @@ class _KernelCache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = (self._cache_file._source_stamp, _imported_sources(function))
+        stamp = (self._impl.locator.get_source_stamp(), _imported_sources(function))
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         # The base class first imports all that Numba can compile, SciPy's BLAS too: half of our start-up time.
@@ -66,6 +69,34 @@ class _KernelCache(FunctionCache):
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError):  # A full disk costs the next run time, not this run its result.
             super().save_overload(signature, compiled)
+
+
+class _CheckedFiles(IndexDataCacheFile):
+    """Each file ends in a checksum, which unpickling ignores. A damaged file counts as missing, and so is replaced."""
+
+    @contextlib.contextmanager
+    def _open_for_write(self, path: str) -> Iterator[io.BytesIO]:
+        yield (content := io.BytesIO())
+        with super()._open_for_write(path) as file:
+            file.write(content.getvalue() + _checksum(content.getvalue()))
+
+    def _load_index(self) -> Any:
+        return super()._load_index() if _is_whole(self._index_path) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _is_whole(self._data_path(name)) else None
+
+
+def _is_whole(path: str) -> bool:
+    try:
+        content = Path(path).read_bytes()
+    except OSError:
+        return False
+    return content[-4:] == _checksum(content[:-4])
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content, 1).to_bytes(4, "little")  # From 0, four zeroed bytes would pass.
 
 
 def _imported_sources(function: Callable[..., Any]) -> tuple[tuple[str, int, int], ...]:
