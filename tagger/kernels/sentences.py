@@ -1,5 +1,7 @@
 """Group tokens into sentences by rule."""
 
+import numpy as np
+
 from tagger.arrays import Array, Chars, Offsets
 from tagger.kernels.characters import (
     ALPHANUMERIC,
@@ -44,7 +46,7 @@ from tagger.kernels.characters import (
     roles_of,
     word_end,
 )
-from tagger.kernels.jit import kernel, subroutine
+from tagger.kernels.jit import inline, kernel, subroutine
 
 # How a line ends: at the margin, at the writer's wish, or with its document.
 WRAPPED, BROKEN, LAST = range(3)
@@ -203,6 +205,17 @@ def _opens(chars: Chars, traits: Traits, lexicon: Lexicon, stop: int, start: int
     return roles_of(chars, traits, lexicon, start, end) & STARTER != 0
 
 
+@inline
+def _next_punctuated(chars: Chars, traits: Traits, ends: Offsets, token: int, limit: int) -> int:
+    """The first token from here that ends in a stop or a colon, or else `limit`. Most time goes here."""
+    while token < limit:
+        last = traits[chars[np.uint64(ends[np.uint64(token)] - 1)]]
+        if last & STOP or last >> FOLDED == COLON:
+            break
+        token += 1
+    return token
+
+
 @kernel
 def split_sentences(
     chars: Chars,
@@ -222,13 +235,14 @@ def split_sentences(
     size = line = first = 0
     stop = NO_STOP
     awaited = marker_end = 0  # The marker of the list's next item, and where the last marker ends.
-    for token in range(len(starts)):
+    following = 0
+    while following < len(starts):
+        token = following
+        if not stop | awaited | (token == first):
+            token = _next_punctuated(chars, traits, ends, token, min(line_ends[line], first + longest) - 1)
         start, end, following = starts[token], ends[token], token + 1
         last = at(chars, traits, end - 1)
         ends_line = following == line_ends[line]
-        is_doubtful = stop | awaited | last & STOP | (last >> FOLDED == COLON) | ends_line
-        if not (is_doubtful | (token == first) | (following - first == longest)):
-            continue  # As for most tokens.
         if token == first and not at(chars, traits, start) & at(chars, traits, start + 1) & LETTER:
             marker, position = _marker(chars, traits, start)
             if marker:
