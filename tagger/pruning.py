@@ -22,6 +22,7 @@ _FINE_STEPS = (1 / 32, 1 / 16, 1 / 8)  # Of rounding, relative to a typical weig
 _CHAIN_STEP, _BEAM_STEP = 1 / 2, 1 / 4  # The coarsest. Past them, dropping features harms less.
 _UNCASED_WORTH = 0.15  # Most text has case, so the features for text without it go sooner.
 _LEAST_UNCASED = 0.1  # With a smaller share of the features, they do worse on such text than the others would.
+_COOLING = 0.12  # The best temperature of a chain falls as this power of what is left of its squared weights.
 _FULL = 0.98  # The search ends at a file that takes this much of the size.
 
 
@@ -34,7 +35,8 @@ def prune(model: AnyModel, size: int | float | str) -> AnyModel:
     def having(weights: Weights) -> AnyModel:
         has_enough = len(weights.names.starting_with(UNCASED)) >= _LEAST_UNCASED * len(weights)
         tolerance = replace(model.tolerance, uncased=model.tolerance.uncased and has_enough)
-        return replace(model, weights=weights, tolerance=tolerance, record={**model.record, PRUNED_TO: limit})
+        record, temperature = {**model.record, PRUNED_TO: limit}, _temperature(model, weights)
+        return replace(model, weights=weights, tolerance=tolerance, record=record, temperature=temperature)
 
     def size_of(weights: Weights) -> int:
         return len(file_content(having(weights)))
@@ -51,6 +53,14 @@ def prune(model: AnyModel, size: int | float | str) -> AnyModel:
         )
     count = _most_that_fit(lambda count: size_of(ranking.best(count, coarsest)), limit, (1, least), (total, most))
     return having(ranking.best(count, coarsest))
+
+
+def _temperature(model: Model, weights: Weights) -> float:
+    """Fewer weights give smaller scores, which at the old temperature would make a chain too unsure."""
+    left, whole = (float(np.square(each.values, dtype=np.float64).sum()) for each in (weights, model.weights))
+    if weights.transitions is None or len(weights) == len(model.weights) or not 0 < left < whole:
+        return model.temperature
+    return float(f"{model.temperature * (left / whole) ** _COOLING:.3g}")
 
 
 def bytes_in(size: object) -> int:

@@ -102,3 +102,11 @@ def test_the_command_reports_size_and_scores_and_keeps_its_input(model, tmp_path
     assert f"{before:.2f} before, {after:.2f} after" in out
     assert run(["prune", "large", "--size", "4KiB", "-o", "large"]) == 1
     assert (tmp_path / "large").stat().st_size == size
+
+
+def test_a_pruned_chain_stays_about_as_sure_as_it_is_right(model):
+    small = tagger.prune(model, "6kB")
+    precision, unadjusted = small.evaluate(TRAIN).precision, replace(small, temperature=model.temperature)
+    new, old = (abs(each.find(TRAIN).confidences.mean() - precision) for each in (small, unadjusted))
+    assert new < old - 0.02
+    assert tagger.prune(model, "1GB").temperature == model.temperature
