@@ -50,6 +50,7 @@ class Corpus:
     fields: Fields | None = None  # What else the records held, such as ids.
     layout: str | None = None  # The `columns` that the file was read with, which a model remembers.
     skipped: Sequence[Marked] = ()  # Texts of the file that an annotator turned down.
+    as_written: Column | None = None  # The span labels before reading made them well-formed IOB2, if that changed any.
 
     @classmethod
     def of(cls, samples: Iterable[Any], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
@@ -94,6 +95,7 @@ class Corpus:
                     "labels. Use data of one kind, or choose the labels with --task or --columns."
                 )
         labels = [part.labels for part in parts if part.labels is not None]
+        written = [each for part in parts if (each := part.as_written or part.labels) is not None]
         origins = [part.origins for part in parts if part.origins is not None]
         shared = [name for name in first.columns if all(name in part.columns for part in parts)]
         return cls(
@@ -111,6 +113,7 @@ class Corpus:
             fields=Fields.concatenate([part.fields for part in parts], [len(part.words) for part in parts]),
             layout=first.layout,
             skipped=[marked for part in parts for marked in part.skipped],
+            as_written=Column.concatenate(written) if any(part.as_written is not None for part in parts) else None,
         )
 
     def __add__(self, other: "Corpus") -> "Corpus":
@@ -200,6 +203,7 @@ class Corpus:
             origins=self.origins and Origins(self.origins.files.take(tokens), self.origins.lines[tokens]),
             texts=self.texts and self.texts.take(tokens),
             fields=self.fields and self.fields.take(tokens),
+            as_written=self.as_written and self.as_written.take(tokens),
         )
 
     def with_labels(self, labels: Column, task: str | None = None) -> "Corpus":
@@ -207,20 +211,32 @@ class Corpus:
         if len(labels) != len(self.words):
             raise TaggerError(f"{len(labels):,} labels for {len(self.words):,} tokens. Give one label per token.")
         task = task or self.task or infer_task(labels)
-        return replace(self, labels=labels, task=task, scheme="IOB2" if task in SPAN_TASKS else None, is_draft=False)
+        return replace(
+            self,
+            labels=labels,
+            task=task,
+            scheme="IOB2" if task in SPAN_TASKS else None,
+            is_draft=False,
+            as_written=None,
+        )
 
     def settled(self, task: str | None = None, *, strict: bool = False, scheme: str | None = None) -> "Corpus":
         """With labels as a user gave them checked and turned into IOB2, and with their task and scheme found."""
         if self.labels is None:
             return self
         labels, task, scheme = settle_labels(self.labels, self.sentence_offsets, self.place, task, strict, scheme)
-        return replace(self, labels=labels, task=task, scheme=scheme)
+        is_same = strict or task not in SPAN_TASKS or _are_equal(labels, self.labels)
+        return replace(self, labels=labels, task=task, scheme=scheme, as_written=None if is_same else self.labels)
 
 
 def need_corpus(data: object, user: str) -> Corpus:
     if not isinstance(data, Corpus):
         raise TaggerError(f"{user} takes a Corpus, not {type(data).__name__}. Make one with `read` or `Corpus.of`.")
     return data
+
+
+def _are_equal(first: Column, second: Column) -> bool:
+    return np.array_equal(*np.split(Column.concatenate([first, second]).ids, 2))
 
 
 def _texts_of(parts: Sequence[Corpus]) -> Texts | None:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -26,12 +27,16 @@ _REMEDY = "Both must hold the same tokens in the same sentences."
 def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
     """Compare two labellings of the same tokens, or of the same raw texts, however each was cut.
 
-    `strict` gives no span to a stray I-. Reading a file repairs those, so score files strictly with `score_files`.
+    `strict` gives no span to a stray I-. That holds also for one that reading has repaired.
     """
     gold, predicted = need_corpus(gold, "score"), need_corpus(predicted, "score")
     if gold.labels is None or predicted.labels is None:
         side = "gold" if gold.labels is None else "predicted"
         raise TaggerError(f"the {side} data has no labels to score. If it has a label column, name it with --columns.")
+    if strict and predicted.as_written is not None:
+        predicted = replace(predicted, labels=predicted.as_written).settled(
+            predicted.task, strict=True, scheme=gold.scheme
+        )
     if _are_same_texts(gold, predicted):
         gold, predicted = on_common_tokens(gold, predicted)
     assert gold.labels is not None and predicted.labels is not None
