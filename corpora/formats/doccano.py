@@ -10,7 +10,7 @@ from typing import Any
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import Fields, Record, without
-from tagger.corpora.formats.jsonl import read_records
+from tagger.corpora.formats.jsonl import Rows, read_records
 from tagger.corpora.marks import Mark, Marked, mark_of
 from tagger.corpora.offsets import CHARACTERS, UTF16, counted, in_characters, in_units, with_quotes
 from tagger.corpora.own_tokens import token_fields, with_own_tokens
@@ -23,6 +23,7 @@ from tagger.corpora.writer import Writer, each
 from tagger.errors import TaggerError, log
 
 SPAN_KEYS = ("spans", "entities", "label", "labels", "annotations")
+PREDICTED = "predicted_spans"
 UNIT_KEY = "offsets"  # Ours: it says how a record counts, where that matters. doccano hands it back.
 # Readers give these a meaning, or they point to spans as those were, so no other field is written under them.
 RESERVED = (*SPAN_KEYS, "text", "tokens", "sentence_starts", "answer", "predictions", "relations")
@@ -39,7 +40,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 def read_rows(file: str, rows: Iterable[tuple[Place, dict[str, Any]]], options: Options) -> tuple[Corpus, str]:
     name = options.text or "text"
     texts, accepted, skipped, labelled = [], [], [], False
-    for place, record in rows:
+    for place, record in _with_one_set_of_spans(list(rows), options.role):
         text = record.get(name) if options.text else record.get(name, record.get("data"))
         if str(record.get("answer", "accept")).strip().lower() != "accept":
             skipped.append(passed_over(text, record, place))
@@ -55,12 +56,29 @@ def read_rows(file: str, rows: Iterable[tuple[Place, dict[str, Any]]], options: 
     if skipped:
         log.warning(f'{file}: texts left out because their answer is not "accept": {len(skipped):,}')
     unsettled = [at for at, record in enumerate(accepted) if record.get(UNIT_KEY) != UTF16]
-    unit = options.offsets or (CHARACTERS if any("_input_hash" in record for record in accepted) else None)
+    unit = options.offsets or (CHARACTERS if any(map(is_prodigys, accepted)) else None)
     for at, marked in zip(unsettled, counted([texts[at] for at in unsettled], unit), strict=True):
         texts[at] = marked
     texts, accepted = with_answers_joined(texts, accepted)
     corpus = replace(corpus_of_texts(file, texts, options, labelled=labelled), skipped=skipped)
     return with_fields(corpus, [other_fields(record, name) for record in accepted]), ""
+
+
+def _with_one_set_of_spans(rows: Rows, role: str | None) -> Rows:
+    """`tag` adds its spans, each with a confidence, beside a record's own. They are not gold."""
+    if role == "predicted" and any(PREDICTED in row for _, row in rows):
+        return [(place, {**without(row, [PREDICTED, *SPAN_KEYS]), "spans": row.get(PREDICTED)}) for place, row in rows]
+    firsts = ((key, row[key][0]) for _, row in rows for key in SPAN_KEYS if isinstance(row.get(key), list) and row[key])
+    kinds = {(key, "confidence" in span) for key, span in firsts if isinstance(span, list | dict)}
+    if ("spans", True) not in kinds or ("spans", False) in kinds or len(kinds) == 1:
+        return rows
+    return [(place, without(row, SPAN_KEYS[1:] if role == "predicted" else ["spans"])) for place, row in rows]
+
+
+def is_prodigys(record: Record) -> bool:
+    """Prodigy counts characters."""
+    tokens = record.get("tokens")
+    return "_input_hash" in record or bool(tokens and isinstance(tokens[0], dict) and "ws" in tokens[0])
 
 
 def passed_over(text: object, record: Record, place: Place) -> Marked:

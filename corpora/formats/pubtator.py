@@ -14,7 +14,7 @@ from tagger.corpora.source import BOM, Source
 from tagger.errors import log
 
 PASSAGE = re.compile(r"([^|\s]+)\|([ta])\|(.*)")
-MENTION = re.compile(r"([^|\s]+)\t(\d+)\t(\d+)\t([^\t]*)\t([^\t]+)(?:\t.*)?")
+MENTION = re.compile(r"([^|\s]+)\t(\d{1,12})\t(\d{1,12})\t([^\t]*)\t([^\t]+)(?:\t.*)?")
 RELATION = re.compile(r"[^|\s]+\t[^\d\t][^\t]*\t[^\t]+\t.+")
 
 
@@ -34,7 +34,7 @@ def articles(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:
         elif passage and passage[1] == article["id"] and last == "t":
             article["text"] += f" {passage[3]}"  # Offsets count one character between the two.
         elif mention and mention[1] == article["id"]:
-            article["spans"].append([mention[2], mention[3], mention[5], mention[4]])
+            article["spans"].append([int(mention[2]), int(mention[3]), mention[5], mention[4]])
         elif RELATION.fullmatch(line):
             relations += 1
         elif line.strip():

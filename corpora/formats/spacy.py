@@ -25,7 +25,8 @@ from tagger.extras import needing
 
 _PAIR = rb'\[\s*"(?:[^"\\]++|\\.)*+(?:"\s*,\s*\{\s*"|\\?\Z)'  # The head may end within a long text.
 _LIST = rb"\[\s*(?:null\s*,\s*)*+"
-PAIRS = re.compile(rb'\s*(?:(?:\{[^{}]*?"annotations"\s*:\s*)?%b)?%b' % (_LIST, _PAIR))
+_STRAY_LINE = rb"(?:(?:```|//).*\n\s*)?"  # Which is then a JSON error.
+PAIRS = re.compile(rb'\s*%b(?:(?:\{[^{}]*?"annotations"\s*:\s*)?%b)?%b' % (_STRAY_LINE, _LIST, _PAIR))
 
 
 def likeness(source: Source) -> int:

@@ -6,10 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from tagger.corpora import faults, headings, record_tables
+from tagger.corpora.cells import FORMULA
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import without
 from tagger.corpora.formats import doccano, label_studio
 from tagger.corpora.formats.jsonl import Rows
+from tagger.corpora.marks import agrees
 from tagger.corpora.record_fields import Wanted
 from tagger.corpora.records import HEAD_BYTES, LIKELY, Place
 from tagger.corpora.registry import Format, Options
@@ -38,6 +40,8 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
         (Place(source.name, line), row) for each in batches for line, row in zip(each.lines, each.rows, strict=True)
     ]
     found = [name for name in names if name != text and any(re.match(SPANS, row[name]) for _, row in cells)]
+    added = [name for name in found if any('"confidence"' in row[name] for _, row in cells)]  # By `tag`.
+    found = (added if options.role == "predicted" else [name for name in found if name not in added]) or found
     found = [options.label] if options.label else found or ["spans"]
     if len(found) > 1 or found[0] not in names:
         choices = ", ".join(found if len(found) > 1 else names)
@@ -46,7 +50,8 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     for place, row in cells:
         with faults.skipping():
             if row[text].strip() or row[key].strip():  # A spreadsheet keeps its empty rows.
-                rows.append((place, {**without(row, [key]), "spans": spans_in(row[key], place)}))
+                spans = spans_in(row[key], place)
+                rows.append((place, {**without(row, [key]), text: unguarded(row[text], spans, place), "spans": spans}))
     options, taken = replace(options, text=text, label=None), f'spans from "{key}"'
     if "annotation_id" in names or any(label_studio.regions(row) for _, row in rows):
         rows = [(place, {**row, "spans": row["spans"] or []}) for place, row in rows]
@@ -55,6 +60,15 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     if len(done) < len(rows):
         log.warning(f'{source.name}: rows left out because "{key}" is empty, and not []: {len(rows) - len(done):,}')
     return doccano.read_rows(source.name, done, options)[0], taken
+
+
+def unguarded(text: str, spans: list[Any] | None, place: Place) -> str:
+    """Less the ' that keeps a spreadsheet from computing a text, if the spans' own texts show that it came later."""
+    if text.startswith("'") and FORMULA.match(text) and spans and not label_studio.regions({"spans": spans}):
+        marks = [doccano.mark_in(span, place) for span in spans]
+        if all(mark.quote is not None and agrees(text[1:], mark) for mark in marks):
+            return text[1:]
+    return text
 
 
 def spans_in(cell: str, place: Place) -> list[Any] | None:

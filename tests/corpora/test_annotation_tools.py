@@ -156,7 +156,8 @@ def test_converting_keeps_text_and_offsets(before, inner, order):
         for number, format in enumerate([*order, "doccano"]):
             write(read(path), path := Path(folder, str(number)), format)
         record = json.loads(path.read_text())
-    assert (record["text"], record["label"]) == (text, [span])
+    units = [len(text[:at].encode("utf-16-le")) // 2 for at in span[:2]]
+    assert (record["text"], record["label"]) == (text, [[*units, "X"]])
 
 
 KEYS = "text data tokens labels label spans annotations result value start end id document sentence_starts pos"

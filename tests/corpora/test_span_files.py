@@ -193,3 +193,18 @@ def test_a_zip_past_the_limit_is_refused(file):
 def test_data_without_a_span_trains_nothing(file):
     with pytest.raises(TaggerError, match="no span at all"):
         tagger.train(read(file(lines({"text": TEXT, "label": []}))))
+
+
+@pytest.mark.parametrize("to", ["jsonl", "csv"])
+@pytest.mark.parametrize("key", ["label", "spans"])
+def test_spans_that_tag_added_are_not_gold(file, model, key, to):
+    path = file(lines({"text": TEXT, key: [[10, 14, "X"]]}), "gold.jsonl")
+    tagged = file(b"".join(tag_stream(Pipeline([model]), path, to=to)), f"tagged.{to}")
+    assert found(read(tagged)) == [("left", "X")]
+    assert list(read(tagged, predicted=True)) == [(WORDS, LABELS)]
+
+
+def test_a_text_guarded_against_spreadsheets_keeps_its_offsets(file):
+    spans = [{"start": 1, "end": 5, "label": "PER", "text": "Mira"}]
+    path = file(table(["text", "spans"], ["'@Mira left", json.dumps(spans)]), "a.csv")
+    assert found(read(path)) == [("Mira", "PER")]
