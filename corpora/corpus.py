@@ -236,7 +236,8 @@ def need_corpus(data: object, user: str) -> Corpus:
 
 
 def _are_equal(first: Column, second: Column) -> bool:
-    return np.array_equal(*np.split(Column.concatenate([first, second]).ids, 2))
+    ids = Column.concatenate([first, second]).ids
+    return np.array_equal(ids[: len(first)], ids[len(first) :])
 
 
 def _texts_of(parts: Sequence[Corpus]) -> Texts | None:

@@ -77,12 +77,12 @@ class Examples:
             _check_columns(corpus, start.features)
             if kept := open_types(start, corpus):
                 log.info(f"Not labelled in this data, so kept as the start model has them: {', '.join(sorted(kept))}")
-                corpus = with_spans_of(start, kept, corpus)
-            assert corpus.labels is not None
-            gold = gold_of(corpus, corpus.labels, start.label_set.scheme, start.label_set.outcomes)
+            filled = with_spans_of(start, kept, corpus) if kept else corpus
+            assert filled.labels is not None
+            gold = gold_of(filled, filled.labels, start.label_set.scheme, start.label_set.outcomes)
             if new := [label for label in dict.fromkeys(gold.labels.public) if label not in start.labels]:
                 log.info(f"New to the start model: {', '.join(new[:12])}{', ...' * (len(new) > 12)}")
-            return cls(corpus, start.features, *gold, weights, start, kept)
+            return cls(filled, start.features, *gold, weights, start, kept)
         spec = corpus.task if features is None else features
         generators = feature_set([spec, *further] if further else spec, corpus, with_history)
         _check_columns(corpus, generators)
