@@ -135,7 +135,7 @@ def is_unfamiliar_header(rows: Sequence[Sequence[str]]) -> bool:
         tags = "".join(column.vocabulary)
         is_other_script = tags.isascii() and not title.isascii()
         is_other_case = (tags.isupper() and not title.isupper()) or (tags.islower() and title.istitle())
-        is_no_tag = len(title) > 5 and KNOWN_TAGS.issuperset(filter(str.isalpha, column.vocabulary)) and tags.isupper()
+        is_no_tag = len(title) > 5 and tags.isupper() and not any(map(str.isalpha, {*below} - KNOWN_TAGS))
         are_tags = tags.isupper() or 2 * len(column.vocabulary) <= len(column)
         return at > 0 and at == len(heads) - 1 and are_tags and (is_other_script or is_other_case or is_no_tag)
 

@@ -1,9 +1,9 @@
 """Reading a corpus in any registered format."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from tagger.collector import collector_paused
 from tagger.corpora.corpus import Corpus
@@ -18,11 +18,17 @@ from tagger.corpora.tables import HOLDS_JSON, JSON_CELL
 from tagger.corpora.tasks import SPAN_TASKS, check_task
 from tagger.errors import TaggerError, log
 
-if TYPE_CHECKING:
-    from tagger.model import Model
-
 LONG_SENTENCE = 200
 SEVERAL_LABELS = re.compile(r"""\[['"].*['"]\]|\[\d+(,? +\d+)+\]|(O|[BI]-\S+)( (O|[BI]-\S+))+""")
+
+
+class Scored(Protocol):
+    """What reading needs of a model."""
+
+    @property
+    def task(self) -> str: ...
+    @property
+    def record(self) -> Mapping[str, Any]: ...
 
 
 def read(
@@ -41,7 +47,7 @@ def read(
     scheme: str | None = None,
     partial: bool = False,
     unknown_label: str | None = None,
-    gold_for: "Model | None" = None,
+    gold_for: Scored | None = None,
     predicted: bool = False,
 ) -> Corpus:
     """Read one file or several, each a path, a folder, "-" or a binary stream.
