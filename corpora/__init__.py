@@ -2,10 +2,10 @@
 
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.pieces import Piece, Prediction
 from tagger.corpora.reading import read, read_pieces
 from tagger.corpora.schemes import labels_of, spans_of
 from tagger.corpora.spans import Span, Spans
+from tagger.corpora.tables.pieces import Piece, Prediction
 from tagger.corpora.writing import write
 
 __all__ = [

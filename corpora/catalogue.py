@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TypeGuard, TypeVar
 
-from tagger.errors import TaggerError, log
+from tagger.support.errors import TaggerError, log
 
 PREFIX = "corpus:"
 

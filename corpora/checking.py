@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
@@ -17,7 +16,8 @@ from tagger.corpora.report import CONFLICTS, OVERLAP, TYPOS, UNSEEN, Report, Sum
 from tagger.corpora.source import Location
 from tagger.corpora.spellings import likely_typos
 from tagger.corpora.tasks import MAX_LABELS, SPAN_TASKS, UNKNOWN, check_task
-from tagger.errors import TaggerError, log
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError, log
 
 Data = Corpus | Location | Iterable[Location]
 

@@ -6,7 +6,8 @@ from itertools import chain, count
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Ids, Offsets, offsets_of
+from tagger.support.arrays import Array, Flags, Ids, offsets_of
+from tagger.text.strings import Strings
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,10 @@ class Column:
         values: list[str] = np.array(self.vocabulary, dtype=object)[self.ids].tolist()
         return values
 
+    def strings(self) -> Strings:
+        """The values in the form that kernels take."""
+        return Strings.of(self.vocabulary).take(self.ids)
+
     def take(self, tokens: Array) -> "Column":
         return Column.compact(self.vocabulary, self.ids[tokens])
 
@@ -75,12 +80,6 @@ class Column:
 
     def mostly(self, test: Callable[[str], object]) -> bool:
         return 2 * int(np.count_nonzero(self.where(test))) > len(self)
-
-
-def ranges(starts: Offsets, lengths: Offsets) -> Offsets:
-    """([5, 9], [2, 3]) -> [5, 6, 9, 10, 11]."""
-    offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
 def renumber(ids: Array, size: int) -> tuple[Array, Ids]:

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
 
-from tagger.arrays import Array, Ids, Offsets, offsets_of
 from tagger.corpora import schemes
-from tagger.corpora.column import Column, ranges
+from tagger.corpora.column import Column
 from tagger.corpora.fields import Fields
 from tagger.corpora.labelling import settle_labels
-from tagger.corpora.marks import Marked
 from tagger.corpora.pairs import Sample, columns_of, is_doc, is_text_pair, listed
 from tagger.corpora.spans import Spans
+from tagger.corpora.standoff.marks import Marked
 from tagger.corpora.tasks import SPAN_TASKS, infer_task
 from tagger.corpora.texts import Texts
-from tagger.errors import TaggerError
+from tagger.support.arrays import Array, Ids, Offsets, offsets_of, ranges
+from tagger.support.errors import TaggerError
+from tagger.text.batch import Batch
 
 Selection: TypeAlias = slice | Sequence[int] | Array  # A slice, indices, or one flag per item.
 
@@ -60,13 +61,13 @@ class Corpus:
         """
         samples = listed(samples, "the data, as (tokens, labels) pairs,")
         if samples and (is_doc(samples[0]) or is_text_pair(samples[0])):
-            from tagger.corpora.text_pairs import corpus_of_pairs
+            from tagger.corpora.standoff.text_pairs import corpus_of_pairs
 
             if columns:
                 raise TaggerError(f"unknown option {next(iter(columns))!r}. Raw texts take no input columns.")
             return corpus_of_pairs(samples, task)
         words, labels, inputs, offsets = columns_of(samples, columns)
-        return cls(words, labels, offsets, np.arange(len(offsets)), inputs).settled(task)
+        return cls(words, labels, offsets, np.arange(len(offsets)), inputs).normalize_labels(task)
 
     @classmethod
     def from_documents(
@@ -220,13 +221,19 @@ class Corpus:
             as_written=None,
         )
 
-    def settled(self, task: str | None = None, *, strict: bool = False, scheme: str | None = None) -> "Corpus":
+    def normalize_labels(self, task: str | None = None, *, strict: bool = False, scheme: str | None = None) -> "Corpus":
         """With labels as a user gave them checked and turned into IOB2, and with their task and scheme found."""
         if self.labels is None:
             return self
         labels, task, scheme = settle_labels(self.labels, self.sentence_offsets, self.place, task, strict, scheme)
         is_same = strict or task not in SPAN_TASKS or _are_equal(labels, self.labels)
         return replace(self, labels=labels, task=task, scheme=scheme, as_written=None if is_same else self.labels)
+
+
+def batch_of(corpus: Corpus, inputs: tuple[str, ...] = ()) -> Batch:
+    """The corpus as models take it, with those of its further columns that `inputs` names."""
+    columns = {name: corpus.columns[name].strings() for name in inputs if name in corpus.columns}
+    return Batch(corpus.words.strings(), corpus.sentence_offsets, corpus.document_offsets, columns)
 
 
 def need_corpus(data: object, user: str) -> Corpus:
@@ -244,7 +251,7 @@ def _texts_of(parts: Sequence[Corpus]) -> Texts | None:
     """Beside raw texts, bare tokens get a text too, so that the raw ones are still cut as they are served."""
     if not any(part.texts for part in parts):
         return None
-    from tagger.corpora.standoff import spaced_out
+    from tagger.corpora.standoff.conversion import spaced_out
 
     return Texts.concatenate([part.texts or spaced_out(part) for part in parts])
 

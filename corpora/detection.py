@@ -5,17 +5,18 @@ from itertools import pairwise
 from statistics import median, mode
 from typing import Literal, NamedTuple
 
-from tagger.corpora import headings, record_tables
 from tagger.corpora.column import Column
 from tagger.corpora.formats import parquet
 from tagger.corpora.formats.conll import is_header
-from tagger.corpora.layout import KNOWN_TAGS, WORD_NAMES
-from tagger.corpora.record_fields import TEXT_NAMES, Wanted, has_several_words, holds_texts, is_id
-from tagger.corpora.records import records, shows
+from tagger.corpora.records.fields import TEXT_NAMES, Wanted, has_several_words, holds_texts, is_id
+from tagger.corpora.records.objects import records, shows
 from tagger.corpora.registry import formats
 from tagger.corpora.source import PARQUET, Source
+from tagger.corpora.tables import headings
+from tagger.corpora.tables import texts as record_tables
+from tagger.corpora.tables.layout import KNOWN_TAGS, WORD_NAMES
 from tagger.corpora.tasks import holds_spans
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 TEXT, TREES = "text", "trees"
 SPAN_TABLE = "span_table"

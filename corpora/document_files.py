@@ -9,11 +9,11 @@ from tagger.corpora.catalogue import resolved
 from tagger.corpora.detection import detect, opens_with_label_and_comma
 from tagger.corpora.documents import Documents, categories, label_name
 from tagger.corpora.inputs import data_files, files_at, folder_at, locations_of
-from tagger.corpora.record_batch import Records
-from tagger.corpora.record_fields import LABEL_NAMES, NAME_THEM, Wanted
+from tagger.corpora.records.batch import Records
+from tagger.corpora.records.fields import LABEL_NAMES, NAME_THEM, Wanted
 from tagger.corpora.registry import formats, refuse_options
 from tagger.corpora.source import BOM, Location, Source
-from tagger.errors import TaggerError, log
+from tagger.support.errors import TaggerError, log
 
 Example: TypeAlias = tuple[int, str, str]  # A line's number, a text and its label.
 

@@ -7,10 +7,10 @@ from numbers import Integral
 
 import numpy as np
 
-from tagger.arrays import Array
 from tagger.corpora.column import Column
 from tagger.corpora.pairs import is_frame
-from tagger.errors import TaggerError
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
 
 
 @dataclass(frozen=True, eq=False, repr=False)

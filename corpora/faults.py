@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from tagger.errors import TaggerError, log
+from tagger.support.errors import TaggerError, log
 
 ERRORS, REMARKS, ILLEGAL = "errors", "remarks", "illegal_sequences"
 

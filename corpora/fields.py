@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from tagger.arrays import Offsets, offsets_of
+from tagger.support.arrays import Offsets, offsets_of
 
 Record: TypeAlias = Mapping[str, Any]
 

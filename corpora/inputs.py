@@ -11,7 +11,7 @@ from tagger.corpora.catalogue import resolved
 from tagger.corpora.pairs import is_frame
 from tagger.corpora.registry import Format, format_named, formats
 from tagger.corpora.source import STANDARD, Location, standard_input
-from tagger.errors import TaggerError, log
+from tagger.support.errors import TaggerError, log
 
 NOTES = re.compile(  # A whole name, since license_plates.txt is data.
     r"(readme([._-][a-z]{2})?|(licen[cs]e|copying)(-(mit|apache|cc.*))?|changelog|contributing)(\.(txt|md|rst|html))?"

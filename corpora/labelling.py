@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Offsets
 from tagger.corpora import faults, schemes
-from tagger.corpora.column import Column, ranges
+from tagger.corpora.column import Column
 from tagger.corpora.spellings import check_spellings, likely_typos
 from tagger.corpora.tasks import NO_LABEL, SPAN_TASKS, UNKNOWN, UNKNOWN_SPAN, check_task, holds_bare_types, infer_task
-from tagger.errors import TaggerError, log
+from tagger.support.arrays import Array, Flags, Offsets, ranges
+from tagger.support.errors import TaggerError, log
 
 
 def with_unknowns(labels: Column, task: str | None, mark: str | None) -> Column:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import IO, cast
 
 from tagger.corpora.source import STANDARD
-from tagger.errors import TaggerError
-from tagger.files import atomic_write
+from tagger.support.errors import TaggerError
+from tagger.support.files import atomic_write
 
 GZIP_LEVEL = 6
 UNFINISHED = ".unfinished"  # In a folder, for as long as files are being added to it.

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from tagger.arrays import Offsets, offsets_of
 from tagger.corpora.column import Column
 from tagger.corpora.tasks import UNKNOWN
-from tagger.errors import TaggerError
+from tagger.support.arrays import Offsets, offsets_of
+from tagger.support.errors import TaggerError
 
 Sample: TypeAlias = tuple[Sequence[str], Sequence[str | None] | None]
 

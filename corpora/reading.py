@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
-from tagger.collector import collector_paused
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.detection import SPAN_TABLE, TREES, detect, refuse_unknown_shape
 from tagger.corpora.inputs import Input, inputs_of, mention_unclaimed
 from tagger.corpora.labelling import names_and_renames, renamed, with_unknowns
-from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
 from tagger.corpora.registry import Format, Options, format_named
 from tagger.corpora.source import Location, Source
 from tagger.corpora.spellings import check_spellings
-from tagger.corpora.tables import HOLDS_JSON, JSON_CELL
+from tagger.corpora.tables.pieces import WHOLE_DOCUMENTS, Piece
+from tagger.corpora.tables.tokens import HOLDS_JSON, JSON_CELL
 from tagger.corpora.tasks import SPAN_TASKS, check_task
-from tagger.errors import TaggerError, log
+from tagger.support.collector import collector_paused
+from tagger.support.errors import TaggerError, log
 
 LONG_SENTENCE = 200
 SEVERAL_LABELS = re.compile(r"""\[['"].*['"]\]|\[\d+(,? +\d+)+\]|(O|[BI]-\S+)( (O|[BI]-\S+))+""")
@@ -92,7 +92,7 @@ def read(
             corpus = replace(corpus, layout=columns if isinstance(columns, str) else ",".join(columns))
         if corpus.labels is not None and (partial or unknown_label is not None):
             corpus = replace(corpus, labels=with_unknowns(corpus.labels, task or corpus.task, unknown_label))
-        corpus = corpus.settled(task or corpus.task, strict=strict, scheme=scheme)
+        corpus = corpus.normalize_labels(task or corpus.task, strict=strict, scheme=scheme)
         log.info(f"{name}: {', '.join(filter(None, [chosen.name, taken]))}; {corpus.summary()}")
         if len(corpus) == 1 and len(corpus.words) > LONG_SENTENCE:
             log.warning(f"{name}: no sentence breaks, so its {len(corpus.words):,} tokens are one sentence")

@@ -11,13 +11,13 @@ from typing import NoReturn
 
 from tagger.corpora import formats as package
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.passage import Passage
-from tagger.corpora.pieces import WHOLE_DOCUMENTS, Piece
-from tagger.corpora.record_batch import Records
-from tagger.corpora.record_fields import Wanted
+from tagger.corpora.records.batch import Records
+from tagger.corpora.records.fields import Wanted
 from tagger.corpora.source import Source, suffix_of
-from tagger.corpora.writer import Writer
-from tagger.errors import TaggerError
+from tagger.corpora.tables.pieces import WHOLE_DOCUMENTS, Piece
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.writer import Writer
+from tagger.support.errors import TaggerError
 
 # Other programs take a file of such a name for what no writer here makes.
 FOREIGN_SUFFIX = re.compile(

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Flags, Offsets, offsets_of
 from tagger.corpora import faults
-from tagger.corpora.column import Column, ranges
+from tagger.corpora.column import Column
 from tagger.corpora.spans import Span, Spans
-from tagger.errors import TaggerError
+from tagger.support.arrays import Flags, Offsets, offsets_of, ranges
+from tagger.support.errors import TaggerError
 
 # The prefix of a span's first, inner, last and only token. IOB1 also has B, where two spans of one type touch.
 SCHEMES = {"IOB2": "BIIB", "IOB1": "IIII", "IO": "IIII", "BIOES": "BIES", "BILOU": "BILU", "BMES": "BMES"}

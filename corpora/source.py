@@ -18,7 +18,7 @@ from typing import IO, NamedTuple, TypeAlias, cast
 import numpy as np
 
 from tagger.corpora.catalogue import resolved
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 Location: TypeAlias = str | os.PathLike[str] | IO[bytes]
 

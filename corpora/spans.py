@@ -6,9 +6,9 @@ from itertools import repeat
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ids, Offsets
 from tagger.corpora.column import Column
-from tagger.errors import TaggerError
+from tagger.support.arrays import Array, Floats, Ids, Offsets
+from tagger.support.errors import TaggerError
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tagger.arrays import Array
 from tagger.corpora import faults
 from tagger.corpora.column import Column
+from tagger.support.arrays import Array
 
 
 def check_spellings(labels: Column, place: Callable[[int], str]) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 
 from tagger.corpora.column import Column
 from tagger.corpora.schemes import SPAN_LABEL
-from tagger.errors import TaggerError
-from tagger.families import ALL_TASKS, SEGMENTS, TOKENS, family_of
+from tagger.support.errors import TaggerError
+from tagger.tasks.families import ALL_TASKS, SEGMENTS, TOKENS, family_of
 
 MISSPELLED = re.compile(r"[BI][_:.].+|.+[-_][BI]")  # Such as B_PER and PER-B.
 MAX_LABELS = 4096

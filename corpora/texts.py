@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Offsets, offsets_of
-
-GAP = "\n\n"  # Between texts that are cut in one call: no token or sentence crosses it.
+from tagger.support.arrays import Offsets, offsets_of
 
 
 class Texts(NamedTuple):

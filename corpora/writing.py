@@ -10,11 +10,11 @@ from tagger.corpora import schemes
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, need_corpus
 from tagger.corpora.outputs import data_output, write_files
-from tagger.corpora.passage import NOWHERE, Layer, Passage
 from tagger.corpora.registry import format_for, format_named, writer_named
 from tagger.corpora.source import BOM, STANDARD
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
-from tagger.errors import TaggerError, log
+from tagger.corpora.writers.passage import NOWHERE, Layer, Passage
+from tagger.support.errors import TaggerError, log
 
 HOLD_UNKNOWNS = ("conll", "conllu", "jsonl", "parquet", "csv", "tsv", "parallel", "word_tag")
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import mkdtemp
 
-from tagger.archive import check_listing
-from tagger.errors import TaggerError
+from tagger.support.archive import check_listing
+from tagger.support.errors import TaggerError
 
 
 def unpacked(path: Path) -> Path:

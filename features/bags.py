@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NoReturn
 
-from tagger.errors import TaggerError
 from tagger.features.characters import lower, normal
 from tagger.features.combinators import Cached, Features
 from tagger.features.registry import checked_lengths, generator
 from tagger.features.templates import Generator
+from tagger.support.errors import TaggerError
 
 __all__ = ["TextNgrams", "WordNgrams"]
 

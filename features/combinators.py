@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import islice, product
 from math import prod
 
-from tagger.errors import TaggerError
 from tagger.features.registry import check_range, generator
 from tagger.features.templates import Generator, Slot, Template
+from tagger.support.errors import TaggerError
 
 __all__ = ["At", "Cached", "Conjunction", "Features", "Window"]
 

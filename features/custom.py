@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from tagger import errors
-from tagger.errors import TaggerError
 from tagger.features.templates import Attribute, Derived, Template
+from tagger.support import errors
+from tagger.support.errors import TaggerError
 
 _TERMINATOR, _ESCAPE = "\0", "\1"
 _ESCAPED = {ord(_TERMINATOR): _ESCAPE + "0", ord(_ESCAPE): _ESCAPE + "1"}

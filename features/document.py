@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tagger.errors import TaggerError
 from tagger.features.characters import CAPITALISED, capital
 from tagger.features.combinators import templates_of
 from tagger.features.registry import generator
@@ -19,6 +18,7 @@ from tagger.features.templates import (
     Spelling,
     Template,
 )
+from tagger.support.errors import TaggerError
 
 __all__ = ["DocumentBegin", "Mention"]
 

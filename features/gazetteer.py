@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from tagger.arrays import Array
-from tagger.errors import TaggerError
 from tagger.features.characters import kind, lower
 from tagger.features.registry import generator
 from tagger.features.templates import MOST_LISTS, Attribute, Matches, Spelling, Template
 from tagger.features.wordlist import pack_words
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
 
 __all__ = ["Gazetteer"]
 

@@ -7,10 +7,10 @@ from math import isfinite, nan
 import numpy as np
 
 from tagger.corpora import Column
-from tagger.errors import TaggerError
 from tagger.features.registry import generator
 from tagger.features.templates import Attribute, Template
 from tagger.features.words import InputColumn
+from tagger.support.errors import TaggerError
 
 __all__ = ["NumericColumn"]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tagger.features.registry import generator
 from tagger.features.templates import Attribute, Matching, Template
-from tagger.patterns import Pattern
+from tagger.support.patterns import Pattern
 
 __all__ = ["Regex"]
 

@@ -10,11 +10,11 @@ from typing import Any, TypeVar, cast, dataclass_transform
 
 import numpy as np
 
-from tagger.arrays import Array
-from tagger.errors import TaggerError
 from tagger.features.custom import as_class, templates_from_method
 from tagger.features.settings import check_fields
 from tagger.features.templates import Generator
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
 
 ENTRY_POINT_GROUP = "tagger.features"
 OWN_PREFIX = (

@@ -6,9 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
-from tagger.arrays import Array
 from tagger.corpora import Corpus
-from tagger.errors import TaggerError
 from tagger.features.bags import Bag
 from tagger.features.combinators import At, Cached, Conjunction, Features, Window, templates_of
 from tagger.features.document import Mention
@@ -19,6 +17,8 @@ from tagger.features.registry import build, check_names, describe
 from tagger.features.sentence import Bigram, OutcomePrior, Sentence
 from tagger.features.templates import Generator
 from tagger.features.words import Infix, InputColumn, Normal, Prefix, Shape, Suffix, Token, TokenClass
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
 
 FeatureSpec: TypeAlias = str | PathLike[str] | Generator | Callable[..., object] | Sequence["FeatureSpec"]
 _Make: TypeAlias = Callable[[object, dict[str, Array]], Generator]  # From a description and its arrays.

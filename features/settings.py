@@ -8,8 +8,8 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 import numpy as np
 
-from tagger.arrays import Array
-from tagger.errors import TaggerError
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
 
 _PLAIN: dict[Any, str] = {str: "text", int: "a whole number", bool: "true or false", NoneType: "nothing"}
 

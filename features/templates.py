@@ -6,10 +6,10 @@ from typing import Literal, Protocol, TypeAlias
 
 import numpy as np
 
-from tagger.arrays import Array
-from tagger.errors import TaggerError
 from tagger.features.wordlist import packed_text
-from tagger.patterns import Pattern
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
+from tagger.support.patterns import Pattern
 
 WORD = "word"
 OUTCOME = "outcome"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from tagger.arrays import Array
 from tagger.features.characters import normal, zeroed
 from tagger.features.registry import generator
 from tagger.features.templates import Attribute, Listed, Spelling, Template
+from tagger.support.arrays import Array
 
 __all__ = ["WordClasses"]
 

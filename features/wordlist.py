@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from tagger.arrays import Array
-from tagger.errors import TaggerError
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
 
 
 def pack_words(words: Iterable[str]) -> Array:

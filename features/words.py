@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from tagger.errors import TaggerError
 from tagger.features.characters import LOWER, NORMAL, kind, lowered, normal
 from tagger.features.registry import check_range, checked_lengths, generator
 from tagger.features.templates import OUTCOME, RAW, Attribute, CharacterMap, Spelling, Template
 from tagger.features.token_class import token_class
 from tagger.features.utf16 import halved, rejoined
+from tagger.support.errors import TaggerError
 
 __all__ = ["CharacterNgrams", "Infix", "InputColumn", "Normal", "Prefix", "Shape", "Suffix", "Token", "TokenClass"]
 

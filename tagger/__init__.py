@@ -7,48 +7,44 @@ __version__ = "0.1.0"
 
 # Each public name loads on first use, so that a command which needs no kernel does not wait for Numba.
 _HOMES = {
-    "annotation": ["Annotation", "Entity", "Token"],
-    "annotations": ["Annotations"],
-    "categories.categorizer": ["Categorizer"],
-    "clustering": ["cluster", "learn_vectors"],
+    "tasks.tokens.annotation": ["Annotation", "Entity", "Token"],
+    "tasks.tokens.annotations": ["Annotations"],
+    "tasks.documents.model": ["Categorizer"],
+    "workflows.clustering": ["cluster", "learn_vectors"],
     "corpora": ["Corpus", "Span", "read", "write"],
     "corpora.checking": ["check"],
     "corpora.document_files": ["read_documents"],
     "corpora.documents": ["Documents"],
-    "document_groups": ["cluster_documents"],
+    "workflows.document_groups": ["cluster_documents"],
     "embedding.cluster_files": ["read_clusters"],
     "embedding.vector_files": ["read_vectors"],
-    "errors": ["TaggerError"],
+    "support.errors": ["TaggerError"],
     "evaluation": ["Scores", "score"],
-    "insight.explanation": ["explain"],
-    "insight.inspection": ["inspect"],
-    "insight.reporting": ["report"],
-    "labelling.context": ["in_context"],
-    "labelling.pool": ["Pool"],
-    "labelling.self_training": ["self_train"],
-    "labelling.suggesting": ["suggest"],
-    "model": ["Model"],
+    "workflows.analysis.explanation": ["explain"],
+    "workflows.analysis.inspection": ["inspect"],
+    "workflows.analysis.reporting": ["report"],
+    "workflows.labelling.context": ["in_context"],
+    "workflows.labelling.pool": ["Pool"],
+    "workflows.labelling.self_training": ["self_train"],
+    "workflows.labelling.suggesting": ["suggest"],
+    "tasks.tokens.model": ["Model"],
     "opennlp.export": ["export"],
-    "parsing.parser": ["Parser"],
-    "parsing.reading": ["read_trees"],
-    "parsing.scoring": ["score_trees"],
-    "parsing.trees": ["Tree"],
-    "pipeline": ["Pipeline"],
-    "pruning": ["prune"],
-    "segmenters.reading": ["read_segments"],
-    "segmenters.segmenter": ["Segmenter"],
-    "storage": ["load"],
-    "training": ["cross_validate", "features_of", "train", "tune"],
+    "tasks.trees.model": ["Parser"],
+    "tasks.trees.reading": ["read_trees"],
+    "tasks.trees.scoring": ["score_trees"],
+    "tasks.trees.trees": ["Tree"],
+    "tasks.pipeline.model": ["Pipeline"],
+    "workflows.pruning": ["prune"],
+    "tasks.segments.reading": ["read_segments"],
+    "tasks.segments.model": ["Segmenter"],
+    "tasks.storage": ["load"],
+    "api": ["train"],
+    "tasks.tokens.trainer": ["features_of"],
+    "workflows.tuning.validation": ["cross_validate", "tune"],
 }
 
 if TYPE_CHECKING:  # The same names, for editors and mypy.
-    from tagger.annotation import Annotation as Annotation
-    from tagger.annotation import Entity as Entity
-    from tagger.annotation import Token as Token
-    from tagger.annotations import Annotations as Annotations
-    from tagger.categories.categorizer import Categorizer as Categorizer
-    from tagger.clustering import cluster as cluster
-    from tagger.clustering import learn_vectors as learn_vectors
+    from tagger.api import train as train
     from tagger.corpora import Corpus as Corpus
     from tagger.corpora import Span as Span
     from tagger.corpora import read as read
@@ -56,34 +52,40 @@ if TYPE_CHECKING:  # The same names, for editors and mypy.
     from tagger.corpora.checking import check as check
     from tagger.corpora.document_files import read_documents as read_documents
     from tagger.corpora.documents import Documents as Documents
-    from tagger.document_groups import cluster_documents as cluster_documents
     from tagger.embedding.cluster_files import read_clusters as read_clusters
     from tagger.embedding.vector_files import read_vectors as read_vectors
-    from tagger.errors import TaggerError as TaggerError
     from tagger.evaluation import Scores as Scores
     from tagger.evaluation import score as score
-    from tagger.insight.explanation import explain as explain
-    from tagger.insight.inspection import inspect as inspect
-    from tagger.insight.reporting import report as report
-    from tagger.labelling.context import in_context as in_context
-    from tagger.labelling.pool import Pool as Pool
-    from tagger.labelling.self_training import self_train as self_train
-    from tagger.labelling.suggesting import suggest as suggest
-    from tagger.model import Model as Model
     from tagger.opennlp.export import export as export
-    from tagger.parsing.parser import Parser as Parser
-    from tagger.parsing.reading import read_trees as read_trees
-    from tagger.parsing.scoring import score_trees as score_trees
-    from tagger.parsing.trees import Tree as Tree
-    from tagger.pipeline import Pipeline as Pipeline
-    from tagger.pruning import prune as prune
-    from tagger.segmenters.reading import read_segments as read_segments
-    from tagger.segmenters.segmenter import Segmenter as Segmenter
-    from tagger.storage import load as load
-    from tagger.training import cross_validate as cross_validate
-    from tagger.training import features_of as features_of
-    from tagger.training import train as train
-    from tagger.training import tune as tune
+    from tagger.support.errors import TaggerError as TaggerError
+    from tagger.tasks.documents.model import Categorizer as Categorizer
+    from tagger.tasks.pipeline.model import Pipeline as Pipeline
+    from tagger.tasks.segments.model import Segmenter as Segmenter
+    from tagger.tasks.segments.reading import read_segments as read_segments
+    from tagger.tasks.storage import load as load
+    from tagger.tasks.tokens.annotation import Annotation as Annotation
+    from tagger.tasks.tokens.annotation import Entity as Entity
+    from tagger.tasks.tokens.annotation import Token as Token
+    from tagger.tasks.tokens.annotations import Annotations as Annotations
+    from tagger.tasks.tokens.model import Model as Model
+    from tagger.tasks.tokens.trainer import features_of as features_of
+    from tagger.tasks.trees.model import Parser as Parser
+    from tagger.tasks.trees.reading import read_trees as read_trees
+    from tagger.tasks.trees.scoring import score_trees as score_trees
+    from tagger.tasks.trees.trees import Tree as Tree
+    from tagger.workflows.analysis.explanation import explain as explain
+    from tagger.workflows.analysis.inspection import inspect as inspect
+    from tagger.workflows.analysis.reporting import report as report
+    from tagger.workflows.clustering import cluster as cluster
+    from tagger.workflows.clustering import learn_vectors as learn_vectors
+    from tagger.workflows.document_groups import cluster_documents as cluster_documents
+    from tagger.workflows.labelling.context import in_context as in_context
+    from tagger.workflows.labelling.pool import Pool as Pool
+    from tagger.workflows.labelling.self_training import self_train as self_train
+    from tagger.workflows.labelling.suggesting import suggest as suggest
+    from tagger.workflows.pruning import prune as prune
+    from tagger.workflows.tuning.validation import cross_validate as cross_validate
+    from tagger.workflows.tuning.validation import tune as tune
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

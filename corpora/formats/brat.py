@@ -12,16 +12,16 @@ from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.formats.doccano import span_writer, texts_in, with_fields
 from tagger.corpora.inputs import visible_files
-from tagger.corpora.marks import Mark, Marked, agrees, check_offsets
 from tagger.corpora.outputs import UNFINISHED
-from tagger.corpora.own_tokens import token_fields, with_own_tokens
-from tagger.corpora.passage import Passage
-from tagger.corpora.records import Place, line_of, records
-from tagger.corpora.refusals import refuse
+from tagger.corpora.records.objects import Place, line_of, records
 from tagger.corpora.registry import Bundle, Format, Options
 from tagger.corpora.source import BOM, Source
-from tagger.corpora.standoff import corpus_of_texts
-from tagger.errors import TaggerError, log
+from tagger.corpora.standoff.conversion import corpus_of_texts
+from tagger.corpora.standoff.marks import Mark, Marked, agrees, check_offsets
+from tagger.corpora.standoff.own_tokens import token_fields, with_own_tokens
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.refusals import refuse
+from tagger.support.errors import TaggerError, log
 
 SUFFIXES = ANN, TXT, CUTS = ".ann", ".txt", ".cuts"  # The last is ours: tokens that the rules would not give.
 TEXT_BOUND = re.compile(r"T\S*\s+(\S+) (\d{1,12} \d{1,12}(?:; ?\d{1,12} \d{1,12})*)(?:\s(.*))?")

@@ -6,22 +6,22 @@ from functools import partial
 
 import numpy as np
 
-from tagger.arrays import Array
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.grid import Grid
-from tagger.corpora.headings import HEAD_ROWS
-from tagger.corpora.layout import HEADINGS, WORD_NAMES, Layout, is_unfamiliar_header, word_position
-from tagger.corpora.passage import Passage
-from tagger.corpora.pieces import Piece, Prediction, parts
-from tagger.corpora.refusals import refuse
 from tagger.corpora.registry import Format, Options
-from tagger.corpora.rows import DOCSTART, Rows, joined_blocks, newdoc_lines
 from tagger.corpora.source import Block, Source
-from tagger.corpora.weaving import gaps, marks, spelled, weave
-from tagger.corpora.writer import Writer, each
-from tagger.errors import TaggerError, log
+from tagger.corpora.tables.grid import Grid
+from tagger.corpora.tables.headings import HEAD_ROWS
+from tagger.corpora.tables.layout import HEADINGS, WORD_NAMES, Layout, is_unfamiliar_header, word_position
+from tagger.corpora.tables.pieces import Piece, Prediction, parts
+from tagger.corpora.tables.rows import DOCSTART, Rows, joined_blocks, newdoc_lines
+from tagger.corpora.writers.joining import gaps, join_utf8, marks, spelled
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.refusals import refuse
+from tagger.corpora.writers.writer import Writer, each
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError, log
 
 METADATA = re.compile(r"# (newpar\b|[\w.-]+ = ?\S)")
 DELIMITED_ROW = re.compile(rb"[^ ]+[,;][^ 0-9]*[A-Za-z][^ ]*")
@@ -191,9 +191,9 @@ def write(passage: Passage) -> bytes:
     between = gaps(size, "\n", np.concatenate([ends, ends, lines[1:][lines[1:] == lines[:-1]]]))
     after = [spelled(column, "\t".__add__) for column in columns]
     if not passage.is_whole:
-        return weave(words, between, after=after)
+        return join_utf8(words, between, after=after)
     mark = "\t".join([DOCSTART, *"O" * len(columns)]) + "\n\n"
-    return header_for(passage, columns) + weave(words, between, [marks(mark, passage.openers, size)], after)
+    return header_for(passage, columns) + join_utf8(words, between, [marks(mark, passage.openers, size)], after)
 
 
 def header_for(passage: Passage, others: list[Column]) -> bytes:

@@ -10,25 +10,25 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array
 from tagger.corpora import faults
 from tagger.corpora.column import Column
-from tagger.corpora.conllu_rows import COLUMNS, Lines, fields_in
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.grid import Grid
 from tagger.corpora.labelling import renamed
-from tagger.corpora.passage import Passage
-from tagger.corpora.pieces import Piece, Prediction, parts
-from tagger.corpora.records import line_of
-from tagger.corpora.refusals import NOT_A_FIELD, refuse
+from tagger.corpora.records.objects import line_of
 from tagger.corpora.registry import Format, Options
-from tagger.corpora.rows import Rows, joined_blocks, newdoc_lines
 from tagger.corpora.source import Block, Source
+from tagger.corpora.tables.conllu_rows import COLUMNS, Lines, fields_in
+from tagger.corpora.tables.grid import Grid
+from tagger.corpora.tables.pieces import Piece, Prediction, parts
+from tagger.corpora.tables.rows import Rows, joined_blocks, newdoc_lines
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, UPOS, infer_task
-from tagger.corpora.weaving import gaps, marks, spelled, weave
-from tagger.corpora.writer import Writer, each
-from tagger.errors import TaggerError
-from tagger.strings import Strings
+from tagger.corpora.writers.joining import gaps, join_utf8, marks, spelled
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.refusals import NOT_A_FIELD, refuse
+from tagger.corpora.writers.writer import Writer, each
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
+from tagger.text.strings import Strings
 
 WIDTH = 10
 FORM, MISC = 1, 9
@@ -224,7 +224,7 @@ def write(passage: Passage) -> bytes:
     comments = np.zeros(size, np.int32)
     comments[sentences[:-1]] = np.arange(1, len(sentences))
     before = [marks("# newdoc\n", passage.openers, size), Column(["", *map(comments_for, others)], comments), ids]
-    return weave(words, gaps(size, "\n", sentences[1:].repeat(2)), before, columns)
+    return join_utf8(words, gaps(size, "\n", sentences[1:].repeat(2)), before, columns)
 
 
 def column_in(passage: Passage, others: list[dict[str, Any]], name: str) -> Column | None:

@@ -6,16 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from tagger.corpora import headings, record_tables, tables
-from tagger.corpora.cells import cell_for
 from tagger.corpora.column import Column
-from tagger.corpora.passage import Passage
-from tagger.corpora.refusals import NOT_A_FIELD
 from tagger.corpora.registry import Format
-from tagger.corpora.rows import DOCSTART
 from tagger.corpora.source import Source
-from tagger.corpora.weaving import gaps, spelled, weave
-from tagger.corpora.writer import Writer
+from tagger.corpora.tables import headings
+from tagger.corpora.tables import texts as record_tables
+from tagger.corpora.tables import tokens as tables
+from tagger.corpora.tables.cells import cell_for
+from tagger.corpora.tables.rows import DOCSTART
+from tagger.corpora.writers.joining import gaps, join_utf8, spelled
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.refusals import NOT_A_FIELD
+from tagger.corpora.writers.writer import Writer
 
 BARE_ROW = re.compile(rb"([^ \t]+|Sentence: \d+.*)[,;|][^ \t0-9]*[A-Za-z][^ \t]*|[,;|]+|[^\t]*[,;|]\"?(O|[BI]-\w+)\"?")
 
@@ -51,7 +53,7 @@ def write(passages: Iterable[Passage], delimiter: str = ",") -> Iterator[bytes]:
         columns = [*passage.inputs.values(), *(layer.labels for layer in passage.layers)]
         after = [spelled(column, lambda text: delimiter + cell_for(text)) for column in columns]
         between = gaps(passage.size, "\n", passage.sentences[-1:] if passage.size else passage.sentences[:0])
-        yield weave(spelled(passage.word_column(), cell_for), between, before, after)
+        yield join_utf8(spelled(passage.word_column(), cell_for), between, before, after)
 
 
 NOT_A_CELL = rf"{NOT_A_FIELD}|\A{DOCSTART}\Z"

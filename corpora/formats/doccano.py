@@ -11,16 +11,16 @@ from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import Fields, Record, without
 from tagger.corpora.formats.jsonl import Rows, read_records
-from tagger.corpora.marks import Mark, Marked, mark_of
-from tagger.corpora.offsets import CHARACTERS, UTF16, counted, in_characters, in_units, with_quotes
-from tagger.corpora.own_tokens import token_fields, with_own_tokens
-from tagger.corpora.passage import Passage
-from tagger.corpora.records import LIKELY, SURROGATE, Place, line_of, records, shows
+from tagger.corpora.records.objects import LIKELY, SURROGATE, Place, line_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
-from tagger.corpora.standoff import corpus_of_texts, marked_texts
-from tagger.corpora.writer import Writer, each
-from tagger.errors import TaggerError, log
+from tagger.corpora.standoff.conversion import corpus_of_texts, marked_texts
+from tagger.corpora.standoff.marks import Mark, Marked, mark_of
+from tagger.corpora.standoff.offsets import CHARACTERS, UTF16, counted, in_characters, in_units, with_quotes
+from tagger.corpora.standoff.own_tokens import token_fields, with_own_tokens
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.writer import Writer, each
+from tagger.support.errors import TaggerError, log
 
 SPAN_KEYS = ("spans", "entities", "label", "labels", "annotations")
 PREDICTED = "predicted_spans"

@@ -11,26 +11,26 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from tagger.arrays import Array, Offsets, offsets_of
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
 from tagger.corpora.fields import Fields, without
-from tagger.corpora.headings import HEAD_ROWS
-from tagger.corpora.own_tokens import aligned
-from tagger.corpora.passage import Passage
-from tagger.corpora.record_batch import Records
-from tagger.corpora.record_fields import Wanted
-from tagger.corpora.records import LIKELY, SURROGATE, Place, compact_json, json_objects, json_of, records, shows
+from tagger.corpora.records.batch import Records
+from tagger.corpora.records.fields import Wanted
+from tagger.corpora.records.objects import LIKELY, SURROGATE, Place, compact_json, json_objects, json_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
 from tagger.corpora.spans import Spans
+from tagger.corpora.standoff.own_tokens import aligned
+from tagger.corpora.tables.headings import HEAD_ROWS
 from tagger.corpora.tasks import holds_spans
 from tagger.corpora.texts import Texts
-from tagger.corpora.weaving import gaps, repeated, spelled, weave
-from tagger.corpora.writer import Writer, each
-from tagger.errors import TaggerError, log
-from tagger.strings import Strings, code_points
+from tagger.corpora.writers.joining import gaps, join_utf8, repeated, spelled
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.writer import Writer, each
+from tagger.support.arrays import Array, Offsets, offsets_of
+from tagger.support.errors import TaggerError, log
+from tagger.text.strings import Strings, code_points
 
 Rows: TypeAlias = list[tuple[Place, dict[str, Any]]]
 
@@ -235,7 +235,7 @@ def spaced_out(words: Column, lines: Offsets) -> tuple[Strings, Strings]:
     strings = Strings.of(words.vocabulary).take(words.ids)
     lengths = strings.ends - strings.starts
     ends = np.cumsum(lengths + 1)
-    spaced = Strings(code_points(weave(strings, repeated(" ", len(words) + 1)).decode()), ends - lengths, ends)
+    spaced = Strings(code_points(join_utf8(strings, repeated(" ", len(words) + 1)).decode()), ends - lengths, ends)
     return spaced, spaced.runs(lines[:-1], lines[1:])
 
 
@@ -248,7 +248,7 @@ def quoted(values: Strings | Column, lines: Offsets, *, by_kernel: bool = False)
 
 
 def dealt(values: Strings | Column, lines: Offsets, *glue: Any) -> list[bytes]:
-    return weave(values, gaps(int(lines[-1]), ", ", lines[1:]), *glue).split(b"\n")[:-1]
+    return join_utf8(values, gaps(int(lines[-1]), ", ", lines[1:]), *glue).split(b"\n")[:-1]
 
 
 def span_objects(found: Sequence[Spans], words: Strings, lines: Offsets, text_starts: Offsets) -> list[bytes]:

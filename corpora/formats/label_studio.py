@@ -11,15 +11,15 @@ from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import Record, without
 from tagger.corpora.formats.doccano import passed_over, span_writer, texts_in, utf8, with_fields
 from tagger.corpora.formats.jsonl import read_records
-from tagger.corpora.marks import Mark, Marked, agrees, mark_of
-from tagger.corpora.offsets import counted
-from tagger.corpora.own_tokens import token_fields, with_own_tokens
-from tagger.corpora.passage import Passage
-from tagger.corpora.records import LIKELY, Place, line_of, records, shows
+from tagger.corpora.records.objects import LIKELY, Place, line_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
-from tagger.corpora.standoff import corpus_of_texts
-from tagger.errors import TaggerError, log
+from tagger.corpora.standoff.conversion import corpus_of_texts
+from tagger.corpora.standoff.marks import Mark, Marked, agrees, mark_of
+from tagger.corpora.standoff.offsets import counted
+from tagger.corpora.standoff.own_tokens import token_fields, with_own_tokens
+from tagger.corpora.writers.passage import Passage
+from tagger.support.errors import TaggerError, log
 
 PREDICTIONS = "predictions"
 BOOKKEEPING = ("id", "annotator", "created_at", "updated_at")  # Strings of JSON-MIN that are not the text.

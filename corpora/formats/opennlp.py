@@ -7,21 +7,21 @@ from functools import partial
 
 import numpy as np
 
-from tagger.arrays import Array, offsets_of
 from tagger.corpora import faults, schemes
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.lines import pieces, sentence_per_line, spaces
-from tagger.corpora.passage import Passage
-from tagger.corpora.pieces import Piece
-from tagger.corpora.refusals import NOT_A_WORD, refuse
 from tagger.corpora.registry import Format, Options
-from tagger.corpora.rows import Rows
 from tagger.corpora.source import Source
 from tagger.corpora.spans import Spans
-from tagger.corpora.weaving import marks, spelled, weave
-from tagger.corpora.writer import Writer, each
-from tagger.errors import TaggerError, log
+from tagger.corpora.tables.lines import pieces, sentence_per_line, spaces
+from tagger.corpora.tables.pieces import Piece
+from tagger.corpora.tables.rows import Rows
+from tagger.corpora.writers.joining import join_utf8, marks, spelled
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.refusals import NOT_A_WORD, refuse
+from tagger.corpora.writers.writer import Writer, each
+from tagger.support.arrays import Array, offsets_of
+from tagger.support.errors import TaggerError, log
 
 START = re.compile(r"<START(:[^:>\s]+)?>")
 END = "<END>"
@@ -98,7 +98,7 @@ def write(passage: Passage, *, escapes_marks: bool = False) -> bytes:
     opens = np.zeros(passage.size, np.int32)
     opens[spans.starts] = 1 + spans.type_ids
     starts = Column(["", *(f"<START{':' * bool(kind)}{kind}> " for kind in spans.types)], opens)
-    return weave(words, spaces(passage), [starts], [marks(f" {END}", spans.ends - 1, passage.size)])
+    return join_utf8(words, spaces(passage), [starts], [marks(f" {END}", spans.ends - 1, passage.size)])
 
 
 WRITER = Writer("opennlp", each(write), NOT_A_WORD, r"[:>\s]", spans_only=True, one_layer=True)

@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from tagger.corpora import faults
-from tagger.corpora.column import ranges
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.lines import sentence_per_line, spaces
-from tagger.corpora.passage import Passage
-from tagger.corpora.refusals import NOT_A_WORD
 from tagger.corpora.registry import Bundle, Format, Options
 from tagger.corpora.source import Source
-from tagger.corpora.weaving import gaps, weave
-from tagger.corpora.writer import Writer
-from tagger.errors import TaggerError
+from tagger.corpora.tables.lines import sentence_per_line, spaces
+from tagger.corpora.writers.joining import gaps, join_utf8
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.refusals import NOT_A_WORD
+from tagger.corpora.writers.writer import Writer
+from tagger.support.arrays import ranges
+from tagger.support.errors import TaggerError
 
 PARTNERS = [
     *((words, labels) for words in ("words", "tokens", "sentences", "text") for labels in ("labels", "tags")),
@@ -76,7 +76,7 @@ def write(passage: Passage, path: Path) -> Mapping[Path, bytes]:
     between = spaces(passage)
     if passage.size == len(passage.sentences) - 1:  # Lines of one word each would be taken for a token a line.
         between = gaps(passage.size, "\n\n", passage.sentences[-1:])
-    return {paths[0]: weave(passage.words, between), paths[1]: weave(passage.layers[-1].labels, between)}
+    return {paths[0]: join_utf8(passage.words, between), paths[1]: join_utf8(passage.layers[-1].labels, between)}
 
 
 def is_pair(paths: Sequence[Path]) -> bool:

@@ -11,15 +11,15 @@ from typing import Any, Self, overload
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import without
 from tagger.corpora.formats import doccano, jsonl
-from tagger.corpora.headings import HEAD_ROWS
-from tagger.corpora.passage import Passage
-from tagger.corpora.record_batch import Records
-from tagger.corpora.record_fields import Wanted
-from tagger.corpora.records import Place
+from tagger.corpora.records.batch import Records
+from tagger.corpora.records.fields import Wanted
+from tagger.corpora.records.objects import Place
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import CHUNK_BYTES, PARQUET, Source
-from tagger.errors import TaggerError
-from tagger.extras import needing
+from tagger.corpora.tables.headings import HEAD_ROWS
+from tagger.corpora.writers.passage import Passage
+from tagger.support.errors import TaggerError
+from tagger.support.extras import needing
 
 MOST_ROWS = 1 << 14  # In a batch.
 ROW_GROUP_BYTES = 1 << 24

@@ -2,11 +2,11 @@
 
 from tagger.corpora.formats.doccano import read, span_writer, texts_in, utf8
 from tagger.corpora.formats.jsonl import read_records
-from tagger.corpora.passage import Passage
-from tagger.corpora.records import LIKELY, line_of, shows
+from tagger.corpora.records.objects import LIKELY, line_of, shows
 from tagger.corpora.registry import Format
 from tagger.corpora.source import Source
-from tagger.corpora.writer import each
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.writer import each
 
 
 def likeness(source: Source) -> int:

@@ -8,10 +8,10 @@ from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.formats import doccano
 from tagger.corpora.formats.jsonl import Rows, text_records
-from tagger.corpora.records import LIKELY, Place
+from tagger.corpora.records.objects import LIKELY, Place
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import BOM, Source
-from tagger.errors import log
+from tagger.support.errors import log
 
 PASSAGE = re.compile(r"([^|\s]+)\|([ta])\|(.*)")
 MENTION = re.compile(r"([^|\s]+)\t(\d{1,12})\t(\d{1,12})\t([^\t]*)\t([^\t]+)(?:\t.*)?")

@@ -13,15 +13,15 @@ from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.formats import doccano
 from tagger.corpora.formats.jsonl import text_records
-from tagger.corpora.marks import Mark, Marked
-from tagger.corpora.offsets import CHARACTERS
-from tagger.corpora.records import HEAD_BYTES, LIKELY, NOT_BETWEEN, Place, not_json
+from tagger.corpora.records.objects import HEAD_BYTES, LIKELY, NOT_BETWEEN, Place, not_json
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import DOCBIN, Source
-from tagger.corpora.standoff import corpus_of_texts
+from tagger.corpora.standoff.conversion import corpus_of_texts
+from tagger.corpora.standoff.marks import Mark, Marked
+from tagger.corpora.standoff.offsets import CHARACTERS
 from tagger.corpora.tasks import UNKNOWN
-from tagger.errors import TaggerError
-from tagger.extras import needing
+from tagger.support.errors import TaggerError
+from tagger.support.extras import needing
 
 _PAIR = rb'\[\s*"(?:[^"\\]++|\\.)*+(?:"\s*,\s*\{\s*"|\\?\Z)'  # The head may end within a long text.
 _LIST = rb"\[\s*(?:null\s*,\s*)*+"
@@ -66,7 +66,7 @@ def pairs(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:
 
 
 def docs_in(source: Source) -> list[Any]:
-    from tagger.archive import MAX_EXPANSION, most_unpacked
+    from tagger.support.archive import MAX_EXPANSION, most_unpacked
 
     with needing("spacy"):
         from spacy.tokens import DocBin

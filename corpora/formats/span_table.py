@@ -5,18 +5,20 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from tagger.corpora import faults, headings, record_tables
-from tagger.corpora.cells import FORMULA
+from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import without
 from tagger.corpora.formats import doccano, label_studio
 from tagger.corpora.formats.jsonl import Rows
-from tagger.corpora.marks import agrees
-from tagger.corpora.record_fields import Wanted
-from tagger.corpora.records import HEAD_BYTES, LIKELY, Place
+from tagger.corpora.records.fields import Wanted
+from tagger.corpora.records.objects import HEAD_BYTES, LIKELY, Place
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
-from tagger.errors import TaggerError, log
+from tagger.corpora.standoff.marks import agrees
+from tagger.corpora.tables import headings
+from tagger.corpora.tables import texts as record_tables
+from tagger.corpora.tables.cells import FORMULA
+from tagger.support.errors import TaggerError, log
 
 SPANS = r"""\[\s*(\{[^{}]{0,999}?["'](start|start_offset)["']+\s*:|[\[(]\d+, *\d+, *["'])"""
 _CELL = rb'(?m)(^|[,;\t|])"?' + SPANS.encode()

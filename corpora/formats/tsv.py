@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from tagger.corpora import headings, record_tables, tables
 from tagger.corpora.formats import conll, csv
-from tagger.corpora.passage import Passage
 from tagger.corpora.registry import Format
 from tagger.corpora.source import Source
-from tagger.corpora.writer import Writer
+from tagger.corpora.tables import headings
+from tagger.corpora.tables import texts as record_tables
+from tagger.corpora.tables import tokens as tables
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.writer import Writer
 
 
 def likeness(source: Source) -> int:

@@ -9,13 +9,13 @@ from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.formats.jsonl import text_records
-from tagger.corpora.marks import Mark, Marked
-from tagger.corpora.records import LIKELY, Place
+from tagger.corpora.records.objects import LIKELY, Place
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
-from tagger.corpora.standoff import corpus_of_texts
+from tagger.corpora.standoff.conversion import corpus_of_texts
+from tagger.corpora.standoff.marks import Mark, Marked
 from tagger.corpora.tasks import UNKNOWN
-from tagger.errors import TaggerError, log
+from tagger.support.errors import TaggerError, log
 
 ROW = re.compile(r"(\d+)-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t([^\t]*)(.*)")
 VALUE = re.compile(r"((?:\\.|[^\\|\[])+)(?:\[(\d+)\])?")  # The rows of one span share the number.

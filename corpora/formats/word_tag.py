@@ -9,17 +9,17 @@ import numpy as np
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
-from tagger.corpora.lines import pieces, sentence_per_line, spaces
-from tagger.corpora.passage import Passage
-from tagger.corpora.pieces import Piece
-from tagger.corpora.refusals import NOT_A_WORD
 from tagger.corpora.registry import Format, Options
-from tagger.corpora.rows import Rows
 from tagger.corpora.source import Source
+from tagger.corpora.tables.lines import pieces, sentence_per_line, spaces
+from tagger.corpora.tables.pieces import Piece
+from tagger.corpora.tables.rows import Rows
 from tagger.corpora.tasks import holds_spans
-from tagger.corpora.weaving import spelled, weave
-from tagger.corpora.writer import Writer, each
-from tagger.errors import TaggerError
+from tagger.corpora.writers.joining import join_utf8, spelled
+from tagger.corpora.writers.passage import Passage
+from tagger.corpora.writers.refusals import NOT_A_WORD
+from tagger.corpora.writers.writer import Writer, each
+from tagger.support.errors import TaggerError
 
 TAGGED = re.compile(rb"(?!.*://).+[/|][^0-9/|][^/|]*")  # Dates and addresses have slashes too.
 
@@ -77,7 +77,7 @@ def parse(separator: str, has_pos: bool, rows: Rows, items: Column) -> tuple[Row
 
 
 def write(passage: Passage) -> bytes:
-    return weave(passage.words, spaces(passage), after=[spelled(passage.layers[-1].labels, "_".__add__)])
+    return join_utf8(passage.words, spaces(passage), after=[spelled(passage.layers[-1].labels, "_".__add__)])
 
 
 WRITER = Writer("word_tag", each(write), NOT_A_WORD, NOT_A_WORD + "|_", needs_labels=True, one_layer=True)

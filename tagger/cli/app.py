@@ -16,7 +16,7 @@ from tagger.cli.groups import call_grouped, flattened
 from tagger.cli.help import Overview
 from tagger.cli.options import Quiet
 from tagger.cli.parsing import Command
-from tagger.errors import TaggerError, log
+from tagger.support.errors import TaggerError, log
 
 COMMANDS = {  # As `tagger --help` lists them. Each is a module of `commands`.
     "Train and tag": ("demo", "train", "evaluate", "tag"),
@@ -103,7 +103,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
             log.setLevel(logging.WARNING)
         with _reporting():
             if options.get("plugins"):
-                from tagger.plugins import load_plugins
+                from tagger.support.plugins import load_plugins
 
                 load_plugins(options["plugins"])
             call_grouped(command, options)

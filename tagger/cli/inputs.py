@@ -10,8 +10,8 @@ from typer import Option
 from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.streams import STANDARD, located
-from tagger.errors import TaggerError, log
-from tagger.families import family_of
+from tagger.support.errors import TaggerError, log
+from tagger.tasks.families import family_of
 
 if TYPE_CHECKING:
     from tagger import Corpus, Model, Pool

@@ -11,8 +11,8 @@ from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.inputs import task_shown_by
 from tagger.cli.streams import located
-from tagger.errors import TaggerError, log
-from tagger.families import ALL_TASKS
+from tagger.support.errors import TaggerError, log
+from tagger.tasks.families import ALL_TASKS
 
 if TYPE_CHECKING:
     from tagger.features.sets import FeatureSpec
@@ -126,7 +126,7 @@ class Training(NamedTuple):
         from tagger.corpora.catalogue import with_split
         from tagger.corpora.checking import refuse_whole_texts
         from tagger.streaming.columns import read_labelled
-        from tagger.training.inputs import as_model
+        from tagger.tasks.tokens.inputs import as_model
 
         start = as_model(self.guidance.start)
         weights = None if self.guidance.weights is None else _read_weights(self.guidance.weights)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 from typer import Argument, Option
 
 from tagger.cli.groups import headed
-from tagger.families import TOKENS, Family
+from tagger.tasks.families import TOKENS, Family
 
 
 def task(*others: Family) -> Any:
@@ -58,7 +58,7 @@ Threads: TypeAlias = Annotated[
 Quiet: TypeAlias = Annotated[bool, Option("--quiet", "-q", help="Show only notices and errors on standard error.")]
 
 
-class Steering(NamedTuple):
+class DecodeOptions(NamedTuple):
     """Keywords of the tagging calls that trade precision against recall."""
 
     threshold: Annotated[float, THRESHOLD] = 0

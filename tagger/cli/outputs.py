@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from tagger.cli.streams import STANDARD, check_writable, refuse_input
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 if TYPE_CHECKING:
     from tagger.corpora import Corpus

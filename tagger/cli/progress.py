@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from tagger.errors import log
+from tagger.support.errors import log
 
 if TYPE_CHECKING:
-    from tagger.training.trainer import Progress
+    from tagger.api import Progress
 
 
 @contextmanager

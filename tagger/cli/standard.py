@@ -5,8 +5,8 @@ import os
 import sys
 from typing import Any, NoReturn
 
-from tagger.errors import TaggerError
-from tagger.terminal import Escaping
+from tagger.support.errors import TaggerError
+from tagger.support.terminal import Escaping
 
 
 def secure_standard_streams() -> None:

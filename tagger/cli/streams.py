@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 STANDARD = "-"
 

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tagger.arrays import Array, Floats
-from tagger.kernels.nearest import highest
-from tagger.threads import map_in_threads
+from tagger.kernels.learn.nearest import highest
+from tagger.support.arrays import Array, Floats
+from tagger.support.threads import map_in_threads
 
 FITTED_ROWS = 20_000  # The most frequent words place the centres. Rarer ones only join the nearest.
 _ROUNDS = 10

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tagger.embedding.clusters import HEADING, Clusters
 from tagger.embedding.source import ResourceFile
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 _SAMPLE_ROWS = 1000
 _BITS, _WHOLE, _ANY = "[01]+", "[0-9]{1,18}", "[^\t]+"

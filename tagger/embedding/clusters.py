@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagger.arrays import Ids
 from tagger.corpora.outputs import data_output
+from tagger.support.arrays import Ids
 
 CUTS = (4, 6, 10, 20)  # Bits of a path.
 NONE = -1

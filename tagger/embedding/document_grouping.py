@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from tagger.arrays import Array, Floats
 from tagger.embedding.centres import FITTED_ROWS, centres_of, directions, nearest_centres
-from tagger.threads import map_in_threads
+from tagger.support.arrays import Array, Floats
+from tagger.support.threads import map_in_threads
 
 Rows: TypeAlias = csr_array  # With no empty row.
 

@@ -9,14 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from tagger.collector import collector_paused
-from tagger.corpora.cells import text_in
 from tagger.corpora.documents import categories
 from tagger.corpora.inputs import data_files
+from tagger.corpora.tables.cells import text_in
 from tagger.embedding.source import ResourceFile
-from tagger.errors import TaggerError, log
 from tagger.features.gazetteer import Gazetteer
 from tagger.features.templates import MOST_LISTS
+from tagger.support.collector import collector_paused
+from tagger.support.errors import TaggerError, log
 
 File: TypeAlias = str | os.PathLike[str]
 Lists: TypeAlias = dict[str, list[str]]

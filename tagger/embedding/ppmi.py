@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from threadpoolctl import threadpool_limits
 
-from tagger.arrays import Array, Floats, Ids
 from tagger.corpora.column import Column
 from tagger.embedding.tally import REACH, Tally
+from tagger.support.arrays import Array, Floats, Ids
 
 OFFSETS = [offset for offset in range(-REACH, REACH + 1) if offset]
 CONTEXT_WORDS = 10_000  # As a context, a rarer word counts only by its look.

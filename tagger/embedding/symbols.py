@@ -6,16 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, offsets_of
 from tagger.corpora import Corpus
 from tagger.embedding.centres import FITTED_ROWS, best_by, centres_of, directions, nearest_centres
 from tagger.embedding.clusters import Clusters
 from tagger.embedding.spelling import spellings
 from tagger.embedding.vectors import Vectors
-from tagger.errors import TaggerError, log
 from tagger.features import At, Features, Generator, Mention, WordClasses
 from tagger.features.templates import MOST_CODES
 from tagger.features.wordlist import pack_words
+from tagger.support.arrays import Array, Floats, offsets_of
+from tagger.support.errors import TaggerError, log
 
 MOST_WORDS, MOST_VECTORS = 1_000_000, 400_000  # Together they take under 50 MB of a model.
 MOST_SYMBOLS = 0xFFFF

@@ -7,9 +7,9 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Ids
-from tagger.batch import Batch
 from tagger.embedding.spelling import is_word, with_zeros
+from tagger.support.arrays import Ids
+from tagger.text.batch import Batch
 
 EDGE, RARE = -2, -1  # In place of a word's number: the edge of a sentence, and a word that was not kept.
 REACH = 2  # Tokens to either side that are a word's context. As many edges part two sentences.

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from tagger.arrays import Floats, Offsets
 from tagger.corpora.source import Block, Source
 from tagger.embedding.source import ResourceFile
 from tagger.embedding.spacy_vectors import installed_model, read_spacy_vectors
 from tagger.embedding.vectors import Vectors
-from tagger.errors import TaggerError
+from tagger.support.arrays import Floats, Offsets
+from tagger.support.errors import TaggerError
 
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,9})[ \t]*(?=\n)")
 _BINARY = {
@@ -73,7 +73,7 @@ def _read_text(source: Source) -> Vectors:
 
 def _parse(block: Block, dimensions: int) -> tuple[list[str], Offsets, Floats]:
     """For each line, its word, how many numbers it has, and the first `dimensions` of them."""
-    from tagger.kernels.numerals import parse_rows
+    from tagger.kernels.text.numerals import parse_rows
 
     data = np.frombuffer(block.data, np.uint8)
     starts = np.append(0, np.flatnonzero(data[:-1] == ord("\n")) + 1)

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from tagger.arrays import Floats, Ids
 from tagger.corpora.outputs import data_output
 from tagger.embedding.spelling import spellings
-from tagger.errors import TaggerError
+from tagger.support.arrays import Floats, Ids
+from tagger.support.errors import TaggerError
 
 
 @dataclass(frozen=True, eq=False, repr=False)

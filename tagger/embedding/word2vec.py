@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from tagger.arrays import Floats
 from tagger.embedding.tally import EDGE, RARE, REACH, Tally
-from tagger.extras import needing
+from tagger.support.arrays import Floats
+from tagger.support.extras import needing
 
 _EPOCHS = 5
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from tagger.arrays import Floats, Ids
 from tagger.corpora.column import Column, renumber
 from tagger.embedding.centres import FITTED_ROWS, centres_of, directions, nearest_centres
 from tagger.embedding.clusters import Clusters
 from tagger.embedding.vectors import Vectors
+from tagger.support.arrays import Floats, Ids
 
 
 def k_means(vectors: Vectors, sizes: Sequence[int], seed: int = 0, threads: int | None = None) -> Clusters:

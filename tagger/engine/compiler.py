@@ -7,7 +7,6 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from tagger.arrays import lazy_zeros
 from tagger.features.combinators import templates_of
 from tagger.features.templates import (
     OUTCOME,
@@ -23,8 +22,20 @@ from tagger.features.templates import (
     Spelling,
     Template,
 )
-from tagger.kernels import program as layout
-from tagger.kernels.program import ADAPTIVE, DOCUMENT, FOLDED, HISTORY, LOCAL, NONE, NOTHING, OWN, SHARED, Program
+from tagger.kernels.features import program as layout
+from tagger.kernels.features.program import (
+    ADAPTIVE,
+    DOCUMENT,
+    FOLDED,
+    HISTORY,
+    LOCAL,
+    NONE,
+    NOTHING,
+    OWN,
+    SHARED,
+    Program,
+)
+from tagger.support.arrays import lazy_zeros
 
 _DIRECTIONS = {"previous": layout.PREVIOUS, "next": layout.NEXT, "first": layout.FIRST}
 _CODE_POINTS = 0x110000

@@ -8,31 +8,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Floats, Ids, Offsets
-from tagger.batch import Batch
 from tagger.corpora import Column
-from tagger.engine.decoder import Decoder, Lane
+from tagger.engine.decode_options import UNSTEERED, DecodeOptions
+from tagger.engine.decoder import Decoder, DecoderState
 from tagger.engine.nbest import chain_paths, incoming_of, path_scores
-from tagger.engine.steering import UNSTEERED, Steering
 from tagger.engine.weights import transition_matrix
-from tagger.errors import TaggerError
-from tagger.kernels.confidence import weigh_sentences
-from tagger.kernels.posteriors import new_lattice, refresh_factors
-from tagger.kernels.vectors import zeros
-from tagger.kernels.viterbi import END, START
+from tagger.kernels.decode.confidence import weigh_sentences
+from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
+from tagger.kernels.decode.viterbi import END, START
+from tagger.kernels.simd import zeros
+from tagger.support.arrays import Floats, Ids, Offsets
+from tagger.support.errors import TaggerError
+from tagger.text.batch import Batch
 
 TEMPERATURES = 1e-3, 1e6  # The lowest and the highest.
 MOST_PATHS = 1000
 
 
-class Beliefs(NamedTuple):
+class Posteriors(NamedTuple):
     outcomes: Ids
     confidences: Floats  # Per token: the probability of its span, or of its tag. 0 outside spans.
     marginals: Floats  # [tokens, L] if they were asked for, and then
     log_z: float  # a chain's sum of log Z over the sentences.
 
 
-class Weigher:
+class PosteriorDecoder:
     """Safe to call from many threads."""
 
     def __init__(self, decoder: Decoder, temperature: float) -> None:
@@ -44,7 +44,7 @@ class Weigher:
         self._transitions /= self._temperature
         self._factors: Floats | None = None  # Made on first use, which a bias alone never comes to.
 
-    def decode(self, batch: Batch, steering: Steering) -> Ids:
+    def decode(self, batch: Batch, steering: DecodeOptions) -> Ids:
         if steering.threshold:
             return self.weigh(batch, steering).outcomes
         lane = self._decoder.borrow(batch.words.size)
@@ -52,7 +52,7 @@ class Weigher:
         self._decoder.give_back(lane)
         return outcomes
 
-    def weigh(self, batch: Batch, steering: Steering = UNSTEERED, with_marginals: bool = False) -> Beliefs:
+    def weigh(self, batch: Batch, steering: DecodeOptions = UNSTEERED, with_marginals: bool = False) -> Posteriors:
         beliefs = self.beliefs(batch, *self.scored(batch, steering), with_marginals)
         if steering.threshold:
             is_weak = beliefs.confidences < steering.threshold
@@ -62,7 +62,7 @@ class Weigher:
             beliefs.outcomes[is_weak], beliefs.confidences[is_weak] = self._labels.outside, 0
         return beliefs
 
-    def marginals(self, batch: Batch, steering: Steering = UNSTEERED) -> Floats:
+    def marginals(self, batch: Batch, steering: DecodeOptions = UNSTEERED) -> Floats:
         """[tokens, public labels]: several outcomes may stand for one label, as S-X and B-X do."""
         by_outcome, public = self.weigh(batch, steering, True).marginals, Column.of(self._labels.public.tolist())
         table = np.zeros((len(public.vocabulary), len(by_outcome)), by_outcome.dtype)
@@ -70,7 +70,7 @@ class Weigher:
             table[label] += by_outcome[:, outcome]
         return np.minimum(table.T, 1, order="C")
 
-    def nbest(self, batch: Batch, n: int, steering: Steering) -> tuple[Ids, Floats]:
+    def nbest(self, batch: Batch, n: int, steering: DecodeOptions) -> tuple[Ids, Floats]:
         """For one sentence: the paths, and their probabilities."""
         if self._decoder.beam:
             raise TaggerError("only a chain has an exact n-best, and this model is decoded by a beam. Train a crf.")
@@ -83,7 +83,7 @@ class Weigher:
         paths = np.vstack([outcomes, paths[(paths != outcomes).any(axis=1)]])[:n]  # Of equals, the decoder's is first.
         return paths, np.exp(np.minimum(path_scores(scores, transitions, paths) - log_z, 0))
 
-    def scored(self, batch: Batch, steering: Steering = UNSTEERED) -> tuple[Ids, Floats]:
+    def scored(self, batch: Batch, steering: DecodeOptions = UNSTEERED) -> tuple[Ids, Floats]:
         """The outcomes, and every token's scores given them. The bias picks outcomes, but stays out of the scores."""
         lane = self._decoder.borrow(batch.words.size)
         scores = (searched := lane.score(batch))[: batch.words.size].copy()  # A search overwrites them.
@@ -94,7 +94,7 @@ class Weigher:
             scores[:, : len(self._labels)][~steering.allowed] = -np.inf
         return outcomes, scores
 
-    def beliefs(self, batch: Batch, outcomes: Ids, scores: Floats, with_marginals: bool = False) -> Beliefs:
+    def beliefs(self, batch: Batch, outcomes: Ids, scores: Floats, with_marginals: bool = False) -> Posteriors:
         """From what `scored` gave, which no temperature changes."""
         labels, sentences, width = self._labels, batch.sentence_offsets, scores.shape[1]
         if self._decoder.beam:
@@ -108,9 +108,9 @@ class Weigher:
         log_z = weigh_sentences(
             *chain, scores, self._temperature, sentences, outcomes, labels.outside, confidences, marginals
         )
-        return Beliefs(outcomes, confidences, marginals[:, : len(labels)], log_z)
+        return Posteriors(outcomes, confidences, marginals[:, : len(labels)], log_z)
 
-    def _token_by_token(self, sentences: Offsets, outcomes: Ids, scores: Floats) -> Beliefs:
+    def _token_by_token(self, sentences: Offsets, outcomes: Ids, scores: Floats) -> Posteriors:
         """A span's probability is the product of its labels', and of the next label's not continuing it."""
         legal, is_filled = self._decoder.legal, np.diff(sentences) > 0
         before = np.roll(outcomes, 1)
@@ -126,9 +126,9 @@ class Weigher:
         confidences = np.repeat(
             products * (outcomes[starts] != self._labels.outside), np.diff(starts, append=len(before))
         )
-        return Beliefs(outcomes, confidences, chances, 0.0)
+        return Posteriors(outcomes, confidences, chances, 0.0)
 
-    def _search(self, lane: Lane, batch: Batch, scores: Floats, steering: Steering) -> Ids:
+    def _search(self, lane: DecoderState, batch: Batch, scores: Floats, steering: DecodeOptions) -> Ids:
         if steering.bias:
             scores[: batch.words.size, self._labels.outside] -= steering.bias * self._temperature
         return lane.search(batch, scores, allowed=steering.allowed)

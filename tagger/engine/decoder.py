@@ -6,25 +6,25 @@ from functools import cached_property
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Floats, Ids, as_offsets
-from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
 from tagger.engine.phrases import index_phrases
 from tagger.engine.quirks import Quirks
-from tagger.engine.typed import Tolerance, Uncased, View
+from tagger.engine.tolerance import Tolerance, Uncased, View
 from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.engine.workspace import Workspace
-from tagger.errors import TaggerError
-from tagger.kernels.beam import STEP, Beam, decode_beam
-from tagger.kernels.confidence import add_outcome_scores
-from tagger.kernels.direct import Direct
-from tagger.kernels.program import ADAPTIVE, BLOCK, HISTORY, OUTCOMES, WORDS, Entries, Layout, Program, Scratch
-from tagger.kernels.scoring import decode_adaptive_chain, score_tokens
-from tagger.kernels.table import DENSE_WIDTH, Table
-from tagger.kernels.vectors import padded, row_width, zeros
-from tagger.kernels.viterbi import END, START, decode_chain
-from tagger.strings import Strings
+from tagger.kernels.decode.beam import STEP, Beam, decode_beam
+from tagger.kernels.decode.confidence import add_outcome_scores
+from tagger.kernels.decode.scoring import decode_adaptive_chain, score_tokens
+from tagger.kernels.decode.table import DENSE_WIDTH, Table
+from tagger.kernels.decode.viterbi import END, START, decode_chain
+from tagger.kernels.features.program import ADAPTIVE, BLOCK, HISTORY, OUTCOMES, WORDS, Entries, Layout, Program, Scratch
+from tagger.kernels.jit import Direct
+from tagger.kernels.simd import padded, row_width, zeros
+from tagger.support.arrays import Array, Flags, Floats, Ids, as_offsets
+from tagger.support.errors import TaggerError
+from tagger.text.batch import Batch
+from tagger.text.strings import Strings
 
 _LEXICON_BYTES = 96 << 20  # Per thread. A full lexicon is emptied, so memory stays flat on any stream.
 _LEXICON_CHARACTERS = 1 << 24  # Long tokens fill it by their text, well before they do by their number.
@@ -36,7 +36,7 @@ _UNLIKELY = -50.0  # The score of a hidden token at the edge of a span. It is fi
 
 
 class Decoder:
-    """Safe to call from many threads: each call borrows a `Lane`. No result depends on what a lane has seen."""
+    """Safe to call from many threads: each call borrows a `DecoderState`. No result depends on what a lane has seen."""
 
     def __init__(
         self,
@@ -74,7 +74,7 @@ class Decoder:
         self.legal[END] |= quirks.open_ended
         if not self.masks.any(axis=1).all():
             raise TaggerError("the tag dictionary allows a word no tag that the model has")
-        self._idle: list[Lane] = []  # Appending and popping are atomic, so no lock is left held across a fork.
+        self._idle: list[DecoderState] = []  # Appending and popping are atomic, so no lock is left held across a fork.
 
     @cached_property
     def uncased(self) -> "Decoder":
@@ -114,7 +114,7 @@ class Decoder:
         """[tokens, L]: the outcomes that the tag dictionary leaves to each word."""
         return self.masks[[self.mask_numbers[self.quirks.tags_for(word)] for word in words.tolist()]]
 
-    def borrow(self, tokens: int) -> "Lane":
+    def borrow(self, tokens: int) -> "DecoderState":
         """Give it back only after success: a lane that was interrupted may hold half-made entries."""
         try:
             if (lane := self._idle.pop()).workspace.holds(tokens):
@@ -123,13 +123,13 @@ class Decoder:
                 return lane
         except IndexError:
             pass
-        return Lane(self, max(self.batch_tokens, tokens + tokens // 2))
+        return DecoderState(self, max(self.batch_tokens, tokens + tokens // 2))
 
-    def give_back(self, lane: "Lane") -> None:
+    def give_back(self, lane: "DecoderState") -> None:
         self._idle.append(lane)
 
 
-class Lane:
+class DecoderState:
     """All that one thread changes as it decodes."""
 
     def __init__(self, decoder: Decoder, tokens: int) -> None:

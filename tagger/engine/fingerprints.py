@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
 from tagger.engine.printing import feature_strings
-from tagger.errors import TaggerError
 from tagger.features.registry import generators_in, is_built_in
 from tagger.features.templates import WORD, Generator
-from tagger.strings import Strings
+from tagger.support.errors import TaggerError
+from tagger.text.batch import Batch
+from tagger.text.strings import Strings
 
 
 def fingerprints(features: Generator, probe: Mapping[str, Sequence[str]]) -> list[tuple[str, str]]:

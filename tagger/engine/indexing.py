@@ -4,16 +4,16 @@ from copy import copy
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Ids, offsets_of, with_room
-from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
 from tagger.engine.workspace import Workspace
-from tagger.kernels.events import Events
+from tagger.kernels.features.indexing import FEATURE, Rows, index_tokens, rehash, renumber, spell_features
+from tagger.kernels.features.program import BLOCK, NONE, OUTCOMES, PLACE, Scratch
 from tagger.kernels.hashing import new_table
-from tagger.kernels.indexing import FEATURE, Rows, index_tokens, rehash, renumber, spell_features
-from tagger.kernels.program import BLOCK, NONE, OUTCOMES, PLACE, Scratch
-from tagger.strings import Strings
+from tagger.kernels.learn.events import Events
+from tagger.support.arrays import Array, Flags, Ids, offsets_of, with_room
+from tagger.text.batch import Batch
+from tagger.text.strings import Strings
 
 _MOST_LOAD = 0.7
 

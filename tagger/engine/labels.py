@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Ids, Offsets
 from tagger.corpora import Column
-from tagger.errors import TaggerError
-from tagger.kernels.viterbi import END
+from tagger.kernels.decode.viterbi import END
+from tagger.support.arrays import Array, Flags, Ids, Offsets
+from tagger.support.errors import TaggerError
 
 TAGS = "tags"  # Outcomes that are not spans: any may follow any other.
 

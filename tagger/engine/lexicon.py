@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, lazy_zeros, offsets_of, with_room
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.listings import listing_of
 from tagger.features.custom import blaming_the_generator, values_of
 from tagger.features.templates import MOST_WINDOWS, Listed, Matching, Spelling
 from tagger.features.utf16 import affix
-from tagger.kernels.direct import Direct
+from tagger.kernels.features.lexicon import KEYS_AHEAD, append_values, assign_values, intern
+from tagger.kernels.features.listings import assign_listed
+from tagger.kernels.features.program import HASHED, PLACE, SIZES, VALUE, WORDS, Entries
 from tagger.kernels.hashing import new_table
-from tagger.kernels.lexicon import KEYS_AHEAD, append_values, assign_values, intern
-from tagger.kernels.listings import assign_listed
-from tagger.kernels.program import HASHED, PLACE, SIZES, VALUE, WORDS, Entries
-from tagger.strings import Strings
+from tagger.kernels.jit import Direct
+from tagger.support.arrays import Array, lazy_zeros, offsets_of, with_room
+from tagger.text.strings import Strings
 
 
 class Lexicon:

@@ -5,14 +5,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tagger.arrays import Array
 from tagger.engine.compiler import CompiledFeatures
 from tagger.features.templates import Attribute, Listed
 from tagger.features.wordlist import packed_text
+from tagger.kernels.features.listings import Listing, fill_rows
+from tagger.kernels.features.program import PLACE
 from tagger.kernels.hashing import new_table
-from tagger.kernels.listings import Listing, fill_rows
-from tagger.kernels.program import PLACE
-from tagger.strings import Strings, code_points
+from tagger.support.arrays import Array
+from tagger.text.strings import Strings, code_points
 
 # Threads, folds and explanations share one index, which lasts as long as its generator.
 _indexes = WeakKeyDictionary[Listed, Array]()

@@ -7,13 +7,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tagger.arrays import Offsets, group_offsets, offsets_of
-from tagger.batch import Batch
-from tagger.collector import collector_paused
 from tagger.corpora.pairs import cell_text, is_list_like
 from tagger.engine.decoder import Decoder
-from tagger.errors import TaggerError
-from tagger.threads import map_in_threads
+from tagger.support.arrays import Offsets, group_offsets, offsets_of
+from tagger.support.collector import collector_paused
+from tagger.support.errors import TaggerError
+from tagger.support.threads import map_in_threads
+from tagger.text.batch import Batch
 
 Tokens: TypeAlias = Sequence[str]
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ids
-from tagger.kernels.beam import STEP
-from tagger.kernels.paths import search_chain, trace_paths
-from tagger.kernels.viterbi import END, START
+from tagger.kernels.decode.beam import STEP
+from tagger.kernels.decode.paths import search_chain, trace_paths
+from tagger.kernels.decode.viterbi import END, START
+from tagger.support.arrays import Array, Floats, Ids
 
 
 class Paths(NamedTuple):

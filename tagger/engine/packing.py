@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tagger.arrays import Array, offsets_of
 from tagger.engine.weights import Weights
-from tagger.strings import Strings, code_points, text_of
+from tagger.support.arrays import Array, offsets_of
+from tagger.text.strings import Strings, code_points, text_of
 
 LARGEST_WEIGHT = 1e15  # Far above any real weight, and low enough that no sum overflows.
 

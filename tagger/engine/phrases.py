@@ -5,12 +5,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.features.templates import Matches
 from tagger.features.wordlist import packed_text
-from tagger.kernels.phrases import TOKEN, Phrases, Reading, add_phrases, hash_tokens, mark_matches
-from tagger.strings import Strings, code_points
+from tagger.kernels.features.phrases import TOKEN, Phrases, Reading, add_phrases, hash_tokens, mark_matches
+from tagger.text.batch import Batch
+from tagger.text.strings import Strings, code_points
 
 _CHUNK = 1 << 15  # Characters hashed at a time, so that they and their keys stay in the cache.
 _BYTES_PER_CELL = 32  # Of phrases, for 64 bits of filter.

@@ -6,15 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from tagger.arrays import Ids
-from tagger.batch import Batch
-from tagger.collector import collector_paused
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.decoder import Decoder
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
 from tagger.features.combinators import templates_of
 from tagger.features.templates import OUTCOME, Template
+from tagger.support.arrays import Ids
+from tagger.support.collector import collector_paused
+from tagger.text.batch import Batch
 
 HIDDEN = "(punctuation that is new to the model)"  # Stands for `Decoder.hidden_scores`.
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Floats, Offsets
+from tagger.kernels.decode.table import BUCKET, DENSE_WIDTH, ROW, Table, fill_table
+from tagger.kernels.decode.viterbi import Chain
 from tagger.kernels.hashing import new_table
-from tagger.kernels.pruning import keep_above
-from tagger.kernels.table import BUCKET, DENSE_WIDTH, ROW, Table, fill_table
-from tagger.kernels.vectors import LANES, padded, zeros
-from tagger.kernels.viterbi import Chain
-from tagger.strings import Strings
+from tagger.kernels.learn.pruning import keep_above
+from tagger.kernels.simd import LANES, padded, zeros
+from tagger.support.arrays import Array, Flags, Floats, Offsets
+from tagger.text.strings import Strings
 
 
 @dataclass(frozen=True, eq=False)

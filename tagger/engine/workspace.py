@@ -6,16 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.lexicon import Lexicon
 from tagger.engine.phrases import Matcher
-from tagger.errors import TaggerError
 from tagger.features.custom import blaming_the_generator
 from tagger.features.templates import WORD, Derived, Matches
+from tagger.kernels.features.program import BLOCK, OUTCOMES, PLACE, WORDS, Layout, Scratch
 from tagger.kernels.hashing import new_table
-from tagger.kernels.program import BLOCK, OUTCOMES, PLACE, WORDS, Layout, Scratch
-from tagger.strings import Strings
+from tagger.support.errors import TaggerError
+from tagger.text.batch import Batch
+from tagger.text.strings import Strings
 
 MAX_FEATURES_PER_TEMPLATE = 1 << 18  # For one token.
 

@@ -14,11 +14,11 @@ from tagger.corpora import Column, Corpus, read
 from tagger.corpora.catalogue import with_split
 from tagger.corpora.corpus import need_corpus
 from tagger.corpora.source import Location, suffix_of
+from tagger.corpora.standoff.alignment import has_raw_text, on_common_tokens
 from tagger.corpora.tasks import SPAN_TASKS
-from tagger.errors import TaggerError
 from tagger.evaluation.labels import same_strings, score_labels
 from tagger.evaluation.scores import Scores
-from tagger.text.alignment import has_raw_text, on_common_tokens
+from tagger.support.errors import TaggerError
 
 _LAYERS = ({"task": "pos", "label": "xpos"}, {"task": "ner"}, {"task": "chunk"})
 _REMEDY = "Both must hold the same tokens in the same sentences."
@@ -34,7 +34,7 @@ def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
         side = "gold" if gold.labels is None else "predicted"
         raise TaggerError(f"the {side} data has no labels to score. If it has a label column, name it with --columns.")
     if strict and predicted.as_written is not None:
-        predicted = replace(predicted, labels=predicted.as_written).settled(
+        predicted = replace(predicted, labels=predicted.as_written).normalize_labels(
             predicted.task, strict=True, scheme=gold.scheme
         )
     if _are_same_texts(gold, predicted):

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Offsets
 from tagger.corpora import Column, Spans, schemes
-from tagger.corpora.column import ranges
 from tagger.corpora.tasks import UNKNOWN
-from tagger.errors import TaggerError
 from tagger.evaluation.scores import Counts, Mode, Scores
+from tagger.support.arrays import Array, Flags, Offsets, ranges
+from tagger.support.errors import TaggerError
 
 
 def score_labels(

@@ -17,14 +17,14 @@ from typing import Any, NamedTuple, TypeAlias
 from uuid import uuid4
 
 import tagger
-from tagger.errors import TaggerError, log
-from tagger.extras import needing
 from tagger.integrations.file_jobs import FileJob, plan
-from tagger.pipeline import Pipeline
-from tagger.plugins import run_plugin
-from tagger.storage import load
 from tagger.streaming import tag_stream
-from tagger.trained import Trained
+from tagger.support.errors import TaggerError, log
+from tagger.support.extras import needing
+from tagger.support.plugins import run_plugin
+from tagger.tasks.pipeline.model import Pipeline
+from tagger.tasks.storage import load
+from tagger.tasks.trained import Trained
 
 with needing("dask"):
     from distributed import Client, KilledWorker, WorkerPlugin, as_completed, get_worker

@@ -10,9 +10,9 @@ from typing import Any
 
 from tagger.corpora.inputs import inputs_of
 from tagger.corpora.source import STANDARD
-from tagger.errors import TaggerError
-from tagger.files import atomic_write
 from tagger.streaming.text import TEXT_FORMATS
+from tagger.support.errors import TaggerError
+from tagger.support.files import atomic_write
 
 RECEIPTS = ".receipts"
 

@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from tagger.errors import TaggerError
-from tagger.extras import needing
-from tagger.files import atomic_write
+from tagger.support.errors import TaggerError
+from tagger.support.extras import needing
+from tagger.support.files import atomic_write
 
 with needing("spacy"):
     from spacy.language import Language
@@ -15,7 +15,7 @@ with needing("spacy"):
     from spacy.util import minibatch
 
 if TYPE_CHECKING:
-    from tagger.model import Model
+    from tagger.tasks.tokens.model import Model
 
 SAVED_AS = "model"
 
@@ -41,8 +41,8 @@ class Component:
     @cached_property
     def tagger(self) -> "Model":
         """Not named `model`, which spaCy takes for a network of its own."""
-        from tagger.families import need_tokens
-        from tagger.storage import load
+        from tagger.tasks.families import need_tokens
+        from tagger.tasks.storage import load
 
         model = load(self.path or SAVED_AS, self.to_bytes())
         need_tokens(model.task, f"{self.path}: the spaCy component")

@@ -6,15 +6,14 @@ from itertools import compress, pairwise
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from tagger.arrays import Array, Offsets, offsets_of
-from tagger.batch import Batch, strings_of
 from tagger.corpora import Column, Spans
-from tagger.corpora.column import ranges
 from tagger.corpora.tasks import SPAN_TASKS, UPOS
-from tagger.errors import TaggerError
-from tagger.model import Model
-from tagger.strings import Strings
+from tagger.support.arrays import Array, Offsets, offsets_of, ranges
+from tagger.support.errors import TaggerError
+from tagger.tasks.tokens.model import Model
 from tagger.text import Cutter
+from tagger.text.batch import Batch
+from tagger.text.strings import Strings
 
 INSIDE, OUTSIDE, BEGINS = 1, 2, 3  # The values of ENT_IOB.
 INPUT_ATTRIBUTES = {"pos": ("TAG", "POS"), "lemma": ("LEMMA",)}  # The first that a Doc has is taken.
@@ -97,7 +96,7 @@ class _Tokens:
         distinct, first, ids = np.unique(np.concatenate(keys)[self.words], return_index=True, return_inverse=True)
         owners = np.searchsorted(self.offsets, self.words[first], "right") - 1  # Docs need not share a vocabulary.
         names = [self.docs[at].vocab.strings[key] for at, key in zip(owners.tolist(), distinct.tolist(), strict=True)]
-        return strings_of(Column(names, ids.astype(np.int32)))
+        return Column(names, ids.astype(np.int32)).strings()
 
 
 def _sentence_starts(doc: Doc, cutter: Cutter) -> Offsets:

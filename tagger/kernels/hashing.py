@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, Chars, Hashes, Offsets
 from tagger.kernels.jit import inline, kernel
-from tagger.kernels.vectors import zeros
+from tagger.kernels.simd import zeros
+from tagger.support.arrays import Array, Chars, Hashes, Offsets
 
 BASE = np.uint64(0xD6E8FEB86659FD93)
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)

@@ -1,34 +1,41 @@
-"""The decorators that turn a function over arrays into a cached, GIL-free kernel."""
+"""The decorators that turn a function over arrays into a cached kernel that holds no lock.
 
-import contextlib
-import io
+All use of Numba's private names is here, and pyproject.toml bounds Numba at the release that the tests have run.
+"""
+
+import pickle
+import re
 import sys
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from types import ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
+import llvmlite
 import numba
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core import cgutils as cgutils  # For simd.py.
+from numba.core import config, serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 
-from tagger.errors import log
+from tagger.kernels import cache as disk
+from tagger.support.errors import TaggerError, log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never allocate: callers pass workspaces. So Numba's reference counting can go, and with it much of the
 # compile time and call overhead. Sums are not reordered, so a result does not depend on how a loop was vectorised.
 _OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_IMPORT = re.compile(rb"^from (tagger\.kernels[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+
+if config.DISABLE_JIT:
+    raise TaggerError("tagger cannot run under NUMBA_DISABLE_JIT: its kernels use vectors that Python lacks. Unset it.")
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call from Python, and keep the machine code on disk."""
     dispatcher = _dispatcher(function)
-    try:
-        dispatcher._cache = _KernelCache(function)
-    except RuntimeError:
-        _explain_the_lack_of_a_cache()
+    dispatcher._cache = _KernelCache(function)
     return cast(Function, dispatcher)
 
 
@@ -38,8 +45,24 @@ def subroutine(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A subroutine so small, or so hot, that a call would cost more than its body."""
+    """As `subroutine`, for a function so small, or so hot, that a call would cost more than its body."""
     return cast(Function, _dispatcher(function, no_cpython_wrapper=True, forceinline=True))
+
+
+class Direct(Generic[Function]):
+    """Calls a kernel without Numba's check of types, which on named tuples takes longer than tagging a sentence.
+
+    Every `call` must have the types of the first: arrays of the same dtype and rank, and contiguous.
+    """
+
+    def __init__(self, kernel: Function) -> None:
+        self._kernel: Any = kernel
+        self.call = cast(Function, self._first)
+
+    def _first(self, *arguments: Any) -> Any:
+        result = self._kernel(*arguments)
+        self.call = self._kernel.get_overload(tuple(map(numba.typeof, arguments)))
+        return result
 
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
@@ -50,77 +73,44 @@ def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     return dispatcher
 
 
-class _KernelCache(FunctionCache):
-    """Numba's cache, but quicker to load from and aware of edits to a callee in another file."""
+class _KernelCache(NullCache):
+    """Stands in for Numba's cache, which misses edits to a callee in another file, goes by file times, trusts a
+    damaged file, and imports the whole compiler before it loads anything."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        stamp = (self._impl.locator.get_source_stamp(), _imported_sources(function))
-        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
+        self._module, self._name = function.__module__, function.__qualname__
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
-        # The base class first imports all that Numba can compile, SciPy's BLAS too: half of our start-up time.
-        with self._guard_against_spurious_io_errors():
-            if (compiled := self._load_overload(signature, target_context)) is not None:
-                return compiled
-        _explain_the_wait()
-        return None
+        if (content := disk.read(self._entry(signature, target_context.codegen()))) is None:
+            _explain_the_wait()
+            return None
+        return CompileResult._rebuild(target_context, *pickle.loads(content))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError):  # A full disk costs the next run time, not this run its result.
-            super().save_overload(signature, compiled)
+        if not compiled.library.has_dynamic_globals:
+            disk.write(self._entry(signature, compiled.codegen), serialize.dumps(compiled._reduce()))
 
-
-class _CheckedFiles(IndexDataCacheFile):
-    """Each file ends in a checksum, which unpickling ignores. A damaged file counts as missing, and so is replaced."""
-
-    @contextlib.contextmanager
-    def _open_for_write(self, path: str) -> Iterator[io.BytesIO]:
-        yield (content := io.BytesIO())
-        with super()._open_for_write(path) as file:
-            file.write(content.getvalue() + _checksum(content.getvalue()))
-
-    def _load_index(self) -> Any:
-        return super()._load_index() if _is_whole(self._index_path) else {}
-
-    def _load_data(self, name: str) -> Any:
-        return super()._load_data(name) if _is_whole(self._data_path(name)) else None
-
-
-def _is_whole(path: str) -> bool:
-    try:
-        content = Path(path).read_bytes()
-    except OSError:
-        return False
-    return content[-4:] == _checksum(content[:-4])
-
-
-def _checksum(content: bytes) -> bytes:
-    return zlib.crc32(content, 1).to_bytes(4, "little")  # From 0, four zeroed bytes would pass.
-
-
-def _imported_sources(function: Callable[..., Any]) -> tuple[tuple[str, int, int], ...]:
-    """Stamps of the kernel files that the function's module draws on, directly or not."""
-    pending, seen = [function.__module__], {__name__}
-    while pending:
-        seen.add(name := pending.pop())
-        members = vars(sys.modules[name]).values()
-        origins = {m.__name__ if isinstance(m, ModuleType) else getattr(m, "__module__", "") for m in members}
-        pending += [origin for origin in origins - seen if str(origin).startswith(f"{__package__}.")]
-    return tuple(_stamp(name) for name in sorted(seen))
+    def _entry(self, signature: Any, codegen: Any) -> disk.Entry:
+        versions = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
+        build = str(signature), codegen.magic_tuple(), versions, _OPTIONS, config.BOUNDSCHECK, str(config.OPT)
+        return disk.Entry.of(f"{self._module}.{self._name}", _sources(self._module), repr(build))
 
 
 @cache
-def _stamp(module: str) -> tuple[str, int, int]:
-    status = Path(str(sys.modules[module].__file__)).stat()
-    return module, status.st_mtime_ns, status.st_size
+def _sources(module: str) -> bytes:
+    """The text of a module, and that of the kernel modules which it imports, directly or not."""
+    texts, pending = {__name__: b""}, [module]
+    while pending:
+        if (name := pending.pop()) not in texts and name in sys.modules:
+            texts[name] = Path(str(sys.modules[name].__file__)).read_bytes()
+            for package, members in _IMPORT.findall(texts[name]):
+                pending += [
+                    package.decode(),
+                    *(f"{package.decode()}.{m}" for m in re.findall(r"\w+", members.decode())),
+                ]
+    return b"".join(texts.values())
 
 
 @cache
 def _explain_the_wait() -> None:
     log.warning("Compiling kernels for this processor. This takes some seconds, the first time that each is needed.")
-
-
-@cache
-def _explain_the_lack_of_a_cache() -> None:
-    log.warning("No folder is writable, so each run compiles its kernels. Set NUMBA_CACHE_DIR to skip that wait.")

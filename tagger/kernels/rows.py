@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Floats
 from tagger.kernels.jit import inline
-from tagger.kernels.vectors import LANES, exp, lane_max, lane_sum, lanes_above, load, lowest_bit, maximum, splat, store
+from tagger.kernels.simd import LANES, exp, lane_max, lane_sum, lanes_above, load, lowest_bit, maximum, splat, store
+from tagger.support.arrays import Floats
 
 
 @inline

@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tagger.arrays import offsets_of
 from tagger.corpora import Column
-from tagger.corpora.column import ranges
 from tagger.corpora.tasks import MAX_LABELS
 from tagger.engine.packing import LARGEST_WEIGHT
 from tagger.engine.weights import Weights
-from tagger.errors import TaggerError
-from tagger.kernels.java_strings import read_strings, write_strings
-from tagger.strings import Strings
+from tagger.kernels.text.java_strings import read_strings, write_strings
+from tagger.support.arrays import offsets_of, ranges
+from tagger.support.errors import TaggerError
+from tagger.text.strings import Strings
 
 KINDS = GIS, QN, PERCEPTRON, NAIVE_BAYES = "GIS", "QN", "Perceptron", "NaiveBayes"
 _SMOOTHING = 0.05

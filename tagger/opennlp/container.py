@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from io import BytesIO
 
-from tagger.archive import read_entries
-from tagger.errors import TaggerError
 from tagger.opennlp.properties import read_properties, write_properties
+from tagger.support.archive import read_entries
+from tagger.support.errors import TaggerError
 
 MANIFEST = "manifest.properties"
 WRITTEN_VERSION = "1.9.4"  # Every release since accepts it, and it selects the present POS features.

@@ -5,13 +5,13 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from tagger import features as f
-from tagger.errors import TaggerError
 from tagger.features.combinators import templates_of
 from tagger.features.opennlp import EmptyMap, StaleCache
 from tagger.features.templates import Generator
 from tagger.opennlp.embedded import EmbeddedTagger
 from tagger.opennlp.factories import BY_CLASS, BY_GENERATOR, ELEMENT_OF_KIND, Factory
 from tagger.opennlp.resources import read_xml, write_clusters, write_dictionary, write_xml
+from tagger.support.errors import TaggerError
 
 _CACHED = BY_GENERATOR[f.Cached].java_class
 _BROWN_SERIALIZER = "featuregen.BrownCluster$BrownClusterSerializer"

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias, cast
 from xml.etree.ElementTree import Element
 
 from tagger import features as f
-from tagger.errors import TaggerError
 from tagger.features.combinators import templates_of
 from tagger.features.registry import MAX_NESTING, check_size
 from tagger.features.templates import Generator
@@ -16,6 +15,7 @@ from tagger.opennlp.embedded import EmbeddedTagger, check_tagger_count
 from tagger.opennlp.factories import BY_CLASS, BY_ELEMENT, ELEMENT_OF_KIND, Factory, Parameter
 from tagger.opennlp.feature_sets import REFERENCE, Version, as_of
 from tagger.opennlp.resources import read_brown_clusters, read_dictionary, read_word_clusters, read_xml
+from tagger.support.errors import TaggerError
 
 Resources: TypeAlias = Callable[[str], bytes]
 

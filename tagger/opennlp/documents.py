@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from tagger.arrays import offsets_of
-from tagger.categories.categorizer import Categorizer
-from tagger.categories.extraction import Extractor
-from tagger.categories.vocabulary import Vocabulary
-from tagger.categories.weighting import values_of
 from tagger.corpora.documents import Documents
 from tagger.engine.labels import LabelSet
 from tagger.engine.quirks import Quirks
-from tagger.errors import TaggerError
 from tagger.features.bags import Bag
 from tagger.features.opennlp_documents import BagOfWords, LanguageContext, WordPairs
-from tagger.kernels.events import Events
+from tagger.kernels.learn.events import Events
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.components import DOCCAT, LANGUAGE_DETECTOR, Component
 from tagger.opennlp.container import Container
 from tagger.opennlp.params import Params
+from tagger.support.arrays import offsets_of
+from tagger.support.errors import TaggerError
+from tagger.tasks.documents.extraction import Extractor
+from tagger.tasks.documents.model import Categorizer
+from tagger.tasks.documents.vocabulary import Vocabulary
+from tagger.tasks.documents.weighting import values_of
 
 _GENERATORS_KEY = "doccat.featureGenerators"
 _BAG_OF_WORDS = "opennlp.tools.doccat.BagOfWordsFeatureGenerator"

@@ -4,12 +4,12 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from functools import cached_property
 
-from tagger.errors import TaggerError
 from tagger.features.registry import generator
 from tagger.features.templates import Attribute, Derived, Template
-from tagger.model import Model
 from tagger.opennlp.components import POS_TAGGER
 from tagger.opennlp.container import Container
+from tagger.support.errors import TaggerError
+from tagger.tasks.tokens.model import Model
 
 MAX_TAGGERS = 4
 

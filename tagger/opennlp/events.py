@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from tagger.engine.indexing import FeatureIndex
-from tagger.kernels.events import Events
-from tagger.strings import Strings, code_points
+from tagger.kernels.learn.events import Events
+from tagger.text.strings import Strings, code_points
 
 _EVENTS_AT_ONCE = 1 << 12
 

@@ -8,20 +8,20 @@ from tagger import features as f
 from tagger.corpora.tasks import TOKENIZE
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.weights import Weights
-from tagger.errors import TaggerError
-from tagger.families import need_tokens
 from tagger.features.combinators import templates_of
 from tagger.features.opennlp import ChunkerContext, OldPosContext
 from tagger.features.templates import OUTCOME, Generator, Template
-from tagger.files import atomic_write
-from tagger.model import Model
 from tagger.opennlp import reweighting, sentences, tagger_writing, tokens
 from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
 from tagger.opennlp.container import Container
 from tagger.opennlp.descriptor_writer import write_descriptor
 from tagger.opennlp.resources import TagDictionary
-from tagger.segmenters.segmenter import Segmenter
-from tagger.trained import task_of
+from tagger.support.errors import TaggerError
+from tagger.support.files import atomic_write
+from tagger.tasks.families import need_tokens
+from tagger.tasks.segments.model import Segmenter
+from tagger.tasks.tokens.model import Model
+from tagger.tasks.trained import task_of
 
 _REMEDY = "Train with --algorithm maxent --features opennlp"
 _SCHEMES = {"iob2": "opennlp", "bioes": "opennlp-bilou"}

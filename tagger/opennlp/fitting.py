@@ -8,19 +8,19 @@ from itertools import islice
 
 import numpy as np
 
-from tagger.arrays import Array, Floats
+from tagger.engine.learners import gis, owlqn, perceptron
+from tagger.engine.learners.likelihood import Likelihood
+from tagger.engine.learners.problem import Problem, Settings, with_features
 from tagger.engine.weights import Weights
-from tagger.errors import TaggerError
-from tagger.kernels.events import Events
-from tagger.learners import gis, owlqn, perceptron
-from tagger.learners.likelihood import Likelihood
-from tagger.learners.problem import Problem, Settings, with_features
+from tagger.kernels.learn.events import Events
 from tagger.opennlp import classifier, params
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.params import Params
-from tagger.strings import Strings
-from tagger.threads import default_threads
-from tagger.training.examples import MOST_WEIGHTS, by_falling_count
+from tagger.support.arrays import Array, Floats
+from tagger.support.errors import TaggerError
+from tagger.support.threads import default_threads
+from tagger.tasks.tokens.examples import MOST_WEIGHTS, by_falling_count
+from tagger.text.strings import Strings
 
 _LEAST_QN_GAIN = 1e-4
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from tagger.categories.categorizer import Categorizer
-from tagger.errors import TaggerError
-from tagger.model import Model
 from tagger.opennlp import components, documents, parsers, sentences, taggers, tokens
 from tagger.opennlp.components import Component
 from tagger.opennlp.container import Container
-from tagger.parsing.parser import Parser
+from tagger.support.errors import TaggerError
+from tagger.tasks.documents.model import Categorizer
+from tagger.tasks.tokens.model import Model
+from tagger.tasks.trees.model import Parser
 
 Loaded: TypeAlias = Model | Categorizer | Parser
 

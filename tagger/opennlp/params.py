@@ -6,10 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tagger.errors import TaggerError, log
-from tagger.kernels.program import BLOCK
+from tagger.kernels.features.program import BLOCK
 from tagger.opennlp.properties import read_properties
-from tagger.threads import MOST_THREADS
+from tagger.support.errors import TaggerError, log
+from tagger.support.threads import MOST_THREADS
 
 ALGORITHMS = MAXENT, MAXENT_QN, PERCEPTRON, NAIVEBAYES = "MAXENT", "MAXENT_QN", "PERCEPTRON", "NAIVEBAYES"
 _CHOICES = {"algorithm": ALGORITHMS, "data_indexer": ("TwoPass", "OnePass"), "trainer_type": ("Event",)}

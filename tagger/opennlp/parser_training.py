@@ -6,10 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from tagger.arrays import Array, Ids
 from tagger.corpora import Corpus
-from tagger.kernels.contexts import Templates
-from tagger.kernels.events import Events
+from tagger.kernels.learn.events import Events
+from tagger.kernels.parse.contexts import Templates
 from tagger.opennlp import parsers
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.components import PARSER
@@ -17,13 +16,14 @@ from tagger.opennlp.container import Container
 from tagger.opennlp.fitting import fit
 from tagger.opennlp.params import Params
 from tagger.opennlp.tagger_training import train_parser_chunker, train_pos_tagger
-from tagger.parsing.decoder import CHECK_OUTCOMES
-from tagger.parsing.heads import HeadRules
-from tagger.parsing.oracle import derivation_of
-from tagger.parsing.sets import NAMED_SETS
-from tagger.parsing.states import States, first_places
-from tagger.parsing.trees import Tree
-from tagger.threads import map_in_threads
+from tagger.support.arrays import Array, Ids
+from tagger.support.threads import map_in_threads
+from tagger.tasks.trees.decoder import CHECK_OUTCOMES
+from tagger.tasks.trees.heads import HeadRules
+from tagger.tasks.trees.oracle import derivation_of
+from tagger.tasks.trees.sets import NAMED_SETS
+from tagger.tasks.trees.states import States, first_places
+from tagger.tasks.trees.trees import Tree
 
 PARTS = ("tagger", "chunker", "build", "check")
 

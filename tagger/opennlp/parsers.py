@@ -1,14 +1,14 @@
 """OpenNLP's chunking parser as one of ours: four classifiers and head rules in one `.bin` model."""
 
-from tagger.errors import TaggerError
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.container import Container, java_class_error
 from tagger.opennlp.reweighting import with_prior_on
 from tagger.opennlp.taggers import parser_chunker_of, pos_tagger_of
-from tagger.parsing.decoder import OPENNLP_SEARCH, Decision
-from tagger.parsing.heads import HeadRules
-from tagger.parsing.parser import Parser
-from tagger.parsing.sets import NAMED_SETS
+from tagger.support.errors import TaggerError
+from tagger.tasks.trees.decoder import OPENNLP_SEARCH, Decision
+from tagger.tasks.trees.heads import HeadRules
+from tagger.tasks.trees.model import Parser
+from tagger.tasks.trees.sets import NAMED_SETS
 
 CHUNKING = "CHUNKING"
 TAGGER, CHUNKER, HEAD_RULES = "parsertager.postagger", "parserchunker.chunker", "head-rules.headrules"

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostr
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from tagger.errors import TaggerError
 from tagger.features.characters import lowered
+from tagger.support.errors import TaggerError
 
 _JAVA_BLANKS = "".join(map(chr, range(0x21)))
 _RARE_IN_BROWN = 5

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, offsets_of
 from tagger.corpora import Column
-from tagger.corpora.column import ranges
 from tagger.engine.labels import LabelSet
 from tagger.engine.weights import Weights
-from tagger.strings import Strings
+from tagger.support.arrays import Array, Floats, offsets_of, ranges
+from tagger.text.strings import Strings
 
 _NEVER = -2000.0  # Its exponential is exactly zero.
 

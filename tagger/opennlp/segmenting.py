@@ -7,15 +7,15 @@ from typing import Any, TypeVar
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
-from tagger.errors import TaggerError
 from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
 from tagger.opennlp.components import Component
 from tagger.opennlp.container import Container
 from tagger.opennlp.params import Params
 from tagger.opennlp.resources import read_dictionary, write_dictionary
-from tagger.segmenters.java import USUAL_RELEASE, as_units
-from tagger.segmenters.segmenter import CUTS, GapFeatures, Segmenter
-from tagger.segmenters.segments import Segments
+from tagger.support.errors import TaggerError
+from tagger.tasks.segments.java import USUAL_RELEASE, as_units
+from tagger.tasks.segments.model import CUTS, GapFeatures, Segmenter
+from tagger.tasks.segments.segments import Segments
 
 ABBREVIATIONS = "abbreviations.dictionary"
 

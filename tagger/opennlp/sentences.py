@@ -6,9 +6,9 @@ from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.components import SENTENCE_DETECTOR
 from tagger.opennlp.container import Container
 from tagger.opennlp.params import Params
-from tagger.segmenters.opennlp_sentences import MARKS, OpenNlpSentences
-from tagger.segmenters.segmenter import Segmenter
-from tagger.segmenters.segments import Segments
+from tagger.tasks.segments.model import Segmenter
+from tagger.tasks.segments.opennlp_sentences import MARKS, OpenNlpSentences
+from tagger.tasks.segments.segments import Segments
 
 _PORTUGUESE = ".?!;:()«»'\""
 _MARKS = {"pt": _PORTUGUESE, "por": _PORTUGUESE, "th": " \n", "tha": " \n", "jpn": "。！？"}

@@ -4,12 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from tagger.batch import Batch
 from tagger.corpora import Column, Corpus
+from tagger.corpora.corpus import batch_of
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import TAGS
-from tagger.errors import TaggerError
 from tagger.features.characters import lowered
 from tagger.features.opennlp import ChunkerContext, ParserChunkerContext
 from tagger.features.templates import Generator
@@ -23,7 +22,8 @@ from tagger.opennlp.fitting import fit
 from tagger.opennlp.params import NAME_FINDER_PARAMS, Params
 from tagger.opennlp.resources import TagDictionary, read_tag_dictionary
 from tagger.opennlp.taggers import BILOU_CODEC, BIO_CODEC, DEFAULT_BEAMS, SCHEME_OF_CODEC
-from tagger.training.outcomes import encoded_labels
+from tagger.support.errors import TaggerError
+from tagger.tasks.tokens.outcomes import encoded_labels
 
 _CODECS = {"BIO": BIO_CODEC, "BILOU": BILOU_CODEC}
 _DEFAULT_PARAMS = Params()
@@ -92,7 +92,7 @@ def _trained(
         raise TaggerError(f"the training data has no {task} labels")
     labels, gold = encoded_labels(corpus, corpus.labels, scheme)
     compiled = CompiledFeatures(features)
-    index = FeatureIndex(compiled, Batch.of(corpus, compiled.inputs), labels, gold)
+    index = FeatureIndex(compiled, batch_of(corpus, compiled.inputs), labels, gold)
     with ThreadPoolExecutor(1) as pool:
         digest = pool.submit(event_hash, index, labels.outcomes)
         classifier = fit(index.events, index.names, labels.outcomes, params)

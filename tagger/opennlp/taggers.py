@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.quirks import Quirks
-from tagger.errors import TaggerError
 from tagger.features.characters import lowered
 from tagger.features.opennlp import ChunkerContext, OldPosContext, ParserChunkerContext
 from tagger.features.templates import Generator
-from tagger.model import Model
 from tagger.opennlp import feature_sets
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.components import CHUNKER, NAME_FINDER, PARSER_CHUNKER, POS_TAGGER
 from tagger.opennlp.container import Container, java_class_error
 from tagger.opennlp.descriptors import Resources, read_descriptor
 from tagger.opennlp.resources import read_dictionary, read_tag_dictionary
+from tagger.support.errors import TaggerError
+from tagger.tasks.tokens.model import Model
 
 DESCRIPTOR, TAG_DICTIONARY, COMMON_WORDS = "generator.featuregen", "tags.tagdict", "ngram.dictionary"
 BIO_CODEC, BILOU_CODEC = "opennlp.tools.namefind.BioCodec", "opennlp.tools.namefind.BilouCodec"

@@ -10,11 +10,11 @@ from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.components import TOKENIZER
 from tagger.opennlp.container import Container
 from tagger.opennlp.params import Params
-from tagger.segmenters.java import in_units, spaces_of
-from tagger.segmenters.opennlp_tokens import ALPHANUMERIC, OpenNlpTokens, compiled_pattern
-from tagger.segmenters.segmenter import Segmenter
-from tagger.segmenters.segments import Segments, pieces_of
-from tagger.strings import Strings
+from tagger.tasks.segments.java import in_units, spaces_of
+from tagger.tasks.segments.model import Segmenter
+from tagger.tasks.segments.opennlp_tokens import ALPHANUMERIC, OpenNlpTokens, compiled_pattern
+from tagger.tasks.segments.segments import Segments, pieces_of
+from tagger.text.strings import Strings
 
 _OPTIMISED, _PATTERN = "useAlphaNumericOptimization", "alphaNumericPattern"
 _PATTERNS = dict.fromkeys(["pt", "por"], "^[0-9a-záãâàéêíóõôúüçA-ZÁÃÂÀÉÊÍÓÕÔÚÜÇ]+$")

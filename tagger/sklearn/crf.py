@@ -10,15 +10,15 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
-from tagger.arrays import Array
-from tagger.errors import TaggerError
-from tagger.files import atomic_write
-from tagger.learners.crfsuite_file import read_model
+from tagger.engine.learners.crfsuite_file import read_model
 from tagger.sklearn.fitting import fit
 from tagger.sklearn.interface import NotFitted, StringLists, array_of_lists, check_dev
 from tagger.sklearn.metrics import flat_accuracy_score
 from tagger.sklearn.predictor import Predictor
 from tagger.sklearn.samples import Samples
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
+from tagger.support.files import atomic_write
 
 _GENERAL = "algorithm min_freq all_possible_states all_possible_transitions max_iterations verbose trainer_cls"
 _PARAMETERS = {

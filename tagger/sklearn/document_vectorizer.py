@@ -8,16 +8,16 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from tagger.arrays import Array
 from tagger.corpora.documents import texts_of
-from tagger.errors import TaggerError
 from tagger.features.sets import FeatureSpec
 from tagger.sklearn.interface import (
     check_fitted,
     numbered_labels,
 )
-from tagger.training.choices import Options
-from tagger.training.vectorizing import Vectorizer
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
+from tagger.tasks.documents.vectorizing import Vectorizer
+from tagger.tasks.training.options import Options
 
 
 @dataclass(eq=False, repr=False)

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from tagger.arrays import Array
 from tagger.sklearn.values import LARGEST_VALUE, NUMBER, WHOLE_ITEM, Memo, as_floats, as_text, kind_of
+from tagger.support.arrays import Array
 
 ENTRY = np.dtype([("attribute", "<i4"), ("value", "<f8")])
 

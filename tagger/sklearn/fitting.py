@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, Flags, Floats, offsets_of
-from tagger.errors import TaggerError
-from tagger.kernels.events import Events
-from tagger.learners.crfsuite_file import WEIGHT, Contents, read_model
-from tagger.learners.likelihood import Likelihood
-from tagger.learners.owlqn import Stopping, minimise
-from tagger.learners.problem import Problem
+from tagger.engine.learners.crfsuite_file import WEIGHT, Contents, read_model
+from tagger.engine.learners.likelihood import Likelihood
+from tagger.engine.learners.owlqn import Stopping, minimise
+from tagger.engine.learners.problem import Problem
+from tagger.kernels.learn.events import Events
 from tagger.sklearn.interface import by_sequence
 from tagger.sklearn.predictor import RowDecoder
 from tagger.sklearn.progress import held_out_scores, summary
 from tagger.sklearn.samples import Samples
-from tagger.threads import default_threads
+from tagger.support.arrays import Array, Flags, Floats, offsets_of
+from tagger.support.errors import TaggerError
+from tagger.support.threads import default_threads
 
 _MOST_CELLS = 1 << 28  # Of the dense table of attributes by labels that our kernels train in.
 

@@ -7,10 +7,10 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from sklearn.exceptions import NotFittedError
 
-from tagger.arrays import Array, Offsets
 from tagger.corpora import Column
 from tagger.corpora.pairs import is_list_like
-from tagger.errors import TaggerError
+from tagger.support.arrays import Array, Offsets
+from tagger.support.errors import TaggerError
 
 StringLists: TypeAlias = Iterable[Sequence[str]]  # The tokens, or the labels, of each sentence.
 _Item = TypeVar("_Item")

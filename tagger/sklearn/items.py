@@ -11,8 +11,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from tagger.arrays import Array, Offsets, offsets_of
-from tagger.errors import TaggerError
 from tagger.sklearn.entries import ENTRY, Tables
 from tagger.sklearn.values import (
     COLLECTION,
@@ -27,6 +25,8 @@ from tagger.sklearn.values import (
     kind_of,
     kinds_in,
 )
+from tagger.support.arrays import Array, Offsets, offsets_of
+from tagger.support.errors import TaggerError
 
 _TOKENS_PER_PART = 1024  # Their dicts stay in the processor's cache from one pass to the next.
 _Found: TypeAlias = Iterator[tuple[Array, Array]]  # Entries, after the token of each.

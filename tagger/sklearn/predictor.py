@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ids
-from tagger.collector import collector_paused
+from tagger.engine.learners.crfsuite_file import Contents, model_bytes
 from tagger.engine.weights import chain_of, transition_matrix
-from tagger.errors import TaggerError
-from tagger.kernels.attributes import add_scores, to_marginals
-from tagger.kernels.posteriors import new_lattice, refresh_factors
-from tagger.kernels.viterbi import decode_chain
-from tagger.learners.crfsuite_file import Contents, model_bytes
+from tagger.kernels.decode.attributes import add_scores, to_marginals
+from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
+from tagger.kernels.decode.viterbi import decode_chain
 from tagger.sklearn.entries import ModelTables
 from tagger.sklearn.interface import by_sequence
 from tagger.sklearn.items import ItemReader, Rows
+from tagger.support.arrays import Array, Floats, Ids
+from tagger.support.collector import collector_paused
+from tagger.support.errors import TaggerError
 
 
 class RowDecoder:

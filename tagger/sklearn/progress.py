@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Ids
 from tagger.sklearn.samples import Samples
+from tagger.support.arrays import Ids
 
 
 class LabelScore(NamedTuple):

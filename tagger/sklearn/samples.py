@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Ids
 from tagger.corpora.tasks import MAX_LABELS
-from tagger.errors import TaggerError
 from tagger.sklearn.entries import Tables
 from tagger.sklearn.interface import StringLists, label_lists
 from tagger.sklearn.items import ItemReader, Rows
+from tagger.support.arrays import Ids
+from tagger.support.errors import TaggerError
 
 
 class Samples(NamedTuple):

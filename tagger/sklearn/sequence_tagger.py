@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
-from tagger.arrays import Array
+from tagger.api import train
 from tagger.corpora import Corpus
 from tagger.features.sets import FeatureSpec
 from tagger.sklearn.interface import (
@@ -15,7 +15,7 @@ from tagger.sklearn.interface import (
     check_fitted,
     token_pairs,
 )
-from tagger.training import train
+from tagger.support.arrays import Array
 
 
 @dataclass(eq=False, repr=False)

@@ -8,18 +8,18 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.dummy import DummyClassifier
 
-from tagger.arrays import Array, Floats, Ids, Offsets, group_offsets, offsets_of
 from tagger.corpora import Column, Corpus, schemes
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
 from tagger.engine.labels import SPAN_SCHEMES, TAGS
 from tagger.engine.weights import chain_of, transition_matrix
-from tagger.errors import TaggerError
 from tagger.evaluation import score_labels
-from tagger.kernels.vectors import padded, zeros
-from tagger.kernels.viterbi import decode_chain
+from tagger.kernels.decode.viterbi import decode_chain
+from tagger.kernels.simd import padded, zeros
 from tagger.sklearn.interface import StringLists, array_of_lists, by_sequence, check_fitted, token_lists, token_pairs
 from tagger.sklearn.token_vectorizer import PART_TOKENS, TokenVectorizer
-from tagger.training.outcomes import encoded_labels
+from tagger.support.arrays import Array, Floats, Ids, Offsets, group_offsets, offsets_of
+from tagger.support.errors import TaggerError
+from tagger.tasks.tokens.outcomes import encoded_labels
 
 # How far these lie below a token's lowest score. Both are finite, since every legal sequence may need one.
 _RULED_OUT = 20  # An outcome of probability 0.

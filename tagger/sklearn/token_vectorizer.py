@@ -8,29 +8,29 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from tagger.arrays import Array, offsets_of
-from tagger.batch import Batch
 from tagger.corpora import Column, Corpus
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
-from tagger.errors import TaggerError
 from tagger.features.combinators import templates_of
 from tagger.features.registry import generators_in
 from tagger.features.sets import FeatureSpec
 from tagger.features.templates import OUTCOME, Generator
-from tagger.kernels.events import Events
-from tagger.kernels.indexing import renumber
-from tagger.kernels.program import NONE
+from tagger.kernels.features.indexing import renumber
+from tagger.kernels.features.program import NONE
+from tagger.kernels.learn.events import Events
 from tagger.sklearn.interface import (
     StringLists,
     check_fitted,
     numbered_labels,
     token_lists,
 )
-from tagger.training.choices import Options
-from tagger.training.examples import Examples
-from tagger.training.resources import Resources
+from tagger.support.arrays import Array, offsets_of
+from tagger.support.errors import TaggerError
+from tagger.tasks.tokens.examples import Examples
+from tagger.tasks.tokens.resources import Resources
+from tagger.tasks.training.options import Options
+from tagger.text.batch import Batch
 
 PART_TOKENS = 1 << 16
 _ONE_LABEL = LabelSet(("0",))

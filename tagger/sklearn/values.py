@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from tagger.arrays import Array
-from tagger.errors import TaggerError
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
 
 WHOLE_ITEM = object()  # The key of an item that is not a dict: its attributes have no prefix.
 LARGEST_VALUE = 1e30

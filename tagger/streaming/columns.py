@@ -13,10 +13,10 @@ from tagger.corpora.formats.conllu import TAG_FIELDS, field_for
 from tagger.corpora.inputs import inputs_of
 from tagger.corpora.registry import Options
 from tagger.corpora.source import Location, Source
-from tagger.errors import TaggerError
-from tagger.families import family_of
-from tagger.model import Model
-from tagger.pipeline import Step
+from tagger.support.errors import TaggerError
+from tagger.tasks.families import family_of
+from tagger.tasks.pipeline.model import Step
+from tagger.tasks.tokens.model import Model
 
 
 def tag_field_of(model: Model | Step, source: Source) -> str:

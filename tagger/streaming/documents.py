@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from tagger.categories.categorizer import Categorizer
 from tagger.corpora.detection import SUFFIXES, detect
 from tagger.corpora.document_files import FORMATS, opennlp_lines
 from tagger.corpora.inputs import files_at, folder_at
-from tagger.corpora.record_batch import Records
-from tagger.corpora.record_fields import Wanted
+from tagger.corpora.records.batch import Records
+from tagger.corpora.records.fields import Wanted
 from tagger.corpora.registry import formats, refuse_options
 from tagger.corpora.source import BOM, Location, Source
-from tagger.errors import TaggerError
-from tagger.streaming.ordering import results_in_order
 from tagger.streaming.records import pieces_of, record_formats, written
-from tagger.terminal import printable
-from tagger.threads import default_threads
+from tagger.support.errors import TaggerError
+from tagger.support.ordering import results_in_order
+from tagger.support.terminal import printable
+from tagger.support.threads import default_threads
+from tagger.tasks.documents.model import Categorizer
 
 UNITS = ("lines", "text", "files")
 

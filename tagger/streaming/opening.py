@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from tagger.corpora import Corpus, Piece
 from tagger.corpora.detection import TEXT, TREES, detect
-from tagger.corpora.headings import HEAD_ROWS
 from tagger.corpora.inputs import Input, inputs_of
 from tagger.corpora.reading import choose_format, read_as_written
-from tagger.corpora.record_batch import Records
-from tagger.corpora.record_fields import Wanted
-from tagger.corpora.records import shows
+from tagger.corpora.records.batch import Records
+from tagger.corpora.records.fields import Wanted
+from tagger.corpora.records.objects import shows
 from tagger.corpora.registry import Options, formats
 from tagger.corpora.source import Location, Source, suffix_of
-from tagger.errors import TaggerError, log
+from tagger.corpora.tables.headings import HEAD_ROWS
 from tagger.streaming.text import TEXT_FORMATS
+from tagger.support.errors import TaggerError, log
 
 
 class Opened(NamedTuple):

@@ -9,20 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from tagger.annotations import Annotations
 from tagger.corpora import Corpus
-from tagger.corpora.passage import NOWHERE, Passage
-from tagger.corpora.record_batch import Records
+from tagger.corpora.records.batch import Records
 from tagger.corpora.registry import formats
 from tagger.corpora.source import Source
-from tagger.corpora.standoff import GAP
 from tagger.corpora.tasks import SPAN_TASKS
-from tagger.errors import TaggerError, log
-from tagger.pipeline import Pipeline
+from tagger.corpora.writers.passage import NOWHERE, Passage
 from tagger.streaming.opening import Opened
-from tagger.streaming.ordering import results_in_order
 from tagger.streaming.text import WINDOW, Untagged
-from tagger.text.cutter import Cutter
+from tagger.support.errors import TaggerError, log
+from tagger.support.ordering import results_in_order
+from tagger.tasks.pipeline.model import Pipeline
+from tagger.tasks.tokens.annotations import Annotations
+from tagger.text.cutter import GAP, Cutter
 
 SPANS, REDACTED = VIEWS = "spans", "redacted"  # Each is written in a format of records, as in spans.csv.
 _PREFIX = "predicted_"

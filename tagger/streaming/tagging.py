@@ -8,26 +8,28 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from tagger.arrays import Offsets
-from tagger.batch import Batch
-from tagger.corpora import Column, Corpus, Piece, Prediction, Spans, lines, schemes
+from tagger.corpora import Column, Corpus, Piece, Prediction, Spans, schemes
+from tagger.corpora.corpus import batch_of
 from tagger.corpora.formats import opennlp, tsv
-from tagger.corpora.passage import Layer, Passage
-from tagger.corpora.record_batch import Records
+from tagger.corpora.records.batch import Records
 from tagger.corpora.registry import Options, formats, writer_named
 from tagger.corpora.source import Location, Source
+from tagger.corpora.tables import lines
 from tagger.corpora.tasks import SPAN_TASKS, TOKENIZE
-from tagger.corpora.writer import Writer
-from tagger.errors import TaggerError
-from tagger.pipeline import Found, Pipeline
-from tagger.rules import spaced_out
+from tagger.corpora.writers.passage import Layer, Passage
+from tagger.corpora.writers.writer import Writer
 from tagger.streaming.columns import options_for
 from tagger.streaming.opening import Opened, open_inputs, whole
-from tagger.streaming.ordering import results_in_order
 from tagger.streaming.records import VIEWS, need_only_text, record_formats, tag_records, tokens_of, unlike
 from tagger.streaming.text import TEXT_FORMATS, WINDOW, TextReader, Untagged
+from tagger.support.arrays import Offsets
+from tagger.support.errors import TaggerError
+from tagger.support.ordering import results_in_order
+from tagger.support.threads import default_threads
+from tagger.tasks.pipeline.model import Found, Pipeline
+from tagger.tasks.pipeline.rules import spaced_out
+from tagger.text.batch import Batch
 from tagger.text.cutter import stretches
-from tagger.threads import default_threads
 
 Result: TypeAlias = bytes | Passage  # A passage is left for a writer that must take them in order.
 Jobs: TypeAlias = Iterator[Callable[[], Result]]
@@ -204,10 +206,10 @@ class _Tagging:
 
     def _converted(self, writer: Writer, piece: Piece, is_first: bool) -> Result:
         passage = Passage.of(piece.corpus, piece.openers[piece.openers >= int(is_first)])
-        return self._written(writer, partial(Untagged, Batch.of(piece.corpus, self.pipeline.inputs), passage))
+        return self._written(writer, partial(Untagged, batch_of(piece.corpus, self.pipeline.inputs), passage))
 
     def _given_back(self, piece: Piece, options: Sequence[Options]) -> bytes:
-        layers = self._layers(Batch.of(piece.corpus, self.pipeline.inputs))
+        layers = self._layers(batch_of(piece.corpus, self.pipeline.inputs))
         found = zip(layers, options, strict=True)
         rows = piece.render(*(Prediction(layer.labels, each.task, each.label) for layer, each in found))
         return tsv.without_formulas(rows) if (self.to, self.format) == ("tsv", "conll") else rows

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import group_offsets
-from tagger.batch import Batch
-from tagger.corpora.passage import NOWHERE, Passage
-from tagger.model import CONTEXT_TOKENS
+from tagger.corpora.writers.passage import NOWHERE, Passage
+from tagger.support.arrays import group_offsets
+from tagger.tasks.tokens.model import CONTEXT_TOKENS
 from tagger.text import Cutter, split_tokens
+from tagger.text.batch import Batch
 
 TEXT_FORMATS = ("text", "lines", "tokens")
 WINDOW = 1 << 20  # Characters. A longer document is taken in parts.

@@ -8,18 +8,19 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tagger.batch import Batch
 from tagger.corpora import Corpus
+from tagger.corpora.corpus import batch_of
 from tagger.corpora.registry import Options, formats, refuse_options
 from tagger.corpora.source import Location, Source
-from tagger.errors import TaggerError
-from tagger.parsing.decoder import Parse
-from tagger.parsing.parser import BATCH_TOKENS, Parser, check_count
 from tagger.streaming.opening import Opened, open_inputs
-from tagger.streaming.ordering import results_in_order
 from tagger.streaming.records import tokens_of
 from tagger.streaming.text import TEXT_FORMATS, TextReader
-from tagger.threads import default_threads
+from tagger.support.errors import TaggerError
+from tagger.support.ordering import results_in_order
+from tagger.support.threads import default_threads
+from tagger.tasks.trees.decoder import Parse
+from tagger.tasks.trees.model import BATCH_TOKENS, Parser, check_count
+from tagger.text.batch import Batch
 
 Writer: TypeAlias = Callable[[Sequence[Parse]], str]
 
@@ -55,14 +56,14 @@ def parse_stream(
 
 def _batches(parser: Parser, opened: Opened, options: Options) -> Iterator[Batch]:
     if isinstance(opened.content, Corpus):
-        yield Batch.of(opened.content)
+        yield batch_of(opened.content)
     elif not isinstance(opened.content, Source):
         yield from (tokens_of(parser.tagger.cutter, records).batch for records in opened.content)
     elif opened.format in TEXT_FORMATS:
         reader = TextReader(opened.name, opened.format, False, parser.tagger.cutter)
         yield from (passage().batch for passage in reader.passages(opened.content.texts()))
     elif stream := formats()[opened.format].stream:
-        yield from (Batch.of(piece.corpus) for piece in stream(opened.content, options))
+        yield from (batch_of(piece.corpus) for piece in stream(opened.content, options))
 
 
 def _by_sentence(batch: Batch) -> Batch:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tagger.arrays import Array
+from tagger.support.arrays import Array
 from tagger.text import words
 
 _ENOUGH = 3  # Tokens that must show a convention before it replaces the default.

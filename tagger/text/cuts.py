@@ -14,8 +14,8 @@ from functools import reduce
 
 import numpy as np
 
-from tagger.arrays import Offsets
-from tagger.strings import Strings
+from tagger.support.arrays import Offsets
+from tagger.text.strings import Strings
 
 MOST_KINDS = 64
 RAREST = 0.002  # The share of the gold spans that must need a kind of cut, however little else it cuts.
@@ -24,7 +24,7 @@ DEAREST = 0.3  # The share that must need one which cuts everything to pieces.
 
 def places_in(words: Strings, kinds: Sequence[str] = ()) -> tuple[Offsets, Offsets]:
     """The places inside the words that are of these kinds, or else of any, and the number of each one's kind."""
-    from tagger.kernels.cuts import POINT_BITS, find_places
+    from tagger.kernels.text.cuts import POINT_BITS, find_places
     from tagger.text.tables import traits_for
 
     wanted = np.array([reduce(lambda key, char: key << POINT_BITS | ord(char), kind, 0) for kind in kinds], np.int64)
@@ -45,7 +45,7 @@ def learn_cuts(words: Strings, edges: Offsets) -> tuple[str, ...]:
 
     Needless cuts turn words into pieces that say less. So the more of them a kind makes, the more spans must need it.
     """
-    from tagger.kernels.cuts import POINT_BITS
+    from tagger.kernels.text.cuts import POINT_BITS
 
     places, keys = places_in(words)
     is_needed = np.isin(places, edges)

@@ -6,19 +6,18 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from tagger.arrays import Offsets, group_offsets, offsets_of
-from tagger.batch import Batch
-from tagger.corpora.column import ranges
-from tagger.corpora.standoff import GAP as GAP
-from tagger.corpora.tasks import SENTENCES, TOKENIZE
-from tagger.errors import TaggerError
-from tagger.patterns import Pattern
-from tagger.strings import Strings
+from tagger.support.arrays import Offsets, group_offsets, offsets_of, ranges
+from tagger.support.errors import TaggerError
+from tagger.support.patterns import Pattern
+from tagger.text.batch import Batch
 from tagger.text.conventions import Conventions
 from tagger.text.cuts import MOST_KINDS, cut_at, places_in
 from tagger.text.segmentation import LONGEST_SENTENCE, segment
+from tagger.text.strings import Strings
 
 RULES, CHARACTERS, WHITESPACE, RECORD, LINES = "rules", "characters", "whitespace", "record", "lines"
+SENTENCES, TOKENIZE = "sentences", "tokenize"  # The tasks of the models that cut text.
+GAP = "\n\n"  # Between texts that are cut in one call: no token or sentence crosses it.
 
 
 class Splitter(Protocol):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tagger.arrays import Array, Offsets
-from tagger.kernels.characters import CLOSER, DIGIT, LOWER, MARK, QUOTE, STOP, UPPER, Traits
-from tagger.kernels.sentences import BROKEN, LAST, WRAPPED
-from tagger.strings import Strings
+from tagger.kernels.text.characters import CLOSER, DIGIT, LOWER, MARK, QUOTE, STOP, UPPER, Traits
+from tagger.kernels.text.sentences import BROKEN, LAST, WRAPPED
+from tagger.support.arrays import Array, Offsets
+from tagger.text.strings import Strings
 
 NARROWEST_MARGIN, WIDEST_MARGIN = 32, 132
 FULL = 0.8  # Of the margin. Lines wrapped by hand or in a proportional font are ragged.

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from tagger.arrays import Chars, Offsets
-from tagger.batch import Batch
-from tagger.strings import Strings, code_points
+from tagger.support.arrays import Chars, Offsets
+from tagger.text.batch import Batch
 from tagger.text.conventions import Conventions
+from tagger.text.strings import Strings, code_points
 
 LONGEST_SENTENCE = 1000  # Tokens.
 
@@ -20,8 +20,8 @@ def segment(text: str, conventions: Conventions = _USUAL, *, by_line: bool = Fal
 
     A document is a paragraph, which an empty line ends; with `by_line`, it is a line, even an empty one.
     """
-    from tagger.kernels.sentences import split_sentences
-    from tagger.kernels.tokenizer import Splits, tokenize
+    from tagger.kernels.text.sentences import split_sentences
+    from tagger.kernels.text.tokenizer import Splits, tokenize
     from tagger.text.layout import line_endings
     from tagger.text.tables import lexicon_for, traits_for
 
@@ -48,7 +48,7 @@ def split_tokens(text: str, *, documents: bool = False) -> Batch:
 
     Each sentence is a document; with `documents`, a document runs up to and including an empty line.
     """
-    from tagger.kernels.tokenizer import split_at_blanks
+    from tagger.kernels.text.tokenizer import split_at_blanks
 
     chars = code_points(text)
     words, lines = _scan(chars, partial(split_at_blanks, chars))

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from tagger.arrays import Chars
-from tagger.kernels import characters as c
+from tagger.kernels.text import characters as c
+from tagger.support.arrays import Chars
 from tagger.text import words
 from tagger.text.conventions import Conventions
 

@@ -14,9 +14,9 @@ from typer.main import get_command
 from tagger.cli import commands
 from tagger.cli.app import application, run
 from tagger.corpora.registry import formats
-from tagger.families import ALL_TASKS
+from tagger.engine.learners.learner import all_learners
 from tagger.features.sets import NAMED_SETS
-from tagger.learners.learner import all_learners
+from tagger.tasks.families import ALL_TASKS
 from tests.docs.conftest import prepared  # noqa: F401 (a fixture)
 from tests.docs.test_examples import ROOT, run_shell
 

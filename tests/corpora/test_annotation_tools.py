@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tagger import check
 from tagger.corpora import Corpus, read, write
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 SPAN_FORMATS = ["doccano", "prodigy", "label_studio", "brat"]
 TEXT = "Ana López left."

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tagger.corpora import Column, Corpus
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 A, B, C = (["Ana", "left"], ["B-PER", "O"]), (["Rome"], ["B-LOC"]), (["so", "it", "is"], ["O", "O", "O"])
 

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from tagger.corpora import Corpus, read, write
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 PAIRS = [(["Ana", "left"], ["B-PER", "O"]), (["Go"], ["O"])]
 

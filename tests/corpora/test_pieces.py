@@ -40,7 +40,7 @@ def test_conllu_changes_one_field_of_word_rows(file, prediction, options, fields
 @pytest.mark.parametrize("mark", ["", "-DOCSTART- -X- O\n\n", "# newdoc\n"])
 def test_pieces_are_whole_documents(file, monkeypatch, mark):
     monkeypatch.setattr("tagger.corpora.source.CHUNK_BYTES", 97)
-    monkeypatch.setattr("tagger.corpora.rows.LEADING_LINES", 20)
+    monkeypatch.setattr("tagger.corpora.tables.rows.LEADING_LINES", 20)
     path = file("".join(mark + "a DT O\nb NN B-X\n\n" * (size % 11 + 1) for size in range(40)))
     pieces = [piece.corpus for piece in read_pieces(path)]
     whole, joined = read(path), Corpus.concatenate(pieces)

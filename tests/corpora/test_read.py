@@ -1,7 +1,7 @@
 import pytest
 
 from tagger.corpora import read
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 CLEAN = "Ana B-PER\nLópez I-PER\nleft O\n\nRome B-LOC\n\n"
 SENTENCES = [(["Ana", "López", "left"], ["B-PER", "I-PER", "O"]), (["Rome"], ["B-LOC"])]

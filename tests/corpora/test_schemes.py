@@ -5,7 +5,7 @@ from seqeval.metrics.sequence_labeling import get_entities
 from seqeval.scheme import BILOU, IOB2, IOBES, Tokens
 
 from tagger.corpora import Corpus, Span, labels_of, spans_of
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 SPANS = [Span(0, 3, "A"), Span(3, 4, "B"), Span(5, 6, "x-y"), Span(6, 8, "x-y")]
 TABLE = {

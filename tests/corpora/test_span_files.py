@@ -11,9 +11,9 @@ import pytest
 import tagger
 from tagger.corpora import Corpus, read, write
 from tagger.corpora.tasks import UNKNOWN
-from tagger.errors import TaggerError
-from tagger.pipeline import Pipeline
 from tagger.streaming.tagging import tag_stream
+from tagger.support.errors import TaggerError
+from tagger.tasks.pipeline.model import Pipeline
 
 TEXT, WORDS = "Mira Holm left Oslo.", ["Mira", "Holm", "left", "Oslo", "."]
 LABELS = ["B-PER", "I-PER", "O", "B-LOC", "O"]

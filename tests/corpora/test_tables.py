@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagger.corpora import Corpus, read, read_pieces, write
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 SENTENCES = [
     (["NA", "null", '"', ",", "Ana"], ["O", "O", "O", "O", "B-PER"]),

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagger.corpora import Corpus, read, write
-from tagger.errors import TaggerError
-from tagger.files import atomic_write
+from tagger.support.errors import TaggerError
+from tagger.support.files import atomic_write
 
 FORMATS = ["conll", "conllu", "opennlp", "word_tag"]
 ODD = ["#", "# a", "# a = b", "-DOCSTART-", "<END>", "a_b", "_", "1", "O", "B-X", "NN", "word", "\ufeffa", "a b", ""]

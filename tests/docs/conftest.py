@@ -10,7 +10,7 @@ import pytest
 import tagger
 from tagger.cli.app import run
 from tagger.corpora.sample import sample
-from tagger.parsing.trees import escape
+from tagger.tasks.trees.trees import escape
 
 PARAGRAPH = "Ada Lovelace lived in London. She wrote to Charles Babbage."
 COPIES = {

@@ -6,8 +6,8 @@ import pytest
 import tagger
 from tagger.cli.app import run
 from tagger.embedding.gazetteers import read_gazetteer
-from tagger.errors import TaggerError
 from tagger.features.wordlist import packed_text
+from tagger.support.errors import TaggerError
 
 TYPED = {"LOC": ["St. Louis", "Oslo"], "PER": ["Ada"]}
 

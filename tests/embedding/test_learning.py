@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 import tagger
 from tagger import Corpus, TaggerError
-from tagger.batch import Batch
+from tagger.corpora.corpus import batch_of
 from tagger.embedding import ppmi, tally
 from tagger.embedding.tally import EDGE, RARE, Numbered, Tally
 from tagger.embedding.vectors import Vectors
@@ -20,7 +20,7 @@ from tagger.embedding.vectors import Vectors
 
 def tallied(parts, min_count=1, max_words=100):
     corpora = (Corpus.of((tokens, ["O"] * len(tokens)) for tokens in part) for part in parts)
-    return Tally((Numbered.of(Batch.of(corpus)) for corpus in corpora), io.BytesIO(), min_count, max_words)
+    return Tally((Numbered.of(batch_of(corpus)) for corpus in corpora), io.BytesIO(), min_count, max_words)
 
 
 def groups(words, labels):

@@ -12,9 +12,9 @@ from tagger.cli.app import run
 from tagger.embedding.clusters import Clusters
 from tagger.embedding.spelling import spellings
 from tagger.embedding.vectors import Vectors
-from tagger.errors import TaggerError
 from tagger.features import OutcomePrior
-from tagger.kernels.nearest import highest
+from tagger.kernels.learn.nearest import highest
+from tagger.support.errors import TaggerError
 
 KINDS = {"per": "B-PER", "loc": "B-LOC", "other": "O"}
 WORDS = st.text("abAB01é", min_size=1, max_size=3)

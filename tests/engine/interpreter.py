@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.engine.weights import Weights
 from tagger.features.templates import MOST_WINDOWS, WORD, Derived, Spelling
-from tagger.strings import Strings
+from tagger.text.strings import Strings
 
 
 def features_at(templates, document, s, t):

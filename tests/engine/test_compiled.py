@@ -5,15 +5,15 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tagger import features as f
-from tagger.arrays import offsets_of
-from tagger.batch import Batch
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.decoder import Decoder
 from tagger.engine.labels import LabelSet
 from tagger.engine.printing import feature_strings
 from tagger.engine.quirks import Quirks
-from tagger.errors import TaggerError
 from tagger.features.templates import OUTCOME, WORD
+from tagger.support.arrays import offsets_of
+from tagger.support.errors import TaggerError
+from tagger.text.batch import Batch
 from tests.engine.interpreter import features_at, random_weights
 
 LABELS = LabelSet(tuple("abcdefghijklmnopqr"))  # More than one vector wide.

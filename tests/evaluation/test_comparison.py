@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tagger.corpora import Corpus
-from tagger.errors import TaggerError
 from tagger.evaluation import Counts, score, score_files
+from tagger.support.errors import TaggerError
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from seqeval.metrics import accuracy_score, classification_report
 from seqeval.scheme import IOB2
 from sklearn.metrics import precision_recall_fscore_support
 
-from tagger.arrays import offsets_of
 from tagger.corpora import Column, read
-from tagger.errors import TaggerError
 from tagger.evaluation import Counts, score_labels
+from tagger.support.arrays import offsets_of
+from tagger.support.errors import TaggerError
 
 LABELS = ["O", "O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-creative-work", "I-creative-work"]
 

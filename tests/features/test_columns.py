@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger import TaggerError, patterns
+from tagger import TaggerError
 from tagger.features import NumericColumn, Regex, Token
+from tagger.support import patterns
 
 
 def pages(seed, count):

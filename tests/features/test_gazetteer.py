@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import tagger
 from tagger.cli.app import run
 from tagger.corpora import Corpus
-from tagger.errors import TaggerError
 from tagger.features import Dictionary, Gazetteer, OutcomePrior
+from tagger.support.errors import TaggerError
 
 
 def features(generator, sentences):

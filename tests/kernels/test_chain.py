@@ -8,9 +8,9 @@ from scipy.special import logsumexp
 
 from tagger.engine.labels import LabelSet
 from tagger.engine.weights import chain_of, transition_matrix
-from tagger.kernels.posteriors import EXACT, new_lattice, posteriors, refresh_factors
-from tagger.kernels.vectors import padded, zeros
-from tagger.kernels.viterbi import decode_chain
+from tagger.kernels.decode.posteriors import EXACT, new_lattice, posteriors, refresh_factors
+from tagger.kernels.decode.viterbi import decode_chain
+from tagger.kernels.simd import padded, zeros
 
 DTYPES = [np.float32, np.float64]
 

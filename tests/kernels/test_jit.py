@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger.batch import Batch
-from tagger.strings import Strings
+from tagger.text.batch import Batch
+from tagger.text.strings import Strings
 
 # File permissions bind root only once it has given up its capabilities.
 UNPRIVILEGED = [shutil.which("setpriv"), "--bounding-set=-all", "--inh-caps=-all"]
 SCRIPT = """
 import os, tagger
-from tagger.strings import Strings
+from tagger.text.strings import Strings
 assert tagger.__file__.startswith(os.getcwd()) and not os.access(tagger.__path__[0] + "/kernels", os.W_OK)
 print(*Strings.of(["it", "runs"]).tolist())
 """

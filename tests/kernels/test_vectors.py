@@ -2,7 +2,7 @@ import numba
 import numpy as np
 import pytest
 
-from tagger.kernels.vectors import LANES, exp, load, store
+from tagger.kernels.simd import LANES, exp, load, store
 
 
 @numba.njit

@@ -11,11 +11,11 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.archive import archive_of, read_archive, read_entries
 from tagger.corpora.registry import formats
 from tagger.corpora.sample import sample
 from tagger.opennlp.export import container_of
-from tagger.segmenters.reading import read_segments
+from tagger.support.archive import archive_of, read_archive, read_entries
+from tagger.tasks.segments.reading import read_segments
 
 SEEDS = range(100 * int(os.environ.get("TAGGER_FUZZ", "1")))
 TEXT = "Dr. Ada didn't stay. She left Oslo."

@@ -9,10 +9,10 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.archive import archive_of, read_archive, read_entries
 from tagger.corpora.sample import sample
 from tagger.opennlp.descriptors import read_descriptor
-from tagger.segmenters.opennlp_tokens import compiled_pattern
+from tagger.support.archive import archive_of, read_archive, read_entries
+from tagger.tasks.segments.opennlp_tokens import compiled_pattern
 
 FORMAT_1 = Path(__file__).with_name("format-1.model")  # Never train it again: it stands for users' old files.
 

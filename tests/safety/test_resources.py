@@ -8,7 +8,7 @@ import pytest
 import tagger
 from tagger.cli.app import run
 from tagger.corpora.sample import sample
-from tagger.threads import map_in_threads
+from tagger.support.threads import map_in_threads
 
 
 @pytest.mark.parametrize("as_corpus", [False, True])

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import pytest
 
 import tagger
-from tagger import files
 from tagger.cli.app import run
 from tagger.corpora.sample import sample
+from tagger.support import files
 
 COMMANDS = [
     "train data/train.conll --iterations 1 -o",

@@ -4,11 +4,11 @@ import random
 import numpy as np
 import pytest
 
-from tagger.batch import Batch
 from tagger.corpora import Corpus, read, write
+from tagger.corpora.corpus import batch_of
 from tagger.corpora.registry import Options, format_named
 from tagger.corpora.source import Source
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 STREAMED = ["conll", "conllu", "csv", "tsv", "opennlp", "word_tag"]
 
@@ -16,7 +16,7 @@ STREAMED = ["conll", "conllu", "csv", "tsv", "opennlp", "word_tag"]
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
     monkeypatch.setattr("tagger.corpora.source.CHUNK_BYTES", 211)
-    monkeypatch.setattr("tagger.corpora.rows.LEADING_LINES", 40)
+    monkeypatch.setattr("tagger.corpora.tables.rows.LEADING_LINES", 40)
 
 
 def streamed(text, format):
@@ -24,7 +24,7 @@ def streamed(text, format):
 
 
 def contexts(corpus):
-    return Batch.of(corpus).with_context_cut(9).document_offsets.tolist()
+    return batch_of(corpus).with_context_cut(9).document_offsets.tolist()
 
 
 @pytest.mark.parametrize("format", STREAMED)
@@ -49,7 +49,7 @@ def test_a_first_mark_means_the_same_to_read_and_to_a_stream(before, documents):
 
 
 def test_a_file_without_breaks_is_taken_in_parts(monkeypatch):
-    monkeypatch.setattr("tagger.corpora.pieces.SENTENCE_PART", 100)
+    monkeypatch.setattr("tagger.corpora.tables.pieces.SENTENCE_PART", 100)
     sizes = np.array([len(piece.words) for piece in streamed("Ana O\n" * 1000, "conll")])
     assert sizes.sum() == 1000
     assert sizes.max() <= 200

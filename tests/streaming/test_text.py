@@ -5,9 +5,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tagger.corpora.passage import Layer
 from tagger.corpora.registry import writer_named
 from tagger.corpora.sample import sample
+from tagger.corpora.writers.passage import Layer
 from tagger.streaming.text import TextReader
 
 MODES = [("text", False), ("lines", False), ("tokens", False), ("tokens", True)]

@@ -9,7 +9,7 @@ from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.outputs import print_result
 from tagger.cli.streams import STANDARD, check_writable, located, refuse_foreign_suffix, writing
-from tagger.errors import TaggerError, log
+from tagger.support.errors import TaggerError, log
 
 if TYPE_CHECKING:
     from tagger.embedding.vectors import Vectors
@@ -88,7 +88,7 @@ def _cluster_words(
         raise TaggerError("name a file for the clusters with -o.")
     _check_outputs([name for name in (output, words.save_vectors) if name is not None], inputs or [words.vectors])
     import tagger
-    from tagger.clustering import checked_sizes
+    from tagger.workflows.clustering import checked_sizes
 
     levels = checked_sizes(None if sizes is None else _numbers(sizes), linkage)
     if words.vectors is None:
@@ -114,8 +114,8 @@ def _group_documents(inputs: list[str], clustering: Clustering, reading: options
         raise TaggerError("name the files or folders that hold the documents; - is standard input.")
     _check_outputs([] if output is None else [output], inputs)
     from tagger.corpora.source import suffix_of
-    from tagger.document_groups import check_grouping, cluster_documents
     from tagger.streaming.documents import documents_in
+    from tagger.workflows.document_groups import check_grouping, cluster_documents
 
     check_grouping(size, linkage, seed, threads)
     parts = documents_in(map(located, inputs), "--documents", **reading._asdict())
@@ -156,6 +156,6 @@ def _numbers(listed: str) -> list[int]:
 
 
 def _print_neighbours(vectors: "Vectors", word: str) -> None:
-    from tagger.terminal import printable
+    from tagger.support.terminal import printable
 
     print_result("\n".join(f"{word}\t{printable(other)}\t{cosine:.3f}" for other, cosine in vectors.neighbours(word)))

@@ -3,7 +3,7 @@ from typing import Annotated
 from tagger.cli import options
 from tagger.cli.learning import Folds, Training
 from tagger.cli.outputs import print_report
-from tagger.families import DOCUMENTS
+from tagger.tasks.families import DOCUMENTS
 
 
 def command(
@@ -21,6 +21,6 @@ def command(
     Example:
       tagger cross-validate train.conll --folds 3
     """
-    from tagger.training.validation import FOLDS, cross_validate
+    from tagger.workflows.tuning.validation import FOLDS, cross_validate
 
     print_report(cross_validate(**training.arguments(task), folds=FOLDS if folds is None else folds), json)

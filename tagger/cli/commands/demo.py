@@ -1,7 +1,7 @@
 from time import perf_counter
 
 from tagger.cli.outputs import print_report
-from tagger.errors import log
+from tagger.support.errors import log
 
 EXAMPLE = "Marta Okafor flew from Lisbon to Nairobi on Monday. She will meet Daniel Reyes at the World Bank."
 

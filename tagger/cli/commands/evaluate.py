@@ -7,8 +7,8 @@ from tagger.cli import options
 from tagger.cli.inputs import doubt_full_marks, read_gold
 from tagger.cli.outputs import print_report
 from tagger.cli.streams import STANDARD, check_writable
-from tagger.errors import TaggerError, log
-from tagger.families import TOKENS, family_of
+from tagger.support.errors import TaggerError, log
+from tagger.tasks.families import TOKENS, family_of
 
 
 def command(
@@ -23,7 +23,7 @@ def command(
         list[str] | None,
         Option(metavar="DATA", help="For --html: the training data, to tell seen from unseen."),
     ] = None,
-    steering: options.Steering,
+    steering: options.DecodeOptions,
     reading: options.Reading,
     plugins: options.Plugins = None,
     threads: options.Threads = None,

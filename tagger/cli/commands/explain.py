@@ -4,8 +4,8 @@ from typer import Argument, Option
 
 from tagger.cli import options
 from tagger.cli.outputs import print_result
-from tagger.errors import TaggerError
-from tagger.families import TREES, need_tokens
+from tagger.support.errors import TaggerError
+from tagger.tasks.families import TREES, need_tokens
 
 
 def command(

@@ -4,7 +4,7 @@ from typer import Option
 
 from tagger.cli import options
 from tagger.cli.streams import writing
-from tagger.errors import TaggerError
+from tagger.support.errors import TaggerError
 
 
 def command(

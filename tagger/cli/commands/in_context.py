@@ -2,7 +2,7 @@ from tagger.cli import options
 from tagger.cli.inputs import Unlabelled
 from tagger.cli.outputs import CorpusOutput
 from tagger.cli.streams import STANDARD, located
-from tagger.errors import log
+from tagger.support.errors import log
 
 
 def command(

@@ -6,7 +6,7 @@ from tagger.cli import options
 from tagger.cli.inputs import read_gold
 from tagger.cli.outputs import check_model_output, print_result
 from tagger.cli.streams import writing
-from tagger.errors import log
+from tagger.support.errors import log
 
 
 def command(
@@ -30,8 +30,8 @@ def command(
       tagger prune ner.model --size 1.5MB -o small.model --dev dev.conll
     """
     from tagger import load
-    from tagger.pruning import bytes_in, prune
-    from tagger.storage import file_content
+    from tagger.tasks.storage import file_content
+    from tagger.workflows.pruning import bytes_in, prune
 
     limit = bytes_in(size)
     check_model_output(output, [model], dev, plugins)

@@ -6,7 +6,7 @@ from tagger.cli import options
 from tagger.cli.inputs import task_shown_by
 from tagger.cli.outputs import print_report
 from tagger.cli.streams import located
-from tagger.families import TREES, refuse_unused
+from tagger.tasks.families import TREES, refuse_unused
 
 
 def command(

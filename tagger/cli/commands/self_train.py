@@ -6,7 +6,7 @@ from tagger.cli import options
 from tagger.cli.inputs import Unlabelled
 from tagger.cli.learning import Training
 from tagger.cli.outputs import check_model_output, print_result
-from tagger.errors import log
+from tagger.support.errors import log
 
 
 def command(

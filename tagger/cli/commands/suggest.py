@@ -5,7 +5,7 @@ from typer import Argument, Option
 from tagger.cli import options
 from tagger.cli.outputs import CorpusOutput
 from tagger.cli.streams import STANDARD, located
-from tagger.errors import log
+from tagger.support.errors import log
 
 
 def command(

@@ -8,14 +8,14 @@ from typer import Argument, Option
 from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.streams import STANDARD, located, writing
-from tagger.errors import TaggerError, log
-from tagger.families import PIPELINE, family_of
-from tagger.terminal import Escaping, colouring
+from tagger.support.errors import TaggerError, log
+from tagger.support.terminal import Escaping, colouring
+from tagger.tasks.families import PIPELINE, family_of
 
 if TYPE_CHECKING:
     from tagger import Model, Pipeline
     from tagger.corpora.source import Location
-    from tagger.trained import Trained
+    from tagger.tasks.trained import Trained
 
 
 @headed("Rules, which win over the models")
@@ -38,7 +38,7 @@ def command(
     to: options.To = None,
     scheme: options.Scheme = None,
     documents: options.Documents = False,
-    steering: options.Steering,
+    steering: options.DecodeOptions,
     nbest: Annotated[int | None, Option(metavar="N", help="For a parser: the N best trees, with scores.")] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Tag the files on this Dask cluster, into the folder --output.")
@@ -129,7 +129,7 @@ def _tag_here(
 def _of_rules(given: list[str]) -> list["Pipeline"]:
     """A pipeline of these rules, if there are any."""
     from tagger import Pipeline
-    from tagger.rules import Rule, Rules
+    from tagger.tasks.pipeline.rules import Rule, Rules
 
     rules: list[tuple[str, Rule]] = []
     for label, _, rule in (each.partition("=") for each in given):

@@ -7,8 +7,8 @@ from tagger.cli import options
 from tagger.cli.learning import Training
 from tagger.cli.outputs import check_model_output, print_result
 from tagger.cli.progress import showing_progress
-from tagger.errors import log
-from tagger.families import DOCUMENTS, SEGMENTS, TREES, family_of
+from tagger.support.errors import log
+from tagger.tasks.families import DOCUMENTS, SEGMENTS, TREES, family_of
 
 
 def command(

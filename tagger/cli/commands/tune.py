@@ -6,8 +6,8 @@ from typer import Option
 from tagger.cli import options
 from tagger.cli.learning import Folds, Training
 from tagger.cli.outputs import check_model_output, print_report
-from tagger.errors import TaggerError, log
-from tagger.families import DOCUMENTS
+from tagger.support.errors import TaggerError, log
+from tagger.tasks.families import DOCUMENTS
 
 
 def command(

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Floats, Ids, Offsets, group_offsets
-from tagger.batch import Batch
 from tagger.corpora import Column
-from tagger.engine.decoder import Lane
-from tagger.kernels.program import NOTHING, OUTCOMES, WORDS
-from tagger.model import Model
-from tagger.streaming.ordering import results_in_order
+from tagger.engine.decoder import DecoderState
+from tagger.kernels.features.program import NOTHING, OUTCOMES, WORDS
+from tagger.support.arrays import Floats, Ids, Offsets, group_offsets
+from tagger.support.ordering import results_in_order
+from tagger.tasks.tokens.model import Model
+from tagger.text.batch import Batch
 
 
 class _Scored(NamedTuple):
     batch: Batch
-    lane: Lane
+    lane: DecoderState
     scores: Floats
     words: list[str]  # The distinct ones,
     lasts: Offsets  # and where in the batch each last occurs.

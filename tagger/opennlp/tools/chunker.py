@@ -5,12 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from tagger.arrays import offsets_of
-from tagger.batch import Batch
 from tagger.corpora import Corpus
 from tagger.corpora.source import Location
-from tagger.errors import log
-from tagger.model import Model
 from tagger.opennlp.components import CHUNKER
 from tagger.opennlp.container import Container
 from tagger.opennlp.tools import reports
@@ -20,6 +16,10 @@ from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers, join_marked, lines_of, split_lines
 from tagger.opennlp.tools.tool import Filter, Form
+from tagger.support.arrays import offsets_of
+from tagger.support.errors import log
+from tagger.tasks.tokens.model import Model
+from tagger.text.batch import Batch
 
 
 def chunk(location: Location, path: str) -> Iterator[bytes]:

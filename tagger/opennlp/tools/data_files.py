@@ -9,7 +9,7 @@ import numpy as np
 from tagger.corpora import Corpus, read
 from tagger.corpora.source import Source
 from tagger.opennlp.tools.flags import Flags
-from tagger.segmenters.java import spaces_of
+from tagger.tasks.segments.java import spaces_of
 
 
 def data_text(flags: Flags) -> str:

@@ -7,14 +7,10 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from tagger.arrays import Offsets
-from tagger.batch import Batch
-from tagger.categories.categorizer import Categorizer
 from tagger.corpora import Column, Corpus
+from tagger.corpora.corpus import batch_of
 from tagger.corpora.documents import Documents
-from tagger.errors import TaggerError
 from tagger.evaluation import Scores, score_labels
-from tagger.model import Model
 from tagger.opennlp.components import Component
 from tagger.opennlp.container import Container
 from tagger.opennlp.loading import Loaded, model_of
@@ -22,8 +18,12 @@ from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model, write_model
 from tagger.opennlp.tools.reports import Result
 from tagger.opennlp.tools.tool import Console, DataTool, Form
-from tagger.segmenters.segmenter import Segmenter
-from tagger.segmenters.segments import Segments
+from tagger.support.arrays import Offsets
+from tagger.support.errors import TaggerError
+from tagger.tasks.documents.model import Categorizer
+from tagger.tasks.segments.model import Segmenter
+from tagger.tasks.segments.segments import Segments
+from tagger.tasks.tokens.model import Model
 
 Samples = TypeVar("Samples", Corpus, Segments, Documents)
 
@@ -86,7 +86,7 @@ def _score(model: Loaded, samples: Corpus | Segments | Documents) -> Scores:
         found = Column.of(model.categorize_many(samples))
         return score_labels(samples.labels, found, np.arange(len(samples) + 1), spans=False)
     assert isinstance(model, Model) and samples.labels is not None
-    predicted = model.label(Batch.of(samples, model.inputs))
+    predicted = model.label(batch_of(samples, model.inputs))
     return score_labels(samples.labels, predicted, samples.sentence_offsets, spans=model.task != "pos")
 
 

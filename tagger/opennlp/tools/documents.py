@@ -3,10 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
-from tagger.categories.categorizer import Categorizer
 from tagger.corpora.documents import Documents
 from tagger.corpora.source import Location
-from tagger.errors import TaggerError, log
 from tagger.opennlp import documents
 from tagger.opennlp.components import DOCCAT, LANGUAGE_DETECTOR, Component
 from tagger.opennlp.container import Container
@@ -17,6 +15,8 @@ from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers
 from tagger.opennlp.tools.tool import Filter, Form
+from tagger.support.errors import TaggerError, log
+from tagger.tasks.documents.model import Categorizer
 
 _PARAGRAPH = re.compile(r"(?:.+\n)+")
 _TOKEN = re.compile(r"[\S\x85]+")  # Java does not take U+0085 for white space.

@@ -6,9 +6,9 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Self
 
-from tagger.errors import TaggerError
 from tagger.opennlp.descriptors import Resources, files_in
 from tagger.opennlp.params import Params
+from tagger.support.errors import TaggerError
 
 _DECLARATION = re.compile(r"(\[?)-(\w+) [^\s\]]+\]?")
 

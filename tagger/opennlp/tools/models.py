@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from tagger.archive import read_entries
-from tagger.errors import TaggerError, log
 from tagger.opennlp.components import Component
 from tagger.opennlp.container import MANIFEST, Container
 from tagger.opennlp.loading import component_of, model_of
 from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.tool import Console
+from tagger.support.archive import read_entries
+from tagger.support.errors import TaggerError, log
 
 _Kind = TypeVar("_Kind")
 

@@ -7,11 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from tagger.batch import Batch
 from tagger.corpora import Column, Corpus, Spans
 from tagger.corpora.source import Location
-from tagger.errors import TaggerError
-from tagger.model import Model
 from tagger.opennlp.components import NAME_FINDER
 from tagger.opennlp.container import Container
 from tagger.opennlp.params import NAME_FINDER_PARAMS
@@ -23,8 +20,11 @@ from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import join_marked, split_lines, whole_units
 from tagger.opennlp.tools.tool import Filter, Form
-from tagger.streaming.ordering import results_in_order
-from tagger.threads import default_threads, map_in_threads
+from tagger.support.errors import TaggerError
+from tagger.support.ordering import results_in_order
+from tagger.support.threads import default_threads, map_in_threads
+from tagger.tasks.tokens.model import Model
+from tagger.text.batch import Batch
 
 _CONLL_TYPES = {"per": "person", "loc": "location", "org": "organization", "misc": "misc"}
 _CONLL02_LANGUAGES = ("spa", "es", "nld", "nl")

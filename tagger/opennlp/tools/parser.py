@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tagger.errors import TaggerError, log
 from tagger.opennlp.components import PARSER, TOKENIZER
 from tagger.opennlp.params import Params
 from tagger.opennlp.parsers import CHUNKING, ENGLISH_RULES
@@ -17,12 +16,13 @@ from tagger.opennlp.tools.models import load_model, write_model
 from tagger.opennlp.tools.streams import split_lines, whole_units
 from tagger.opennlp.tools.tokenizer import spaced
 from tagger.opennlp.tools.tool import Console, DataTool, Form, asks_for_help
-from tagger.parsing.heads import HeadRules
-from tagger.parsing.parser import Parser
-from tagger.parsing.reading import read_trees
-from tagger.parsing.scoring import score_trees
-from tagger.parsing.trees import Tree
-from tagger.segmenters.segmenter import Segmenter
+from tagger.support.errors import TaggerError, log
+from tagger.tasks.segments.model import Segmenter
+from tagger.tasks.trees.heads import HeadRules
+from tagger.tasks.trees.model import Parser
+from tagger.tasks.trees.reading import read_trees
+from tagger.tasks.trees.scoring import score_trees
+from tagger.tasks.trees.trees import Tree
 
 _BRACKETS = (re.compile(r"([^ \n])([(){}])"), re.compile(r"([(){}])([^ \n])"))
 

@@ -9,8 +9,6 @@ import numpy as np
 
 from tagger.corpora import Corpus
 from tagger.corpora.source import Location
-from tagger.errors import log
-from tagger.model import Model
 from tagger.opennlp.components import POS_TAGGER
 from tagger.opennlp.container import Container
 from tagger.opennlp.tools import reports
@@ -20,6 +18,8 @@ from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers, join_lines, split_lines
 from tagger.opennlp.tools.tool import Filter, Form
+from tagger.support.errors import log
+from tagger.tasks.tokens.model import Model
 
 _TAGSETS = {"u": "upos", "x": "xpos"}
 _UNTAGGED = re.compile(r" [^ _]++(?![^ ])")

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from tagger.corpora.source import Location
-from tagger.corpora.weaving import gaps, weave
+from tagger.corpora.writers.joining import gaps, join_utf8
 from tagger.opennlp import sentences
 from tagger.opennlp.components import SENTENCE_DETECTOR
 from tagger.opennlp.container import Container
@@ -16,10 +16,10 @@ from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers, lines_of
 from tagger.opennlp.tools.tool import Filter, Form
-from tagger.segmenters.reading import read_segments
-from tagger.segmenters.segmenter import Segmenter
-from tagger.segmenters.segments import Segments
-from tagger.strings import Strings, code_points
+from tagger.tasks.segments.model import Segmenter
+from tagger.tasks.segments.reading import read_segments
+from tagger.tasks.segments.segments import Segments
+from tagger.text.strings import Strings, code_points
 
 
 def detect(location: Location, path: str) -> Iterator[bytes]:
@@ -33,7 +33,7 @@ def _a_line_each(model: Segmenter, text: str) -> bytes:
         return b""
     paragraphs = Strings(chars, starts[edges[::2]], ends[edges[1::2] - 1] + 1)  # Each keeps its last line end.
     _, found, offsets = model.split_many(paragraphs, threads=1)
-    return weave(found, gaps(found.size, "", np.append(np.arange(1, found.size + 1), offsets[1:])))
+    return join_utf8(found, gaps(found.size, "", np.append(np.arange(1, found.size + 1), offsets[1:])))
 
 
 def _read(form: str, flags: Flags) -> Segments:

@@ -8,17 +8,17 @@ from itertools import chain
 
 import numpy as np
 
-from tagger.arrays import Chars, Offsets
-from tagger.batch import Batch
 from tagger.corpora import Column, Spans
 from tagger.corpora.source import Location, Source
-from tagger.corpora.weaving import gaps, weave
-from tagger.errors import log
-from tagger.segmenters.java import spaces_of
-from tagger.segmenters.segments import pieces_of
-from tagger.streaming.ordering import results_in_order
-from tagger.strings import Strings, code_points
-from tagger.threads import default_threads
+from tagger.corpora.writers.joining import gaps, join_utf8
+from tagger.support.arrays import Chars, Offsets
+from tagger.support.errors import log
+from tagger.support.ordering import results_in_order
+from tagger.support.threads import default_threads
+from tagger.tasks.segments.java import spaces_of
+from tagger.tasks.segments.segments import pieces_of
+from tagger.text.batch import Batch
+from tagger.text.strings import Strings, code_points
 
 
 class _JavaSource(Source):
@@ -68,7 +68,7 @@ def split_lines(text: str) -> Batch:
 
 
 def join_lines(words: Strings, lines: Offsets, before: Sequence[Column] = (), after: Sequence[Column] = ()) -> bytes:
-    return weave(words, gaps(words.size, " ", lines[1:]), before, after)
+    return join_utf8(words, gaps(words.size, " ", lines[1:]), before, after)
 
 
 def join_marked(

@@ -13,11 +13,11 @@ from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers, join_lines, lines_of
 from tagger.opennlp.tools.tool import Filter, Form
-from tagger.segmenters.java import as_characters, as_units
-from tagger.segmenters.reading import read_segments
-from tagger.segmenters.segmenter import Segmenter
-from tagger.segmenters.segments import Segments
-from tagger.strings import Strings, code_points
+from tagger.tasks.segments.java import as_characters, as_units
+from tagger.tasks.segments.model import Segmenter
+from tagger.tasks.segments.reading import read_segments
+from tagger.tasks.segments.segments import Segments
+from tagger.text.strings import Strings, code_points
 
 
 def tokenize(location: Location, path: str) -> Iterator[bytes]:

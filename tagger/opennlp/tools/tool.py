@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import IO, Generic, NamedTuple, Protocol, TypeVar
 
 from tagger.corpora.source import Location
-from tagger.errors import TaggerError
 from tagger.opennlp.tools.flags import Flags
+from tagger.support.errors import TaggerError
 
 Samples = TypeVar("Samples")
 

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 import tagger
 from tagger import TaggerError
-from tagger.archive import read_entries
 from tagger.engine.weights import Weights
-from tagger.kernels.vectors import padded, zeros
+from tagger.kernels.simd import padded, zeros
 from tagger.opennlp.classifier import KINDS, Classifier
 from tagger.opennlp.container import Container
 from tagger.opennlp.loading import model_of
 from tagger.opennlp.properties import read_properties, write_properties
-from tagger.strings import Strings
+from tagger.support.archive import read_entries
+from tagger.text.strings import Strings
 
 ENTRIES = {"NameFinderME": "nameFinder.model", "ChunkerME": "chunker.model", "POSTaggerME": "pos.model"}
 

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger.archive import read_entries
-from tagger.batch import Batch
+from tagger.corpora.corpus import batch_of
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
 from tagger.opennlp.classifier import Classifier
@@ -16,6 +15,7 @@ from tagger.opennlp.descriptor_writer import serializer_settings, write_descript
 from tagger.opennlp.descriptors import read_descriptor_file
 from tagger.opennlp.events import event_hash
 from tagger.opennlp.loading import model_of
+from tagger.support.archive import read_entries
 
 OLD_SYNTAX = """<generators><cache><generators>
   <window prevLength="1" nextLength="2"><generators><tokenclass wordAndClass="false"/><docbegin/><prevmap/></generators>
@@ -86,7 +86,7 @@ def labels_of(model, corpus):
 
 def hash_of(model, corpus):
     labels, gold = LabelSet.encode(corpus.labels, model.label_set.scheme)
-    index = FeatureIndex(model.decoder.compiled, Batch.of(corpus, model.inputs), labels, gold)
+    index = FeatureIndex(model.decoder.compiled, batch_of(corpus, model.inputs), labels, gold)
     return event_hash(index, labels.outcomes)
 
 
@@ -176,13 +176,13 @@ def test_a_descriptor_trains_our_own_models_which_keep_its_resources(awkward, re
 def test_probabilities_are_the_classifiers_given_the_chosen_history(awkward, pos_model):
     model, test = tagger.load(pos_model), awkward["pos"][1]
     model = replace(model, beam=1)
-    labels, probabilities = model.label_with_probabilities(Batch.of(test))
+    labels, probabilities = model.label_with_probabilities(batch_of(test))
     weights, outcomes = model.weights, model.label_set.outcomes
     dense = np.zeros((len(weights), len(outcomes)))
     dense[np.repeat(np.arange(len(weights)), np.diff(weights.offsets)), weights.outcomes] = weights.values
     rows = dict(zip(weights.names.tolist(), dense, strict=True))
     label_set, gold = LabelSet.encode(labels, "tags")
-    events = tagger.engine.printing.feature_strings(model.decoder.compiled, Batch.of(test), label_set, gold)
+    events = tagger.engine.printing.feature_strings(model.decoder.compiled, batch_of(test), label_set, gold)
     odds = np.exp([sum(rows.get(feature, 0) for feature in features) for features in events])
     assert probabilities == pytest.approx(odds.max(axis=1) / odds.sum(axis=1), rel=1e-9)
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger.archive import read_entries
 from tagger.cli.app import run
 from tagger.corpora.sample import sample
-from tagger.errors import TaggerError
 from tagger.opennlp.container import Container
 from tagger.opennlp.tools.reports import java_double
+from tagger.support.archive import read_entries
+from tagger.support.errors import TaggerError
 
 ASIDES = re.compile(rb"(Average|Runtime): .*|(Error during parsing|current: ).*\n")
 NAMES = "Mr <START:person> Lee <END> met\xa0<START> Kim <END>\n<START> Oslo <END> and Lee\n \nLee left\n"

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger.archive import read_entries
-from tagger.errors import TaggerError
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.container import Container
+from tagger.support.archive import read_entries
+from tagger.support.errors import TaggerError
 
 BOTH = "opennlp.tools.doccat.BagOfWordsFeatureGenerator,opennlp.tools.doccat.NGramFeatureGenerator"
 FLAGS = {"Doccat": ("-lang", "en", "-featureGenerators", BOTH), "LanguageDetector": ()}

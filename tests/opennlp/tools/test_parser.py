@@ -3,11 +3,11 @@
 import pytest
 
 import tagger
-from tagger.archive import read_entries
-from tagger.errors import TaggerError
 from tagger.opennlp.container import Container
-from tagger.parsing.heads import HeadRules
-from tagger.parsing.reading import read_trees
+from tagger.support.archive import read_entries
+from tagger.support.errors import TaggerError
+from tagger.tasks.trees.heads import HeadRules
+from tagger.tasks.trees.reading import read_trees
 
 BRACKETS = b"It (a[1]) runs [ on ] .\n(()) a{b\n"
 AWKWARD = b"\n \t\nHello\n.\n, .\nthe dog\r\nno end"

@@ -6,15 +6,15 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 import tagger
-from tagger.archive import read_entries
-from tagger.kernels.events import Events
+from tagger.kernels.learn.events import Events
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.container import Container
 from tagger.opennlp.fitting import fit
 from tagger.opennlp.params import NAME_FINDER_PARAMS, Params
 from tagger.opennlp.resources import read_tag_dictionary
 from tagger.opennlp.tagger_training import train_chunker, train_name_finder, train_pos_tagger
-from tagger.strings import Strings
+from tagger.support.archive import read_entries
+from tagger.text.strings import Strings
 
 TOOLS = {"ner": "TokenNameFinderTrainer", "pos": "POSTaggerTrainer", "chunk": "ChunkerTrainerME"}
 

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import tagger
-from tagger.training.categorizing import stratified_folds
+from tagger.tasks.documents.trainer import stratified_folds
 from tools.benchmark.bench import Bench, Figures, kept_on_disk, measurement
 from tools.benchmark.rows import Row, times, within
 from tools.benchmark.timing import timed

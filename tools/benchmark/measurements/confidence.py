@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import tagger
-from tagger.insight.statistics import Calibration
-from tagger.training.calibration import fitted_temperature, judge
+from tagger.tasks.tokens.calibration import fitted_temperature, judge
+from tagger.workflows.analysis.statistics import Calibration
 from tools.benchmark import ours
 from tools.benchmark.bench import Bench, measurement
 from tools.benchmark.datasets import splits

@@ -8,7 +8,7 @@ import numpy as np
 import tagger
 from tagger.corpora import Column, Corpus
 from tagger.corpora.tasks import UNKNOWN
-from tagger.training.validation import document_folds
+from tagger.workflows.tuning.validation import document_folds
 from tools.benchmark.bench import Bench, measurement
 from tools.benchmark.datasets import splits
 from tools.benchmark.rows import Row, ahead, within
@@ -45,7 +45,7 @@ def _half_hidden(corpus: Corpus, label: str) -> Corpus:
     assert corpus.labels is not None
     is_hidden = np.random.default_rng(0).random(len(corpus.words)) < 0.5
     hidden = corpus.with_labels(Column.of(np.where(is_hidden, label, corpus.labels.tolist()).tolist()))
-    return hidden.settled("ner", scheme="IOB2")
+    return hidden.normalize_labels("ner", scheme="IOB2")
 
 
 def _fold_by_fold(corpus: Corpus) -> None:

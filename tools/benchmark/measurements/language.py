@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 import tagger
-from tagger.categories.categorizer import Categorizer
 from tagger.corpora.documents import Documents
+from tagger.tasks.documents.model import Categorizer
 from tools.benchmark.bench import Bench, Figures, kept_on_disk, measurement
 from tools.benchmark.ours import TAGGER
 from tools.benchmark.peers.opennlp import tool_seconds

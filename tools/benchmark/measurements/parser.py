@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from tagger.parsing.heads import HeadRules
-from tagger.parsing.reading import read_trees
-from tagger.parsing.scoring import score_trees
+from tagger.tasks.trees.heads import HeadRules
+from tagger.tasks.trees.reading import read_trees
+from tagger.tasks.trees.scoring import score_trees
 from tools.benchmark import ours
 from tools.benchmark.bench import Bench, Figures, kept_on_disk, measurement
 from tools.benchmark.peers import opennlp

@@ -13,7 +13,7 @@ import tagger
 from tagger import Corpus, Model
 from tagger.embedding.clusters import Clusters
 from tagger.embedding.vectors import Vectors
-from tagger.training.resources import with_resources
+from tagger.tasks.tokens.resources import with_resources
 from tools.benchmark import ours
 from tools.benchmark.bench import Bench, measurement
 from tools.benchmark.datasets import DATASETS, splits, without_documents

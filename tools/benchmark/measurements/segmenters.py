@@ -7,9 +7,9 @@ import numpy as np
 import tagger
 from tagger.corpora import Column
 from tagger.corpora.tasks import SENTENCES, TOKENIZE
-from tagger.segmenters.rules import cut_by_rule
-from tagger.segmenters.scoring import score_segments
-from tagger.segmenters.segments import Segments
+from tagger.tasks.segments.rules import cut_by_rule
+from tagger.tasks.segments.scoring import score_segments
+from tagger.tasks.segments.segments import Segments
 from tagger.text import Conventions
 from tools.benchmark.bench import Bench, Figures, kept_on_disk, measurement
 from tools.benchmark.datasets import DATASETS

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 import tagger
-from tagger.labelling.pool import Unlabelled
+from tagger.workflows.labelling.pool import Unlabelled
 from tools.benchmark.bench import Bench, measurement
 from tools.benchmark.datasets import splits
 from tools.benchmark.rows import Row, ahead

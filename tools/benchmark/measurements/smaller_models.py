@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 import tagger
-from tagger.storage import file_content
-from tagger.training.selection import MEASURES
+from tagger.tasks.storage import file_content
+from tagger.tasks.training.selection import MEASURES
 from tools.benchmark import ours
 from tools.benchmark.bench import Bench, measurement
 from tools.benchmark.datasets import splits

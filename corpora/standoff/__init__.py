@@ -1,0 +1,1 @@
+"""Texts with character spans, and their way to and from tokens."""

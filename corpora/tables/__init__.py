@@ -1,0 +1,1 @@
+"""What the formats of rows and columns share."""

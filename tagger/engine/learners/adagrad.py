@@ -1,0 +1,191 @@
+"""AdaGrad, sentence by sentence: the default. Dropout and a margin regularise it, so it needs no tuning.
+
+The constants were chosen once, on the development splits of nine corpora.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from tagger.engine.learners.learner import Learner, as_crf_and_maxent
+from tagger.engine.learners.problem import Base, Iteration, Problem, Settings, Solution, legal_part
+from tagger.engine.weights import transition_matrix
+from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
+from tagger.kernels.decode.viterbi import START
+from tagger.kernels.learn.adagrad import Schedule, State, adagrad_epoch
+from tagger.kernels.learn.dropout import Dropout, KeptFeatures
+from tagger.kernels.learn.tied_weights import TIE, TYPE_SHARE, untie
+from tagger.kernels.simd import zeros
+from tagger.support.arrays import Array, Floats
+from tagger.support.threads import map_in_threads
+
+_RATE = 0.22  # At the start. It falls evenly to nothing, which does what averaging the weights would.
+_CROWD = 50  # A step moves a score by all its token's features, so with more than this many, the rate is lower.
+_DAMPING = 0.1
+_MARGIN, _MISS, _LEAST_MISS, _MISS_PER_ELUSIVE, _MOST_MISS = 3.0, 1.7, 1.2, 30.0, 14.0
+_UNCASED_MISS = 1.0
+_FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.4, 0.3, 0.4
+_FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
+_SETTLED, _FLOOR, _HIGHEST_FLOOR = 0.02, 1e-5, 0.05
+_NEGLIGIBLE, _NEGLIGIBLE_UNCASED = 0.07, 0.3
+_INERTIA, _TRANSITION_INERTIA, _IMMOVABLE = 1.0, 1e4, 1e30
+_LONGEST_SEQUENCE, _PIECE = 300, 25
+_EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 12, 40, 200_000
+
+
+def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+    """Uncased weights are learned alongside, each epoch under the transitions that the others had at its start."""
+    transitions, epochs = _learning(problem, settings, False)
+    if problem.uncased is None:
+        yield from epochs
+        return
+    followers, uncased_epochs = _learning(problem.uncased, settings, True)
+    while True:
+        followers[:] = transitions
+        own, uncased = map_in_threads(lambda each: next(each, None), [epochs, uncased_epochs], settings.threads)
+        if own is None or uncased is None:
+            return
+        yield own._replace(solution=partial(_both, own, uncased))
+
+
+def _both(own: Iteration, uncased: Iteration) -> Solution:
+    second = uncased.solution()._replace(negligible=_NEGLIGIBLE_UNCASED)
+    return own.solution()._replace(uncased=second)
+
+
+def _learning(problem: Problem, settings: Settings, follows: bool) -> tuple[Floats, Iterator[Iteration]]:
+    """The transitions that the epochs will use, and those epochs. One that `follows` leaves them as they are set."""
+    problem = _in_short_sequences(problem)
+    ties, count = _ties(problem), problem.label_count
+    problem = problem.widened(int(ties["closes"].max(initial=0)) + 1)
+    events, l1, l2 = problem.events, float(settings.l1 or 0), float(settings.l2 or 0)
+    transitions = transition_matrix(problem.legal, problem.dtype, problem.first_transitions, problem.width)
+    shares = 1 / problem.counts.clip(1) if l1 or l2 else np.empty(0)
+    miss = _miss(problem) + follows * _UNCASED_MISS
+    transition_squares, costs = zeros(count, problem.width, problem.dtype), problem.margins(_MARGIN, miss)
+    state = State(problem.new_table(), problem.new_table(), shares, transitions, transition_squares, costs, ties)
+    lattice = new_lattice(problem.longest, count, problem.width, problem.dtype)
+    dropout, visit, (guide,) = _dropout(problem), _new_visit(problem), problem.guides([lattice])
+    if problem.base:
+        _steady(state, problem, problem.base)
+    if follows:
+        transition_squares[:] = _IMMOVABLE
+
+    spare = problem.new_table()  # It costs no memory unless an earlier epoch's solution is asked for.
+
+    def solution(is_last: bool) -> Solution:
+        weights = state.weights if is_last else spare
+        weights[:] = state.weights
+        untie(ties, weights, count)
+        return Solution(weights, legal_part(transitions, problem), negligible=_NEGLIGIBLE)
+
+    rate = _RATE / (3 + float(TYPE_SHARE) if len(ties) else 1)  # A tied score moves by all four of its weights.
+    rate /= max(1, len(events.features) / len(events.labels) / _CROWD)
+    floor = min(_FLOOR * max(1, count / 24) ** 2, _HIGHEST_FLOOR)  # A step costs labels times states kept.
+    random, epochs = np.random.default_rng(settings.seed), settings.iterations or _epochs(len(events.labels))
+
+    def run(epoch: int) -> Iteration:
+        if follows or not epoch:
+            refresh_factors(transitions, lattice.factors)
+        order, seed = random.permutation(len(events.sequences) - 1), random.integers(1 << 63, dtype=np.uint64)
+        schedule = Schedule(rate * (1 - epoch / epochs), _DAMPING, _SETTLED, floor, l1, l2)
+        loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, visit, guide)
+        return Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
+
+    return transitions, map(run, range(epochs))
+
+
+def _steady(state: State, problem: Problem, base: Base) -> None:
+    """A frequent feature takes smaller steps on the labels that the earlier model knew, as if it had gone on
+    learning from the earlier data. The new data then teaches rare words and new labels, and unsettles little else."""
+    is_new = np.zeros(problem.width, bool)
+    is_new[: problem.label_count] = ~base.scores.any(axis=0)
+    is_new[state.ties["type"]] = is_new[state.ties["label"]]
+    state.squares[:, ~is_new] = _INERTIA * (problem.counts[:, None] - 1.0) ** 2
+    state.transition_squares[np.ix_(~is_new[: problem.label_count], ~is_new)] = _TRANSITION_INERTIA
+    fixed, ties = np.flatnonzero(base.is_fixed), state.ties[base.is_fixed[state.ties["label"]]]
+    state.squares[:, np.unique(np.concatenate([fixed, ties["type"], ties["opens"], ties["closes"]]))] = _IMMOVABLE
+    state.transition_squares[np.ix_(fixed, fixed)] = _IMMOVABLE
+
+
+def _in_short_sequences(problem: Problem) -> Problem:
+    """Weights move once per sequence, so a very long one is learned in pieces, which are cut between spans."""
+    sequences, labels = problem.events.sequences, problem.events.labels
+    lengths = np.diff(sequences)
+    if lengths.max() <= _LONGEST_SEQUENCE:
+        return problem
+    may_open = ~(problem.allowed & ~problem.legal[START]).any(axis=1)
+    cuts = np.flatnonzero(np.repeat(lengths > _LONGEST_SEQUENCE, lengths) & may_open[labels])
+    cuts = cuts[np.unique(cuts // _PIECE, return_index=True)[1]]
+    return replace(problem, events=problem.events._replace(sequences=np.union1d(sequences, cuts)))
+
+
+def _epochs(tokens: int) -> int:
+    """More for a small corpus, which also costs less to go through."""
+    return min(max(_EPOCHS, round(_EPOCHS * math.sqrt(_AMPLE_TOKENS / tokens))), _MOST_EPOCHS)
+
+
+def _miss(problem: Problem) -> float:
+    """The further margin against O. It grows with the share of span tokens that will be missed in other text.
+
+    Words seen once stand for new ones, as Good and Turing had it. A new word is missed about as often as those that
+    begin like it lie outside spans: seldom a capitalised word in news, and often one in a chat.
+    """
+    if problem.word_counts is None or problem.initials is None or not problem.parts or problem.base:
+        return _MISS
+    is_outside = np.array([role == "O" for role, _ in problem.parts])
+    inside, outside = (
+        ~(problem.allowed & side).any(axis=1)[problem.events.labels] for side in (is_outside, ~is_outside)
+    )
+    is_new, kinds = problem.word_counts == 1, problem.initials.max() + 1
+    new_inside, new_outside = (
+        np.bincount(problem.initials[is_new & side], minlength=kinds) for side in (inside, outside)
+    )
+    elusive = np.sum(new_inside * new_outside / (new_inside + new_outside).clip(1)) / max(1, inside.sum())
+    return min(_LEAST_MISS + _MISS_PER_ELUSIVE * float(elusive), _MOST_MISS)
+
+
+def _ties(problem: Problem) -> Array:
+    """Span labels share a column with their type, one by whether they open a span, and one by whether they close it."""
+    spans = [(label, role, kind) for label, (role, kind) in enumerate(problem.parts) if role != "O"]
+    kinds = {kind: problem.label_count + i for i, kind in enumerate(dict.fromkeys(kind for _, _, kind in spans))}
+    first = problem.label_count + len(kinds)
+    rows = [(label, kinds[kind], first + (role in "BS"), first + 2 + (role in "ES")) for label, role, kind in spans]
+    return np.array(rows, TIE)
+
+
+def _dropout(problem: Problem) -> Dropout:
+    first_context = problem.feature_count - problem.context_features
+    seen = np.zeros(len(problem.events.labels), np.uint16) if problem.word_counts is None else problem.word_counts
+    more_frequent = first_context - np.cumsum(
+        np.bincount(problem.counts[:first_context].clip(max=0xFFFF), minlength=1 << 16)
+    )
+    chances = (_WORD_DROPOUT * _FAMILIAR / (_FAMILIAR + seen.astype(np.float32))) * (seen > 0)
+    return Dropout(_FEATURE_DROPOUT, _CONTEXT_DROPOUT, first_context, chances, more_frequent.astype(np.uint32)[seen])
+
+
+def _new_visit(problem: Problem) -> KeptFeatures:
+    events = problem.events
+    most = np.diff(events.offsets[events.sequences]).max() + 1
+    values = np.zeros(most if len(events.values) else 0, np.float32)
+    return KeptFeatures(np.zeros(problem.longest + 1, np.int64), np.zeros(most, np.uint32), values)
+
+
+LEARNERS = as_crf_and_maxent(
+    Learner(
+        "crf",
+        "adagrad",
+        learn,
+        grid={"iterations": (None, 8, 50), "l2": (0.0, 0.1)},
+        is_guided=True,
+        learns_uncased=True,
+        temperatures=(2.35, 1.7),
+        document_grid={"weighting": (None, "tf-idf"), "iterations": (None, 8)},
+        suited_values="about 1",
+        rank=1,
+    ),
+    maxent_temperatures=(2.05, 1.7),
+)

@@ -1,0 +1,1 @@
+"""Kernels that sum weights, and search for the best labels or their probabilities."""

@@ -1,0 +1,1 @@
+"""Kernels that turn tokens into feature keys."""

@@ -1,0 +1,56 @@
+"""Hides features at random while training, so that the model also learns to do without them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tagger.kernels.jit import inline
+from tagger.kernels.learn.events import Events
+from tagger.support.arrays import Array, Floats, Offsets
+
+_ALL = 2.0**64
+
+
+class Dropout(NamedTuple):
+    """Features are numbered from the most frequent down, and those of document context come after all others."""
+
+    feature: float  # The chance that any one feature is hidden.
+    context: float  # The chance that a sentence is shown as if it stood alone.
+    first_context: int
+    word: Floats  # [tokens]: the chance that the word is shown as if it were new,
+    first_rare: Array  # [tokens]: which hides the features from this one on: those no more frequent than the word.
+
+
+class KeptFeatures(NamedTuple):
+    """The features of one sequence that were spared."""
+
+    offsets: Offsets
+    features: Array
+    values: Floats
+
+
+@inline
+def drop_features(events: Events, start: int, end: int, seed: Any, dropout: Dropout, visit: KeptFeatures) -> Any:
+    """Fill in the visit to tokens start to end, and return the next seed."""
+    seed = _advance(seed)
+    first_context = np.uint32(dropout.first_context)
+    context_size = np.uint32(0 if seed < dropout.context * _ALL else ~first_context)
+    size, threshold = np.uint64(0), np.uint64(dropout.feature * _ALL)
+    for token in range(start, end):
+        seed = _advance(seed)
+        limit = dropout.first_rare[token] if seed < dropout.word[token] * _ALL else first_context
+        for k in range(np.uint64(events.offsets[token]), np.uint64(events.offsets[token + 1])):
+            seed, feature = _advance(seed), events.features[k]
+            visit.features[size] = feature
+            if len(events.values):
+                visit.values[size] = events.values[k]
+            is_shown = (feature < limit) | (np.uint32(feature - first_context) < context_size)
+            size += np.uint64(is_shown & (seed >= threshold))
+        visit.offsets[token - start + 1] = size
+    return seed
+
+
+@inline
+def _advance(seed: Any) -> Any:
+    """A linear congruential generator. Only its high bits, which are sound, decide anything."""
+    return seed * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)

@@ -1,0 +1,1 @@
+"""Kernels that cut, read and write text."""

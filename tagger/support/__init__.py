@@ -1,0 +1,1 @@
+"""Plumbing with no knowledge of tagging: errors, files, threads and the terminal."""

@@ -1,0 +1,31 @@
+"""Running the user's own files, so that the generators in them register themselves."""
+
+import sys
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+
+from tagger.support.errors import TaggerError
+
+
+def load_plugins(paths: Iterable[str]) -> None:
+    for path in paths:
+        if not Path(path).is_file():
+            raise TaggerError(f"{path}: no such file. Give --plugin a Python file.")
+        folder = str(Path(path).resolve().parent)
+        if folder not in sys.path:
+            sys.path.append(folder)  # It may import its neighbours, which come last and so hide no other module.
+        run_plugin(path, Path(path).read_bytes())
+
+
+def run_plugin(path: str, source: bytes) -> None:
+    """The source may have come from another machine, where it was the file `path`."""
+    module = ModuleType(f"tagger_plugin_{Path(path).stem}")  # So that it hides no other module.
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        lines = [f":{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+        raise TaggerError(f"{path}{''.join(lines[-1:])}: the plugin failed: {type(error).__name__}: {error}") from error

@@ -1,0 +1,1 @@
+"""Several models and rules that run as one."""

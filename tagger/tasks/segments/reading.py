@@ -1,0 +1,186 @@
+"""Raw text with its gold sentences or tokens, from CoNLL-U or from OpenNLP's formats."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from typing import NamedTuple, TypeAlias
+
+from tagger.corpora.detection import detect
+from tagger.corpora.inputs import inputs_of
+from tagger.corpora.source import Location, Source
+from tagger.corpora.tasks import CUTTING_TASKS, SENTENCES
+from tagger.support.errors import TaggerError, log
+from tagger.tasks.families import refuse_unused
+from tagger.tasks.segments.segments import Segments
+
+SPLIT = "<SPLIT>"
+Bounds: TypeAlias = list[tuple[int, int]]
+Sample: TypeAlias = tuple[str, Bounds]
+Lines: TypeAlias = Sequence[tuple[int, str]]
+
+_TRIMMED = "".join(map(chr, range(33)))
+_PIECE = re.compile(r"[\S\x85]+")
+_SPACES = re.compile(r"\s*")
+_TEXT = re.compile(r"#\s*text\s*=(.*)")
+_OPENER = re.compile(r"#\s*new(par|doc)\b")
+_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+
+
+class _Sentence(NamedTuple):
+    text: str
+    tokens: Bounds
+    opens_paragraph: bool = False
+    space_after: bool = True
+
+
+def read_segments(
+    source: Location | Iterable[Location],
+    task: str,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    sentences_per_text: int | None = None,
+    split_multiwords: bool = True,
+) -> Segments:
+    """For the task "sentences", paragraphs cut into sentences; for "tokenize", sentences cut into tokens.
+
+    Two options make of CoNLL-U what OpenNLP does: `sentences_per_text` joins that many with spaces, whatever the
+    paragraphs, and without `split_multiwords` a range of words such as "don't" stays one token.
+    """
+    if task not in CUTTING_TASKS or format not in (None, "conllu", "opennlp"):
+        raise TaggerError(f"the tasks {' and '.join(CUTTING_TASKS)} take their data as conllu or opennlp")
+    samples: list[Sample] = []
+    for each_input in inputs_of(source, "conllu"):
+        file = Source(each_input.location, encoding)
+        chosen = format or _format_of(file)
+        if chosen == "opennlp":
+            found = _opennlp_samples(file, task)
+        else:
+            found = _conllu_samples(file, task, sentences_per_text, split_multiwords)
+        if not (count := sum(len(bounds) for _, bounds in found)):
+            raise TaggerError(f"{file.name}: there is no text in it. Give a data file.")
+        log.info(f"{file.name}: {chosen}; {count:,} {'sentences' if task == SENTENCES else 'tokens'}")
+        samples += found
+    return Segments.of(samples)
+
+
+def read_for_task(
+    locations: Iterable[Location],
+    task: str,
+    split: str,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    overlaps: str | None = None,
+    offsets: str | None = None,
+    label_names: str | None = None,
+    **others: object,
+) -> Segments:
+    """As in any format that has no use for them, `overlaps`, `offsets` and `label_names` do nothing."""
+    refuse_unused(task, others)
+    return read_segments(locations, task, format=format, encoding=encoding)
+
+
+def _opennlp_samples(file: Source, task: str) -> list[Sample]:
+    if task == SENTENCES:
+        return [_document(lines) for lines in _groups(file)]
+    return [_split_line(line) for lines in _groups(file) for line in lines]
+
+
+def _conllu_samples(file: Source, task: str, sentences_per_text: int | None, split_multiwords: bool) -> list[Sample]:
+    parsed = (_sentence(lines, file.name, split_multiwords) for lines in _groups(file))
+    sentences = [each for each in parsed if each.tokens]
+    if task == SENTENCES:
+        return list(_texts(sentences, sentences_per_text))
+    return [(each.text, each.tokens) for each in sentences]
+
+
+def _format_of(file: Source) -> str:
+    if (found := detect(file, "text").format) == "conllu":
+        return found
+    if found in ("conll", "tsv"):
+        raise TaggerError(
+            f"{file.name}: this looks like columns, which do not show where the spaces were. "
+            "Give CoNLL-U or a sentence a line; if it is one, say --format opennlp."
+        )
+    return "opennlp"
+
+
+def _groups(file: Source) -> Iterator[Lines]:
+    """The runs of lines that are not blank, with their numbers."""
+    lines = enumerate(chain.from_iterable(block.data.decode().split("\n")[:-1] for block in file.blocks()), 1)
+    trimmed = ((number, line.lstrip("\ufeff").strip(_TRIMMED)) for number, line in lines)
+    return (list(group) for has_text, group in groupby(trimmed, lambda line: bool(line[1].strip())) if has_text)
+
+
+def _document(lines: Lines) -> Sample:
+    return _joined((line.replace("<LF>", "\n").replace("<CR>", "\r"), " ") for _, line in lines)
+
+
+def _split_line(line: tuple[int, str]) -> Sample:
+    pieces = ([token for token in piece.split(SPLIT) if token] for piece in _PIECE.findall(line[1]))
+    return _joined((token, " " * (n == len(tokens))) for tokens in pieces for n, token in enumerate(tokens, 1))
+
+
+def _joined(parts: Iterable[tuple[str, str]]) -> Sample:
+    """Of parts, each with the gap after it."""
+    texts, bounds, size = [], [], 0
+    for part, gap in parts:
+        texts += [part, gap]
+        bounds.append((size, size + len(part)))
+        size += len(part) + len(gap)
+    return "".join(texts), bounds
+
+
+def _texts(sentences: Sequence[_Sentence], size: int | None) -> Iterator[Sample]:
+    if size:
+        for first in range(0, len(sentences), size):
+            group = sentences[first : first + size]
+            yield _joined((each.text, " " * (number < len(group))) for number, each in enumerate(group, 1))
+        return
+    paragraph: list[tuple[str, str]] = []
+    for sentence in sentences:
+        if sentence.opens_paragraph and paragraph:
+            yield _joined(paragraph)
+            paragraph = []
+        paragraph.append((sentence.text, " " * sentence.space_after))
+    yield _joined(paragraph)
+
+
+def _sentence(lines: Lines, file: str, split_multiwords: bool) -> _Sentence:
+    comments = [line for _, line in lines if line[0] == "#"]
+    tokens = list(_tokens([line for line in lines if line[1][0] != "#"], file))
+    given = next(filter(None, map(_TEXT.match, comments)), None)
+    text = (given[1] if given else "".join(form + " " * spaced for _, form, spaced, _ in tokens)).strip()
+    bounds, end = [], 0
+    for number, form, _, words in tokens:
+        start = end + len(_SPACES.match(text, end)[0])  # type: ignore[index]
+        if not text.startswith(form, start):
+            raise TaggerError(
+                f"{file}:{number}: the sentence's text has {text[start : start + 20]!r} where this token is "
+                f"{form[:40]!r}. Correct one of them, or remove the `# text` line."
+            )
+        for word in words if split_multiwords and "".join(words) == form else [form]:
+            bounds.append((start, start + len(word)))
+            start += len(word)
+        end = start
+    if tokens and end < len(text):
+        raise TaggerError(f"{file}:{lines[-1][0]}: the sentence's text goes on, but its tokens end. Add the rest.")
+    return _Sentence(text, bounds, any(map(_OPENER.match, comments)), not tokens or tokens[-1][2])
+
+
+def _tokens(lines: Lines, file: str) -> list[tuple[int, str, bool, list[str]]]:
+    """Each token's line, its form, whether a space follows, and the words of a multiword token."""
+    tokens: list[tuple[int, str, bool, list[str]]] = []
+    covered = 0
+    for number, line in lines:
+        fields = line.split("\t")
+        if len(fields) != 10 or not (ids := _ID.fullmatch(fields[0])) or not (form := fields[1].strip()):
+            raise TaggerError(f"{file}:{number}: a CoNLL-U row has an ID, a word and 8 more fields, parted by tabs")
+        if ids[2] == ".":
+            continue
+        if tokens and int(ids[1]) <= covered:
+            tokens[-1][3].append(form)
+        else:
+            tokens.append((number, form, "SpaceAfter=No" not in fields[9].split("|"), []))
+            covered = int(ids[3] or 0)
+    return tokens

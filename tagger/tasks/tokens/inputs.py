@@ -1,0 +1,96 @@
+"""What a user hands to training, as corpora, weights and a start model."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from tagger.corpora import Corpus
+from tagger.corpora.pairs import listed
+from tagger.corpora.tasks import UNKNOWN
+from tagger.support.arrays import Floats
+from tagger.support.errors import TaggerError
+from tagger.tasks.families import need_tokens
+from tagger.tasks.storage import load
+from tagger.tasks.tokens.model import Model
+from tagger.tasks.trained import resolve_corpus
+
+Data: TypeAlias = Corpus | Iterable[Any]  # (tokens, labels) pairs, (text, spans) pairs, or spaCy's Docs.
+Columns: TypeAlias = Mapping[str, Iterable[Sequence[str]]]
+Start: TypeAlias = Model | str | PathLike[str]
+
+HEAVIEST = 1_000_000
+
+
+def as_model(start: Start | None) -> Model | None:
+    model = load(start) if isinstance(start, str | PathLike) else start
+    need_tokens(getattr(model, "task", None), "--start")
+    return model
+
+
+def as_corpus(data: Data, task: str | None, columns: Mapping[str, Any]) -> Corpus:
+    if not isinstance(data, Corpus):
+        return Corpus.of(data, task=task, **columns)
+    if columns:
+        raise TaggerError(f"unknown option {next(iter(columns))!r}. A corpus brings its own input columns.")
+    if task not in (None, data.task) and "pos" in (task, data.task):
+        raise TaggerError(
+            f"{data.place(0)}: the data has {data.task or 'no'} labels, not {task}. Read it with task={task!r}."
+        )
+    return data if task in (None, data.task) else data.normalize_labels(task)
+
+
+def need_spans(corpus: Corpus) -> None:
+    if corpus.labels is not None and set(corpus.labels.vocabulary) <= {"O", UNKNOWN}:
+        raise TaggerError(
+            f"{corpus.place(0)}: the data marks no span at all, so a model would find none. Give annotated data or, "
+            "if its labels are in another field or column, name that with --label or --columns."
+        )
+
+
+def as_dev(dev: Data | str | None, columns: Columns | None, task: str | None, inputs: Sequence[str]) -> Corpus | None:
+    if dev is None:
+        if columns:
+            raise TaggerError("dev_columns belongs to dev, which was not given.")
+        return None
+    corpus = as_corpus(resolve_corpus(dev, "dev", task), task, columns or {})
+    if missing := [name for name in inputs if name not in corpus.columns]:
+        raise TaggerError(
+            f"the dev data lacks the input column {missing[0]!r}, which the features read. "
+            f"Beside pairs, pass dev_columns={{{missing[0]!r}: ...}}; for a file, name it with --columns."
+        )
+    return fully_labelled(corpus)
+
+
+def fully_labelled(corpus: Corpus) -> Corpus:
+    """The sentences that can be scored."""
+    if corpus.labels is None or UNKNOWN not in corpus.labels.vocabulary:
+        return corpus
+    if not len(kept := corpus.without_sentences_of(np.flatnonzero(corpus.labels.where(UNKNOWN.__eq__)))):
+        raise TaggerError(
+            f"{corpus.place(0)}: every held-out sentence has an unknown label, so none can be scored. "
+            "Hold out some that are fully labelled."
+        )
+    return kept
+
+
+def weighted(corpus: Corpus, given: Iterable[float] | None) -> tuple[Corpus, Floats | None]:
+    """Without the sentences of weight 0, which must not even add features or labels."""
+    if given is None:
+        return corpus, None
+    try:
+        weights = np.array(listed(given, "weights"), np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise TaggerError(f"weights must be a list of numbers, one per sentence: {error}") from None
+    if corpus.texts is not None and weights.shape == (len(corpus.texts.strings),):  # One for each record.
+        weights = weights[corpus.texts.owners[corpus.sentence_offsets[:-1]]]
+    if weights.shape != (len(corpus),):
+        raise TaggerError(f"{weights.size:,} weights for {len(corpus):,} sentences. Give one number per sentence.")
+    if len(bad := np.flatnonzero(~((weights >= 0) & (weights <= HEAVIEST)))):
+        raise TaggerError(
+            f"sentence {bad[0] + 1} has the weight {weights[bad[0]]:.10g}. Give one from 0 to {HEAVIEST:,}."
+        )
+    if not weights.any():
+        raise TaggerError("every weight is 0, which leaves nothing to learn from.")
+    return (corpus, weights) if weights.all() else (corpus.select(weights > 0), weights[weights > 0])

@@ -1,0 +1,80 @@
+"""What models and rules found in a batch, as arrays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.corpora import Column, Spans
+from tagger.support.arrays import Array, Floats, Offsets
+from tagger.text.strings import Strings
+
+
+class Entities(NamedTuple):
+    """Labelled spans of characters, in order of their starts."""
+
+    starts: Offsets
+    ends: Offsets
+    labels: Column
+    confidences: Floats
+
+    @classmethod
+    def of(cls, spans: Spans, words: Strings) -> "Entities":
+        confidences = np.ones(len(spans)) if spans.confidences is None else spans.confidences
+        labels = Column(spans.types, spans.type_ids)
+        return cls(words.starts[spans.starts], words.ends[spans.ends - 1], labels, confidences)
+
+    @classmethod
+    def merged(cls, parts: Sequence["Entities"]) -> "Entities":
+        """Of spans that start together the longest comes first, and of equal ones that of the earlier part."""
+        if len(parts) <= 1:
+            return parts[0] if parts else NO_ENTITIES
+        starts, ends, labels, confidences = zip(*parts, strict=True)
+        whole = cls(
+            np.concatenate(starts), np.concatenate(ends), Column.concatenate(labels), np.concatenate(confidences)
+        )
+        return whole.take(np.lexsort((-whole.ends, whole.starts)))
+
+    def take(self, which: Array | slice, base: int = 0) -> "Entities":
+        """Some of the spans, with offsets that count from `base`."""
+        labels = Column(self.labels.vocabulary, self.labels.ids[which])
+        return Entities(self.starts[which] - base, self.ends[which] - base, labels, self.confidences[which])
+
+    def disjoint(self) -> "Entities":
+        """The same characters, each in one span: a span loses what earlier ones cover."""
+        starts = np.maximum(self.starts, np.maximum.accumulate(np.append(0, self.ends))[:-1])
+        return self._replace(starts=starts).take(starts < self.ends)
+
+    def in_tokens(self, words: Strings) -> Spans:
+        """Each as the tokens that it touches, less those that an earlier one has."""
+        starts, ends = words.ends.searchsorted(self.starts, "right"), words.starts.searchsorted(self.ends)
+        starts, ends, labels, confidences = self._replace(starts=starts, ends=ends).disjoint()
+        return Spans(starts, ends, labels.ids, labels.vocabulary, confidences)
+
+
+NO_ENTITIES = Entities(np.empty(0, np.int64), np.empty(0, np.int64), Column.of([]), np.empty(0))
+
+
+class Layer(NamedTuple):
+    """One model's result: a label for each token and, unless those are plain tags, the spans that they mark."""
+
+    task: str
+    labels: Column
+    entities: Entities = NO_ENTITIES
+
+    @classmethod
+    def of(cls, task: str, labels: Column, spans: Spans, words: Strings) -> "Layer":
+        return cls(task, labels, Entities.of(spans, words))
+
+    def part(self, tokens: slice, start: int, end: int) -> "Layer":
+        """The share of one text, which has these tokens and these characters."""
+        labels = Column(self.labels.vocabulary, self.labels.ids[tokens])
+        return Layer(
+            self.task, labels, self.entities.take(slice(*self.entities.starts.searchsorted((start, end))), start)
+        )
+
+
+def entities_in(layers: Sequence[Layer]) -> Entities:
+    """The spans of all the layers of entities or, if there is no such layer, the chunks."""
+    chosen = [layer for layer in layers if layer.task == "ner"] or layers
+    return Entities.merged([layer.entities for layer in chosen if len(layer.entities.starts)])

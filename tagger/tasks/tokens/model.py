@@ -1,0 +1,233 @@
+"""A trained tagger, and the calls that its users make."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tagger.corpora import Corpus, Span, Spans, read, schemes
+from tagger.corpora.catalogue import file_of
+from tagger.corpora.corpus import batch_of, need_corpus
+from tagger.corpora.standoff.alignment import has_raw_text, on_common_tokens, recut
+from tagger.corpora.tasks import UPOS
+from tagger.engine.confidence import MOST_PATHS
+from tagger.engine.decode_options import DecodeOptions, LabelsAt, allowed_outcomes, without_dead_ends
+from tagger.engine.labels import TAGS
+from tagger.engine.lists import ONE_DOCUMENT, batch_of_one, tag_lists
+from tagger.engine.lists import Tokens as Tokens
+from tagger.evaluation import Scores, score_labels
+from tagger.evaluation.labels import check_shared_labels
+from tagger.support.arrays import Floats
+from tagger.support.errors import TaggerError, check_number
+from tagger.support.threads import map_in_threads
+from tagger.tasks.linear import CONTEXT_TOKENS as CONTEXT_TOKENS
+from tagger.tasks.linear import LinearModel
+from tagger.tasks.tokens.annotation import Annotation
+from tagger.tasks.tokens.annotations import Annotations, many_texts, one_text
+from tagger.tasks.tokens.layers import Layer
+from tagger.text.batch import Batch
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(LinearModel):
+    """Every tagging call takes further input columns by name, shaped as the tokens are: `tag(tokens, pos=tags)`.
+
+    A `threshold` drops the spans of lower confidence. A positive `bias` finds more spans, a negative one fewer.
+    `pin` and `forbid` name labels by position, as in `pin={3: "B-PER"}`.
+    """
+
+    def tag(
+        self,
+        tokens: Tokens,
+        *,
+        scheme: str | None = None,
+        threshold: float = 0,
+        bias: float = 0,
+        pin: LabelsAt | None = None,
+        forbid: LabelsAt | None = None,
+        **columns: Tokens,
+    ) -> list[str]:
+        """One label per token. Span labels are IOB2, or in the `scheme` asked for."""
+        if scheme or columns or threshold or bias or pin or forbid or type(tokens) is not list:
+            return self._spelled(scheme, *self._sentence(tokens, columns, threshold, bias, pin, forbid))
+        batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), ONE_DOCUMENT, {}, self.quirks.as_typed)
+        labels: list[str] = self.label_set.public.take(self.decoder.decode(batch)).tolist()
+        return labels
+
+    def tag_many(
+        self,
+        sentences: Iterable[Tokens],
+        *,
+        scheme: str | None = None,
+        threshold: float = 0,
+        bias: float = 0,
+        threads: int | None = None,
+        **columns: Iterable[Tokens],
+    ) -> list[list[str]]:
+        """Each sentence on its own."""
+        spelled = partial(self._spelled, scheme, DecodeOptions.of(self.label_set, threshold, bias))
+        return tag_lists(spelled, self.decoder, sentences, columns, 0, threads)
+
+    def tag_document(
+        self,
+        sentences: Iterable[Tokens],
+        *,
+        scheme: str | None = None,
+        threshold: float = 0,
+        bias: float = 0,
+        threads: int | None = None,
+        **columns: Iterable[Tokens],
+    ) -> list[list[str]]:
+        """The sentences of one document, which give each other context."""
+        spelled = partial(self._spelled, scheme, DecodeOptions.of(self.label_set, threshold, bias))
+        return tag_lists(spelled, self.decoder, sentences, columns, self.context_tokens, threads)
+
+    def spans(
+        self,
+        tokens: Tokens,
+        *,
+        threshold: float = 0,
+        bias: float = 0,
+        pin: LabelsAt | None = None,
+        forbid: LabelsAt | None = None,
+        **columns: Tokens,
+    ) -> list[Span]:
+        """Each with its confidence: the probability of just that span, with its boundaries and type."""
+        self._need_spans()
+        steering, batch = self._sentence(tokens, columns, threshold, bias, pin, forbid)
+        outcomes, confidences, *_ = self.posterior_decoder.weigh(batch, steering)
+        return list(self.spans_in(self.label_set.column(outcomes), batch.sentence_offsets, confidences))
+
+    def marginals(
+        self, tokens: Tokens, *, pin: LabelsAt | None = None, forbid: LabelsAt | None = None, **columns: Tokens
+    ) -> list[dict[str, float]]:
+        """For each token, the probability of each label."""
+        steering, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
+        labels = self.labels
+        return [
+            dict(zip(labels, row, strict=True)) for row in self.posterior_decoder.marginals(batch, steering).tolist()
+        ]
+
+    def nbest(
+        self, tokens: Tokens, n: int, *, pin: LabelsAt | None = None, forbid: LabelsAt | None = None, **columns: Tokens
+    ) -> list[tuple[list[str], float]]:
+        """The `n` likeliest labellings, or all if there are fewer, each with its probability."""
+        check_number("n", n, 1, MOST_PATHS, required=True)
+        steering, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
+        paths, probabilities = self.posterior_decoder.nbest(batch, n, steering)
+        return list(zip(self.label_set.public.take(paths).tolist(), probabilities.tolist(), strict=True))
+
+    def annotate(self, text: str, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Annotation:
+        """Cut raw text into sentences and tokens, and tag it. Each paragraph is a document."""
+        return self.annotate_many(one_text(text), threshold=threshold, bias=bias, threads=threads)[0]
+
+    def annotate_many(
+        self, texts: Iterable[str | None], *, threshold: float = 0, bias: float = 0, threads: int | None = None
+    ) -> Annotations:
+        """Annotate many raw texts in one pass, each on its own, and give an `Annotation` for each, in order.
+
+        `texts` is any iterable of strings, or a column of pandas, polars or Arrow. A missing value is an empty text.
+        """
+        strings = many_texts(texts)
+        cut = self.cutter.cut_many(strings, threads=threads)
+        labels, spans = self.label_and_find(cut.batch, threshold=threshold, bias=bias, threads=threads)
+        return Annotations(strings, cut, [Layer.of(self.task, labels, spans, cut.batch.words)])
+
+    def predict(self, corpus: Corpus, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Corpus:
+        """The corpus with this model's labels in place of its own. Raw texts are cut anew, as `annotate` cuts them."""
+        corpus = self.cut_corpus(need_corpus(corpus, "this"), threads=threads)
+        labels = self.label(self._batch(corpus), threshold=threshold, bias=bias, threads=threads)
+        return corpus.with_labels(labels, self.task)
+
+    def cut_corpus(self, corpus: Corpus, *, threads: int | None = None) -> Corpus:
+        """A corpus of raw texts in this model's own tokens, without labels. Any other comes back as it is."""
+        return recut(corpus, self.cutter, threads) if self.label_set.scheme != TAGS and has_raw_text(corpus) else corpus
+
+    def find(self, data: Corpus | Batch, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Spans:
+        """All the spans of a corpus, as arrays, with their `confidences`."""
+        self._need_spans()
+        return self.label_and_find(self._batch(data), threshold=threshold, bias=bias, threads=threads)[1]
+
+    def marginal_table(self, data: Corpus | Batch, *, threads: int | None = None) -> Floats:
+        """Probabilities, with a row for each token and a column for each of `labels`."""
+        parts = map_in_threads(self.posterior_decoder.marginals, self.parts(self._batch(data)), threads)
+        return np.concatenate([np.empty((0, len(self.labels)), np.float32), *parts])
+
+    def evaluate(
+        self,
+        data: Corpus | Iterable[Any] | str,
+        *,
+        threshold: float = 0,
+        bias: float = 0,
+        threads: int | None = None,
+        **columns: Iterable[Tokens],
+    ) -> Scores:
+        """Score the model on a corpus, "corpus:NAME", (tokens, labels) pairs, (text, spans) pairs or spaCy's Docs.
+
+        Raw texts are cut and tagged as by `annotate`, and a span is right if its characters and its type are.
+        """
+        predict = partial(self.predict, threshold=threshold, bias=bias, threads=threads)
+        gold = gold_corpus(data, self.task, self.labels, columns)
+        return scored(gold, predict, self.labels, has_spans=self.label_set.scheme != TAGS)
+
+    def _file_content(self) -> bytes:
+        from tagger.tasks.storage import file_content
+
+        return file_content(self)
+
+    def _batch(self, data: Corpus | Batch) -> Batch:
+        return data if isinstance(data, Batch) else batch_of(need_corpus(data, "this"), self.inputs)
+
+    def _sentence(
+        self,
+        tokens: Tokens,
+        columns: Mapping[str, Tokens],
+        threshold: float,
+        bias: float,
+        pin: LabelsAt | None,
+        forbid: LabelsAt | None,
+    ) -> tuple[DecodeOptions, Batch]:
+        batch, allowed = batch_of_one(tokens, columns, self.quirks.as_typed), None
+        if pin or forbid:
+            allowed = allowed_outcomes(self.label_set, batch.words.size, pin, forbid)
+            allowed = without_dead_ends(allowed & self.decoder.masks_for(batch.words), self.label_set.legal)
+        return DecodeOptions.of(self.label_set, threshold, bias, allowed), batch
+
+    def _need_spans(self) -> None:
+        if self.label_set.scheme == TAGS:
+            raise TaggerError("this model gives each token a tag, and finds no spans. Use `tag` or `marginals`.")
+
+    def _spelled(self, scheme: str | None, steering: DecodeOptions, batch: Batch) -> list[str]:
+        outcomes, sentence_offsets = self._outcomes(steering, batch), batch.sentence_offsets
+        if scheme is None:
+            labels: list[str] = self.label_set.public.take(outcomes).tolist()
+            return labels
+        if self.label_set.scheme == TAGS:
+            raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
+        spans = self.spans_in(self.label_set.column(outcomes), sentence_offsets)
+        return schemes.encode(spans, sentence_offsets, scheme).tolist()
+
+
+def gold_corpus(data: Any, task: str | None, labels: Iterable[str], columns: Mapping[str, Iterable[Tokens]]) -> Corpus:
+    """What `evaluate` was given, as a corpus for a model of this task and these labels."""
+    if isinstance(data, str):
+        file = file_of(data, "test")
+        is_xpos = task == "pos" and file.suffix == ".conllu" and not UPOS.issuperset(labels)
+        data = read(file, task=task, label="xpos" if is_xpos else None)
+    if isinstance(data, Corpus) and columns:
+        raise TaggerError(f"unknown option {next(iter(columns))!r}. A corpus brings its own input columns.")
+    return data if isinstance(data, Corpus) else Corpus.of(data, task=task, **columns)
+
+
+def scored(gold: Corpus, predict: Callable[[Corpus], Corpus], labels: Sequence[str], has_spans: bool) -> Scores:
+    """The scores of a prediction that can give these labels."""
+    if gold.labels is None:
+        raise TaggerError(f"{gold.place(0)}: the data has no labels to score against. Name them with --columns.")
+    check_shared_labels(gold.labels.vocabulary, labels, spans=has_spans, place=gold.place(0))
+    predicted = predict(gold)
+    if has_spans and has_raw_text(gold):
+        gold, predicted = on_common_tokens(gold, predicted)
+    assert gold.labels is not None and predicted.labels is not None
+    return score_labels(gold.labels, predicted.labels, gold.sentence_offsets, spans=has_spans, words=gold.words)

@@ -1,0 +1,158 @@
+"""Trains a model that labels tokens: corpus, examples, index of features, problem, solution, weights."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from tagger.corpora import Corpus
+from tagger.engine.fingerprints import users_generators
+from tagger.engine.indexing import FeatureIndex
+from tagger.engine.learners.problem import Problem, Solution
+from tagger.engine.printing import feature_strings
+from tagger.engine.tolerance import Tolerance
+from tagger.features.sets import FeatureSpec
+from tagger.support.arrays import Flags, Floats
+from tagger.support.errors import TaggerError
+from tagger.support.threads import map_in_threads
+from tagger.tasks.tokens.calibration import temperature_for
+from tagger.tasks.tokens.continuing import corrected, open_types
+from tagger.tasks.tokens.cutting import Choice, as_served, cutter_for, key_features, warn_of_unreachable
+from tagger.tasks.tokens.examples import Examples, token_learner
+from tagger.tasks.tokens.inputs import Columns, Data, as_corpus, as_dev, weighted
+from tagger.tasks.tokens.model import Model
+from tagger.tasks.tokens.resources import Resources
+from tagger.tasks.tokens.tolerance import tolerance_for
+from tagger.tasks.training.iterating import Callback, iterate
+from tagger.tasks.training.options import Options
+from tagger.text import Cutter
+
+DEFAULT_BEAM = 3
+
+
+class TokenData:
+    """Labelled sentences, with the options of `train` that only they have."""
+
+    def __init__(
+        self,
+        data: Data,
+        task: str | None,
+        features: FeatureSpec | None = None,
+        inner_scheme: str | None = None,
+        weights: Iterable[float] | None = None,
+        start: Model | None = None,
+        tokenizer: Choice = None,
+        sentences: Choice = None,
+        **resources_and_columns: Any,
+    ) -> None:
+        resources = Resources.popped(resources_and_columns)
+        self._features, self._scheme, self.start = features, inner_scheme, start
+        self._choices = start.cutter if start else None, tokenizer, sentences
+        self._cut(*weighted(as_corpus(data, task, resources_and_columns), weights))
+        warn_of_unreachable(self.given, self.corpus)
+        self._further = resources.generators(self.corpus)
+
+    def _cut(self, given: Corpus, weights: Floats | None) -> None:
+        self.given, self._given_weights, self.cutter = given, weights, cutter_for(given, *self._choices)
+        self.corpus, self._weights = as_served(given, self.cutter, weights)
+        self._examples: dict[bool, Examples] = {}
+
+    def part(self, documents: Flags) -> "TokenData":
+        """These of the `given` documents, cut as they alone would teach."""
+        part, weights = copy(self), self._given_weights
+        sentences = np.repeat(documents, np.diff(self.given.document_offsets))
+        part._cut(self.given.select_documents(documents), None if weights is None else weights[sentences])
+        return part
+
+    def examples(self, options: Options) -> Examples:
+        """A named feature set gains outcome history if the learner has no transitions."""
+        with_history = not token_learner(options, False, self.start).learns_chains
+        if with_history not in self._examples:
+            is_default = self._features is None and self.start is None
+            further = [*self._further, *(key_features(self.cutter) if is_default else ())]
+            self._examples[with_history] = Examples.of(
+                self.corpus, self._features, self._scheme, with_history, self._weights, self.start, further
+            )
+        return self._examples[with_history]
+
+
+def train_tagger(
+    data: TokenData,
+    dev: Data | str | None,
+    dev_columns: Columns | None,
+    options: Options,
+    callback: Callback,
+    tolerant: bool = True,
+) -> Model:
+    examples = data.examples(options)
+    held_out = as_dev(dev, dev_columns, data.corpus.task, examples.compiled.inputs)
+    return fit(examples, data.cutter, options, held_out, callback, tolerant=tolerant)
+
+
+def fit(
+    examples: Examples,
+    cutter: Cutter,
+    options: Options,
+    held_out: Corpus | None,
+    callback: Callback = None,
+    index: FeatureIndex | None = None,
+    tolerant: bool = True,
+) -> Model:
+    """Uses up the `index`, which is the examples' full one. If not `tolerant`, text is taken as it comes."""
+    started, learner, settings = perf_counter(), examples.learner(options), options.settings
+    corpus, start = examples.corpus, examples.start
+    is_chain = learner.learns_chains and not examples.has_history
+    may_learn_uncased = start is not None or (learner.learns_uncased and not options.selection)
+    tolerance = tolerance_for(examples, may_learn_uncased) if is_chain and tolerant else Tolerance()
+    is_built_in = not users_generators(examples.features)  # A user's own may hold what only this thread can use.
+
+    def posed(is_uncased: bool) -> tuple[FeatureIndex, Problem]:
+        own = examples.uncased() if is_uncased else examples
+        rows = own.full_index() if index is None or is_uncased else index
+        return rows, own.problem(rows, options.cutoff, options.selection)
+
+    both = map_in_threads(posed, [False, True][: 1 + tolerance.uncased], settings.threads if is_built_in else 1)
+    problem = replace(both[0][1], uncased=both[1][1] if tolerance.uncased else None)
+
+    def model_of(solution: Solution) -> Model:
+        beam = 0 if is_chain else options.beam or (start.beam if start else DEFAULT_BEAM)
+        weights = solution.kept_weights(both[0][0].names)
+        if solution.uncased:
+            weights = weights.joined(solution.uncased.kept_weights(both[1][0].names))
+        if start:
+            weights = corrected(start.weights, weights, len(examples.labels))
+        return Model(str(corpus.task), examples.features, examples.labels, weights, beam, cutter, tolerance=tolerance)
+
+    if not is_chain:
+        problem = problem.token_by_token()
+    sizes = {"sentences": len(corpus), "tokens": len(corpus.words)}
+    unscored = frozenset() if held_out is None else examples.kept & open_types(start, held_out)
+    model, record = iterate(
+        learner, problem, settings, model_of, held_out, callback, sizes, started, is_built_in, unscored
+    )
+    temperature = temperature_for(
+        model, learner, None if held_out is None else as_served(held_out, cutter)[0], unscored
+    )
+    return replace(model, record=record, probe=examples.probe(), temperature=temperature)
+
+
+def features_of(
+    data: Data,
+    features: FeatureSpec | None = None,
+    *,
+    inner_scheme: str | None = None,
+    **columns: Any,
+) -> Iterator[tuple[str, list[str]]]:
+    """Each token's outcome and feature strings, as a learner would see them. It takes `train`'s resources too."""
+    examples = TokenData(data, None, features, inner_scheme, **columns).examples(Options())
+    if examples.label_sets is not None:
+        raise TaggerError("features are listed for fully labelled data only. Leave out the unknown labels.")
+    done = 0
+    for batch in examples.batch.split(1 << 15):
+        outcomes = examples.outcomes[done : done + batch.words.size]
+        done += batch.words.size
+        strings = feature_strings(examples.compiled, batch, examples.labels, outcomes)
+        yield from zip([examples.labels.outcomes[outcome] for outcome in outcomes], strings, strict=True)

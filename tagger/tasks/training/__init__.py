@@ -1,0 +1,1 @@
+"""What the trainers of all tasks share: options, the loop over iterations, and feature selection."""

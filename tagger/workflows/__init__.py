@@ -1,0 +1,1 @@
+"""Uses of models: tuning, pruning, analysis, and learning from unlabelled text."""

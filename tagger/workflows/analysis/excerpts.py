@@ -1,0 +1,48 @@
+"""Errors in their context, as the report's page shows them."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.corpora import Corpus, Spans
+from tagger.workflows.analysis.matching import Matching, touching
+
+_CONTEXT = 7  # Tokens on each side of an error.
+
+
+class Piece(NamedTuple):
+    text: str
+    type: int | None = None
+
+
+class Excerpt(NamedTuple):
+    kind: str
+    place: str
+    gold: list[Piece]
+    predicted: list[Piece]
+
+
+def excerpts(corpus: Corpus, matching: Matching, errors: Mapping[str, Spans], most: int) -> Iterator[Excerpt]:
+    """Of the first `most` errors of each kind, in the order of the text."""
+    sentences, words = corpus.sentence_offsets, corpus.words.tolist()
+    listed = (
+        (span.start, span.end, kind)
+        for kind, spans in errors.items()
+        for span in spans.take(np.arange(len(spans))[:most])
+    )
+    for start, end, kind in sorted(listed):
+        sentence = int(sentences.searchsorted(start, side="right"))
+        window = range(max(sentences[sentence - 1], start - _CONTEXT), min(sentences[sentence], end + _CONTEXT))
+        sides = (_pieces(words, window, side, start, end) for side in (matching.gold, matching.predicted))
+        yield Excerpt(kind, corpus.place(start), *sides)
+
+
+def _pieces(words: list[str], window: range, spans: Spans, start: int, end: int) -> list[Piece]:
+    """The window's words, with those spans marked that overlap the tokens from `start` to `end`."""
+    pieces, done = [], window.start
+    for number in range(*touching(spans, start, end)):
+        first, last = max(spans.starts[number], window.start), min(spans.ends[number], window.stop)
+        pieces += [Piece(" ".join(words[done:first])), Piece(" ".join(words[first:last]), int(spans.type_ids[number]))]
+        done = last
+    return [*pieces, Piece(" ".join(words[done : window.stop]))]

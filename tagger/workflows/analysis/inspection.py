@@ -1,0 +1,141 @@
+"""What a model is, how it was trained, and what it has learned most firmly."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, overload
+
+import numpy as np
+
+from tagger.features.registry import describe
+from tagger.support.errors import TaggerError
+from tagger.support.terminal import aligned, printable
+from tagger.tasks.families import PIPELINE, TREES
+from tagger.tasks.pipeline.model import Pipeline
+from tagger.tasks.tokens.model import Model
+from tagger.tasks.trained import task_of
+
+_LONGEST_SETTING = 60  # A gazetteer's entries or a table of clusters would fill the screen.
+
+
+@dataclass(frozen=True, repr=False)
+class Inspection:
+    task: str
+    labels: Sequence[str]
+    scheme: str  # Of the outcomes, which are the labels as the model has them inside.
+    beam: int  # 0 for a chain.
+    inputs: Sequence[str]
+    cutter: str  # How raw text is cut, in words. Empty if by the rules alone.
+    feature_count: int
+    weight_count: int
+    feature_set: Mapping[str, Any]
+    record: Mapping[str, Any]
+    features: Mapping[str, Sequence[tuple[str, float]]]  # For each outcome, those with the highest weights.
+    transitions: Sequence[tuple[str, str, float]]  # The highest and the lowest legal ones, in falling order.
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        facts = [
+            ("Task", self.task),
+            ("Labels", " ".join(self.labels)),
+            ("Inner scheme", self.scheme),
+            ("Decoder", f"beam of {self.beam}" if self.beam else "exact"),
+            ("Inputs", " ".join(["word", *self.inputs])),
+            *[("Raw text", self.cutter)] * bool(self.cutter),
+            ("Size", f"{self.feature_count:,} features, {self.weight_count:,} weights"),
+        ]
+        generators = self.feature_set["of"] if self.feature_set["generator"] == "features" else None
+        sections: dict[str, list[tuple[str, ...]]] = {
+            "Training": [(key, _brief(value)) for key, value in self.record.items() if value is not None],
+            "Feature set": [(_brief(generator),) for generator in generators or [self.feature_set]],
+            **{
+                f"Strongest features for {outcome}": [(f"{weight:+7.2f}", name) for name, weight in features]
+                for outcome, features in self.features.items()
+            },
+            "Strongest transitions": [(f"{weight:+7.2f}", f"{a} -> {b}") for a, b, weight in self.transitions],
+        }
+        blocks = [[printable(title), *aligned(rows)] for title, rows in sections.items() if rows]
+        return "\n\n".join(map("\n".join, [aligned(facts, indent=""), *blocks]))
+
+
+@dataclass(frozen=True, repr=False)
+class PipelineInspection:
+    rules: Sequence[tuple[str, str | Sequence[str]]]  # Each label, with its pattern or its phrases.
+    models: Sequence[Inspection]
+    decoding: Sequence[Mapping[str, float]]  # For each model, its threshold and bias if it has any.
+    task: str = PIPELINE
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        rules = ["Rules", *aligned([(label, _brief(rule)) for label, rule in self.rules])]
+        blocks = ["\n".join(rules)] * bool(self.rules)
+        for number, (model, decoding) in enumerate(zip(self.models, self.decoding, strict=True), 1):
+            settings = "".join(f", {name} {value:g}" for name, value in decoding.items())
+            blocks.append(f"Model {number} of {len(self.models)}{settings}\n{model!r}")
+        return "\n\n".join(blocks)
+
+
+@overload
+def inspect(model: Model, top: int = 10) -> Inspection: ...
+@overload
+def inspect(model: Pipeline, top: int = 10) -> PipelineInspection: ...
+def inspect(model: Model | Pipeline, top: int = 10) -> Inspection | PipelineInspection:
+    """With the `top` strongest features of each outcome, and as many transitions from each end."""
+    if isinstance(model, Pipeline):
+        inspections = [inspect(each, top) for each, _ in model.members]
+        return PipelineInspection(model.rules.listed, inspections, [decoding for _, decoding in model.members])
+    if task_of(model, "inspect") in TREES.tasks:
+        raise TaggerError("this model is a parser, which cannot be inspected. Give any other kind of model.")
+    if top < 0:
+        raise TaggerError(f"top must be 0 or more, not {top}")
+    return Inspection(
+        model.task,
+        model.labels,
+        model.label_set.scheme,
+        model.beam,
+        list(model.inputs),
+        "" if model.cutter.is_plain else str(model.cutter),
+        len(model.weights),
+        len(model.weights.values),
+        describe(model.features, {}),
+        dict(model.record),
+        _strongest_features(model, top),
+        _strongest_transitions(model, top),
+    )
+
+
+def _strongest_features(model: Model, top: int) -> dict[str, list[tuple[str, float]]]:
+    weights, strongest = model.weights, {}
+    by_outcome = np.argsort(weights.outcomes, kind="stable")
+    groups = np.split(by_outcome, np.cumsum(np.bincount(weights.outcomes, minlength=len(model.label_set)))[:-1])
+    for outcome, group in zip(model.label_set.outcomes, groups, strict=True):
+        best = group[np.argsort(-weights.values[group], kind="stable")[:top]]
+        names = weights.names.take(np.searchsorted(weights.offsets, best, side="right") - 1).tolist()
+        strongest[outcome] = list(zip(names, weights.values[best].tolist(), strict=True))
+    return strongest
+
+
+def _strongest_transitions(model: Model, top: int) -> list[tuple[str, str, float]]:
+    transitions, outcomes = model.weights.transitions, model.label_set.outcomes
+    if transitions is None:
+        return []
+    pairs = np.argwhere(model.label_set.legal[: len(outcomes)] & (transitions != 0))
+    pairs = pairs[np.argsort(-transitions[tuple(pairs.T)], kind="stable")]
+    ends = np.concatenate([pairs[:top], pairs[max(top, len(pairs) - top) :]])
+    return [(outcomes[first], outcomes[second], float(transitions[first, second])) for first, second in ends.tolist()]
+
+
+def _brief(value: Any) -> str:
+    """A generator as a call, and other data as JSON that is cut short."""
+    if isinstance(value, Mapping) and "generator" in value:
+        settings = {key: each for key, each in value.items() if key != "generator" and each is not None}
+        listed = (_brief(each) if key == "of" else f"{key}={_brief(each)}" for key, each in settings.items())
+        return f"{value['generator']}({', '.join(listed)})"
+    if isinstance(value, list) and value and all(isinstance(each, Mapping) and "generator" in each for each in value):
+        return ", ".join(map(_brief, value))
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    return text[:_LONGEST_SETTING] + "..." * (len(text) > _LONGEST_SETTING)

@@ -1,0 +1,83 @@
+"""Gold spans paired with predicted ones. A plain tag counts as a span of one token."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tagger.corpora import Column, Spans, schemes
+from tagger.support.arrays import Array, Flags, Offsets
+
+NO_TWIN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """Both sides number their types alike. Twins are a gold and a predicted span with the same boundaries."""
+
+    gold: Spans
+    predicted: Spans
+
+    @classmethod
+    def of(cls, gold: Column, predicted: Column, sentence_offsets: Offsets, has_spans: bool) -> "Matching":
+        sides = [
+            schemes.decode(labels, sentence_offsets, prefer="IOB2").spans if has_spans else _one_a_token(labels)
+            for labels in (gold, predicted)
+        ]
+        columns = [Column.compact(side.types, side.type_ids) for side in sides]
+        types = sorted({*columns[0].vocabulary, *columns[1].vocabulary})
+        numbers = {name: number for number, name in enumerate(types)}
+        ids = [np.array([numbers[name] for name in each.vocabulary], np.int32)[each.ids] for each in columns]
+        return cls(*(Spans(side.starts, side.ends, each, types) for side, each in zip(sides, ids, strict=True)))
+
+    @cached_property
+    def twin_types(self) -> tuple[Array, Array]:
+        """For each gold span, and for each predicted one, the type of its twin."""
+        return _twin_types(self.gold, self.predicted), _twin_types(self.predicted, self.gold)
+
+    @property
+    def is_found(self) -> Flags:
+        """Per gold span."""
+        return np.equal(self.twin_types[0], self.gold.type_ids)
+
+    @property
+    def is_right(self) -> Flags:
+        """Per predicted span."""
+        return np.equal(self.twin_types[1], self.predicted.type_ids)
+
+    def errors(self) -> dict[str, Spans]:
+        """Each gold span that was not found is of one kind. A prediction is spurious if it touches no gold span."""
+        has_twin, is_touched = self.twin_types[0] != NO_TWIN, _is_touched(self.gold, self.predicted)
+        return {
+            "missed": self.gold.take(~is_touched),
+            "spurious": self.predicted.take(~_is_touched(self.predicted, self.gold)),
+            "boundary": self.gold.take(is_touched & ~has_twin),
+            "type": self.gold.take(has_twin & ~self.is_found),
+        }
+
+    def confusions(self) -> Array:
+        """[gold type, predicted type] of twins. The last row and column count the spans that have none."""
+        counts = np.zeros((len(self.gold.types) + 1,) * 2, np.int64)
+        np.add.at(counts, (self.gold.type_ids, self.twin_types[0]), 1)
+        np.add.at(counts[NO_TWIN], self.predicted.type_ids[self.twin_types[1] == NO_TWIN], 1)
+        return counts
+
+
+def touching(spans: Spans, starts: Array | int, ends: Array | int) -> tuple[Array, Array]:
+    """The range of the spans that overlap each stretch of tokens."""
+    return np.asarray(spans.ends.searchsorted(starts, side="right")), np.asarray(spans.starts.searchsorted(ends))
+
+
+def _is_touched(spans: Spans, others: Spans) -> Flags:
+    return np.less(*touching(others, spans.starts, spans.ends))
+
+
+def _twin_types(spans: Spans, others: Spans) -> Array:
+    _, ours, theirs = np.intersect1d(spans.starts, others.starts, assume_unique=True, return_indices=True)
+    types = np.full(len(spans), NO_TWIN)
+    types[ours] = np.where(spans.ends[ours] == others.ends[theirs], others.type_ids[theirs], NO_TWIN)
+    return types
+
+
+def _one_a_token(tags: Column) -> Spans:
+    return Spans(np.arange(len(tags)), np.arange(len(tags)) + 1, tags.ids, tags.vocabulary)

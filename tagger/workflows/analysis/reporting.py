@@ -1,0 +1,159 @@
+"""An evaluation in depth, which can be saved as one self-contained page."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from os import PathLike
+
+import numpy as np
+
+from tagger.corpora import Corpus, Spans
+from tagger.corpora.corpus import batch_of
+from tagger.corpora.outputs import data_output
+from tagger.corpora.standoff.alignment import has_raw_text, on_common_tokens
+from tagger.engine.labels import TAGS
+from tagger.evaluation import Counts, Scores
+from tagger.support.arrays import Array, Flags, Floats
+from tagger.support.drawing import hue
+from tagger.support.errors import TaggerError
+from tagger.support.terminal import printable
+from tagger.tasks.families import need_tokens
+from tagger.tasks.pipeline.model import Pipeline
+from tagger.tasks.tokens.model import Model
+from tagger.tasks.trained import task_of
+from tagger.workflows.analysis.excerpts import excerpts
+from tagger.workflows.analysis.familiarity import seen_by, seen_in
+from tagger.workflows.analysis.matching import Matching
+from tagger.workflows.analysis.statistics import BINS, RESAMPLES, Calibration, bootstrap
+
+MOST_ERRORS = 2000  # Listed of each kind.
+MOST_CONFUSED = 50  # Types in the page's matrix.
+_FEWEST_DOCUMENTS = 30  # With fewer, resampling them would say little.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EvaluationReport:
+    corpus: Corpus
+    matching: Matching
+    scores: Scores
+    unit: str  # What the bootstrap draws: "documents" or "sentences".
+    intervals: Floats  # As `bootstrap` gives them, with the types in the order of `scores.labels`.
+    familiarity: Mapping[str, Counts]  # Of the "seen" and the "unseen". Empty if there is no telling.
+    has_training_data: bool
+    calibration: Calibration
+
+    @property
+    def errors(self) -> dict[str, Spans]:
+        """By kind. Plain tags can only be of the wrong type."""
+        errors = self.matching.errors()
+        return {"type": errors["type"]} if self.scores.mode == "tokens" else errors
+
+    def html(self, title: str = "Evaluation") -> str:
+        import jinja2
+
+        environment = jinja2.Environment(
+            autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        )
+        environment.filters |= {"thousands": "{:,}".format, "percent": lambda part: f"{100 * part:.2f}"}
+        environment.filters |= {"hue": hue, "printable": printable}
+        page = environment.from_string(files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8"))
+        shown, confusions = self._most_confused()
+        return page.render(
+            vars(self),
+            title=title,
+            is_tags=self.scores.mode == "tokens",
+            types=[name or "(untyped)" for name in self.matching.gold.types],
+            shown=shown,
+            confusions=confusions.tolist(),
+            errors=self.errors,
+            excerpts=excerpts(self.corpus, self.matching, self.errors, MOST_ERRORS),
+            most_errors=MOST_ERRORS,
+            resamples=RESAMPLES,
+            bins=BINS,
+        )
+
+    def save(self, path: str | PathLike[str], title: str = "Evaluation") -> None:
+        """The page appears whole or not at all."""
+        page = self.html(title).encode(errors="backslashreplace")
+        with data_output(path) as stream:
+            stream.write(page)
+
+    def __repr__(self) -> str:
+        return f"<EvaluationReport: {sum(map(len, self.errors.values())):,} errors in {len(self.corpus):,} sentences>"
+
+    def _most_confused(self) -> tuple[list[int], Array]:
+        counts = self.matching.confusions()
+        mistakes = (counts.sum(axis=0) + counts.sum(axis=1) - 2 * counts.diagonal())[:-1]
+        shown = sorted(np.argsort(-mistakes, kind="stable")[:MOST_CONFUSED].tolist())
+        kept = shown if self.scores.mode == "tokens" else [*shown, -1]
+        return shown, counts[np.ix_(kept, kept)]
+
+
+def report(
+    model: Model | Pipeline,
+    data: Corpus,
+    *,
+    train: Corpus | None = None,
+    threshold: float = 0,
+    bias: float = 0,
+    threads: int | None = None,
+) -> EvaluationReport:
+    """`train` tells which entities were seen in training. Without it, the model's features are asked."""
+    main = model.main if isinstance(model, Pipeline) else model
+    need_tokens(task_of(model, "report") if main is model else main.task, "the HTML report")
+    if not isinstance(data, Corpus) or not isinstance(train, Corpus | None):
+        raise TaggerError("a report takes its data as a Corpus. Make one with `tagger.read` or `Corpus.of`.")
+    has_spans = isinstance(model, Pipeline) or model.label_set.scheme != TAGS
+    if train is not None and has_spans and not len(train.spans()):
+        raise TaggerError("the training data marks no spans. Give the data that the model learned from, or none.")
+    scores = model.evaluate(data, threshold=threshold, bias=bias, threads=threads)
+    if data.labels is None or not len(data.labels):
+        raise TaggerError("the data has no tokens to report on")
+    found, confidences = _predictions(model, data, threshold, bias, threads)
+    if has_spans and has_raw_text(data):
+        data, found = on_common_tokens(data, found)
+    assert data.labels is not None and found.labels is not None
+    matching = Matching.of(data.labels, found.labels, data.sentence_offsets, has_spans)
+    by_document = data.has_documents and data.document_count >= _FEWEST_DOCUMENTS
+    if train is not None:
+        is_seen: Callable[[Spans], Flags] | None = seen_in(train, has_spans, data.words)
+    else:
+        is_seen = seen_by(main, data.words) if isinstance(main, Model) else None
+    return EvaluationReport(
+        data,
+        matching,
+        scores,
+        "documents" if by_document else "sentences",
+        bootstrap(matching, data.sentence_offsets[data.document_offsets] if by_document else data.sentence_offsets),
+        _by_familiarity(matching, is_seen) if is_seen else {},
+        train is not None,
+        Calibration.of(confidences, matching.is_right),
+    )
+
+
+def _predictions(
+    model: Model | Pipeline, data: Corpus, threshold: float, bias: float, threads: int | None
+) -> tuple[Corpus, Floats]:
+    """The data as it is served, and the confidence of each span or tag."""
+    if isinstance(model, Pipeline):
+        found, confidences = Pipeline(model, threshold=threshold, bias=bias).predicted(data, threads)
+        if confidences is None:
+            raise TaggerError("the HTML report of a pipeline is on its spans. For tags, give their model alone.")
+        return found, confidences
+    data = model.cut_corpus(data, threads=threads)
+    batch = batch_of(data, model.inputs)
+    labels, spans = model.label_and_find(batch, threshold=threshold, bias=bias, threads=threads)
+    found = data.with_labels(labels, model.task)
+    if spans.confidences is not None:
+        return found, spans.confidences
+    columns = np.array(list(map(model.labels.index, labels.vocabulary)))[labels.ids]
+    return found, model.marginal_table(batch, threads=threads)[np.arange(len(labels)), columns]
+
+
+def _by_familiarity(matching: Matching, is_seen: Callable[[Spans], Flags]) -> dict[str, Counts]:
+    gold, predicted = is_seen(matching.gold), is_seen(matching.predicted)
+    sides = gold, predicted, gold[matching.is_found]
+    return {
+        "seen": Counts(*(int(side.sum()) for side in sides)),
+        "unseen": Counts(*(int((~side).sum()) for side in sides)),
+    }

@@ -1,0 +1,102 @@
+"""From unlabelled text to word vectors, and from vectors to clusters."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from tempfile import TemporaryFile
+
+import numpy as np
+
+from tagger.embedding.clusters import Clusters
+from tagger.embedding.ppmi import ppmi_vectors
+from tagger.embedding.tally import Numbered, Tally
+from tagger.embedding.vectors import Vectors
+from tagger.embedding.word2vec import word2vec
+from tagger.embedding.word_grouping import bit_paths, k_means
+from tagger.support.arrays import Floats
+from tagger.support.errors import TaggerError, log
+from tagger.support.threads import MOST_THREADS
+from tagger.tasks.training.options import check_number
+from tagger.text import Cutter
+from tagger.workflows.labelling.pool import Unlabelled, as_pool
+
+METHODS = ("ppmi", "skip-gram", "cbow")
+LINKAGES = ("single", "complete", "average", "ward")
+SIZES = (50, 200, 800)
+LEAVES = 800
+MOST_CLUSTERS, MOST_SIZES = 5000, 6  # So that a model can hold the result.
+_HIGHEST_SEED = 2**32 - 1
+
+
+def learn_vectors(
+    text: Unlabelled,
+    *,
+    method: str = "ppmi",
+    dimensions: int = 50,
+    min_count: int = 3,
+    max_words: int = 200_000,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Vectors:
+    """Learn a vector for each word that the text has `min_count` times. Words keep their case; digits become 0."""
+    if method not in METHODS:
+        raise TaggerError(f"unknown method {method!r}. Choose from {', '.join(METHODS)}.")
+    check_number("dimensions", dimensions, 2, 1000, required=True)
+    check_number("min_count", min_count, 1, 10**9, required=True)
+    check_number("max_words", max_words, 2, 1_000_000, required=True)
+    check_run(seed, threads)
+    learn: Callable[[Tally, int], Floats]
+    learn = partial(ppmi_vectors, seed=seed) if method == "ppmi" else word2vec(method == "skip-gram", seed)
+    with TemporaryFile() as scratch:
+        stretches = as_pool(text).map(lambda stretch: Numbered.of(stretch.batch), Cutter(), threads=threads)
+        tally = Tally(stretches, scratch, min_count, max_words)
+        if len(tally.words) < 2:
+            raise TaggerError(
+                f"among the text's {tally.tokens:,} tokens, fewer than two words occur {min_count} times or more. "
+                "Give more text: a million tokens is a good start."
+            )
+        log.info(f"Learning vectors for {len(tally.words):,} words from {tally.tokens:,} tokens.")
+        rows = np.arange(len(tally.words), dtype=np.int32)
+        return Vectors(tally.words, rows, learn(tally, dimensions), tally.counts)
+
+
+def cluster(
+    source: Unlabelled | Vectors,
+    *,
+    sizes: int | Iterable[int] | None = None,
+    linkage: str | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Clusters:
+    """Group the words of a text, or given vectors, by k-means at each of `sizes`: as spelled, and then without case.
+
+    With a `linkage`, the clusters of one size are joined into a tree, and each word gets its bit path.
+    """
+    chosen = checked_sizes(sizes, linkage)
+    check_run(seed, threads)
+    vectors = source if isinstance(source, Vectors) else learn_vectors(source, seed=seed, threads=threads)
+    if linkage is None:
+        return k_means(vectors, chosen, seed, threads)
+    return bit_paths(vectors, chosen[0], linkage, seed, threads)
+
+
+def checked_sizes(sizes: int | Iterable[int] | None, linkage: str | None) -> list[int]:
+    check_linkage(linkage)
+    if sizes is None:
+        return [LEAVES] if linkage else list(SIZES)
+    chosen = list(dict.fromkeys(sizes)) if isinstance(sizes, Iterable) else [sizes]
+    for size in chosen:
+        check_number("a size", size, 2, MOST_CLUSTERS, required=True)
+    if linkage and len(chosen) != 1:
+        raise TaggerError("a linkage makes one tree. Give one size, the number of its leaves.")
+    check_number("the number of sizes", len(chosen), 1, MOST_SIZES)
+    return chosen
+
+
+def check_linkage(linkage: str | None) -> None:
+    if linkage not in (None, *LINKAGES):
+        raise TaggerError(f"unknown linkage {linkage!r}. Choose from {', '.join(LINKAGES)}.")
+
+
+def check_run(seed: int, threads: int | None) -> None:
+    check_number("seed", seed, 0, _HIGHEST_SEED, required=True)
+    check_number("threads", threads, 1, MOST_THREADS)

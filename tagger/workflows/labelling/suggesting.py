@@ -1,0 +1,145 @@
+"""Active learning: the sentences of a pool that are most worth labelling next."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import chain, islice
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.corpora import Column, Corpus
+from tagger.corpora.corpus import batch_of
+from tagger.corpora.standoff.conversion import cut
+from tagger.corpora.tasks import UNKNOWN
+from tagger.corpora.texts import Texts
+from tagger.support.arrays import Floats, Hashes, Ids, Offsets, offsets_of
+from tagger.support.errors import TaggerError, log
+from tagger.tasks.families import need_tokens
+from tagger.tasks.tokens.inputs import Data, as_corpus
+from tagger.tasks.tokens.model import Model
+from tagger.tasks.trained import task_of
+from tagger.text.strings import text_of
+from tagger.workflows.labelling.pool import Stretch, Unlabelled, as_pool, need_inputs, run_keys
+from tagger.workflows.labelling.uncertainty import STRATEGIES, Doubts
+
+_SHORTLISTS = 8  # This many are held before they are boiled down to one.
+
+
+class Candidate(NamedTuple):
+    """A sentence that holds on to nothing else of its stretch."""
+
+    text: str
+    starts: Offsets
+    ends: Offsets
+    is_original: bool  # Whether `text` is the pool's own, or only the tokens.
+    columns: Mapping[str, list[str]]
+    outcomes: Ids
+    doubts: Floats
+    word_keys: Hashes
+    key: np.uint64
+
+
+def suggest(
+    model: Model,
+    pool: Unlabelled,
+    n: int,
+    *,
+    strategy: str = "margin",
+    exclude: Data | None = None,
+    threads: int | None = None,
+) -> Corpus:
+    """Up to `n` sentences, best first, each a document of its own and with the model's labels as a draft.
+
+    `pool` is a corpus, files, or a `Pool`. The sentences that `exclude` has labelled are left out.
+    """
+    need_tokens(task_of(model, "suggest"), "suggest")
+    if not (isinstance(n, Integral) and n >= 1):
+        raise TaggerError(f"n must be a whole number from 1, not {n!r}")
+    if strategy not in STRATEGIES:
+        raise TaggerError(f"unknown strategy {strategy!r}. Choose from {', '.join(STRATEGIES)}.")
+    done = np.empty(0, np.uint64) if exclude is None else _labelled_keys(as_corpus(exclude, None, {}))
+    shortlist = partial(_shortlist, model, STRATEGIES[strategy], done, n)
+    held: list[Candidate] = []
+    for candidates in as_pool(pool).map(shortlist, model.cutter, model.task, model.inputs, threads):
+        held += candidates
+        if len(held) > _SHORTLISTS * n:
+            held = _best(held, n)
+    if not held:
+        raise TaggerError("the pool is empty, or has no sentence that is not labelled already. Give it more text.")
+    if len(chosen := _best(held, n)) < n:
+        log.warning(f"The pool has no more distinct sentences left to label than these: {len(chosen):,}")
+    return _corpus_of(chosen, model)
+
+
+def _labelled_keys(corpus: Corpus) -> Hashes:
+    """Of whole documents too, since a suggestion may come back cut into two sentences."""
+    turned_down = cut(corpus.skipped, Counter()) if corpus.skipped else None
+    others = _labelled_keys(turned_down) if turned_down else np.empty(0, np.uint64)
+    if corpus.labels is not None:
+        is_labelled = np.logical_or.reduceat(corpus.labels.where(UNKNOWN.__ne__), corpus.sentence_offsets[:-1])
+        corpus = corpus.select(is_labelled)
+    batch, sentences = batch_of(corpus), corpus.sentence_offsets
+    return np.union1d(
+        others, np.append(run_keys(batch, sentences), run_keys(batch, sentences[corpus.document_offsets]))
+    )
+
+
+def _shortlist(
+    model: Model, doubt: Callable[[Floats], Floats], done: Hashes, n: int, stretch: Stretch
+) -> list[Candidate]:
+    batch, has_text = stretch
+    if not batch.words.size:
+        return []
+    need_inputs(batch, model.inputs)
+    beliefs = (model.posterior_decoder.weigh(part, with_marginals=True) for part in model.parts(batch))
+    parts = [(belief.outcomes, doubt(belief.marginals)) for belief in beliefs]
+    outcomes, amounts = map(np.concatenate, zip(*parts, strict=True))
+    offsets = batch.sentence_offsets
+    doubts = Doubts(amounts, batch.words.keys(), offsets, run_keys(batch, offsets))
+
+    def candidate(sentence: int) -> Candidate:
+        tokens = slice(offsets[sentence], offsets[sentence + 1])
+        chars, starts, ends = batch.words.take(tokens) if has_text else batch.words.take(tokens).packed()
+        columns = {name: column.take(tokens).tolist() for name, column in batch.columns.items()}
+        return Candidate(
+            text_of(chars[starts[0] : ends[-1]]),
+            starts - starts[0],
+            ends - starts[0],
+            has_text,
+            columns,
+            outcomes[tokens].copy(),
+            amounts[tokens].copy(),
+            doubts.words[tokens].copy(),
+            doubts.sentences[sentence],
+        )
+
+    return list(map(candidate, islice(doubts.best_first(~np.isin(doubts.sentences, done)), n)))
+
+
+def _best(candidates: Sequence[Candidate], n: int) -> list[Candidate]:
+    doubts = Doubts(
+        np.concatenate([each.doubts for each in candidates]),
+        np.concatenate([each.word_keys for each in candidates]),
+        offsets_of(len(each.doubts) for each in candidates),
+        np.array([each.key for each in candidates]),
+    )
+    return [candidates[number] for number in islice(doubts.best_first(), n)]
+
+
+def _corpus_of(chosen: Sequence[Candidate], model: Model) -> Corpus:
+    offsets = offsets_of(len(each.starts) for each in chosen)
+    starts, ends = np.concatenate([each.starts for each in chosen]), np.concatenate([each.ends for each in chosen])
+    words = [each.text[start:end] for each in chosen for start, end in zip(each.starts, each.ends, strict=True)]
+    has_texts = all(each.is_original for each in chosen)
+    return Corpus(
+        Column.of(words),
+        Column.of(model.label_set.column(np.concatenate([each.outcomes for each in chosen])).tolist()),
+        offsets,
+        np.arange(len(offsets)),
+        {name: Column.of([*chain.from_iterable(each.columns[name] for each in chosen)]) for name in model.inputs},
+        model.task,
+        texts=Texts([each.text for each in chosen], offsets, starts, ends) if has_texts else None,
+        is_draft=True,
+    )

@@ -1,0 +1,78 @@
+"""One body of data, trained on many times. Each family of tasks that can be cross-validated has a subclass."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from tagger.corpora.pairs import listed
+from tagger.engine.learners.learner import Grid
+from tagger.evaluation import Scores
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError, check_number
+from tagger.support.threads import map_in_threads
+from tagger.tasks.tokens.inputs import Columns
+from tagger.tasks.tokens.model import Model
+from tagger.tasks.training.options import Options
+
+MOST_TRIALS = MOST_FOLDS = 1000
+TUNABLE = ("algorithm", "optimizer", "iterations", "l1", "l2", "cutoff", "select", "weighting", "beam")
+
+
+class Study(ABC):
+    measure = "accuracy"
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+
+    @abstractmethod
+    def usual_grid(self) -> Grid: ...
+
+    @abstractmethod
+    def prepare(self, candidates: Sequence[Options]) -> None:
+        """Refuse a faulty candidate before any is trained, and do the work that they share."""
+
+    @abstractmethod
+    def held_out(self, dev: Any, columns: Columns | None, candidates: Sequence[Options]) -> Any:
+        """The user's dev data as `model` takes it, or None."""
+
+    @abstractmethod
+    def folds(self, count: int) -> list[tuple[Array, Any]]:
+        """For each, the documents to train on, as flags, and the data to score."""
+
+    @abstractmethod
+    def model(self, options: Options, dev: Any, documents: Array | None = None) -> Model: ...
+
+    def choices(self, grid: Grid | None) -> list[dict[str, Any]]:
+        fixed = {name for name in TUNABLE if getattr(self.options, name) is not None}
+        if grid is None:
+            grid = {name: values for name, values in self.usual_grid().items() if name not in fixed}
+        if not isinstance(grid, Mapping) or not grid:
+            raise TaggerError("there is nothing to tune. Give a grid, such as --grid l2=0.1,1 or {'l2': [0.1, 1]}.")
+        lists = {name: listed(values, f"the grid's {name}") for name, values in grid.items()}
+        size = 1
+        for name, values in lists.items():
+            if name not in TUNABLE:
+                raise TaggerError(f"{name!r} cannot be tuned. Choose from {', '.join(TUNABLE)}.")
+            if name in fixed:
+                raise TaggerError(f"{name} is both in the grid and given outright. Leave one out.")
+            size *= len(values)
+            if not 0 < size <= MOST_TRIALS:
+                raise TaggerError(f"the grid must have 1 to {MOST_TRIALS:,} combinations. Check its values for {name}.")
+        return [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
+
+    def side_by_side(self, work: Callable[..., Any], candidates: Sequence[Options], parts: Sequence[Any]) -> list[Any]:
+        """`work(options, part)` for every pair."""
+        self.prepare(candidates)
+        jobs = [(options._replace(threads=1), part) for options in candidates for part in parts]
+        return map_in_threads(lambda job: work(*job), jobs, self.options.threads)
+
+    def fold_scores(self, candidates: Sequence[Options], count: int) -> list[list[Scores]]:
+        check_number("folds", count, 2, MOST_FOLDS, required=True)
+        scores = self.side_by_side(self._fold_score, candidates, self.folds(count))
+        return [scores[first : first + count] for first in range(0, len(scores), count)]
+
+    def _fold_score(self, options: Options, fold: tuple[Array, Any]) -> Scores:
+        """The fold is tagged as any new text is, so features that read labels get the model's own."""
+        documents, held_out = fold
+        return self.model(options, None, documents).evaluate(held_out, threads=1)

@@ -1,0 +1,141 @@
+"""Cross-validation and tuning. Features are indexed once, and each fold takes its rows from that index."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tagger.api import settled_task
+from tagger.corpora import Corpus
+from tagger.corpora.documents import Documents
+from tagger.engine.indexing import FeatureIndex
+from tagger.engine.learners.learner import Grid
+from tagger.evaluation import Scores
+from tagger.support.arrays import Array
+from tagger.support.errors import TaggerError
+from tagger.tasks.families import DOCUMENTS, TOKENS, refuse_unused
+from tagger.tasks.tokens.continuing import without_types
+from tagger.tasks.tokens.examples import Examples
+from tagger.tasks.tokens.inputs import Columns, Start, as_dev, as_model, fully_labelled
+from tagger.tasks.tokens.model import Model
+from tagger.tasks.tokens.trainer import TokenData, fit
+from tagger.tasks.trained import resolve_corpus
+from tagger.tasks.training.options import Options
+from tagger.workflows.tuning.results import CrossValidation, Trial, Tuning
+from tagger.workflows.tuning.study import Study
+
+FOLDS = 5
+
+
+def cross_validate(data: Any, *, folds: int = FOLDS, **options: Any) -> CrossValidation:
+    """Train on all folds but one and score that one, in turn. A document is never split.
+
+    The options and further columns are those of `train`, but for `dev` and `callback`.
+    """
+    study = _study_of(data, **options)
+    return CrossValidation(study.fold_scores([study.options], folds)[0])
+
+
+def tune(
+    data: Any,
+    *,
+    grid: Grid | None = None,
+    dev: Any = None,
+    dev_columns: Columns | None = None,
+    folds: int | None = None,
+    **options: Any,
+) -> Tuning:
+    """Try every combination in `grid`, such as {"l2": [0.1, 1]}, on `dev` or else by cross-validation.
+
+    The default grid suits the learner. Options of `train` that are given outright stay fixed.
+    """
+    if dev is not None and folds is not None:
+        raise TaggerError("tuning scores either on --dev or by --folds. Leave one out.")
+    study = _study_of(data, **options)
+    choices = study.choices(grid)
+    candidates = [study.options._replace(**choice) for choice in choices]
+    for candidate in candidates:
+        candidate.check()
+    held_out = study.held_out(dev, dev_columns, candidates)
+    if held_out is None:
+        results = list(map(CrossValidation, study.fold_scores(candidates, FOLDS if folds is None else folds)))
+        trials = [Trial(choice, each.mean, each.spread) for choice, each in zip(choices, results, strict=True)]
+        return Tuning(trials, results[0].measure, lambda best: study.model(candidates[best], None))
+    models = study.side_by_side(lambda each, _: study.model(each, held_out), candidates, [None])
+    trials = [Trial(choice, model.record["dev"], None) for choice, model in zip(choices, models, strict=True)]
+    return Tuning(trials, study.measure, models.__getitem__)
+
+
+def document_folds(corpus: Corpus, folds: int) -> Array:
+    """Each document's fold. Without document marks, neighbours stay together, since they may share a document."""
+    if (count := corpus.document_count) < folds:
+        unit, remedy = ("document", "mark more documents") if corpus.has_documents else ("sentence", "give more data")
+        raise TaggerError(f"{folds} folds need as many {unit}s, and the data has {count}. Lower --folds, or {remedy}.")
+    return np.arange(count) % folds if corpus.has_documents else np.arange(count) * folds // count
+
+
+def _study_of(data: Any, task: str | None = None, start: Start | None = None, **keywords: Any) -> Study:
+    if refused := keywords.keys() & {"dev", "callback"}:
+        raise TaggerError(f"{min(refused)} is an option of train, and has no use here. Leave it out.")
+    options, earlier = Options.popped(keywords), as_model(start)
+    task, family = settled_task(task, earlier, data)
+    if family is TOKENS:
+        return _TokenStudy(TokenData(resolve_corpus(data, "train", task), task, start=earlier, **keywords), options)
+    if family is not DOCUMENTS:
+        raise TaggerError(f"cross-validation and tuning are not for a model that {family.does}. Use train --dev.")
+    from tagger.workflows.tuning.document_study import DocumentStudy
+
+    features = keywords.pop("features", None)
+    refuse_unused(task, {"start": start, **keywords})
+    return DocumentStudy(Documents.of(resolve_corpus(data, "train", task)), str(task), features, options)
+
+
+class _TokenStudy(Study):
+    def __init__(self, data: TokenData, options: Options) -> None:
+        super().__init__(options)
+        self._data, self.corpus, self.examples = data, data.given, data.examples
+        self._is_raw = data.corpus is not data.given  # Each fold then learns its own cuts, and shares no index.
+        self.measure = "accuracy" if self.corpus.task == "pos" else "F1"
+        self._indexes: dict[Examples, FeatureIndex] = {}
+
+    def usual_grid(self) -> Grid:
+        return self.examples(self.options).learner(self.options).grid
+
+    def prepare(self, candidates: Sequence[Options]) -> None:
+        for options in candidates:
+            self.examples(options).learner(options)
+        for examples in {self.examples(options) for options in candidates} - self._indexes.keys():
+            if not self._is_raw:
+                self._indexes[examples] = examples.full_index()
+
+    def held_out(self, dev: Any, columns: Columns | None, candidates: Sequence[Options]) -> Corpus | None:
+        inputs = [name for each in candidates for name in self.examples(each).compiled.inputs]
+        return as_dev(dev, columns, self.corpus.task, inputs)
+
+    def folds(self, count: int) -> list[tuple[Array, Corpus]]:
+        self._refuse_seen_data()
+        folds = document_folds(self.corpus, count)
+        return [(folds != fold, fully_labelled(self.corpus.select_documents(folds == fold))) for fold in range(count)]
+
+    def _refuse_seen_data(self) -> None:
+        """A model keeps none of its data, so only the sizes can show that it is the same."""
+        start, corpus = self._data.start, self._data.corpus
+        if start is None or corpus.labels is None or not set(corpus.labels.vocabulary) <= set(start.labels):
+            return
+        if (start.record.get("sentences"), start.record.get("tokens")) == (len(corpus), len(corpus.words)):
+            raise TaggerError(
+                "the start model was trained on data of just this size, so it seems to have seen every fold, "
+                "and the scores would be too high. Leave out --start, or give data that is new to it."
+            )
+
+    def _fold_score(self, options: Options, fold: tuple[Array, Any]) -> Scores:
+        return without_types(super()._fold_score(options, fold), self.examples(options).kept)
+
+    def model(self, options: Options, dev: Corpus | None, documents: Array | None = None) -> Model:
+        if self._is_raw:
+            data = self._data if documents is None else self._data.part(documents)
+            return fit(data.examples(options), data.cutter, options, dev)
+        whole = self.examples(options)
+        chosen = np.ones(self.corpus.document_count, bool) if documents is None else documents
+        examples, index = whole.part(chosen, self._indexes[whole])
+        return fit(examples, self._data.cutter, options, dev, index=index)
