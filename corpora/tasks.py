@@ -7,16 +7,21 @@ import numpy as np
 from tagger.corpora.column import Column
 from tagger.corpora.schemes import SPAN_LABEL
 from tagger.support.errors import TaggerError
-from tagger.tasks.families import ALL_TASKS, SEGMENTS, TOKENS, family_of
+from tagger.text.cutter import SENTENCES as SENTENCES
+from tagger.text.cutter import TOKENIZE as TOKENIZE
 
 MISSPELLED = re.compile(r"[BI][_:.].+|.+[-_][BI]")  # Such as B_PER and PER-B.
 MAX_LABELS = 4096
 UNKNOWN = "<unknown>"  # How a corpus holds a label that nobody gave,
 UNKNOWN_SPAN = "?"  # and how a file of span labels shows one.
 NO_LABEL = "_"  # Among span labels, it means O.
-TASKS = TOKENS.tasks
+TASKS = ("ner", "chunk", "pos")
 SPAN_TASKS = ("ner", "chunk")
-CUTTING_TASKS = SENTENCES, TOKENIZE = SEGMENTS.tasks  # Their data is raw text with boundaries, not labels.
+CUTTING_TASKS = SENTENCES, TOKENIZE  # Their data is raw text with boundaries, not labels.
+_OTHER_READERS = dict.fromkeys(CUTTING_TASKS, "read_segments") | dict.fromkeys(
+    ["categorize", "language"], "read_documents"
+)
+_OTHER_READERS["parse"] = "read_trees"
 PHRASES = frozenset("ADJP ADVP CONJP INTJ LST NP PP PRT SBAR UCP VP".split())  # noqa: SIM905
 UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 PENN = frozenset(
@@ -26,10 +31,13 @@ PENN = frozenset(
 
 
 def check_task(task: str | None) -> None:
-    if (family := family_of(task)) is not TOKENS:
-        raise TaggerError(f"the task {task} is for train and evaluate. In Python, read its data with {family.reader}.")
+    """Refuse a task that is not one of labelled tokens."""
+    if task in _OTHER_READERS:
+        raise TaggerError(
+            f"the task {task} is for train and evaluate. In Python, read its data with {_OTHER_READERS[task]}."
+        )
     if task is not None and task not in TASKS:
-        raise TaggerError(f"unknown task {task!r}. Choose from {', '.join(ALL_TASKS)}.")
+        raise TaggerError(f"unknown task {task!r}. Choose from {', '.join([*TASKS, *_OTHER_READERS])}.")
 
 
 def span_types(labels: Column) -> set[str]:

@@ -22,7 +22,6 @@ OWN_PREFIX = (
 )
 MAX_NESTING = 32
 MAX_GENERATORS = 20_000
-_ELSEWHERE = {"embedded-tagger": "tagger.opennlp.embedded"}  # It holds a model, so it lies above this package.
 
 Declared = TypeVar("Declared")
 _classes: dict[str, type] = {}
@@ -166,8 +165,6 @@ def _construct(settings: dict[str, Any]) -> Any:
 
 
 def _class_named(name: str) -> type:
-    if name in _ELSEWHERE:
-        import_module(_ELSEWHERE[name])
     if name not in _classes:
         _import_all_generators()
     if name not in _classes and OWN_PREFIX + name in _classes:

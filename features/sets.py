@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -20,7 +21,15 @@ from tagger.features.words import Infix, InputColumn, Normal, Prefix, Shape, Suf
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
 
-FeatureSpec: TypeAlias = str | PathLike[str] | Generator | Callable[..., object] | Sequence["FeatureSpec"]
+
+@dataclass(frozen=True)
+class Descriptor:
+    """The generators of one of OpenNLP's XML descriptors. As a named set does, it gains history where that is needed."""
+
+    features: Generator
+
+
+FeatureSpec: TypeAlias = str | PathLike[str] | Descriptor | Generator | Callable[..., object] | Sequence["FeatureSpec"]
 _Make: TypeAlias = Callable[[object, dict[str, Array]], Generator]  # From a description and its arrays.
 
 
@@ -139,11 +148,8 @@ def feature_set(spec: FeatureSpec, corpus: Corpus, with_history: bool = False) -
 
     if isinstance(spec, str) and spec in NAMED_SETS:
         return named(spec)
-    if isinstance(spec, str | PathLike) and Path(spec).suffix.lower() == ".xml":
-        from tagger.opennlp.descriptors import read_descriptor_file
-
-        described = read_descriptor_file(Path(spec))
-        return Features(described, OutcomeHistory()) if with_history and corpus.task != "pos" else described
+    if isinstance(spec, Descriptor):
+        return Features(spec.features, OutcomeHistory()) if with_history and corpus.task != "pos" else spec.features
     if isinstance(spec, str | PathLike):
         return _read_toml(Path(spec), named, list(NAMED_SETS), _built)
     if isinstance(spec, Sequence):

@@ -20,7 +20,7 @@ _HOMES = {
     "embedding.vector_files": ["read_vectors"],
     "support.errors": ["TaggerError"],
     "evaluation": ["Scores", "score"],
-    "workflows.analysis.explanation": ["explain"],
+    "workflows.analysis.explaining": ["explain"],
     "workflows.analysis.inspection": ["inspect"],
     "workflows.analysis.reporting": ["report"],
     "workflows.labelling.context": ["in_context"],
@@ -33,17 +33,17 @@ _HOMES = {
     "tasks.trees.reading": ["read_trees"],
     "tasks.trees.scoring": ["score_trees"],
     "tasks.trees.trees": ["Tree"],
-    "tasks.pipeline.model": ["Pipeline"],
     "workflows.pruning": ["prune"],
     "tasks.segments.reading": ["read_segments"],
     "tasks.segments.model": ["Segmenter"],
-    "tasks.storage": ["load"],
-    "api": ["train"],
-    "tasks.tokens.trainer": ["features_of"],
+    "api": ["Pipeline", "features_of", "load", "train"],
     "workflows.tuning.validation": ["cross_validate", "tune"],
 }
 
 if TYPE_CHECKING:  # The same names, for editors and mypy.
+    from tagger.api import Pipeline as Pipeline
+    from tagger.api import features_of as features_of
+    from tagger.api import load as load
     from tagger.api import train as train
     from tagger.corpora import Corpus as Corpus
     from tagger.corpora import Span as Span
@@ -59,21 +59,18 @@ if TYPE_CHECKING:  # The same names, for editors and mypy.
     from tagger.opennlp.export import export as export
     from tagger.support.errors import TaggerError as TaggerError
     from tagger.tasks.documents.model import Categorizer as Categorizer
-    from tagger.tasks.pipeline.model import Pipeline as Pipeline
     from tagger.tasks.segments.model import Segmenter as Segmenter
     from tagger.tasks.segments.reading import read_segments as read_segments
-    from tagger.tasks.storage import load as load
     from tagger.tasks.tokens.annotation import Annotation as Annotation
     from tagger.tasks.tokens.annotation import Entity as Entity
     from tagger.tasks.tokens.annotation import Token as Token
     from tagger.tasks.tokens.annotations import Annotations as Annotations
     from tagger.tasks.tokens.model import Model as Model
-    from tagger.tasks.tokens.trainer import features_of as features_of
     from tagger.tasks.trees.model import Parser as Parser
     from tagger.tasks.trees.reading import read_trees as read_trees
     from tagger.tasks.trees.scoring import score_trees as score_trees
     from tagger.tasks.trees.trees import Tree as Tree
-    from tagger.workflows.analysis.explanation import explain as explain
+    from tagger.workflows.analysis.explaining import explain as explain
     from tagger.workflows.analysis.inspection import inspect as inspect
     from tagger.workflows.analysis.reporting import report as report
     from tagger.workflows.clustering import cluster as cluster

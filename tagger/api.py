@@ -1,24 +1,47 @@
-"""The public `train`. It settles the task, and hands over to the trainer of that task's family."""
+"""`train` and `load`: the one place that knows every task and every kind of model file.
 
-from collections.abc import Iterable, Iterator, Sequence
+A task's code is imported only when it is needed, so that no command waits for the others'.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from io import BytesIO
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, overload
+from os.path import isfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
+from tagger.corpora import read
+from tagger.corpora.catalogue import file_of
 from tagger.corpora.documents import Documents
+from tagger.corpora.source import Location
 from tagger.corpora.tasks import check_task
-from tagger.features.sets import FeatureSpec
+from tagger.features.sets import Descriptor, FeatureSpec
+from tagger.support.archive import read_archive, read_entries
 from tagger.support.errors import TaggerError
-from tagger.tasks.families import DOCUMENTS, SEGMENTS, TOKENS, TREES, Family, family_of, refuse_unused
+from tagger.tasks.families import (
+    DOCUMENTS,
+    PIPELINE,
+    SEGMENTS,
+    TOKENS,
+    TREES,
+    Family,
+    family_of,
+    need_tokens,
+    refuse_unused,
+)
+from tagger.tasks.pipeline import model as pipeline
+from tagger.tasks.pipeline.rules import Rule, Rules
 from tagger.tasks.segments.segments import Segments
-from tagger.tasks.tokens.inputs import Columns, Data, Start, as_model, need_spans
+from tagger.tasks.storage import Contents
+from tagger.tasks.tokens.inputs import Columns, Data, need_spans
 from tagger.tasks.tokens.model import Model
-from tagger.tasks.tokens.trainer import TokenData, train_tagger
-from tagger.tasks.trained import Trained, resolve_corpus
+from tagger.tasks.trained import AnyTrained, Trained
 from tagger.tasks.training.iterating import Callback
 from tagger.tasks.training.iterating import Progress as Progress
 from tagger.tasks.training.options import Options
 from tagger.tasks.trees.trees import Tree
+from tagger.text.cutter import CHARACTERS, LINES, RECORD, RULES, WHITESPACE
 
 if TYPE_CHECKING:
     from tagger.embedding.clusters import Clusters
@@ -27,7 +50,184 @@ if TYPE_CHECKING:
     from tagger.features.templates import Generator
     from tagger.tasks.documents.model import Categorizer
     from tagger.tasks.segments.model import Segmenter
+    from tagger.tasks.tokens.trainer import TokenData
     from tagger.tasks.trees.model import Parser
+
+
+File: TypeAlias = str | PathLike[str]
+Start: TypeAlias = Model | File
+
+
+class Pipeline(pipeline.Pipeline):
+    """Models that run in order on the same tokens, and rules that win over them.
+
+    A model's labels are a later one's input column, named after its task.
+
+    Args:
+        models: Models, pipelines or their files. A sentence detector or a tokenizer among them cuts raw text, and a
+            categorizer labels each whole text. By default there are none.
+        rules: For each label, a regular expression or a list of phrases. Their matches are entities whatever the
+            models say. By default there are none.
+        threshold: Spans of a lower confidence are left out. At the default, 0, an inner pipeline keeps its own.
+        bias: Above 0 finds more spans, and below 0 fewer. At the default, 0, an inner pipeline keeps its own.
+
+    Example:
+        >>> Pipeline(rules={"EMAIL": r"\\S+@\\S+"}).annotate("Write to ada@example.org today.").redact()
+        'Write to [EMAIL] today.'
+    """
+
+    def __init__(
+        self,
+        models: Trained | File | Iterable[Trained | File] = (),
+        *,
+        rules: Mapping[str, Rule] | Rules | None = None,
+        threshold: float = 0,
+        bias: float = 0,
+    ) -> None:
+        given = [models] if isinstance(models, str) or not isinstance(models, Iterable) else models
+        members = (load(each) if isinstance(each, str | PathLike) else each for each in given)
+        super().__init__(members, rules=rules, threshold=threshold, bias=bias)
+
+
+@overload
+def load(path: File, content: bytes | None = None) -> Model: ...
+@overload
+def load(path: File, content: bytes | None = None, *, kind: type[AnyTrained]) -> AnyTrained: ...
+def load(path: File, content: bytes | None = None, *, kind: type[Trained] = Trained) -> Trained:
+    """Open a model file of any task, be it ours or OpenNLP's. No code from the file is run.
+
+    Args:
+        path: The file.
+        content: Its bytes, if they are at hand. `path` then only names it in messages. By default the file is read.
+        kind: The class that it must have, such as `Parser`, which a type checker learns too. By default any.
+
+    Returns:
+        A `Model`, `Segmenter`, `Categorizer`, `Parser` or `Pipeline`.
+    """
+    try:
+        entries = read_entries(path if content is None else BytesIO(content))
+        if "manifest.properties" in entries:
+            from tagger.opennlp.container import Container
+            from tagger.opennlp.loading import model_of
+
+            model: Trained = model_of(Container.of(entries))
+        else:
+            model = rebuild(Contents(*read_archive(entries)))
+    except TaggerError as error:
+        raise TaggerError(f"{path}: {error}") from error
+    if not isinstance(model, kind):
+        raise TaggerError(f"{path}: this is a model for the task {model.task}, and not a {kind.__name__}.")
+    return model
+
+
+def rebuild(contents: Contents) -> Trained:
+    """The model in one of our own files, checked."""
+    try:
+        return _rebuild(contents)
+    except TaggerError:
+        raise
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+        raise TaggerError(f"the model is damaged ({error!r}). Train or copy it again.") from error
+
+
+def _rebuild(contents: Contents) -> Trained:
+    task = contents.manifest["task"]
+    if "embedded-tagger" in str(contents.manifest.get("features")):
+        import tagger.opennlp.embedded  # noqa: F401 - it declares that generator.
+    if task == PIPELINE:
+        from tagger.tasks.pipeline import storage as pipelines
+
+        return pipelines.rebuild(contents, Pipeline, rebuild)
+    if task in SEGMENTS.tasks:
+        return _rebuild_segmenter(contents)
+    if task in DOCUMENTS.tasks:
+        from tagger.tasks.documents import storage as documents
+
+        return documents.rebuild(contents)
+    if task in TREES.tasks:
+        from tagger.tasks.trees import storage as trees
+
+        return trees.rebuild(contents)
+    from tagger.tasks.tokens import storage as tokens
+
+    return tokens.rebuild(contents, _rebuild_segmenter)
+
+
+def _rebuild_segmenter(contents: Contents) -> "Segmenter":
+    from tagger.tasks.segments import storage as segments
+
+    return segments.rebuild(contents)
+
+
+def read_labelled(locations: Iterable[Location], task: str | None, split: str, **options: Any) -> Any:
+    """The data that a task learns from, read with the options of `read`. Only tokens may be labelled in part."""
+    if task in SEGMENTS.tasks:
+        from tagger.tasks.segments import reading as segments
+
+        return segments.read_for_task(locations, task, split, **options)
+    if task in DOCUMENTS.tasks:
+        from tagger.corpora import document_files
+
+        return document_files.read_for_task(locations, task, split, **options)
+    if task in TREES.tasks:
+        from tagger.tasks.trees import reading as trees
+
+        return trees.read_for_task(locations, task, split, **options)
+    return read(locations, task=task, partial=True, **options)
+
+
+def resolve_corpus(data: Any, split: str, task: str | None) -> Any:
+    """That split of "corpus:NAME", as the task reads it. Data that is no string is left alone."""
+    return read_labelled([file_of(data, split)], task, split) if isinstance(data, str) else data
+
+
+def resolve_start(start: Start | None) -> Model | None:
+    """The model that training is to continue from, opened if it is a file."""
+    model = load(start) if isinstance(start, str | PathLike) else start
+    need_tokens(getattr(model, "task", None), "--start")
+    return model
+
+
+def resolve_features(spec: Any) -> Any:
+    """A feature set, with any of OpenNLP's XML descriptors in it read."""
+    if isinstance(spec, str | PathLike) and str(spec).lower().endswith(".xml"):
+        from tagger.opennlp.descriptors import read_descriptor_file
+
+        return Descriptor(read_descriptor_file(Path(spec)))
+    return list(map(resolve_features, spec)) if isinstance(spec, list | tuple) else spec
+
+
+def token_data(data: Any, task: str | None, features: Any = None, **keywords: Any) -> "TokenData":
+    """Labelled tokens with the keywords of `train` that only they have, and the files that those name opened."""
+    from tagger.tasks.tokens.trainer import TokenData
+
+    for name in ("tokenizer", "sentences"):
+        choice = keywords.get(name)
+        is_word = choice in (RULES, CHARACTERS, WHITESPACE, LINES, RECORD)
+        # A pattern may be too long for a Path.
+        is_file = isinstance(choice, str) and not is_word and (isfile(choice) or choice.endswith((".model", ".bin")))  # noqa: PTH113
+        if is_file or isinstance(choice, PathLike):
+            keywords[name] = load(keywords[name])
+    return TokenData(data, task, resolve_features(features), **keywords)
+
+
+def features_of(
+    data: Data, features: FeatureSpec | None = None, *, inner_scheme: str | None = None, **columns: Any
+) -> Iterator[tuple[str, list[str]]]:
+    """List what a learner would see of each token.
+
+    Args:
+        data: A corpus, or (tokens, labels) pairs.
+        features: The feature set. By default, that of the data's task.
+        inner_scheme: The outcomes for spans, as for `train`. By default "bioes".
+        **columns: Input columns by name, and `train`'s `clusters`, `vectors` and `gazetteer`.
+
+    Returns:
+        The outcome and the feature strings of each token, in order.
+    """
+    from tagger.tasks.tokens.trainer import feature_lists
+
+    return feature_lists(token_data(data, None, features, inner_scheme=inner_scheme, **columns))
 
 
 @overload
@@ -97,20 +297,21 @@ def train(
     - for tokens: weights, clusters, vectors, gazetteer, caseless, inner_scheme, tokenizer, sentences, dev_columns;
     - for documents: weighting; for trees: head_rules.
     """
-    options, earlier = Options.popped(keywords), as_model(start)
+    options, earlier = Options.popped(keywords), resolve_start(start)
     data = list(data) if isinstance(data, Iterator) or hasattr(data, "dtype") else data  # So that its kind shows.
     task, family = settled_task(task, earlier, data, dev)
     data = resolve_corpus(data, "train", task)
     if family is TOKENS:
+        from tagger.tasks.tokens.trainer import train_tagger
+
         dev_columns = keywords.pop("dev_columns", None)
-        tokens = TokenData(data, task, features, start=earlier, **keywords)
+        tokens = token_data(data, task, features, start=earlier, **keywords)
         if earlier is None:  # A model that goes on may learn from counterexamples alone.
             need_spans(tokens.given)
         model = train_tagger(tokens, dev, dev_columns, options, callback)
         layout = tokens.given.layout
         return replace(model, record={**model.record, "columns": layout}) if layout else model
 
-    # Each family's code is imported only for its own tasks.
     refuse_unused(task, {"start": start, **keywords})
     arguments = data, str(task), resolve_corpus(dev, "dev", task), features, options, callback
     if family is DOCUMENTS:

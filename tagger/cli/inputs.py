@@ -11,7 +11,7 @@ from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.streams import STANDARD, located
 from tagger.support.errors import TaggerError, log
-from tagger.tasks.families import family_of
+from tagger.tasks.families import DOCUMENTS, SEGMENTS, TREES, family_of
 
 if TYPE_CHECKING:
     from tagger import Corpus, Model, Pool
@@ -37,12 +37,13 @@ class Unlabelled(NamedTuple):
 
 def read_gold(model: "Model", names: list[str], split: str, reading: options.Reading) -> Any:
     """Data to score this model on. Of a folder or corpus that holds splits, `split` is taken."""
+    from tagger.api import read_labelled
     from tagger.corpora import Corpus
     from tagger.corpora.catalogue import with_split
-    from tagger.streaming.columns import read_for, read_labelled
+    from tagger.streaming.columns import read_for
 
     places = [located(with_split(name, split)) for name in names]
-    if family_of(model.task).read:
+    if family_of(model.task) in (SEGMENTS, DOCUMENTS, TREES):
         return read_labelled(places, model.task, split, **reading._asdict())
     return Corpus.concatenate([read_for(model, place, split=split, **reading._asdict()) for place in places])
 

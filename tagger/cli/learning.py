@@ -123,12 +123,11 @@ class Training(NamedTuple):
 
     def arguments(self, task: str | None, dev: list[str] | None = None) -> dict[str, Any]:
         """The keywords of `train`, with the labelled data read."""
+        from tagger.api import read_labelled, resolve_start
         from tagger.corpora.catalogue import with_split
         from tagger.corpora.checking import refuse_whole_texts
-        from tagger.streaming.columns import read_labelled
-        from tagger.tasks.tokens.inputs import as_model
 
-        start = as_model(self.guidance.start)
+        start = resolve_start(self.guidance.start)
         weights = None if self.guidance.weights is None else _read_weights(self.guidance.weights)
         if self.plugins and not self.features.features and start is None:
             log.warning("The default features use no generator of --plugin. Add one: --features ner --features NAME.")

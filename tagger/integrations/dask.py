@@ -17,13 +17,12 @@ from typing import Any, NamedTuple, TypeAlias
 from uuid import uuid4
 
 import tagger
+from tagger.api import Pipeline, load
 from tagger.integrations.file_jobs import FileJob, plan
 from tagger.streaming import tag_stream
 from tagger.support.errors import TaggerError, log
 from tagger.support.extras import needing
 from tagger.support.plugins import run_plugin
-from tagger.tasks.pipeline.model import Pipeline
-from tagger.tasks.storage import load
 from tagger.tasks.trained import Trained
 
 with needing("dask"):

@@ -41,8 +41,8 @@ class Component:
     @cached_property
     def tagger(self) -> "Model":
         """Not named `model`, which spaCy takes for a network of its own."""
+        from tagger.api import load
         from tagger.tasks.families import need_tokens
-        from tagger.tasks.storage import load
 
         model = load(self.path or SAVED_AS, self.to_bytes())
         need_tokens(model.task, f"{self.path}: the spaCy component")

@@ -40,7 +40,7 @@ def _spans_in_text(tokens: "_Tokens", model: Model) -> Spans:
     ruled = cut.sentence_offsets[:-1]
     sentences = np.unique(np.concatenate([offsets, own, ruled[~has_own.repeat(np.diff(offsets))[ruled]]]))
     batch = Batch(words, sentences, np.unique(np.searchsorted(sentences, offsets)), {})
-    found = model.spans_in(model.label(batch), sentences)
+    found = model.linear.spans_in(model.linear.label(batch), sentences)
     starts = np.searchsorted(places, words.starts[found.starts], "right") - 1
     ends = np.searchsorted(places, words.ends[found.ends - 1])
     return Spans(starts, ends, found.type_ids, found.types).take(starts >= np.append(0, ends)[:-1])
@@ -48,11 +48,11 @@ def _spans_in_text(tokens: "_Tokens", model: Model) -> Spans:
 
 def _annotate_tokens(tokens: "_Tokens", model: Model, spans_key: str) -> None:
     batch = tokens.batch(model)
-    labels = model.label(batch)
+    labels = model.linear.label(batch)
     if model.task not in SPAN_TASKS:
         _set_tags(tokens, labels, UPOS.issuperset(model.labels))
         return
-    found = model.spans_in(labels, batch.sentence_offsets)
+    found = model.linear.spans_in(labels, batch.sentence_offsets)
     spans = Spans(tokens.words[found.starts], tokens.words[found.ends - 1] + 1, found.type_ids, found.types)
     if model.task == "chunk":
         _set_group(tokens, spans, spans_key)

@@ -4,6 +4,7 @@ import numpy as np
 
 from tagger.corpora.documents import Documents
 from tagger.engine.labels import LabelSet
+from tagger.engine.linear import LinearModel
 from tagger.engine.quirks import Quirks
 from tagger.features.bags import Bag
 from tagger.features.opennlp_documents import BagOfWords, LanguageContext, WordPairs
@@ -54,7 +55,7 @@ def _model(container: Container, component: Component, bag: Bag) -> Categorizer:
     classifier = component.classifier_in(container)
     labels, record = LabelSet(classifier.outcomes), container.record(classifier.kind)
     quirks = Quirks(flatten=classifier.flattens)
-    return Categorizer(component.task, bag, labels, classifier.weights, record=record, quirks=quirks)
+    return Categorizer(component.task, LinearModel(bag, labels, classifier.weights, quirks=quirks), record)
 
 
 def _fitted(documents: Documents, bag: Bag, params: Params) -> Classifier:

@@ -45,6 +45,11 @@ class EmbeddedTagger:
             raise TaggerError(f"expected a POS model, not a {container.component}")
         return pos_tagger_of(container, is_embedded=True)
 
+    def check_embedded(self, count: int) -> None:
+        """Refuse a damaged POS model, or one of too many, as the file that holds `count` of them is loaded."""
+        check_tagger_count(count)
+        _ = self.model
+
     def templates(self) -> Iterator[Template]:
         yield Template("pos=", Attribute(column=Derived(self.tags)).at(0))
 

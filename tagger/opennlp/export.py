@@ -42,29 +42,29 @@ def container_of(model: Model, language: str | None = None) -> Container:
     if isinstance(model, Segmenter):
         return (tokens.container_of if task == TOKENIZE else sentences.container_of)(model, language)
     need_tokens(task, "export")
-    if not model.beam:
+    if not model.linear.beam:
         raise TaggerError(f"OpenNLP cannot represent a CRF, or any model with transitions. {_REMEDY}.")
-    settings = {"BeamSize": str(model.beam)}
-    if model.label_set.scheme == TAGS:
+    settings = {"BeamSize": str(model.linear.beam)}
+    if model.linear.label_set.scheme == TAGS:
         return _pos_tagger(model, language, settings)
-    if model.task == "chunk" or isinstance(_unwrapped(model.features), ChunkerContext):
+    if model.task == "chunk" or isinstance(_unwrapped(model.linear.features), ChunkerContext):
         return _chunker(model, language, settings)
     return _name_finder(model, language, settings)
 
 
 def _pos_tagger(model: Model, language: str, settings: dict[str, str]) -> Container:
-    features, quirks = _unwrapped(model.features), model.quirks
+    features, quirks = _unwrapped(model.linear.features), model.linear.quirks
     everywhere = "default" if isinstance(features, OldPosContext) else "def"
     weights = _plain_sums(model, [everywhere])
-    if model.weights.prior is not None:
+    if model.linear.weights.prior is not None:
         features = _with_one(features, Template(everywhere), f.OutcomePrior())
     tags = TagDictionary(dict(quirks.word_tags), not quirks.fold_case) if quirks.word_tags else None
-    classifier = Classifier(_kind(model), model.label_set.outcomes, weights)
+    classifier = Classifier(_kind(model), model.linear.label_set.outcomes, weights)
     return tagger_writing.pos_tagger(features, classifier, tags, language, settings)
 
 
 def _chunker(model: Model, language: str, settings: dict[str, str]) -> Container:
-    features, labels = _unwrapped(model.features), model.label_set
+    features, labels = _unwrapped(model.linear.features), model.linear.label_set
     if not isinstance(features, ChunkerContext) or features.p_2 not in ("p_2", "p_2=") or labels.scheme != "iob2":
         raise TaggerError(f"OpenNLP's chunker has fixed features and outcomes. {_REMEDY} --inner-scheme iob2.")
     weights = _plain_sums(model, tagger_writing.previous_chunks(labels.outcomes))
@@ -72,7 +72,7 @@ def _chunker(model: Model, language: str, settings: dict[str, str]) -> Container
 
 
 def _name_finder(model: Model, language: str, settings: dict[str, str]) -> Container:
-    features, labels = model.features, model.label_set
+    features, labels = model.linear.features, model.linear.label_set
     if labels.scheme in _SCHEMES:
         scheme = _SCHEMES[labels.scheme]
         if any(slot.attribute.column == OUTCOME for each in templates_of(features) for slot in each.slots):
@@ -86,7 +86,7 @@ def _name_finder(model: Model, language: str, settings: dict[str, str]) -> Conta
         raise TaggerError("OpenNLP refuses a name finder that knows no names. Train on data that has some.")
     outcomes, everywhere = labels.outcomes, [f"po={outcome}" for outcome in ("other", *labels.outcomes)]
     weights = _plain_sums(model, everywhere)
-    if labels.scheme == "opennlp-bilou" and not model.quirks.open_ended:
+    if labels.scheme == "opennlp-bilou" and not model.linear.quirks.open_ended:
         features = _with_one(features, next(_LAST_TOKEN.templates()), _LAST_TOKEN)
         weights, outcomes = reweighting.with_closed_ends(weights, labels, everywhere)
     return tagger_writing.name_finder(
@@ -96,15 +96,19 @@ def _name_finder(model: Model, language: str, settings: dict[str, str]) -> Conta
 
 def _kind(model: Model) -> str:
     """Only GIS is scored as plain sums: OpenNLP flattens a perceptron's, and adds stale numbers to those of QN."""
-    return PERCEPTRON if model.quirks.flatten else GIS
+    return PERCEPTRON if model.linear.quirks.flatten else GIS
 
 
 def _plain_sums(model: Model, everywhere: list[str]) -> Weights:
     """Weights without a prior. Every token has exactly one of the features `everywhere`."""
-    weights = model.weights if model.weights.prior is None else reweighting.with_prior_on(model.weights, everywhere)
+    weights = (
+        model.linear.weights
+        if model.linear.weights.prior is None
+        else reweighting.with_prior_on(model.linear.weights, everywhere)
+    )
     # OpenNLP takes the exponential of each score as it is. Its own GIS models have always lived with that.
-    is_safe = model.quirks.flatten or model.record.get("algorithm") == GIS
-    if not is_safe and reweighting.largest_score(weights, len(templates_of(model.features))) > _LARGEST_EXPONENT:
+    is_safe = model.linear.quirks.flatten or model.record.get("algorithm") == GIS
+    if not is_safe and reweighting.largest_score(weights, len(templates_of(model.linear.features))) > _LARGEST_EXPONENT:
         raise TaggerError(f"this model's weights are large enough to overflow in OpenNLP. {_REMEDY}.")
     return weights
 

@@ -8,10 +8,11 @@ from tagger.opennlp.components import Component
 from tagger.opennlp.container import Container
 from tagger.support.errors import TaggerError
 from tagger.tasks.documents.model import Categorizer
+from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trees.model import Parser
 
-Loaded: TypeAlias = Model | Categorizer | Parser
+Loaded: TypeAlias = Model | Segmenter | Categorizer | Parser
 
 _LOADERS: dict[Component, Callable[[Container], Loaded]] = {
     components.POS_TAGGER: taggers.pos_tagger_of,

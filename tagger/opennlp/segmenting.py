@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
+from tagger.engine.linear import LinearModel
 from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
 from tagger.opennlp.components import Component
 from tagger.opennlp.container import Container
@@ -49,7 +50,7 @@ def segmenter_of(component: Component, cutter: GapFeatures, container: Container
     if set(classifier.outcomes) != set(CUTS[task]):
         raise TaggerError(f"the model is damaged: its outcomes must be {' and '.join(CUTS[task])}")
     weights = replace(classifier.weights, names=as_units(classifier.stored.names))
-    return Segmenter(task, cutter, LabelSet(classifier.outcomes), weights)
+    return Segmenter(task, LinearModel(cutter, LabelSet(classifier.outcomes), weights))
 
 
 def events_of(task: str, cutter: GapFeatures, samples: Segments) -> FeatureIndex:
@@ -69,9 +70,9 @@ def fitted(task: str, cutter: GapFeatures, samples: Segments, params: Params) ->
 
 def parts_of(model: Segmenter, cutter: type[_Cutter]) -> tuple[_Cutter, Classifier]:
     """Only the best outcome counts, so any model's weights can be written as a maximum entropy model's."""
-    if not isinstance(model.features, cutter):
+    if not isinstance(model.linear.features, cutter):
         raise TaggerError("OpenNLP lacks this model's features. Train it again with --features opennlp.")
-    if model.weights.prior is not None:
+    if model.linear.weights.prior is not None:
         raise TaggerError("OpenNLP cannot hold this naive Bayes model. Train it again with --algorithm maxent.")
     kind = PERCEPTRON if model.record.get("algorithm") == "perceptron" else GIS  # Its scores would overflow exp.
-    return model.features, Classifier(kind, model.label_set.outcomes, model.weights)
+    return model.linear.features, Classifier(kind, model.linear.label_set.outcomes, model.linear.weights)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tagger.engine.labels import TAGS, LabelSet
+from tagger.engine.linear import LinearModel
 from tagger.engine.quirks import Quirks
 from tagger.features.characters import lowered
 from tagger.features.opennlp import ChunkerContext, OldPosContext, ParserChunkerContext
@@ -87,6 +88,6 @@ def _model(
     labels = LabelSet(classifier.outcomes, scheme)
     if not labels.legal[:-1].any(axis=1).all():
         raise TaggerError("the model's outcomes cannot label every sentence: a name can never begin, or never end")
-    model = Model(task, features, labels, classifier.weights, int(beam), record=record, quirks=quirks)
-    _ = model.decoder  # Whatever is wrong with its labels, features or beam shows now.
+    model = Model(task, LinearModel(features, labels, classifier.weights, int(beam), quirks=quirks), record)
+    _ = model.linear.decoder  # Whatever is wrong with its labels, features or beam shows now.
     return model

@@ -1,7 +1,7 @@
 """Which column of a file is a model's: to score it against, or to give the file back with its predictions."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,7 +14,6 @@ from tagger.corpora.inputs import inputs_of
 from tagger.corpora.registry import Options
 from tagger.corpora.source import Location, Source
 from tagger.support.errors import TaggerError
-from tagger.tasks.families import family_of
 from tagger.tasks.pipeline.model import Step
 from tagger.tasks.tokens.model import Model
 
@@ -29,13 +28,6 @@ def tag_field_of(model: Model | Step, source: Source) -> str:
         return 2 * sum(tag in known for tag in tags) > len(tags), TAG_FIELDS[name] == suited
 
     return max(TAG_FIELDS, key=merit)
-
-
-def read_labelled(locations: Iterable[Location], task: str | None, split: str, **options: Any) -> Any:
-    """The data that the task's family learns from. Only tokens may be labelled in part."""
-    if (family := family_of(task)).read:
-        return family.function("read")(locations, task, split, **options)
-    return read(locations, task=task, partial=True, **options)
 
 
 def read_for(

@@ -99,7 +99,7 @@ def _plain(file: str, texts: list[str], unit: str) -> Records:
 
 
 def _categorized(model: Categorizer, records: Records, to: str | None) -> Records:
-    table, names = model.probability_table(records.texts(), threads=1), model.label_set.public
+    table, names = model.probability_table(records.texts(), threads=1), model.linear.label_set.public
     added: dict[str, list[Any]] = {"label": names[table.argmax(axis=1)].tolist()}
     if to == "jsonl":
         ranked = zip(table.astype(np.float64).round(6), np.argsort(-table, kind="stable"), strict=True)

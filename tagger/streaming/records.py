@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tagger.api import Pipeline
 from tagger.corpora import Corpus
 from tagger.corpora.records.batch import Records
 from tagger.corpora.registry import formats
@@ -19,7 +20,6 @@ from tagger.streaming.opening import Opened
 from tagger.streaming.text import WINDOW, Untagged
 from tagger.support.errors import TaggerError, log
 from tagger.support.ordering import results_in_order
-from tagger.tasks.pipeline.model import Pipeline
 from tagger.tasks.tokens.annotations import Annotations
 from tagger.text.cutter import GAP, Cutter
 

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from tagger.api import Pipeline
 from tagger.corpora import Column, Corpus, Piece, Prediction, Spans, schemes
 from tagger.corpora.corpus import batch_of
 from tagger.corpora.formats import opennlp, tsv
@@ -26,7 +27,7 @@ from tagger.support.arrays import Offsets
 from tagger.support.errors import TaggerError
 from tagger.support.ordering import results_in_order
 from tagger.support.threads import default_threads
-from tagger.tasks.pipeline.model import Found, Pipeline
+from tagger.tasks.pipeline.model import Found
 from tagger.tasks.pipeline.rules import spaced_out
 from tagger.text.batch import Batch
 from tagger.text.cutter import stretches

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.corpora.writers.passage import NOWHERE, Passage
+from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.support.arrays import group_offsets
-from tagger.tasks.tokens.model import CONTEXT_TOKENS
 from tagger.text import Cutter, split_tokens
 from tagger.text.batch import Batch
 

@@ -1,16 +1,16 @@
-"""Models to and from their files."""
+"""The part of a model file that all tasks share: one linear model, written out and checked on the way back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
 from io import BytesIO
-from os import PathLike
-from typing import Any, TypeVar, overload
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagger.corpora.tasks import MAX_LABELS
 from tagger.engine.fingerprints import fingerprints
 from tagger.engine.labels import TAGS, LabelSet
+from tagger.engine.linear import LinearModel
 from tagger.engine.packing import pack, unpack
 from tagger.engine.quirks import Quirks
 from tagger.engine.tolerance import Tolerance
@@ -20,12 +20,7 @@ from tagger.kernels.decode.viterbi import END
 from tagger.support.archive import archive_of, read_archive, read_entries
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
-from tagger.tasks.families import SEGMENTS, family_of
-from tagger.tasks.tokens.model import Model
-from tagger.tasks.trained import AnyTrained, Trained
-from tagger.text import Conventions, Cutter
-
-AnyModel = TypeVar("AnyModel", bound=Model)
+from tagger.text import Cutter
 
 PRUNED_TO = "pruned_to"  # In the record of a model whose file is compressed. Other files favour loading quickly.
 _LARGE_RESOURCE = 4 << 20  # Bytes. Inflating more would show in the time to load.
@@ -33,128 +28,88 @@ _FIELDS: dict[str, Any] = {"task": str, "outcomes": tuple[str, ...], "scheme": s
 _FIELDS |= dict.fromkeys(["conventions", "quirks", "record", "probe"], Mapping[str, Any])
 
 
-def file_content(model: Model) -> bytes:
-    weights = pack(model.weights)
+class Contents(NamedTuple):
+    """What a model file holds."""
+
+    manifest: dict[str, Any]
+    arrays: dict[str, Array]
+    compressed: Collection[str] = ()  # The names of the arrays to deflate.
+
+    @classmethod
+    def nested_in(cls, array: Array) -> "Contents":
+        """The contents of a model file that is an array of another."""
+        return cls(*read_archive(read_entries(BytesIO(array.tobytes()))))
+
+    def to_bytes(self) -> bytes:
+        return archive_of(self.manifest, self.arrays, self.compressed)
+
+    def to_array(self) -> Array:
+        return np.frombuffer(self.to_bytes(), np.uint8)
+
+
+def contents_of(task: str, linear: LinearModel, record: Mapping[str, Any], cutter: Cutter | None = None) -> Contents:
+    """The file of one linear model. It has format 2 if a release of format 1 would misread it."""
+    weights, cutter = pack(linear.weights), cutter or Cutter()
     arrays = dict(weights)  # Generators add theirs.
     manifest = {
-        "task": model.task,
-        "outcomes": model.label_set.outcomes,
-        "scheme": model.label_set.scheme,
-        "beam": model.beam,
-        "temperature": float(model.temperature),
-        "conventions": model.conventions.to_json(),
-        "record": saved_record(model),
-        "probe": model.probe,
-        "quirks": {key: value for key, value in vars(model.quirks).items() if value},
-        "features": describe(model.features, arrays),
+        "task": task,
+        "outcomes": linear.label_set.outcomes,
+        "scheme": linear.label_set.scheme,
+        "beam": linear.beam,
+        "temperature": float(linear.temperature),
+        "conventions": cutter.conventions.to_json(),
+        "record": saved_record(record),
+        "probe": linear.probe,
+        "quirks": {key: value for key, value in vars(linear.quirks).items() if value},
+        "features": describe(linear.features, arrays),
     }
-    if model.tolerance != Tolerance():
-        manifest |= {"format": 2, "tolerance": asdict(model.tolerance)}
-    if model.cutter.chosen:
-        manifest |= {"chosen_cutting": model.cutter.chosen}
-    if not (cutter := model.cutter).is_plain:
+    if linear.tolerance != Tolerance():
+        manifest |= {"format": 2, "tolerance": asdict(linear.tolerance)}
+    if cutter.chosen:
+        manifest |= {"chosen_cutting": cutter.chosen}
+    if not cutter.is_plain:
         own = {"tokenizer": cutter.tokenizer, "cuts": cutter.cuts, "sentences": cutter.sentences}
         manifest |= {"format": 2, "cutter": own}
-        for task, segmenter in cutter.segmenters.items():
-            assert isinstance(segmenter, Model)
-            arrays[f"{task}.model"] = np.frombuffer(file_content(segmenter), np.uint8)
     worthwhile = [name for name, array in arrays.items() if name in weights or array.nbytes < _LARGE_RESOURCE]
-    return archive_of(manifest, arrays, worthwhile if PRUNED_TO in model.record else ())
+    return Contents(manifest, arrays, worthwhile if PRUNED_TO in record else ())
 
 
-def saved_record(model: Trained) -> dict[str, Any]:
-    """Without its times, which differ from run to run."""
-    return {key: value for key, value in model.record.items() if key != "seconds"}
+def saved_record(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A training record without its times, which differ from run to run."""
+    return {key: value for key, value in record.items() if key != "seconds"}
 
 
-@overload
-def load(path: str | PathLike[str], content: bytes | None = None) -> Model: ...
-@overload
-def load(path: str | PathLike[str], content: bytes | None = None, *, kind: type[AnyTrained]) -> AnyTrained: ...
-def load(path: str | PathLike[str], content: bytes | None = None, *, kind: type[Trained] = Trained) -> Trained:
-    """One of our models or OpenNLP's, of any task. A `kind`, such as `Parser`, is checked and tells mypy the type.
+def linear_of(contents: Contents, *, is_decoded: bool = True) -> LinearModel:
+    """The linear model in a file. Kernels check no bounds, so all that they take is checked here.
 
-    With `content`, the bytes of a model file, `path` only names it in messages.
+    A damaged file raises one of Python's errors, which `load` turns into a message. Only a categorizer, which sums
+    weights without the decoder, is not `is_decoded`.
     """
-    model = _loaded(path, content)
-    if not isinstance(model, kind):
-        raise TaggerError(f"{path}: this is a model for the task {model.task}, and not a {kind.__name__}.")
-    return model
-
-
-def _loaded(path: str | PathLike[str], content: bytes | None) -> Trained:
-    try:
-        entries = read_entries(path if content is None else BytesIO(content))
-        if "manifest.properties" in entries:
-            from tagger.opennlp.container import Container
-            from tagger.opennlp.loading import model_of as opennlp_model_of
-
-            return opennlp_model_of(Container.of(entries))
-        return checked_model(*read_archive(entries))
-    except TaggerError as error:
-        raise TaggerError(f"{path}: {error}") from error
-
-
-def checked_model(manifest: dict[str, Any], arrays: dict[str, Array]) -> Trained:
-    try:
-        family = family_of(manifest["task"])
-        model = family.function("rebuild")(manifest, arrays) if family.rebuild else decodable(manifest, arrays, Model)
-    except TaggerError:
-        raise
-    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
-        raise TaggerError(f"the model is damaged ({error!r}). Train or copy it again.") from error
-    return model
-
-
-def decodable(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: type[AnyModel]) -> AnyModel:
-    """`model_of`, for a model that the decoder runs."""
-    model = model_of(manifest, arrays, kind)
-    _ = model.posterior_decoder  # Whatever is wrong with its labels, features, beam or temperature shows now.
-    return model
-
-
-def model_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], kind: type[AnyModel]) -> AnyModel:
-    """One linear model, with the checks that hold for every family."""
+    manifest, arrays, _ = contents
     for name, annotation in _FIELDS.items():
         if not are_all([manifest[name]], annotation):
             raise ValueError(f"its {name} is of the wrong type")
     if type(temperature := manifest.get("temperature", 1.0)) not in (int, float):
         raise ValueError("its temperature is not a number")
-    conventions, quirks = Conventions.from_json(manifest["conventions"]), Quirks(**manifest["quirks"])
-    check_fields(conventions, "the model's conventions")
-    check_fields(quirks, "the model's quirks")
+    check_fields(quirks := Quirks(**manifest["quirks"]), "the model's quirks")
     check_fields(tolerance := Tolerance(**manifest.get("tolerance", {})), "the model's tolerance")
     labels = LabelSet(tuple(manifest["outcomes"]), manifest["scheme"])
     _check_labels(labels, quirks, manifest["beam"])
-    features = build(manifest["features"], arrays)
-    model = kind(
-        manifest["task"],
-        features,
+    linear = LinearModel(
+        build(manifest["features"], arrays),
         labels,
         unpack(arrays, len(labels)),
         manifest["beam"],
-        replace(_cutter(conventions, manifest, arrays), chosen=tuple(map(str, manifest.get("chosen_cutting", ())))),
-        manifest["record"],
         manifest["probe"],
         replace(quirks, word_tags={word: tuple(tags) for word, tags in quirks.word_tags.items()}),
         temperature,
         tolerance,
     )
-    _check_embedded(model)
-    _check_generators(model)
-    return model
-
-
-def _cutter(conventions: Conventions, manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Cutter:
-    if "cutter" not in manifest:
-        return Cutter(conventions)
-    own, segmenters = manifest["cutter"], {}
-    for task in (task for task in SEGMENTS.tasks if f"{task}.model" in arrays):
-        inner, its_arrays = read_archive(read_entries(BytesIO(arrays[f"{task}.model"].tobytes())))
-        if inner["task"] != task or "cutter" in inner:
-            raise ValueError(f"its model for the task {task} is of another kind")
-        segmenters[task] = SEGMENTS.function("rebuild")(inner, its_arrays)
-    return Cutter(conventions, own["tokenizer"], tuple(own["cuts"]), own["sentences"], segmenters)
+    _check_embedded(linear)
+    _check_generators(linear)
+    if is_decoded:
+        _ = linear.posterior_decoder  # Whatever is wrong with its labels, features, beam or temperature shows now.
+    return linear
 
 
 def check_outcomes(outcomes: Sequence[str]) -> None:
@@ -171,16 +126,13 @@ def _check_labels(labels: LabelSet, quirks: Quirks, beam: int) -> None:
         raise ValueError("its outcomes cannot label every sentence")
 
 
-def _check_embedded(model: Model) -> None:
-    if taggers := {each for each in generators_in(model.features) if each.generator_name == "embedded-tagger"}:
-        from tagger.opennlp.embedded import check_tagger_count
-
-        check_tagger_count(len(taggers))
-        for each in taggers:
-            _ = each.model
+def _check_embedded(linear: LinearModel) -> None:
+    embedded = {each for each in generators_in(linear.features) if hasattr(each, "check_embedded")}
+    for each in embedded:
+        each.check_embedded(len(embedded))
 
 
-def _check_generators(model: Model) -> None:
+def _check_generators(model: LinearModel) -> None:
     if not model.probe:
         return
     columns = model.probe["columns"]

@@ -13,9 +13,8 @@ from tagger.engine.weights import Weights
 from tagger.support.arrays import Array, Floats, offsets_of
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import TREES
-from tagger.tasks.storage import PRUNED_TO, AnyModel, file_content
-from tagger.tasks.tokens.model import Model
-from tagger.tasks.trained import task_of
+from tagger.tasks.storage import PRUNED_TO
+from tagger.tasks.trained import AnyWeighted, Weighted, file_content, task_of, with_linear
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 _FINE_STEPS = (1 / 32, 1 / 16, 1 / 8)  # Of rounding, relative to a typical weight.
@@ -26,22 +25,22 @@ _COOLING = 0.12  # The best temperature of a chain falls as this power of what i
 _FULL = 0.98  # The search ends at a file that takes this much of the size.
 
 
-def prune(model: AnyModel, size: int | float | str) -> AnyModel:
+def prune(model: AnyWeighted, size: int | float | str) -> AnyWeighted:
     """A model whose file takes at most `size`: a number of bytes, or text such as "1.5MB"."""
     if task_of(model, "prune") in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be pruned. Give any other kind of model.")
     limit, ranking = bytes_in(size), _Ranking(model)
 
-    def having(weights: Weights) -> AnyModel:
+    def having(weights: Weights) -> AnyWeighted:
         has_enough = len(weights.names.starting_with(UNCASED)) >= _LEAST_UNCASED * len(weights)
-        tolerance = replace(model.tolerance, uncased=model.tolerance.uncased and has_enough)
+        tolerance = replace(model.linear.tolerance, uncased=model.tolerance.uncased and has_enough)
         record, temperature = {**model.record, PRUNED_TO: limit}, _temperature(model, weights)
-        return replace(model, weights=weights, tolerance=tolerance, record=record, temperature=temperature)
+        return with_linear(replace(model, record=record), weights=weights, tolerance=tolerance, temperature=temperature)
 
     def size_of(weights: Weights) -> int:
         return len(file_content(having(weights)))
 
-    total, coarsest = len(model.weights), _BEAM_STEP if model.beam else _CHAIN_STEP
+    total, coarsest = len(model.linear.weights), _BEAM_STEP if model.linear.beam else _CHAIN_STEP
     coarse = ranking.best(total, coarsest)
     if (most := size_of(coarse)) <= limit:
         finer = chain([ranking.whole()], (ranking.best(total, step) for step in _FINE_STEPS))
@@ -55,10 +54,10 @@ def prune(model: AnyModel, size: int | float | str) -> AnyModel:
     return having(ranking.best(count, coarsest))
 
 
-def _temperature(model: Model, weights: Weights) -> float:
+def _temperature(model: Weighted, weights: Weights) -> float:
     """Fewer weights give smaller scores, which at the old temperature would make a chain too unsure."""
-    left, whole = (float(np.square(each.values, dtype=np.float64).sum()) for each in (weights, model.weights))
-    if weights.transitions is None or len(weights) == len(model.weights) or not 0 < left < whole:
+    left, whole = (float(np.square(each.values, dtype=np.float64).sum()) for each in (weights, model.linear.weights))
+    if weights.transitions is None or len(weights) == len(model.linear.weights) or not 0 < left < whole:
         return model.temperature
     return float(f"{model.temperature * (left / whole) ** _COOLING:.3g}")
 
@@ -74,9 +73,9 @@ def bytes_in(size: object) -> int:
 class _Ranking:
     """A model's features, by how far each sets the labels apart. They come out sorted by name, which packs better."""
 
-    def __init__(self, model: Model) -> None:
-        self._weights = weights = model.weights
-        labels, lengths = len(model.label_set), np.diff(weights.offsets)
+    def __init__(self, model: Weighted) -> None:
+        self._weights = weights = model.linear.weights
+        labels, lengths = len(model.linear.label_set), np.diff(weights.offsets)
         self._rows = np.repeat(np.arange(len(weights)), lengths)
         values = weights.values.astype(np.float64)
         means = np.bincount(self._rows, values, len(weights)) / labels
@@ -84,7 +83,7 @@ class _Ranking:
         spreads[weights.names.starting_with(UNCASED)] *= _UNCASED_WORTH
         self._ranks = np.argsort(np.argsort(-spreads, kind="stable"))
         # What all labels share says nothing, unless scores are to be divided by the largest.
-        self._centred = values - (means * ((lengths == labels) & (not model.quirks.flatten)))[self._rows]
+        self._centred = values - (means * ((lengths == labels) & (not model.linear.quirks.flatten)))[self._rows]
         self._typical = float(np.sqrt(np.mean(self._centred**2))) if self._centred.any() else 1.0
         names = weights.names.tolist()
         self._by_name = np.array(sorted(range(len(names)), key=names.__getitem__), np.int64)

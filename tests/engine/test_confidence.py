@@ -10,6 +10,7 @@ from scipy.special import softmax
 from tagger import Corpus, Model, TaggerError
 from tagger.corpora import spans_of
 from tagger.engine.labels import LabelSet
+from tagger.engine.linear import LinearModel
 from tagger.engine.quirks import Quirks
 from tagger.features.templates import OUTCOME, WORD
 from tests.engine.interpreter import features_at
@@ -35,7 +36,7 @@ class Case:
         self.transitions = np.random.default_rng(seed).normal(size=(len(labels), len(labels))) * scale * (not beam)
         values, transitions = (oracle.weights.values * scale).astype(dtype), None if beam else self.transitions
         weights = replace(oracle.weights, values=values, transitions=transitions)
-        self.model = Model("ner", features, labels, weights, beam, temperature=1.7)
+        self.model = Model("ner", LinearModel(features, labels, weights, beam, temperature=1.7))
 
     def table(self, document, keep=lambda labels: True):
         """For the last sentence, whose features read the outcomes that the document holds. Best first."""
@@ -72,7 +73,7 @@ def test_probabilities_in_a_document_are_given_the_chosen_outcomes(scheme, seed)
     corpus = Corpus.from_documents([[(words, ["O"] * len(words)) for words in case.words]], task="ner")
     found, marginals = list(case.model.find(corpus)), case.model.marginal_table(corpus)
     assert found == list(case.model.predict(corpus).spans()) != []
-    chosen = np.array(case.labels.outcomes)[case.model.decoder.decode(case.model._batch(corpus))].tolist()
+    chosen = np.array(case.labels.outcomes)[case.model.linear.decoder.decode(case.model._batch(corpus))].tolist()
     document = []
     for words, start in zip(case.words, corpus.sentence_offsets.tolist(), strict=False):
         end = start + len(words)
@@ -114,7 +115,7 @@ def test_a_beam_gives_probabilities_after_the_labels_it_chose(scheme):
 def test_huge_weights_in_single_precision(scheme, offset, scale):
     case = Case(SPANS[scheme], 3, scale, np.float32)
     # The same amount on every transition changes no probability, but is more than exp can take.
-    model = replace(case.model, weights=replace(case.model.weights, transitions=case.transitions + offset))
+    model = replace(case.model, weights=replace(case.model.linear.weights, transitions=case.transitions + offset))
     found = [(span, case.alone(words)) for words in case.words for span in model.spans(words, bias=2)]
     assert found
     for span, table in found:

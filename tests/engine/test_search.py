@@ -9,6 +9,7 @@ from scipy.special import log_softmax
 
 from tagger import Model
 from tagger.engine.labels import LabelSet
+from tagger.engine.linear import LinearModel
 from tagger.features import Conjunction, Features, PreviousMap, PreviousOutcome, Token, Window
 from tagger.features.templates import OUTCOME, WORD
 from tests.engine.interpreter import features_at, random_weights
@@ -75,16 +76,16 @@ class TestSearch:
     def test_the_beam_is_a_plain_beam(self, labels, seed):
         oracle = Oracle(HISTORY, labels, seed)
         for size in (1, 2, 3, 7):
-            tagged = Model("ner", HISTORY, labels, oracle.weights, size).tag_document(oracle.words)
+            tagged = Model("ner", LinearModel(HISTORY, labels, oracle.weights, size)).tag_document(oracle.words)
             assert tagged == oracle.tag(lambda length, size=size: oracle.beam(length, size))
 
     def test_a_wide_beam_is_exact(self, labels, seed):
         oracle = Oracle(HISTORY, labels, seed)
-        tagged = Model("ner", HISTORY, labels, oracle.weights, 100).tag_document(oracle.words)
+        tagged = Model("ner", LinearModel(HISTORY, labels, oracle.weights, 100)).tag_document(oracle.words)
         assert tagged == oracle.tag(oracle.enumeration)
 
     def test_a_chain_reads_its_own_labels_of_earlier_sentences(self, labels, seed):
         oracle = Oracle(ADAPTIVE, labels, seed)
         transitions = np.random.default_rng(seed).normal(size=(len(labels), len(labels)))
-        model = Model("ner", ADAPTIVE, labels, replace(oracle.weights, transitions=transitions))
+        model = Model("ner", LinearModel(ADAPTIVE, labels, replace(oracle.weights, transitions=transitions)))
         assert model.tag_document(oracle.words) == oracle.tag(lambda length: oracle.enumeration(length, transitions))

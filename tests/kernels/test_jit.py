@@ -44,4 +44,4 @@ def test_direct_calls_take_strided_and_narrow_arrays():
     doubled = Strings.of([each for word in words for each in (word, "x")])
     strided = Strings(np.repeat(doubled.chars, 2)[::2], doubled.starts[::2], doubled.ends.astype(np.int32)[::2])
     batch = Batch(strided, np.array([0, 0, 4], np.int32)[::2], np.array([0, 1], np.int16), {})
-    assert model.tag(words) == model.label_set.public[model.decoder.decode(batch)].tolist()
+    assert model.tag(words) == model.linear.label_set.public[model.linear.decoder.decode(batch)].tolist()

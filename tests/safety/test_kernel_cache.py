@@ -1,6 +1,5 @@
 """A crash or a full disk may leave a damaged file among the compiled kernels."""
 
-import numba
 import pytest
 
 from tagger.kernels.jit import kernel
@@ -16,16 +15,15 @@ def double(number):
     return 2 * number
 
 
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_kernel_is_compiled_again_once(tmp_path, monkeypatch, suffix, damage):
+def test_a_damaged_kernel_is_compiled_again_once(tmp_path, monkeypatch, damage):
     def is_loaded():
         compiled = kernel(double)
         assert compiled(21) == 42
         return bool(compiled.stats.cache_hits)
 
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     assert [is_loaded(), is_loaded()] == [False, True]
-    [file] = tmp_path.rglob(f"*.{suffix}")
+    [file] = tmp_path.rglob("*.kernel")
     file.write_bytes(DAMAGE[damage](file.read_bytes()))
     assert [is_loaded(), is_loaded()] == [False, True]

@@ -20,7 +20,7 @@ def test_long_distinct_tokens_do_not_pile_up(monkeypatch, as_corpus):
         model.predict(tagger.Corpus.of([(tokens, None) for tokens in sentences]), threads=1)
     else:
         model.tag_many(sentences, threads=1)
-    assert len(model.decoder.borrow(1).workspace.lexicon.entries.chars) < 10_000_000  # The text has 15 million.
+    assert len(model.linear.decoder.borrow(1).workspace.lexicon.entries.chars) < 10_000_000  # The text has 15 million.
 
 
 def test_an_interruption_waits_for_no_job_and_each_then_stops():

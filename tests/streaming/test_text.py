@@ -17,7 +17,7 @@ TEXTS = st.lists(st.sampled_from(BITS), max_size=40).map("".join)
 
 def written(model, chunks, mode, window, to):
     passages = (job() for job in TextReader("test", *mode, model.cutter, window).passages(chunks))
-    tagged = (replace(p, layers=[Layer(model.task, *model.label_and_find(batch))]) for batch, p in passages)
+    tagged = (replace(p, layers=[Layer(model.task, *model.linear.label_and_find(batch))]) for batch, p in passages)
     return b"".join(writer_named(to).write(tagged)).decode()
 
 

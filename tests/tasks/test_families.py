@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import tagger
-from tagger.tasks.families import FAMILIES
 
 DATA = {
     "ner": (tagger.Model, lambda: [(["Ann", "left"], ["B-PER", "O"])]),
@@ -26,17 +25,8 @@ def test_every_kind_of_model_has_the_same_members(task, tmp_path):
         assert [row["iteration"] for row in copy.history] == [1, 2, 3] and copy.labels == model.labels
         assert copy.evaluate(data(), threads=1).headline == 1
     with pytest.raises(tagger.TaggerError, match=f"for the task {task}, and not a"):
-        tagger.load(tmp_path / "model", kind=tagger.Model if task == "parse" else tagger.Parser)
-    if task != "ner":
-        with pytest.raises(tagger.TaggerError, match="needs a model that labels tokens"):
-            model.tag(["Ann"])
-        with pytest.raises(tagger.TaggerError, match="no use for --bias"):
-            model.evaluate(data(), bias=1)
-
-
-def test_every_function_that_a_family_names_exists():
-    named = [(family, job) for family in FAMILIES for job in ("read", "rebuild", "tag", "explain")]
-    assert all(callable(family.function(job)) for family, job in named if getattr(family, job))
+        tagger.load(tmp_path / "model", kind=tagger.Parser if task == "ner" else tagger.Model)
+    assert hasattr(model, "tag") == isinstance(model, tagger.Model) == (task == "ner")
 
 
 def test_type_checkers_see_the_public_names():

@@ -24,7 +24,7 @@ def test_loading_and_saving_changes_no_byte(path):
 def test_a_model_without_weights(tmp_path):
     model = tagger.train([(WORDS, LABELS)], optimizer="lbfgs", l1=1000)
     model.save(tmp_path / "model")
-    assert len(model.weights) == 0
+    assert len(model.linear.weights) == 0
     assert tagger.load(tmp_path / "model").tag(WORDS) == model.tag(WORDS)
 
 

@@ -8,6 +8,7 @@ from tagger.cli.app import run
 from tagger.corpora.sample import sample
 from tagger.engine.weights import Weights
 from tagger.support.archive import archive_of, read_archive, read_entries
+from tagger.tasks.trained import with_linear
 from tagger.text.strings import Strings
 from tagger.workflows.pruning import bytes_in
 
@@ -29,7 +30,7 @@ def test_the_file_fits_and_tags_as_the_model_does(algorithm, tmp_path):
     model, path = tagger.train(TRAIN, algorithm=algorithm), tmp_path / "small"
     small = tagger.prune(model, "12kB")
     assert 11_000 < saved(small, path) <= 12_000
-    assert len(small.weights) < len(model.weights)
+    assert len(small.linear.weights) < len(model.linear.weights)
     assert small.evaluate(TEST).f1 > 0.8 * model.evaluate(TEST).f1
     loaded = tagger.load(path)
     assert np.array_equal(loaded.marginal_table(TEST), small.marginal_table(TEST))
@@ -44,12 +45,12 @@ def test_nothing_is_lost_where_compression_is_enough(model, tmp_path):
 
 
 def test_a_weight_that_all_labels_share_is_the_first_to_go(model):
-    labels, rng = len(model.label_set), np.random.default_rng(0)
+    labels, rng = len(model.linear.label_set), np.random.default_rng(0)
     names = Strings.of([rng.bytes(200).hex() for _ in range(40)])
     values = np.where(np.arange(40)[:, None] % 2, rng.normal(size=(40, labels)), 50).astype(np.float32)
     outcomes = np.tile(np.arange(labels, dtype=np.uint16), 40)
-    weights = Weights(names, np.arange(41) * labels, outcomes, values.ravel(), model.weights.transitions)
-    kept = set(tagger.prune(replace(model, weights=weights), 6000).weights.names.tolist())
+    weights = Weights(names, np.arange(41) * labels, outcomes, values.ravel(), model.linear.weights.transitions)
+    kept = set(tagger.prune(with_linear(model, weights=weights), 6000).weights.names.tolist())
     assert kept
     assert kept <= set(names.tolist()[1::2])
 

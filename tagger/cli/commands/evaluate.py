@@ -8,7 +8,7 @@ from tagger.cli.inputs import doubt_full_marks, read_gold
 from tagger.cli.outputs import print_report
 from tagger.cli.streams import STANDARD, check_writable
 from tagger.support.errors import TaggerError, log
-from tagger.tasks.families import TOKENS, family_of
+from tagger.tasks.families import TOKENS, family_of, refuse_unused
 
 
 def command(
@@ -46,7 +46,10 @@ def command(
     loaded = tagger.load(model)
     gold = read_gold(main := getattr(loaded, "main", loaded), data, "test", reading)
     if html is None:
-        scores = loaded.evaluate(gold, threads=threads, **steering._asdict())
+        decoding = {name: value for name, value in steering._asdict().items() if value}
+        if not isinstance(loaded, tagger.Model | tagger.Pipeline):
+            refuse_unused(loaded.task, decoding)
+        scores = loaded.evaluate(gold, threads=threads, **decoding)
         if family_of(loaded.task) is TOKENS and scores.accuracy == 1:
             doubt_full_marks(main, gold, data, reading)
         print_report(scores, json)

@@ -30,7 +30,7 @@ def command(
       tagger prune ner.model --size 1.5MB -o small.model --dev dev.conll
     """
     from tagger import load
-    from tagger.tasks.storage import file_content
+    from tagger.tasks.trained import file_content
     from tagger.workflows.pruning import bytes_in, prune
 
     limit = bytes_in(size)
@@ -42,9 +42,11 @@ def command(
     content = file_content(small)
     with writing(output, []) as stream:
         stream.write(content)
-    log.info(f"Wrote {output}: {len(content):,} bytes, {len(small.weights):,} of {len(large.weights):,} features.")
+    log.info(
+        f"Wrote {output}: {len(content):,} bytes, {len(small.linear.weights):,} of {len(large.linear.weights):,} features."
+    )
     if json:
         before, after = scores or (None, None)
-        print_result({"bytes": len(content), "features": len(small.weights), "dev_before": before, "dev": after})
+        print_result({"bytes": len(content), "features": len(small.linear.weights), "dev_before": before, "dev": after})
     elif scores:
         print_result(f"Score on dev: {100 * scores[0]:.2f} before, {100 * scores[1]:.2f} after.")

@@ -1,7 +1,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
 
 from typer import Argument, Option
 
@@ -10,10 +10,10 @@ from tagger.cli.groups import headed
 from tagger.cli.streams import STANDARD, located, writing
 from tagger.support.errors import TaggerError, log
 from tagger.support.terminal import Escaping, colouring
-from tagger.tasks.families import PIPELINE, family_of
+from tagger.tasks.families import PIPELINE, TREES
 
 if TYPE_CHECKING:
-    from tagger import Model, Pipeline
+    from tagger import Model, Parser, Pipeline
     from tagger.corpora.source import Location
     from tagger.tasks.trained import Trained
 
@@ -164,13 +164,17 @@ def _further_model(name: str) -> "Model":
 
 
 def _tagged(models: list["Trained"], locations: Iterable["Location"], **settings: Any) -> Iterator[bytes]:
-    from tagger import Pipeline
+    from tagger import Categorizer, Pipeline
     from tagger.streaming import tag_stream
 
-    family = family_of(models[0].task)
-    if family.tag and len(models) == 1:
-        parts: Iterator[bytes] = family.function("tag")(models[0], locations, **settings)
-        return parts
+    if isinstance(alone := models[0], Categorizer) and len(models) == 1:
+        from tagger.streaming.documents import categorize_stream
+
+        return categorize_stream(alone, locations, **settings)
+    if alone.task in TREES.tasks and len(models) == 1:
+        from tagger.streaming.trees import parse_stream
+
+        return parse_stream(cast("Parser", alone), locations, **settings)
     _refuse_nbest(settings.pop("nbest"))
     pipeline = Pipeline(models, threshold=settings.pop("threshold"), bias=settings.pop("bias"))
     return tag_stream(pipeline, locations, **settings)

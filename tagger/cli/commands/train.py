@@ -39,6 +39,7 @@ def command(
     started = perf_counter()
     check_model_output(output, training.files, dev, [head_rules])
     import tagger
+    from tagger.tasks.trained import sizes_of
 
     arguments = training.arguments(task, dev)
     with showing_progress(has_dev=bool(dev)) as callback:
@@ -51,6 +52,6 @@ def command(
     kept = f"; kept epoch {record['kept_iteration']}, with {100 * record['dev']:.2f} on dev" if dev else ""
     amount = f"{record[family.counted_as]:,} {family.unit}"
     log.info(f"Trained {learner} on {amount}, to epoch {record['iterations']}{kept}.")
-    log.info(f"Wrote {output} ({model.task}, {model.sizes}) after {perf_counter() - started:.1f} s.")
+    log.info(f"Wrote {output} ({model.task}, {sizes_of(model)}) after {perf_counter() - started:.1f} s.")
     if json:
         print_result({"task": model.task, **record})

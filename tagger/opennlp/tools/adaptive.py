@@ -31,7 +31,7 @@ class AdaptiveTagger:
     def __init__(self, model: Model, threads: int) -> None:
         self.model, self.threads = model, threads
         self._latest: dict[str, int] = {}  # Outcomes, as their entries in a lexicon.
-        sites = model.decoder.compiled.program.sites
+        sites = model.linear.decoder.compiled.program.sites
         self._unseen = int(sites["unlinked"][sites["column"] == OUTCOMES].max(initial=NOTHING))  # The entry for "null".
 
     def label(self, lines: Batch) -> Column:
@@ -42,20 +42,23 @@ class AdaptiveTagger:
         if len(breaks):
             self._latest.clear()
             whole = _lines(lines, breaks[0], breaks[-1])._replace(document_offsets=breaks - breaks[0])
-            parts += [self.model.label(whole, threads=self.threads), *self._going_on(_lines(lines, breaks[-1], count))]
+            parts += [
+                self.model.linear.label(whole, threads=self.threads),
+                *self._going_on(_lines(lines, breaks[-1], count)),
+            ]
         return Column.concatenate(parts)
 
     def _going_on(self, lines: Batch) -> Iterator[Column]:
         """Parts are searched in turn, but the next one can be scored meanwhile."""
-        cuts = group_offsets(lines.sentence_offsets, self.model.decoder.batch_tokens).tolist()
+        cuts = group_offsets(lines.sentence_offsets, self.model.linear.decoder.batch_tokens).tolist()
         parts = [part for first, end in pairwise(cuts) if (part := _lines(lines, first, end)).words.size]
         jobs = [partial(self._scored, part, bool(number or self._latest)) for number, part in enumerate(parts)]
         for scored in results_in_order(jobs, 1) if self.threads > 1 and len(jobs) > 1 else map(call, jobs):
-            yield self.model.label_set.column(self._search(scored))
+            yield self.model.linear.label_set.column(self._search(scored))
 
     def _scored(self, part: Batch, has_begun: bool) -> _Scored:
         """Inside a document, a sentence of the part's distinct words goes before it, to stand for all that has been."""
-        lane = self.model.decoder.borrow(2 * part.words.size)
+        lane = self.model.linear.decoder.borrow(2 * part.words.size)
         lane.workspace.load(part)
         _, from_end = np.unique(lane.workspace.layout.entries[WORDS, : part.words.size][::-1], return_index=True)
         lasts = part.words.size - 1 - from_end
@@ -71,7 +74,7 @@ class AdaptiveTagger:
         known = np.fromiter(map(self._latest.get, words, repeat(self._unseen)), np.uint32, size)
         outcomes = lane.search(batch, scores, known)[size:]
         self._latest.update(zip(words, lane.workspace.layout.entries[OUTCOMES, lasts].tolist(), strict=True))
-        self.model.decoder.give_back(lane)
+        self.model.linear.decoder.give_back(lane)
         return outcomes
 
 

@@ -37,7 +37,7 @@ def _bracketed(model: Model, text: str) -> bytes:
         kept = np.repeat(is_good, np.diff(lines))
         items, joints, lines = items.take(kept), joints[kept], offsets_of(np.diff(lines)[is_good])
     batch = Batch(items._replace(ends=joints), lines, np.arange(len(lines)), {"pos": items._replace(starts=joints + 1)})
-    spans = model.spans_in(model.label(batch, threads=1), lines)
+    spans = model.linear.spans_in(model.linear.label(batch, threads=1), lines)
     marked = join_marked(items, lines, spans, [f"[{name} " for name in spans.types], " ]", "]")
     return (b" " + marked.replace(b"\n", b"\n "))[:-1]  # Every line opens with a space.
 

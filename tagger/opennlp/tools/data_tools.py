@@ -86,7 +86,7 @@ def _score(model: Loaded, samples: Corpus | Segments | Documents) -> Scores:
         found = Column.of(model.categorize_many(samples))
         return score_labels(samples.labels, found, np.arange(len(samples) + 1), spans=False)
     assert isinstance(model, Model) and samples.labels is not None
-    predicted = model.label(batch_of(samples, model.inputs))
+    predicted = model.linear.label(batch_of(samples, model.inputs))
     return score_labels(samples.labels, predicted, samples.sentence_offsets, spans=model.task != "pos")
 
 

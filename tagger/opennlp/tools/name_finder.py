@@ -40,7 +40,7 @@ def find_names(location: Location, *paths: str) -> Iterator[bytes]:
 
 def _marked(finders: Sequence[AdaptiveTagger], lines: Batch) -> bytes:
     def spans(finder: AdaptiveTagger) -> Spans:
-        return finder.model.spans_in(finder.label(lines), lines.sentence_offsets)
+        return finder.model.linear.spans_in(finder.label(lines), lines.sentence_offsets)
 
     found = _without_overlaps(map_in_threads(spans, finders, None))
     openings = [f"<START:{name}> " if name else "<START> " for name in found.types]

@@ -32,7 +32,9 @@ def tag(location: Location, path: str) -> Iterator[bytes]:
 
 def _tagged(model: Model, text: str) -> bytes:
     lines = split_lines(text)
-    return join_lines(lines.words, lines.sentence_offsets, after=[model.label(lines, threads=1).map("_".__add__)])
+    return join_lines(
+        lines.words, lines.sentence_offsets, after=[model.linear.label(lines, threads=1).map("_".__add__)]
+    )
 
 
 def _read_word_tag(flags: Flags) -> Corpus:

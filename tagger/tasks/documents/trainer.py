@@ -14,6 +14,7 @@ from tagger.engine.labels import LabelSet
 from tagger.engine.learners import naive_bayes
 from tagger.engine.learners.learner import Learner, all_learners
 from tagger.engine.learners.problem import Problem, Settings, Solution
+from tagger.engine.linear import LinearModel
 from tagger.engine.weights import Weights
 from tagger.features.bags import Bag
 from tagger.features.sets import FeatureSpec, document_features
@@ -29,6 +30,7 @@ from tagger.tasks.documents.weighting import contrasts, inverse_frequencies, val
 from tagger.tasks.families import refuse_unused
 from tagger.tasks.tokens.calibration import best_temperature
 from tagger.tasks.tokens.examples import affordable, frequent
+from tagger.tasks.trained import with_linear
 from tagger.tasks.training.iterating import Callback, iterate
 from tagger.tasks.training.options import Options
 from tagger.tasks.training.selection import count_table
@@ -130,12 +132,12 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None = None, callback: 
     def model_of(solution: Solution) -> Categorizer:
         if plan.is_sparse:
             weights = Weights.from_sparse(solution.weights, data.vocabulary.names.take(chosen).packed())
-            model = Categorizer(data.task, bag, labels, weights)
+            model = Categorizer(data.task, LinearModel(bag, labels, weights))
             return with_undetermined(model) if data.task == "language" else model
         dense = solution.weights[: len(chosen)] * scales[:, None]
         weights = Weights.from_dense(dense, lambda kept: data.vocabulary.names.take(chosen[kept]).packed())
         prior = solution.weights[-1, : len(labels)] * typical if has_bias else solution.prior
-        return Categorizer(data.task, bag, labels, replace(weights, prior=prior))
+        return Categorizer(data.task, LinearModel(bag, labels, replace(weights, prior=prior)))
 
     sizes = {"documents": len(data.labels)}
     model, record = iterate(plan.learner, problem, plan.settings, model_of, held_out, callback, sizes, started)
@@ -159,7 +161,7 @@ def calibrated(
     # cannot pull it far, and may share no word with each other, so then the lead is that of the model's own.
     is_few = dev is None and len(documents) < _AMPLE_DOCUMENTS
     lead = _usual_lead(model.score_table(documents, threads=plan.settings.threads) if is_few else scores)
-    return replace(model, temperature=max(best_temperature(at, lead / _SURE_LEAD or 1.0), 0.001))
+    return with_linear(model, temperature=max(best_temperature(at, lead / _SURE_LEAD or 1.0), 0.001))
 
 
 def _trials(documents: Documents, data: Counted, plan: Plan) -> Iterator[tuple[Categorizer, Documents]]:
@@ -181,7 +183,7 @@ def _trials(documents: Documents, data: Counted, plan: Plan) -> Iterator[tuple[C
 def _verdicts(model: Categorizer, gold: Documents, threads: int) -> tuple[Floats, Flags]:
     """Each document's scores, and whether the best is its label's."""
     scores = model.score_table(gold, threads=threads)
-    return scores, model.label_set.public[scores.argmax(axis=1)] == np.array(gold.labels.tolist(), object)
+    return scores, model.linear.label_set.public[scores.argmax(axis=1)] == np.array(gold.labels.tolist(), object)
 
 
 def _usual_lead(scores: Floats) -> float:

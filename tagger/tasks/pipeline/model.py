@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
+from io import BytesIO
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,26 +14,27 @@ from tagger.corpora.standoff.alignment import as_served, has_raw_text
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.decode_options import DecodeOptions
 from tagger.engine.labels import TAGS
+from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.engine.lists import batch_of_one, checked_sentences
 from tagger.evaluation import Scores
-from tagger.support.arrays import Floats, Offsets
+from tagger.support.archive import MANIFEST, read_entries
+from tagger.support.arrays import Array, Floats, Offsets
 from tagger.support.errors import TaggerError
 from tagger.tasks.documents.model import Categorizer
 from tagger.tasks.families import PIPELINE, need_tokens
 from tagger.tasks.pipeline.rules import Rule, Rules, overruled, spaced_out, split_at
 from tagger.tasks.segments.model import Segmenter
-from tagger.tasks.storage import load
+from tagger.tasks.storage import PRUNED_TO, Contents
 from tagger.tasks.tokens.annotation import Annotation, Category
 from tagger.tasks.tokens.annotations import Annotations, many_texts, one_text
 from tagger.tasks.tokens.layers import Entities, Layer, entities_in
-from tagger.tasks.tokens.model import CONTEXT_TOKENS, Model, Tokens, gold_corpus, scored
-from tagger.tasks.trained import Trained
+from tagger.tasks.tokens.model import Model, Tokens, gold_corpus, scored
+from tagger.tasks.trained import Trained, Weighted, file_content
 from tagger.text import Cutter
 from tagger.text.batch import Batch
 from tagger.text.cutter import CutTexts
 from tagger.text.strings import Strings
 
-Member: TypeAlias = Trained | str | PathLike[str]
 Found: TypeAlias = list[tuple[Column, Spans]]
 
 MOST_MODELS = 64
@@ -57,12 +58,12 @@ class Pipeline(Trained):
     """
 
     task = PIPELINE
-    members: Sequence[tuple[Any, dict[str, float]]]  # Every model, with its threshold and bias if it has any.
+    members: Sequence[tuple[Trained, dict[str, float]]]  # Every model, with its threshold and bias if it has any.
     rules: Rules
 
     def __init__(
         self,
-        models: Member | Iterable[Member] = (),
+        models: Iterable[Trained],
         *,
         rules: Mapping[str, Rule] | Rules | None = None,
         threshold: float = 0,
@@ -72,9 +73,8 @@ class Pipeline(Trained):
             raise TaggerError('rules must map each label to a pattern or to phrases, as in {"CITY": ["Oslo"]}.')
         listed = list(rules.listed if isinstance(rules, Rules) else (rules or {}).items())
         given = {name: value for name, value in {"threshold": threshold, "bias": bias}.items() if value}
-        members: list[tuple[Any, dict[str, float]]] = []
-        for each in [models] if isinstance(models, str) or not isinstance(models, Iterable) else models:
-            member = load(each) if isinstance(each, str | PathLike) else each
+        members: list[tuple[Trained, dict[str, float]]] = []
+        for member in models:
             if isinstance(member, Pipeline):
                 members += member.members
                 listed += member.rules.listed
@@ -84,7 +84,7 @@ class Pipeline(Trained):
         self.rules, self.threshold, self.bias, self.record = Rules(listed), threshold, bias, {}
         self.segmenters: Mapping[str, Segmenter] = {m.task: m for m, _ in members if isinstance(m, Segmenter)}
         self.categorizer = next((model for model, _ in members if isinstance(model, Categorizer)), None)
-        self._taggers = [pair for pair in self.members if not isinstance(pair[0], Segmenter | Categorizer)]
+        self._taggers = [(model, own) for model, own in self.members if isinstance(model, Model)]
         self.models: Sequence[Model] = tuple(model for model, _ in self._taggers)
         self._check(given)
 
@@ -97,14 +97,13 @@ class Pipeline(Trained):
             raise TaggerError("a text gets one category. Give one categorizer at most.")
         if sum(isinstance(model, Segmenter) for model, _ in self.members) > len(self.segmenters):
             raise TaggerError("text is cut only once. Give one sentence detector and one tokenizer at most.")
-        for model in self.models:
+        for model, _ in self.members:
             if not isinstance(model, Trained):
                 raise TaggerError(f"a pipeline takes models or their paths, not {type(model).__name__}.")
-            need_tokens(model.task, "a pipeline")
-        for model, own in self._taggers:
-            DecodeOptions.of(
-                model.label_set, own.get("threshold", 0), own.get("bias", 0)
-            )  # Now, not at the first text.
+            if not isinstance(model, Weighted):
+                need_tokens(model.task, "a pipeline")
+        for model, own in self._taggers:  # Refuse now what the first text would.
+            DecodeOptions.of(model.linear.label_set, own.get("threshold", 0), own.get("bias", 0))
         if steering and not any(map(_finds_spans, self.models)):
             raise TaggerError(f"a {next(iter(steering))} is for a model that finds spans, and none here does.")
 
@@ -130,8 +129,7 @@ class Pipeline(Trained):
         """The labels that its models and rules can give to tokens."""
         return list(dict.fromkeys(label for step in self.steps for label in step.labels))
 
-    @property
-    def sizes(self) -> str:
+    def _sizes(self) -> str:
         return ", ".join([model.task for model, _ in self.members] + [f"{len(self.rules)} rules"] * bool(self.rules))
 
     @property
@@ -170,7 +168,7 @@ class Pipeline(Trained):
         A `threshold` or `bias` other than 0 replaces the pipeline's own.
         """
         if threshold or bias:
-            return Pipeline(self, threshold=threshold, bias=bias).annotate_many(texts, threads=threads)
+            return type(self)([self], threshold=threshold, bias=bias).annotate_many(texts, threads=threads)
         strings = many_texts(texts)
         return Annotations(strings, *self._layers(strings, threads), self.categories(strings, threads=threads))
 
@@ -179,7 +177,7 @@ class Pipeline(Trained):
         if self.categorizer is None:
             return None
         table = self.categorizer.probability_table(texts, threads=threads)
-        labels = self.categorizer.label_set.public[table.argmax(axis=1)]
+        labels = self.categorizer.linear.label_set.public[table.argmax(axis=1)]
         return list(map(Category, labels.tolist(), table.max(axis=1).tolist()))
 
     def label(self, batch: Batch, *, threads: int | None = None) -> list[Column]:
@@ -188,7 +186,7 @@ class Pipeline(Trained):
             return [labels for labels, _ in self.label_and_find(batch, threads=threads)]
         results = []
         for number, (model, steering) in enumerate(self._taggers):
-            results.append(model.label(batch, threads=threads, **steering))
+            results.append(model.linear.label(batch, threads=threads, **steering))
             batch = self._handed_on(batch, number, results[-1])
         return results
 
@@ -216,9 +214,9 @@ class Pipeline(Trained):
         The data's labels say which task is scored, and `Documents` score the categorizer.
         """
         if threshold or bias:
-            return Pipeline(self, threshold=threshold, bias=bias).evaluate(data, threads=threads, **columns)
+            return type(self)([self], threshold=threshold, bias=bias).evaluate(data, threads=threads, **columns)
         if not self.steps or (self.categorizer and isinstance(data, Documents)):
-            alone: Model = self.categorizer or self.main
+            alone: Trained = self.categorizer or self.main
             return alone.evaluate(data, threads=threads, **columns)
         main, tasks = self.main, {step.task for step in self.steps}
         gold = gold_corpus(data, main.task if isinstance(data, str) or len(tasks) == 1 else None, main.labels, columns)
@@ -260,7 +258,7 @@ class Pipeline(Trained):
     def _found(self, batch: Batch, threads: int | None) -> Found:
         results = []
         for number, (model, steering) in enumerate(self._taggers):
-            results.append(model.label_and_find(batch, threads=threads, **steering))
+            results.append(model.linear.label_and_find(batch, threads=threads, **steering))
             batch = self._handed_on(batch, number, results[-1][0])
         return results
 
@@ -287,17 +285,31 @@ class Pipeline(Trained):
         is_read = any(task in later.inputs for later in self.models[number + 1 :])
         return batch._replace(columns={**batch.columns, task: labels.strings()}) if is_read else batch
 
-    def _file_content(self) -> bytes:
-        from tagger.tasks.pipeline.storage import file_content
-
-        return file_content(self)
+    def _contents(self) -> Contents:
+        """Each model's entries go in unpacked, so that one limit of size covers them all."""
+        arrays: dict[str, Array] = {}
+        deflated = set()
+        for number, (model, _) in enumerate(self.members):
+            for name, entry in read_entries(BytesIO(file_content(model))).items():
+                arrays[f"{number}/{name}"] = np.frombuffer(entry, np.uint8)
+                if name == MANIFEST or PRUNED_TO in model.record:
+                    deflated.add(f"{number}/{name}")
+        manifest = {
+            "format": 2,
+            "task": PIPELINE,
+            "models": [{name: float(value) for name, value in steering.items()} for _, steering in self.members],
+            "rules": self.rules.listed,
+            "threshold": float(self.threshold),
+            "bias": float(self.bias),
+        }
+        return Contents(manifest, arrays, deflated)
 
     def __reduce__(self) -> Any:
-        return object.__new__, (Pipeline,), vars(self)
+        return object.__new__, (type(self),), vars(self)
 
     def __repr__(self) -> str:
-        return f"<Pipeline: {self.sizes}>"
+        return f"<Pipeline: {self._sizes()}>"
 
 
 def _finds_spans(model: object) -> bool:
-    return isinstance(model, Model) and model.label_set.scheme != TAGS
+    return isinstance(model, Model) and model.linear.label_set.scheme != TAGS

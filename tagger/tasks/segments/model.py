@@ -3,22 +3,21 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, cast
 
 import numpy as np
 
-from tagger.corpora.catalogue import is_named
+from tagger.corpora.catalogue import file_of, is_named
 from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.evaluation import Scores
 from tagger.features.templates import WORD, Attribute, Spelling, Template
 from tagger.support.arrays import Flags
 from tagger.support.errors import TaggerError
 from tagger.support.threads import map_in_threads
+from tagger.tasks.segments.reading import read_segments
 from tagger.tasks.segments.scoring import score_segments
 from tagger.tasks.segments.segments import Segments
-from tagger.tasks.tokens.model import Model
-from tagger.tasks.trained import resolve_corpus
-from tagger.tasks.untagging import Untagging
+from tagger.tasks.trained import Weighted
 from tagger.text.batch import Batch
 from tagger.text.strings import Strings
 
@@ -53,10 +52,8 @@ def conjunctions(listed: str, attributes: Mapping[str, Attribute]) -> Iterator[T
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Segmenter(Untagging, Model):
+class Segmenter(Weighted):
     """A sentence detector or a tokenizer."""
-
-    features: GapFeatures
 
     def split(self, text: str) -> list[str]:
         """The sentences of a paragraph, or the tokens of a sentence."""
@@ -67,14 +64,11 @@ class Segmenter(Untagging, Model):
     def split_many(self, texts: Strings | Sequence[str], *, threads: int | None = None) -> Segments:
         """Cut each text on its own. Given as slices, the texts must be in order and must not overlap."""
         strings = texts if isinstance(texts, Strings) else Strings.of(texts)
-        return self.features.split(strings, partial(self._decide, threads=threads))
+        return cast(GapFeatures, self.linear.features).split(strings, partial(self._decide, threads=threads))
 
-    def evaluate(
-        self, data: Any, *, threshold: float = 0, bias: float = 0, threads: int | None = None, **columns: Any
-    ) -> Scores:
+    def evaluate(self, data: Segments | str, *, threads: int | None = None) -> Scores:
         """A sentence or token is right if both its ends are."""
-        self._refuse_token_options(threshold, bias, **columns)
-        data = resolve_corpus(data, "test", self.task) if is_named(data) else data
+        data = read_segments(file_of(data, "test"), self.task) if is_named(data) else data
         if not isinstance(data, Segments):
             raise TaggerError("this model is scored on text with its boundaries. Read it with read_segments.")
         return score_segments(data, self.split_many(data.texts, threads=threads))
@@ -87,23 +81,23 @@ class Segmenter(Untagging, Model):
             if name in self._copied
         }
         batch = batch._replace(words=columns.get(WORD, batch.words), columns={**batch.columns, **columns})
-        cuts = map_in_threads(self._cuts, list(batch.split(self.decoder.batch_tokens)), threads)
+        cuts = map_in_threads(self._cuts, list(batch.split(self.linear.decoder.batch_tokens)), threads)
         return np.concatenate([np.empty(0, np.bool_), *cuts])
 
     def _cuts(self, batch: Batch) -> Flags:
-        lane = self.decoder.borrow(batch.words.size)
-        best = lane.score(batch)[: batch.words.size, : len(self.label_set)].argmax(axis=1)
-        self.decoder.give_back(lane)
-        is_cut: Flags = best == self.label_set.outcomes.index(CUTS[self.task][1])
+        lane = self.linear.decoder.borrow(batch.words.size)
+        best = lane.score(batch)[: batch.words.size, : len(self.linear.label_set)].argmax(axis=1)
+        self.linear.decoder.give_back(lane)
+        is_cut: Flags = best == self.linear.label_set.outcomes.index(CUTS[self.task][1])
         return is_cut
 
     @cached_property
     def _longest_feature(self) -> int:
-        return int((self.weights.names.ends - self.weights.names.starts).max(initial=0)) + 1
+        return int((self.linear.weights.names.ends - self.linear.weights.names.starts).max(initial=0)) + 1
 
     @cached_property
     def _copied(self) -> set[Any]:
         """The columns that features only copy."""
-        attributes = self.decoder.compiled.attributes
+        attributes = self.linear.decoder.compiled.attributes
         rewritten = {each.column for each in attributes if each.function != Spelling()}
         return {each.column for each in attributes} - rewritten

@@ -6,6 +6,7 @@ import numpy as np
 
 from tagger.corpora import Column, Corpus
 from tagger.corpora.tasks import CUTTING_TASKS
+from tagger.engine.linear import LinearModel
 from tagger.features.templates import WORD
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import refuse_unused
@@ -34,7 +35,7 @@ def train_segmenter(
     options = options._replace(algorithm=options.algorithm or "maxent")
     model = train_tagger(TokenData(_corpus(task, cutter, data), None, cutter), held_out, None, options, callback)
     record = dict(model.record)
-    segmenter = Segmenter(task, cutter, model.label_set, model.weights, record=record)
+    segmenter = Segmenter(task, LinearModel(cutter, model.linear.label_set, model.linear.weights), record)
     record["dev"] = None if dev is None else segmenter.evaluate(dev).f1
     return segmenter
 

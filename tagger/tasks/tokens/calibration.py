@@ -21,7 +21,7 @@ _SURE = 1e-4  # No single wrong label in the data weighs more than a confidence 
 
 def temperature_for(model: Model, learner: Learner, dev: Corpus | None, unscored: Collection[str] = ()) -> float:
     for_spans, for_tags = learner.temperatures
-    default = for_tags if model.label_set.scheme == TAGS else for_spans
+    default = for_tags if model.linear.label_set.scheme == TAGS else for_spans
     return default if dev is None else fitted_temperature(model, dev, default, unscored)
 
 
@@ -51,17 +51,17 @@ def judge(model: Model, data: Corpus, unscored: Collection[str] = ()) -> Callabl
     Spans of the `unscored` types are left out.
     """
     assert data.labels is not None
-    parts = model.parts(batch_of(data, model.inputs))
+    parts = model.linear.parts(batch_of(data, model.inputs))
     tokens = np.cumsum([part.words.size for part in parts])
-    parts = parts[: np.searchsorted(tokens, _MOST_SCORES // model.decoder.width) + 1]
-    scored = [(part, *model.posterior_decoder.scored(part)) for part in parts]
+    parts = parts[: np.searchsorted(tokens, _MOST_SCORES // model.linear.decoder.width) + 1]
+    scored = [(part, *model.linear.posterior_decoder.scored(part)) for part in parts]
     outcomes = np.concatenate([np.empty(0, np.int32), *(each[1] for each in scored)])
     places, is_right = _verdicts(model, outcomes, data.labels, data.sentence_offsets)
-    is_scored = np.array([kind not in unscored for _, kind in model.label_set.parts])[outcomes[places]]
+    is_scored = np.array([kind not in unscored for _, kind in model.linear.label_set.parts])[outcomes[places]]
     places, is_right = places[is_scored], is_right[is_scored]
 
     def at(temperature: float) -> tuple[Floats, Flags]:
-        posterior_decoder = PosteriorDecoder(model.decoder, temperature)
+        posterior_decoder = PosteriorDecoder(model.linear.decoder, temperature)
         return np.concatenate([[], *(posterior_decoder.beliefs(*each).confidences for each in scored)])[
             places
         ], is_right
@@ -71,11 +71,11 @@ def judge(model: Model, data: Corpus, unscored: Collection[str] = ()) -> Callabl
 
 def _verdicts(model: Model, outcomes: Ids, gold: Column, sentences: Offsets) -> tuple[Offsets, Flags]:
     """The first token of each predicted span or tag, and whether it is right. The outcomes may stop short."""
-    predicted, count = model.label_set.column(outcomes), len(outcomes)
+    predicted, count = model.linear.label_set.column(outcomes), len(outcomes)
     ids = Column.concatenate([predicted, gold]).ids
     agrees = ids[:count] == ids[count : 2 * count]
-    if model.label_set.scheme == TAGS:
+    if model.linear.label_set.scheme == TAGS:
         return np.arange(count), agrees
-    spans, errors = model.spans_in(predicted, sentences[sentences <= count]), offsets_of(~agrees)
+    spans, errors = model.linear.spans_in(predicted, sentences[sentences <= count]), offsets_of(~agrees)
     goes_on = np.append(gold.where(lambda label: label.startswith("I")), False)
     return spans.starts, (errors[spans.starts] == errors[spans.ends]) & ~goes_on[spans.ends]

@@ -22,21 +22,21 @@ from tagger.text.strings import Strings
 def check_start(start: Model, features: object, scheme: str | None) -> None:
     if not isinstance(start, Model):
         raise TaggerError(f"start takes a model or the path of one, not {type(start).__name__}.")
-    if start.quirks != Quirks() or start.weights.prior is not None:
+    if start.linear.quirks != Quirks() or start.linear.weights.prior is not None:
         raise TaggerError(
             "training cannot continue from a naive Bayes model or one of OpenNLP's. Train on all the data."
         )
-    if features is not None or scheme not in (None, start.label_set.scheme):
+    if features is not None or scheme not in (None, start.linear.label_set.scheme):
         raise TaggerError("the start model brings its own features, resources and inner scheme. Leave those out.")
 
 
 def open_types(start: Model | None, corpus: Corpus) -> frozenset[str]:
     """The span types that the start model knows and the data has no span of. Its `O` says nothing about them."""
-    if start is None or start.label_set.scheme == TAGS or corpus.labels is None:
+    if start is None or start.linear.label_set.scheme == TAGS or corpus.labels is None:
         return frozenset()
     used = [corpus.labels.vocabulary[label] for label in np.unique(corpus.labels.ids).tolist()]
     labelled = {label[2:] for label in used if label != "O"}
-    return frozenset(kind for role, kind in start.label_set.parts if role != "O" and kind not in labelled)
+    return frozenset(kind for role, kind in start.linear.label_set.parts if role != "O" and kind not in labelled)
 
 
 def with_spans_of(start: Model, types: frozenset[str], corpus: Corpus) -> Corpus:
@@ -45,8 +45,8 @@ def with_spans_of(start: Model, types: frozenset[str], corpus: Corpus) -> Corpus
     Features that read earlier labels then see in training what they will see in tagging.
     """
     assert corpus.labels is not None
-    found = start.label(batch_of(corpus, start.inputs), threads=1)
-    spans, taken = start.spans_in(found, corpus.sentence_offsets), offsets_of(~corpus.labels.where("O".__eq__))
+    found = start.linear.label(batch_of(corpus, start.inputs), threads=1)
+    spans, taken = start.linear.spans_in(found, corpus.sentence_offsets), offsets_of(~corpus.labels.where("O".__eq__))
     is_free = taken[spans.starts] == taken[spans.ends]
     edges = np.zeros(len(found) + 1, np.int8)
     edges[spans.starts[is_free]] += 1

@@ -1,9 +1,7 @@
 """Settles how a new model cuts raw text: as its user says, as its start model does, or as its gold spans need."""
 
 from dataclasses import replace
-from os import PathLike
-from os.path import isfile
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,15 +13,11 @@ from tagger.features import At, Normal
 from tagger.features.templates import Generator
 from tagger.support.arrays import Floats
 from tagger.support.errors import TaggerError, log
-from tagger.tasks.storage import load
 from tagger.text import Conventions, Cutter
 from tagger.text.cuts import MOST_KINDS, learn_cuts
-from tagger.text.cutter import CHARACTERS, LINES, RECORD, RULES, WHITESPACE
+from tagger.text.cutter import CHARACTERS, LINES, RECORD, RULES, WHITESPACE, Splitter
 
-if TYPE_CHECKING:
-    from tagger.tasks.segments.model import Segmenter
-
-Choice: TypeAlias = "str | PathLike[str] | Segmenter | Cutter | None"
+Choice: TypeAlias = str | Splitter | Cutter | None
 
 _NAMES = {TOKENIZE: (RULES, CHARACTERS, WHITESPACE), SENTENCES: (RULES, LINES, RECORD)}
 _KEY_DISTANCES = range(4, 9)  # Tokens. The default features reach 3.
@@ -84,23 +78,18 @@ def _with_choice(cutter: Cutter, task: str, choice: Choice) -> Cutter:
     pattern = "a regular expression that matches each token, " * (task == TOKENIZE)
     remedy = f"Give {', '.join(names)}, {pattern}or a model trained with --task {task}."
     segmenters = {name: each for name, each in cutter.segmenters.items() if name != task}
-    if isinstance(choice, str) and (choice in names or not _names_a_model(choice)):
+    if isinstance(choice, str):
         if choice not in names and (task == SENTENCES or choice.isalnum() or not choice):
             raise TaggerError(f"unknown --{option} {choice!r:.60}. {remedy}")
         named = choice
     else:
-        model = load(choice) if isinstance(choice, str | PathLike) else choice
-        if getattr(model, "task", None) != task:
-            raise TaggerError(f"--{option} cannot be {model!r:.80}. {remedy}")
-        named, segmenters[task] = RULES, model  # type: ignore[assignment]
+        if isinstance(choice, Cutter) or getattr(choice, "task", None) != task:
+            raise TaggerError(f"--{option} cannot be {choice!r:.80}. {remedy}")
+        named, segmenters[task] = RULES, choice
     cutter = replace(cutter, chosen=tuple(sorted({*cutter.chosen, task})))
     if task == TOKENIZE:
         return replace(cutter, tokenizer=named, cuts=(), segmenters=segmenters)
     return replace(cutter, sentences=named, segmenters=segmenters)
-
-
-def _names_a_model(choice: str) -> bool:
-    return isfile(choice) or choice.endswith((".model", ".bin"))  # noqa: PTH113 - a pattern may be too long for a Path.
 
 
 def _needs_records(corpus: Corpus, cutter: Cutter) -> bool:

@@ -16,6 +16,7 @@ from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.learners.learner import Learner
 from tagger.engine.learners.problem import Problem
+from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.engine.tolerance import Uncased
 from tagger.features import ChunkerContext, OutcomeHistory
 from tagger.features.characters import kind, lowered
@@ -28,7 +29,7 @@ from tagger.kernels.simd import padded
 from tagger.support.arrays import Array, Flags, Floats, Ids
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.tokens.continuing import base_of, check_start, open_types, with_spans_of
-from tagger.tasks.tokens.model import CONTEXT_TOKENS, Model
+from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.outcomes import gold_of
 from tagger.tasks.training.options import Options
 from tagger.tasks.training.selection import CountTable, Selection, count_table
@@ -75,15 +76,15 @@ class Examples:
         _check_tokens(corpus)
         if start is not None:
             check_start(start, further or features, scheme)
-            _check_columns(corpus, start.features)
+            _check_columns(corpus, start.linear.features)
             if kept := open_types(start, corpus):
                 log.info(f"Not labelled in this data, so kept as the start model has them: {', '.join(sorted(kept))}")
             filled = with_spans_of(start, kept, corpus) if kept else corpus
             assert filled.labels is not None
-            gold = gold_of(filled, filled.labels, start.label_set.scheme, start.label_set.outcomes)
+            gold = gold_of(filled, filled.labels, start.linear.label_set.scheme, start.label_set.outcomes)
             if new := [label for label in dict.fromkeys(gold.labels.public) if label not in start.labels]:
                 log.info(f"New to the start model: {', '.join(new[:12])}{', ...' * (len(new) > 12)}")
-            return cls(filled, start.features, *gold, weights, start, kept)
+            return cls(filled, start.linear.features, *gold, weights, start, kept)
         spec = corpus.task if features is None else features
         generators = feature_set([spec, *further] if further else spec, corpus, with_history)
         _check_columns(corpus, generators)
@@ -130,7 +131,7 @@ class Examples:
         for option, value in (("weights", self.weights), ("start", self.start)):
             if value is not None and not learner.is_guided:
                 raise TaggerError(f"{learner.name} cannot take --{option}. Use crf or maxent, by adagrad or lbfgs.")
-        if self.start and is_chain == bool(self.start.beam):
+        if self.start and is_chain == bool(self.start.linear.beam):
             raise TaggerError(f"the start model is of another kind than {learner.algorithm}. Leave out --algorithm.")
         return learner
 
@@ -153,7 +154,9 @@ class Examples:
         sentences = np.repeat(documents, np.diff(self.corpus.document_offsets))
         corpus, index = self.corpus.select_documents(documents), index.part(sentences)
         assert corpus.labels is not None
-        gold = gold_of(corpus, corpus.labels, self.labels.scheme, self.start.label_set.outcomes if self.start else ())
+        gold = gold_of(
+            corpus, corpus.labels, self.labels.scheme, self.start.linear.label_set.outcomes if self.start else ()
+        )
         index.events = index.events._replace(labels=gold.outcomes)
         weights = None if self.weights is None else self.weights[sentences]
         return Examples(corpus, self.features, *gold, weights, self.start, self.kept), index
@@ -162,7 +165,7 @@ class Examples:
         """Has the index keep the features seen `cutoff` times or more; of those, the selected ones that fit."""
         tokens = self._without_mere_context(index)
         weights = None if self.weights is None else self.weights.repeat(np.diff(self.corpus.sentence_offsets))[tokens]
-        base = base_of(self.start.weights, index, self.labels, self.kept) if self.start else None
+        base = base_of(self.start.linear.weights, index, self.labels, self.kept) if self.start else None
         chosen = frequent(index.counts, cutoff)
         if selection:
             chosen = selection.best(chosen, *self._count_table(index, weights))

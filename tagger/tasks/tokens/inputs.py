@@ -1,32 +1,21 @@
 """What a user hands to training, as corpora, weights and a start model."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from tagger.corpora import Corpus
+from tagger.corpora import Corpus, read
+from tagger.corpora.catalogue import file_of
 from tagger.corpora.pairs import listed
 from tagger.corpora.tasks import UNKNOWN
 from tagger.support.arrays import Floats
 from tagger.support.errors import TaggerError
-from tagger.tasks.families import need_tokens
-from tagger.tasks.storage import load
-from tagger.tasks.tokens.model import Model
-from tagger.tasks.trained import resolve_corpus
 
 Data: TypeAlias = Corpus | Iterable[Any]  # (tokens, labels) pairs, (text, spans) pairs, or spaCy's Docs.
 Columns: TypeAlias = Mapping[str, Iterable[Sequence[str]]]
-Start: TypeAlias = Model | str | PathLike[str]
 
 HEAVIEST = 1_000_000
-
-
-def as_model(start: Start | None) -> Model | None:
-    model = load(start) if isinstance(start, str | PathLike) else start
-    need_tokens(getattr(model, "task", None), "--start")
-    return model
 
 
 def as_corpus(data: Data, task: str | None, columns: Mapping[str, Any]) -> Corpus:
@@ -54,7 +43,7 @@ def as_dev(dev: Data | str | None, columns: Columns | None, task: str | None, in
         if columns:
             raise TaggerError("dev_columns belongs to dev, which was not given.")
         return None
-    corpus = as_corpus(resolve_corpus(dev, "dev", task), task, columns or {})
+    corpus = as_corpus(read(file_of(dev, "dev"), task=task) if isinstance(dev, str) else dev, task, columns or {})
     if missing := [name for name in inputs if name not in corpus.columns]:
         raise TaggerError(
             f"the dev data lacks the input column {missing[0]!r}, which the features read. "

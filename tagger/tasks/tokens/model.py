@@ -1,7 +1,7 @@
 """A trained tagger, and the calls that its users make."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -22,21 +22,39 @@ from tagger.evaluation.labels import check_shared_labels
 from tagger.support.arrays import Floats
 from tagger.support.errors import TaggerError, check_number
 from tagger.support.threads import map_in_threads
-from tagger.tasks.linear import CONTEXT_TOKENS as CONTEXT_TOKENS
-from tagger.tasks.linear import LinearModel
+from tagger.tasks.storage import Contents, contents_of
 from tagger.tasks.tokens.annotation import Annotation
 from tagger.tasks.tokens.annotations import Annotations, many_texts, one_text
 from tagger.tasks.tokens.layers import Layer
+from tagger.tasks.trained import Weighted
+from tagger.text import Conventions, Cutter
 from tagger.text.batch import Batch
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model(LinearModel):
+class Model(Weighted):
     """Every tagging call takes further input columns by name, shaped as the tokens are: `tag(tokens, pos=tags)`.
 
     A `threshold` drops the spans of lower confidence. A positive `bias` finds more spans, a negative one fewer.
     `pin` and `forbid` name labels by position, as in `pin={3: "B-PER"}`.
     """
+
+    cutter: Cutter = field(default_factory=Cutter)
+
+    @property
+    def conventions(self) -> Conventions:
+        """Where the rules cut tokens for this model."""
+        return self.cutter.conventions
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The names of the columns that the model needs beside the words."""
+        return self.linear.inputs
+
+    @property
+    def context_tokens(self) -> int:
+        """How far into a document the causes of a label may reach."""
+        return self.linear.context_tokens
 
     def tag(
         self,
@@ -52,8 +70,8 @@ class Model(LinearModel):
         """One label per token. Span labels are IOB2, or in the `scheme` asked for."""
         if scheme or columns or threshold or bias or pin or forbid or type(tokens) is not list:
             return self._spelled(scheme, *self._sentence(tokens, columns, threshold, bias, pin, forbid))
-        batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), ONE_DOCUMENT, {}, self.quirks.as_typed)
-        labels: list[str] = self.label_set.public.take(self.decoder.decode(batch)).tolist()
+        batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), ONE_DOCUMENT, {}, self.linear.quirks.as_typed)
+        labels: list[str] = self.linear.label_set.public.take(self.linear.decoder.decode(batch)).tolist()
         return labels
 
     def tag_many(
@@ -67,8 +85,8 @@ class Model(LinearModel):
         **columns: Iterable[Tokens],
     ) -> list[list[str]]:
         """Each sentence on its own."""
-        spelled = partial(self._spelled, scheme, DecodeOptions.of(self.label_set, threshold, bias))
-        return tag_lists(spelled, self.decoder, sentences, columns, 0, threads)
+        spelled = partial(self._spelled, scheme, DecodeOptions.of(self.linear.label_set, threshold, bias))
+        return tag_lists(spelled, self.linear.decoder, sentences, columns, 0, threads)
 
     def tag_document(
         self,
@@ -81,8 +99,8 @@ class Model(LinearModel):
         **columns: Iterable[Tokens],
     ) -> list[list[str]]:
         """The sentences of one document, which give each other context."""
-        spelled = partial(self._spelled, scheme, DecodeOptions.of(self.label_set, threshold, bias))
-        return tag_lists(spelled, self.decoder, sentences, columns, self.context_tokens, threads)
+        spelled = partial(self._spelled, scheme, DecodeOptions.of(self.linear.label_set, threshold, bias))
+        return tag_lists(spelled, self.linear.decoder, sentences, columns, self.context_tokens, threads)
 
     def spans(
         self,
@@ -97,8 +115,8 @@ class Model(LinearModel):
         """Each with its confidence: the probability of just that span, with its boundaries and type."""
         self._need_spans()
         steering, batch = self._sentence(tokens, columns, threshold, bias, pin, forbid)
-        outcomes, confidences, *_ = self.posterior_decoder.weigh(batch, steering)
-        return list(self.spans_in(self.label_set.column(outcomes), batch.sentence_offsets, confidences))
+        outcomes, confidences, *_ = self.linear.posterior_decoder.weigh(batch, steering)
+        return list(self.linear.spans_in(self.linear.label_set.column(outcomes), batch.sentence_offsets, confidences))
 
     def marginals(
         self, tokens: Tokens, *, pin: LabelsAt | None = None, forbid: LabelsAt | None = None, **columns: Tokens
@@ -107,7 +125,8 @@ class Model(LinearModel):
         steering, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
         labels = self.labels
         return [
-            dict(zip(labels, row, strict=True)) for row in self.posterior_decoder.marginals(batch, steering).tolist()
+            dict(zip(labels, row, strict=True))
+            for row in self.linear.posterior_decoder.marginals(batch, steering).tolist()
         ]
 
     def nbest(
@@ -116,8 +135,8 @@ class Model(LinearModel):
         """The `n` likeliest labellings, or all if there are fewer, each with its probability."""
         check_number("n", n, 1, MOST_PATHS, required=True)
         steering, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
-        paths, probabilities = self.posterior_decoder.nbest(batch, n, steering)
-        return list(zip(self.label_set.public.take(paths).tolist(), probabilities.tolist(), strict=True))
+        paths, probabilities = self.linear.posterior_decoder.nbest(batch, n, steering)
+        return list(zip(self.linear.label_set.public.take(paths).tolist(), probabilities.tolist(), strict=True))
 
     def annotate(self, text: str, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Annotation:
         """Cut raw text into sentences and tokens, and tag it. Each paragraph is a document."""
@@ -132,27 +151,23 @@ class Model(LinearModel):
         """
         strings = many_texts(texts)
         cut = self.cutter.cut_many(strings, threads=threads)
-        labels, spans = self.label_and_find(cut.batch, threshold=threshold, bias=bias, threads=threads)
+        labels, spans = self.linear.label_and_find(cut.batch, threshold=threshold, bias=bias, threads=threads)
         return Annotations(strings, cut, [Layer.of(self.task, labels, spans, cut.batch.words)])
 
     def predict(self, corpus: Corpus, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Corpus:
         """The corpus with this model's labels in place of its own. Raw texts are cut anew, as `annotate` cuts them."""
-        corpus = self.cut_corpus(need_corpus(corpus, "this"), threads=threads)
-        labels = self.label(self._batch(corpus), threshold=threshold, bias=bias, threads=threads)
+        corpus = cut_corpus(self, need_corpus(corpus, "this"), threads=threads)
+        labels = self.linear.label(self._batch(corpus), threshold=threshold, bias=bias, threads=threads)
         return corpus.with_labels(labels, self.task)
-
-    def cut_corpus(self, corpus: Corpus, *, threads: int | None = None) -> Corpus:
-        """A corpus of raw texts in this model's own tokens, without labels. Any other comes back as it is."""
-        return recut(corpus, self.cutter, threads) if self.label_set.scheme != TAGS and has_raw_text(corpus) else corpus
 
     def find(self, data: Corpus | Batch, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Spans:
         """All the spans of a corpus, as arrays, with their `confidences`."""
         self._need_spans()
-        return self.label_and_find(self._batch(data), threshold=threshold, bias=bias, threads=threads)[1]
+        return self.linear.label_and_find(self._batch(data), threshold=threshold, bias=bias, threads=threads)[1]
 
     def marginal_table(self, data: Corpus | Batch, *, threads: int | None = None) -> Floats:
         """Probabilities, with a row for each token and a column for each of `labels`."""
-        parts = map_in_threads(self.posterior_decoder.marginals, self.parts(self._batch(data)), threads)
+        parts = map_in_threads(self.linear.posterior_decoder.marginals, self.linear.parts(self._batch(data)), threads)
         return np.concatenate([np.empty((0, len(self.labels)), np.float32), *parts])
 
     def evaluate(
@@ -170,12 +185,14 @@ class Model(LinearModel):
         """
         predict = partial(self.predict, threshold=threshold, bias=bias, threads=threads)
         gold = gold_corpus(data, self.task, self.labels, columns)
-        return scored(gold, predict, self.labels, has_spans=self.label_set.scheme != TAGS)
+        return scored(gold, predict, self.labels, has_spans=self.linear.label_set.scheme != TAGS)
 
-    def _file_content(self) -> bytes:
-        from tagger.tasks.storage import file_content
-
-        return file_content(self)
+    def _contents(self) -> Contents:
+        contents = contents_of(self.task, self.linear, self.record, self.cutter)
+        for task, segmenter in self.cutter.segmenters.items():
+            assert isinstance(segmenter, Weighted)
+            contents.arrays[f"{task}.model"] = segmenter._contents().to_array()
+        return contents
 
     def _batch(self, data: Corpus | Batch) -> Batch:
         return data if isinstance(data, Batch) else batch_of(need_corpus(data, "this"), self.inputs)
@@ -189,25 +206,33 @@ class Model(LinearModel):
         pin: LabelsAt | None,
         forbid: LabelsAt | None,
     ) -> tuple[DecodeOptions, Batch]:
-        batch, allowed = batch_of_one(tokens, columns, self.quirks.as_typed), None
+        batch, allowed = batch_of_one(tokens, columns, self.linear.quirks.as_typed), None
         if pin or forbid:
-            allowed = allowed_outcomes(self.label_set, batch.words.size, pin, forbid)
-            allowed = without_dead_ends(allowed & self.decoder.masks_for(batch.words), self.label_set.legal)
-        return DecodeOptions.of(self.label_set, threshold, bias, allowed), batch
+            allowed = allowed_outcomes(self.linear.label_set, batch.words.size, pin, forbid)
+            allowed = without_dead_ends(
+                allowed & self.linear.decoder.masks_for(batch.words), self.linear.label_set.legal
+            )
+        return DecodeOptions.of(self.linear.label_set, threshold, bias, allowed), batch
 
     def _need_spans(self) -> None:
-        if self.label_set.scheme == TAGS:
+        if self.linear.label_set.scheme == TAGS:
             raise TaggerError("this model gives each token a tag, and finds no spans. Use `tag` or `marginals`.")
 
     def _spelled(self, scheme: str | None, steering: DecodeOptions, batch: Batch) -> list[str]:
-        outcomes, sentence_offsets = self._outcomes(steering, batch), batch.sentence_offsets
+        outcomes, sentence_offsets = self.linear.outcomes(steering, batch), batch.sentence_offsets
         if scheme is None:
-            labels: list[str] = self.label_set.public.take(outcomes).tolist()
+            labels: list[str] = self.linear.label_set.public.take(outcomes).tolist()
             return labels
-        if self.label_set.scheme == TAGS:
+        if self.linear.label_set.scheme == TAGS:
             raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
-        spans = self.spans_in(self.label_set.column(outcomes), sentence_offsets)
+        spans = self.linear.spans_in(self.linear.label_set.column(outcomes), sentence_offsets)
         return schemes.encode(spans, sentence_offsets, scheme).tolist()
+
+
+def cut_corpus(model: Model, corpus: Corpus, *, threads: int | None = None) -> Corpus:
+    """A corpus of raw texts in the model's own tokens, without labels. Any other comes back as it is."""
+    is_cut = model.linear.label_set.scheme != TAGS and has_raw_text(corpus)
+    return recut(corpus, model.cutter, threads) if is_cut else corpus
 
 
 def gold_corpus(data: Any, task: str | None, labels: Iterable[str], columns: Mapping[str, Iterable[Tokens]]) -> Corpus:

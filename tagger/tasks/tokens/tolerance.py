@@ -21,7 +21,7 @@ def tolerance_for(examples: Examples, may_learn_uncased: bool) -> Tolerance:
     if not any(isinstance(each, Shape) for each in generators_in(examples.features)):
         return Tolerance()
     hidden, trimmed = _rare_marks(examples)
-    if start := examples.start and examples.start.tolerance:
+    if start := examples.start and examples.start.linear.tolerance:
         hidden, trimmed = hidden & set(start.hidden), trimmed & set(start.trimmed)
     uncased = may_learn_uncased and (start.uncased if start else _is_cased(examples))
     return Tolerance(uncased, "".join(sorted(hidden)), "".join(sorted(trimmed)))

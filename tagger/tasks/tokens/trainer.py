@@ -12,6 +12,7 @@ from tagger.corpora import Corpus
 from tagger.engine.fingerprints import users_generators
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.learners.problem import Problem, Solution
+from tagger.engine.linear import LinearModel
 from tagger.engine.printing import feature_strings
 from tagger.engine.tolerance import Tolerance
 from tagger.features.sets import FeatureSpec
@@ -26,6 +27,7 @@ from tagger.tasks.tokens.inputs import Columns, Data, as_corpus, as_dev, weighte
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.resources import Resources
 from tagger.tasks.tokens.tolerance import tolerance_for
+from tagger.tasks.trained import with_linear
 from tagger.tasks.training.iterating import Callback, iterate
 from tagger.tasks.training.options import Options
 from tagger.text import Cutter
@@ -118,13 +120,14 @@ def fit(
     problem = replace(both[0][1], uncased=both[1][1] if tolerance.uncased else None)
 
     def model_of(solution: Solution) -> Model:
-        beam = 0 if is_chain else options.beam or (start.beam if start else DEFAULT_BEAM)
+        beam = 0 if is_chain else options.beam or (start.linear.beam if start else DEFAULT_BEAM)
         weights = solution.kept_weights(both[0][0].names)
         if solution.uncased:
             weights = weights.joined(solution.uncased.kept_weights(both[1][0].names))
         if start:
-            weights = corrected(start.weights, weights, len(examples.labels))
-        return Model(str(corpus.task), examples.features, examples.labels, weights, beam, cutter, tolerance=tolerance)
+            weights = corrected(start.linear.weights, weights, len(examples.labels))
+        linear = LinearModel(examples.features, examples.labels, weights, beam, tolerance=tolerance)
+        return Model(str(corpus.task), linear, cutter=cutter)
 
     if not is_chain:
         problem = problem.token_by_token()
@@ -136,18 +139,12 @@ def fit(
     temperature = temperature_for(
         model, learner, None if held_out is None else as_served(held_out, cutter)[0], unscored
     )
-    return replace(model, record=record, probe=examples.probe(), temperature=temperature)
+    return with_linear(replace(model, record=record), probe=examples.probe(), temperature=temperature)
 
 
-def features_of(
-    data: Data,
-    features: FeatureSpec | None = None,
-    *,
-    inner_scheme: str | None = None,
-    **columns: Any,
-) -> Iterator[tuple[str, list[str]]]:
-    """Each token's outcome and feature strings, as a learner would see them. It takes `train`'s resources too."""
-    examples = TokenData(data, None, features, inner_scheme, **columns).examples(Options())
+def feature_lists(data: TokenData) -> Iterator[tuple[str, list[str]]]:
+    """Each token's outcome and feature strings, as a learner would see them."""
+    examples = data.examples(Options())
     if examples.label_sets is not None:
         raise TaggerError("features are listed for fully labelled data only. Leave out the unknown labels.")
     done = 0

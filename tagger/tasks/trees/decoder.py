@@ -83,7 +83,7 @@ class TreeDecoder:
             raise TaggerError(f"a parser's check model must have the outcomes {' and '.join(CHECK_OUTCOMES)}")
         if check.outcomes != CHECK_OUTCOMES:
             check = check._replace(weights=replace(check.weights, outcomes=1 - check.weights.outcomes))
-        tags, parts = tagger.label_set.outcomes, chunker.label_set.parts
+        tags, parts = tagger.linear.label_set.outcomes, chunker.linear.label_set.parts
         chunks = [kind for role, kind in parts if role != "O"]
         self._tagger, self._chunker = tagger, chunker
         self._symbols = symbols = Symbols(features, head_rules, tags, chunks, build.outcomes)

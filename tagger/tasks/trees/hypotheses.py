@@ -29,11 +29,13 @@ def versions_of(
     counts = [len(each.scores) for each in taggings]
     lengths = np.repeat(np.diff(batch.sentence_offsets), counts)
     words = batch.words.take(ranges(np.repeat(batch.sentence_offsets[:-1], counts), lengths))
-    tags = Strings.of(tagger.label_set.outcomes).take(np.concatenate([each.outcomes.ravel() for each in taggings]))
+    tags = Strings.of(tagger.linear.label_set.outcomes).take(
+        np.concatenate([each.outcomes.ravel() for each in taggings])
+    )
     tagged = Batch(words, offsets_of(lengths), np.arange(len(lengths) + 1), {"pos": tags})
     margins = np.concatenate([margin - (each.scores[0] - each.scores) for each in taggings])
     chunkings = best_paths(chunker, tagged, paths, margins)
-    outside = chunker.label_set.outside
+    outside = chunker.linear.label_set.outside
     return [
         _best(tagging, chunkings[first:end], most)
         if chunk_lone_words or tagging.outcomes.shape[1] > 1 or outside < 0
@@ -53,9 +55,9 @@ def _best(tagging: Paths, chunkings: list[Paths], most: int) -> Hypotheses:
 def best_paths(model: Model, batch: Batch, most: int, margins: Floats) -> list[Paths]:
     """For each sentence, the best and up to `most` in all. A chain gives none beyond the sentence's margin."""
     found: list[Paths] = []
-    incoming = incoming_of(transition_matrix(model.decoder.legal, np.float64, model.weights.transitions))
-    for part in batch.split(model.decoder.batch_tokens):
-        lane = model.decoder.borrow(part.words.size)
+    incoming = incoming_of(transition_matrix(model.linear.decoder.legal, np.float64, model.linear.weights.transitions))
+    for part in batch.split(model.linear.decoder.batch_tokens):
+        lane = model.linear.decoder.borrow(part.words.size)
         scores, offsets = lane.score(part), part.sentence_offsets
         for sentence, (start, end) in enumerate(pairwise(offsets.tolist())):
             if lane.steps is None:
@@ -65,5 +67,5 @@ def best_paths(model: Model, batch: Batch, most: int, margins: Floats) -> list[P
                 lane.search(part._replace(sentence_offsets=offsets[sentence : sentence + 2]), scores)
                 paths = traced(lane.steps, end - start, most)
             found.append(Paths(paths.outcomes, paths.scores / model.temperature))
-        model.decoder.give_back(lane)
+        model.linear.decoder.give_back(lane)
     return found

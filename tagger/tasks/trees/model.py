@@ -1,31 +1,33 @@
 """A trained parser: immutable, thread-safe and picklable."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
-from tagger.corpora.catalogue import is_named
+from tagger.corpora.catalogue import file_of, is_named
 from tagger.engine.confidence import MOST_PATHS
 from tagger.engine.lists import Tokens, checked_sentences
+from tagger.engine.packing import pack
 from tagger.engine.weights import Weights
 from tagger.evaluation import Scores
 from tagger.support.arrays import Offsets, group_offsets, offsets_of
 from tagger.support.collector import collector_paused
 from tagger.support.errors import TaggerError, check_number
 from tagger.support.threads import map_in_threads
+from tagger.tasks.storage import Contents, saved_record
 from tagger.tasks.tokens.model import Model
-from tagger.tasks.trained import resolve_corpus
+from tagger.tasks.trained import Trained
 from tagger.tasks.trees.decoder import Decision, Parse, Search, TreeDecoder
 from tagger.tasks.trees.heads import HeadRules
 from tagger.tasks.trees.quotes import with_penn_quotes
+from tagger.tasks.trees.reading import read_trees
 from tagger.tasks.trees.scoring import score_trees
 from tagger.tasks.trees.sets import ParserFeatures
 from tagger.tasks.trees.trees import TOP, Tree, checked_trees
-from tagger.tasks.untagging import Untagging
 from tagger.text.batch import Batch
 
 LONGEST_SENTENCE = 10_000  # Tokens. A search keeps every state of a sentence.
@@ -33,7 +35,7 @@ BATCH_TOKENS = 1 << 11
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Parser(Untagging):
+class Parser(Trained):
     """It tags and chunks a sentence, and then joins the chunks from the left. There is always a tree."""
 
     task = "parse"
@@ -71,12 +73,9 @@ class Parser(Untagging):
             found = chain.from_iterable(map_in_threads(work, parts, threads))
             return [next(found) if tokens else [Parse(Tree(TOP), 0.0)] for tokens in listed]
 
-    def evaluate(
-        self, data: Iterable[Tree] | str, *, threshold: float = 0, bias: float = 0, threads: int | None = None
-    ) -> Scores:
+    def evaluate(self, data: Iterable[Tree] | str, *, threads: int | None = None) -> Scores:
         """Parse the trees' words, and score labelled brackets."""
-        self._refuse_token_options(threshold, bias)
-        gold = checked_trees(resolve_corpus(data, "test", self.task) if is_named(data) else data)
+        gold = checked_trees(read_trees(file_of(data, "test")) if is_named(data) else data)
         return score_trees(gold, self.parse_many([tree.words for tree in gold], threads=threads))
 
     @property
@@ -84,9 +83,8 @@ class Parser(Untagging):
         """The kinds of phrase."""
         return sorted({label[2:] for label in [*self.build.outcomes, *self.chunker.labels]} - {"", TOP})
 
-    @property
-    def sizes(self) -> str:
-        features = sum(len(part.weights) for part in (self.tagger, self.chunker, self.build, self.check))
+    def _sizes(self) -> str:
+        features = sum(len(part.weights) for part in (self.tagger.linear, self.chunker.linear, self.build, self.check))
         return f"{len(self.tagger.labels):,} tags, {len(self.labels):,} kinds of phrase, {features:,} features"
 
     @property
@@ -98,15 +96,26 @@ class Parser(Untagging):
     def decoder(self) -> TreeDecoder:
         return TreeDecoder(self.tagger, self.chunker, self.build, self.check, self.features, self.head_rules)
 
-    def _file_content(self) -> bytes:
-        from tagger.tasks.trees.storage import file_content
-
-        return file_content(self)
+    def _contents(self) -> Contents:
+        """The tagger's and the chunker's files go in whole."""
+        arrays = {"tagger": self.tagger._contents().to_array(), "chunker": self.chunker._contents().to_array()}
+        manifest: dict[str, Any] = {
+            "task": self.task,
+            "features": asdict(self.features),
+            "head_rules": self.head_rules.lines(),
+            "search": asdict(self.search),
+            "record": saved_record(self.record),
+        }
+        for name, decision in (("build", self.build), ("check", self.check)):
+            outcomes, weights, temperature, flatten = decision
+            manifest[name] = {"outcomes": outcomes, "temperature": float(temperature), "flatten": flatten}
+            arrays |= {f"{name}.{part}": array for part, array in pack(weights).items()}
+        return Contents(manifest, arrays)
 
     def _parses(self, decoder: TreeDecoder, n: int, sentences: Sequence[Tokens]) -> list[list[Parse]]:
         offsets = offsets_of(map(len, sentences))
         read = list(map(with_penn_quotes, sentences)) if self.features.penn_quotes else sentences
-        batch = Batch.of_lists(read, offsets, np.arange(len(offsets)), {}, self.tagger.quirks.as_typed)
+        batch = Batch.of_lists(read, offsets, np.arange(len(offsets)), {}, self.tagger.linear.quirks.as_typed)
         decode = partial(decoder.decode, batch, list(chain.from_iterable(sentences)), self.search.wide_enough(n))
         return decode(1) if n == 1 else [_distinct(parses)[:n] for parses in decode(3 * int(n))]
 

@@ -13,9 +13,7 @@ from tagger.engine.printing import HIDDEN, scored_strings
 from tagger.support.arrays import Floats
 from tagger.support.errors import TaggerError
 from tagger.support.terminal import aligned, printable
-from tagger.tasks.families import family_of, need_tokens
 from tagger.tasks.tokens.model import Model, Tokens
-from tagger.tasks.trained import task_of
 from tagger.text.batch import Batch
 from tagger.workflows.analysis.lookup import numbers_of, row_of
 from tagger.workflows.analysis.runner_up import Rival, beam_rivals, chain_rivals
@@ -82,22 +80,21 @@ class Explanation:
         return [printable(head), *aligned(rows)]
 
 
-def explain(model: Model, tokens: Tokens | str, /, **columns: Tokens) -> Explanation:
+def explain_tokens(model: Model, tokens: Tokens | str, /, **columns: Tokens) -> Explanation:
     """For one sentence's tokens, with further input columns as for `tag`; or for raw text, cut as by `annotate`."""
-    if (family := family_of(task_of(model, "explain"))).explain:
-        return family.function("explain")(model, tokens, **columns)  # type: ignore[no-any-return]
-    need_tokens(model.task, "explain")
     batch = _batch_of(model, tokens, columns)
     if batch.words.size > MOST_TOKENS:
         raise TaggerError(f"{batch.words.size:,} tokens are over the limit of {MOST_TOKENS:,}. Explain fewer at once.")
     if not batch.words.size:
         return Explanation([])
-    evidence = _Evidence(model, batch if model.quirks.as_typed else batch.composed())
+    evidence = _Evidence(model, batch if model.linear.quirks.as_typed else batch.composed())
     words, decisions = batch.words.tolist(), []
     for start, end in pairwise(np.unique(batch.sentence_offsets).tolist()):
         scores, chosen = evidence.scores[start:end], evidence.chosen[start:end]
         rivals = (
-            beam_rivals(model, scores, chosen, words[start:end]) if model.beam else chain_rivals(model, scores, chosen)
+            beam_rivals(model, scores, chosen, words[start:end])
+            if model.linear.beam
+            else chain_rivals(model, scores, chosen)
         )
         for token, rival in enumerate(rivals, start):
             moved = {start + at: rival[at] for at in sorted(rival)}
@@ -117,18 +114,22 @@ class _Evidence:
     """The outcomes that the model chooses for a batch, and the weights of the features that it then sees."""
 
     def __init__(self, model: Model, batch: Batch) -> None:
-        self._labels, self._weights, self._is_chain = model.label_set, model.weights, not model.beam
-        outcomes, width = model.decoder.decode(batch), len(model.label_set)
-        strings = scored_strings(model.decoder, batch, outcomes)
-        numbers = numbers_of(model.weights, list(chain.from_iterable(strings)))
-        self._rows = {name: row_of(model.weights, number, width) for name, number in numbers.items()}
-        if model.decoder.hidden_scores is not None:
-            self._rows[HIDDEN] = model.decoder.hidden_scores[:width]
+        self._labels, self._weights, self._is_chain = (
+            model.linear.label_set,
+            model.linear.weights,
+            not model.linear.beam,
+        )
+        outcomes, width = model.linear.decoder.decode(batch), len(model.linear.label_set)
+        strings = scored_strings(model.linear.decoder, batch, outcomes)
+        numbers = numbers_of(model.linear.weights, list(chain.from_iterable(strings)))
+        self._rows = {name: row_of(model.linear.weights, number, width) for name, number in numbers.items()}
+        if model.linear.decoder.hidden_scores is not None:
+            self._rows[HIDDEN] = model.linear.decoder.hidden_scores[:width]
         self._features = [Counter(name for name in names if name in self._rows) for names in strings]
         self.chosen: list[int] = outcomes.tolist()
         self.scores: Floats = np.zeros((len(strings), width))
-        if model.weights.prior is not None:
-            self.scores += model.weights.prior
+        if model.linear.weights.prior is not None:
+            self.scores += model.linear.weights.prior
         for row, features in zip(self.scores, self._features, strict=True):
             row += sum(count * self._rows[name] for name, count in features.items())
 

@@ -34,11 +34,11 @@ def seen_in(train: Corpus, has_spans: bool, words: Column) -> Callable[[Spans], 
 
 def seen_by(model: Model, words: Column) -> Callable[[Spans], Flags] | None:
     """A span is seen if the model has a feature for each of its words, whole. None if it makes no such features."""
-    templates = [template for template in templates_of(model.features) if _spells_the_word(template, model)]
+    templates = [template for template in templates_of(model.linear.features) if _spells_the_word(template, model)]
     if not templates:
         return None
     strings = _features(templates, words.vocabulary, model)
-    known = numbers_of(model.weights, list(chain.from_iterable(strings)))
+    known = numbers_of(model.linear.weights, list(chain.from_iterable(strings)))
     return partial(_all_known, np.array([any(map(known.__contains__, names)) for names in strings])[words.ids])
 
 
@@ -61,5 +61,7 @@ def _spells_the_word(template: Template, model: Model) -> bool:
 
 def _features(templates: Sequence[Template], words: Sequence[str], model: Model) -> list[list[str]]:
     batch = Batch(Strings.of(words), np.array([0, len(words)]), np.array([0, 1]), {})
-    batch = batch if model.quirks.as_typed else batch.composed()
-    return feature_strings(CompiledFeatures(Chosen(templates)), batch, model.label_set, np.zeros(len(words), np.int32))
+    batch = batch if model.linear.quirks.as_typed else batch.composed()
+    return feature_strings(
+        CompiledFeatures(Chosen(templates)), batch, model.linear.label_set, np.zeros(len(words), np.int32)
+    )

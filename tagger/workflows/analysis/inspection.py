@@ -7,13 +7,14 @@ from typing import Any, overload
 
 import numpy as np
 
+from tagger.api import Pipeline
 from tagger.features.registry import describe
 from tagger.support.errors import TaggerError
 from tagger.support.terminal import aligned, printable
+from tagger.tasks.documents.model import Categorizer
 from tagger.tasks.families import PIPELINE, TREES
-from tagger.tasks.pipeline.model import Pipeline
 from tagger.tasks.tokens.model import Model
-from tagger.tasks.trained import task_of
+from tagger.tasks.trained import Weighted, task_of
 
 _LONGEST_SETTING = 60  # A gazetteer's entries or a table of clusters would fill the screen.
 
@@ -80,13 +81,13 @@ class PipelineInspection:
 
 
 @overload
-def inspect(model: Model, top: int = 10) -> Inspection: ...
+def inspect(model: Weighted, top: int = 10) -> Inspection: ...
 @overload
 def inspect(model: Pipeline, top: int = 10) -> PipelineInspection: ...
-def inspect(model: Model | Pipeline, top: int = 10) -> Inspection | PipelineInspection:
+def inspect(model: Weighted | Pipeline, top: int = 10) -> Inspection | PipelineInspection:
     """With the `top` strongest features of each outcome, and as many transitions from each end."""
     if isinstance(model, Pipeline):
-        inspections = [inspect(each, top) for each, _ in model.members]
+        inspections = [inspect(each, top) for each, _ in model.members if isinstance(each, Weighted)]
         return PipelineInspection(model.rules.listed, inspections, [decoding for _, decoding in model.members])
     if task_of(model, "inspect") in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be inspected. Give any other kind of model.")
@@ -95,35 +96,35 @@ def inspect(model: Model | Pipeline, top: int = 10) -> Inspection | PipelineInsp
     return Inspection(
         model.task,
         model.labels,
-        model.label_set.scheme,
-        model.beam,
-        list(model.inputs),
-        "" if model.cutter.is_plain else str(model.cutter),
-        len(model.weights),
-        len(model.weights.values),
-        describe(model.features, {}),
+        model.linear.label_set.scheme,
+        model.linear.beam,
+        [] if isinstance(model, Categorizer) else list(model.linear.inputs),
+        str(model.cutter) if isinstance(model, Model) and not model.cutter.is_plain else "",
+        len(model.linear.weights),
+        len(model.linear.weights.values),
+        describe(model.linear.features, {}),
         dict(model.record),
         _strongest_features(model, top),
         _strongest_transitions(model, top),
     )
 
 
-def _strongest_features(model: Model, top: int) -> dict[str, list[tuple[str, float]]]:
-    weights, strongest = model.weights, {}
+def _strongest_features(model: Weighted, top: int) -> dict[str, list[tuple[str, float]]]:
+    weights, strongest = model.linear.weights, {}
     by_outcome = np.argsort(weights.outcomes, kind="stable")
-    groups = np.split(by_outcome, np.cumsum(np.bincount(weights.outcomes, minlength=len(model.label_set)))[:-1])
-    for outcome, group in zip(model.label_set.outcomes, groups, strict=True):
+    groups = np.split(by_outcome, np.cumsum(np.bincount(weights.outcomes, minlength=len(model.linear.label_set)))[:-1])
+    for outcome, group in zip(model.linear.label_set.outcomes, groups, strict=True):
         best = group[np.argsort(-weights.values[group], kind="stable")[:top]]
         names = weights.names.take(np.searchsorted(weights.offsets, best, side="right") - 1).tolist()
         strongest[outcome] = list(zip(names, weights.values[best].tolist(), strict=True))
     return strongest
 
 
-def _strongest_transitions(model: Model, top: int) -> list[tuple[str, str, float]]:
-    transitions, outcomes = model.weights.transitions, model.label_set.outcomes
+def _strongest_transitions(model: Weighted, top: int) -> list[tuple[str, str, float]]:
+    transitions, outcomes = model.linear.weights.transitions, model.linear.label_set.outcomes
     if transitions is None:
         return []
-    pairs = np.argwhere(model.label_set.legal[: len(outcomes)] & (transitions != 0))
+    pairs = np.argwhere(model.linear.label_set.legal[: len(outcomes)] & (transitions != 0))
     pairs = pairs[np.argsort(-transitions[tuple(pairs.T)], kind="stable")]
     ends = np.concatenate([pairs[:top], pairs[max(top, len(pairs) - top) :]])
     return [(outcomes[first], outcomes[second], float(transitions[first, second])) for first, second in ends.tolist()]

@@ -7,6 +7,7 @@ from os import PathLike
 
 import numpy as np
 
+from tagger.api import Pipeline
 from tagger.corpora import Corpus, Spans
 from tagger.corpora.corpus import batch_of
 from tagger.corpora.outputs import data_output
@@ -18,8 +19,7 @@ from tagger.support.drawing import hue
 from tagger.support.errors import TaggerError
 from tagger.support.terminal import printable
 from tagger.tasks.families import need_tokens
-from tagger.tasks.pipeline.model import Pipeline
-from tagger.tasks.tokens.model import Model
+from tagger.tasks.tokens.model import Model, cut_corpus
 from tagger.tasks.trained import task_of
 from tagger.workflows.analysis.excerpts import excerpts
 from tagger.workflows.analysis.familiarity import seen_by, seen_in
@@ -103,7 +103,7 @@ def report(
     need_tokens(task_of(model, "report") if main is model else main.task, "the HTML report")
     if not isinstance(data, Corpus) or not isinstance(train, Corpus | None):
         raise TaggerError("a report takes its data as a Corpus. Make one with `tagger.read` or `Corpus.of`.")
-    has_spans = isinstance(model, Pipeline) or model.label_set.scheme != TAGS
+    has_spans = isinstance(model, Pipeline) or model.linear.label_set.scheme != TAGS
     if train is not None and has_spans and not len(train.spans()):
         raise TaggerError("the training data marks no spans. Give the data that the model learned from, or none.")
     scores = model.evaluate(data, threshold=threshold, bias=bias, threads=threads)
@@ -140,9 +140,9 @@ def _predictions(
         if confidences is None:
             raise TaggerError("the HTML report of a pipeline is on its spans. For tags, give their model alone.")
         return found, confidences
-    data = model.cut_corpus(data, threads=threads)
+    data = cut_corpus(model, data, threads=threads)
     batch = batch_of(data, model.inputs)
-    labels, spans = model.label_and_find(batch, threshold=threshold, bias=bias, threads=threads)
+    labels, spans = model.linear.label_and_find(batch, threshold=threshold, bias=bias, threads=threads)
     found = data.with_labels(labels, model.task)
     if spans.confidences is not None:
         return found, spans.confidences

@@ -15,8 +15,8 @@ Rival: TypeAlias = dict[int, int]
 
 def chain_rivals(model: Model, scores: Floats, chosen: Sequence[int]) -> Iterator[Rival]:
     """The best sequence that gives the token another label, as far as it departs from the chosen one."""
-    labels = model.label_set
-    matrix = transition_matrix(labels.legal, np.float64, model.weights.transitions)[:, : len(labels)]
+    labels = model.linear.label_set
+    matrix = transition_matrix(labels.legal, np.float64, model.linear.weights.transitions)[:, : len(labels)]
     steps = matrix[:START]
     # The best score of all that precedes, and of all that follows, an outcome at a token.
     before, after = np.empty_like(scores), np.empty_like(scores)
@@ -43,9 +43,9 @@ def chain_rivals(model: Model, scores: Floats, chosen: Sequence[int]) -> Iterato
 
 def beam_rivals(model: Model, scores: Floats, chosen: Sequence[int], words: Sequence[str]) -> Iterator[Rival]:
     """The best other label that may follow those chosen before it."""
-    decoder = model.decoder
+    decoder = model.linear.decoder
     for token, outcome in enumerate(chosen):
-        mask = decoder.masks[decoder.mask_numbers[model.quirks.tags_for(words[token])]]
+        mask = decoder.masks[decoder.mask_numbers[model.linear.quirks.tags_for(words[token])]]
         allowed = mask & decoder.legal[chosen[token - 1] if token else START]
         if token == len(chosen) - 1:
             allowed &= decoder.legal[END]
@@ -53,6 +53,6 @@ def beam_rivals(model: Model, scores: Floats, chosen: Sequence[int], words: Sequ
 
 
 def _best_other(model: Model, totals: Floats, token: int, outcome: int) -> Rival:
-    public = model.label_set.public
+    public = model.linear.label_set.public
     others = np.where(public == public[outcome], -np.inf, totals)
     return {token: int(others.argmax())} if others.max() > -np.inf else {}

@@ -7,10 +7,10 @@ import numpy as np
 from tagger.corpora import Column, Corpus
 from tagger.corpora.corpus import batch_of
 from tagger.corpora.tasks import UNKNOWN
+from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.support.arrays import Offsets, offsets_of
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.tokens.inputs import Data, as_corpus
-from tagger.tasks.tokens.model import CONTEXT_TOKENS
 from tagger.text import Conventions, Cutter
 from tagger.workflows.labelling.pool import Unlabelled, as_pool, run_keys
 

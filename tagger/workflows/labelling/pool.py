@@ -12,6 +12,7 @@ from tagger.corpora.corpus import batch_of
 from tagger.corpora.registry import Options, formats
 from tagger.corpora.source import Location, Source
 from tagger.corpora.standoff.alignment import has_raw_text, recut
+from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.streaming.opening import open_inputs
 from tagger.streaming.records import tokens_of
 from tagger.streaming.text import TEXT_FORMATS, TextReader, Untagged
@@ -19,7 +20,6 @@ from tagger.support.arrays import Hashes, Offsets, offsets_of
 from tagger.support.errors import TaggerError
 from tagger.support.ordering import results_in_order
 from tagger.support.threads import MOST_THREADS, default_threads
-from tagger.tasks.tokens.model import CONTEXT_TOKENS
 from tagger.tasks.training.options import check_number
 from tagger.text import Cutter
 from tagger.text.batch import Batch

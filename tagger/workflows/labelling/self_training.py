@@ -55,7 +55,7 @@ def self_train(
     options["dev"] = as_corpus(dev, corpus.task, options.pop("dev_columns", None) or {})
     weights = None if weights is None else listed(weights, "weights")
     best = model = train(corpus, weights=weights, **options)
-    if model.beam or model.record["algorithm"] != "crf":
+    if model.linear.beam or model.record["algorithm"] != "crf":
         raise TaggerError(_CRF_ONLY)
     text, scores = _read_whole(unlabelled, model), [model.record["dev"]]
     log.info(f"Round 0: {100 * scores[0]:.2f} on dev, from the labelled data alone")
@@ -82,10 +82,10 @@ def confident_labels(model: Model, text: Corpus, share: float, usual: Counter[st
 
     The `share` is divided among types or tags in their `usual` proportions, or else a model's bias would grow.
     """
-    label_set, has_spans = model.label_set, model.task in SPAN_TASKS
+    label_set, has_spans = model.linear.label_set, model.task in SPAN_TASKS
     outcomes, confidences = [], []
-    for part in model.parts(batch_of(text, model.inputs)):
-        found, sureness, marginals, _ = model.posterior_decoder.weigh(part, with_marginals=has_spans)
+    for part in model.linear.parts(batch_of(text, model.inputs)):
+        found, sureness, marginals, _ = model.linear.posterior_decoder.weigh(part, with_marginals=has_spans)
         if has_spans:
             sureness = np.where(found == label_set.outside, marginals[:, label_set.outside], sureness)
         outcomes.append(found)

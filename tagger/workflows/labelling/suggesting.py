@@ -93,7 +93,7 @@ def _shortlist(
     if not batch.words.size:
         return []
     need_inputs(batch, model.inputs)
-    beliefs = (model.posterior_decoder.weigh(part, with_marginals=True) for part in model.parts(batch))
+    beliefs = (model.linear.posterior_decoder.weigh(part, with_marginals=True) for part in model.linear.parts(batch))
     parts = [(belief.outcomes, doubt(belief.marginals)) for belief in beliefs]
     outcomes, amounts = map(np.concatenate, zip(*parts, strict=True))
     offsets = batch.sentence_offsets
@@ -135,7 +135,7 @@ def _corpus_of(chosen: Sequence[Candidate], model: Model) -> Corpus:
     has_texts = all(each.is_original for each in chosen)
     return Corpus(
         Column.of(words),
-        Column.of(model.label_set.column(np.concatenate([each.outcomes for each in chosen])).tolist()),
+        Column.of(model.linear.label_set.column(np.concatenate([each.outcomes for each in chosen])).tolist()),
         offsets,
         np.arange(len(offsets)),
         {name: Column.of([*chain.from_iterable(each.columns[name] for each in chosen)]) for name in model.inputs},

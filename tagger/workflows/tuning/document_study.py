@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tagger.api import resolve_corpus
 from tagger.corpora.documents import Documents
 from tagger.engine.learners.learner import Grid
 from tagger.features.sets import FeatureSpec
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
+from tagger.tasks.documents.model import Categorizer
 from tagger.tasks.documents.trainer import Counted, Plan, calibrated, fit, stratified_folds
 from tagger.tasks.families import refuse_unused
 from tagger.tasks.tokens.inputs import Columns
-from tagger.tasks.tokens.model import Model
-from tagger.tasks.trained import resolve_corpus
 from tagger.tasks.training.options import Options
 from tagger.workflows.tuning.study import Study
 
@@ -41,7 +41,7 @@ class DocumentStudy(Study):
         folds = stratified_folds(self._documents.labels, count, self.options.seed)
         return [(folds != fold, self._documents.select(folds == fold)) for fold in range(count)]
 
-    def model(self, options: Options, dev: Documents | None, documents: Array | None = None) -> Model:
+    def model(self, options: Options, dev: Documents | None, documents: Array | None = None) -> Categorizer:
         plan = Plan.of(self._task, options)
         if documents is not None:
             return fit(self._counted.select(documents), plan, dev)

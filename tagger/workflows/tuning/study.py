@@ -12,7 +12,6 @@ from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError, check_number
 from tagger.support.threads import map_in_threads
 from tagger.tasks.tokens.inputs import Columns
-from tagger.tasks.tokens.model import Model
 from tagger.tasks.training.options import Options
 
 MOST_TRIALS = MOST_FOLDS = 1000
@@ -41,7 +40,7 @@ class Study(ABC):
         """For each, the documents to train on, as flags, and the data to score."""
 
     @abstractmethod
-    def model(self, options: Options, dev: Any, documents: Array | None = None) -> Model: ...
+    def model(self, options: Options, dev: Any, documents: Array | None = None) -> Any: ...
 
     def choices(self, grid: Grid | None) -> list[dict[str, Any]]:
         fixed = {name for name in TUNABLE if getattr(self.options, name) is not None}
@@ -75,4 +74,5 @@ class Study(ABC):
     def _fold_score(self, options: Options, fold: tuple[Array, Any]) -> Scores:
         """The fold is tagged as any new text is, so features that read labels get the model's own."""
         documents, held_out = fold
-        return self.model(options, None, documents).evaluate(held_out, threads=1)
+        scores: Scores = self.model(options, None, documents).evaluate(held_out, threads=1)
+        return scores

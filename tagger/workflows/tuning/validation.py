@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.api import settled_task
+from tagger.api import Start, resolve_corpus, resolve_start, settled_task, token_data
 from tagger.corpora import Corpus
 from tagger.corpora.documents import Documents
 from tagger.engine.indexing import FeatureIndex
@@ -16,10 +16,9 @@ from tagger.support.errors import TaggerError
 from tagger.tasks.families import DOCUMENTS, TOKENS, refuse_unused
 from tagger.tasks.tokens.continuing import without_types
 from tagger.tasks.tokens.examples import Examples
-from tagger.tasks.tokens.inputs import Columns, Start, as_dev, as_model, fully_labelled
+from tagger.tasks.tokens.inputs import Columns, as_dev, fully_labelled, need_spans
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.trainer import TokenData, fit
-from tagger.tasks.trained import resolve_corpus
 from tagger.tasks.training.options import Options
 from tagger.workflows.tuning.results import CrossValidation, Trial, Tuning
 from tagger.workflows.tuning.study import Study
@@ -77,10 +76,13 @@ def document_folds(corpus: Corpus, folds: int) -> Array:
 def _study_of(data: Any, task: str | None = None, start: Start | None = None, **keywords: Any) -> Study:
     if refused := keywords.keys() & {"dev", "callback"}:
         raise TaggerError(f"{min(refused)} is an option of train, and has no use here. Leave it out.")
-    options, earlier = Options.popped(keywords), as_model(start)
+    options, earlier = Options.popped(keywords), resolve_start(start)
     task, family = settled_task(task, earlier, data)
     if family is TOKENS:
-        return _TokenStudy(TokenData(resolve_corpus(data, "train", task), task, start=earlier, **keywords), options)
+        tokens = token_data(resolve_corpus(data, "train", task), task, start=earlier, **keywords)
+        if earlier is None:
+            need_spans(tokens.given)
+        return _TokenStudy(tokens, options)
     if family is not DOCUMENTS:
         raise TaggerError(f"cross-validation and tuning are not for a model that {family.does}. Use train --dev.")
     from tagger.workflows.tuning.document_study import DocumentStudy

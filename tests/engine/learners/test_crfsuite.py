@@ -40,4 +40,4 @@ def test_the_backend_tags_as_crfsuite_does(tmp_path):
     expected = [list(labels) for labels in crf.predict(printed(HELD_OUT))]
     assert len({label for labels in expected for label in labels}) > 3
     assert tagger.load(tmp_path / "model").tag_many(words for words, _ in HELD_OUT) == expected
-    assert set(model.weights.names.tolist()) == {name for name, _ in crf.state_features_}
+    assert set(model.linear.weights.names.tolist()) == {name for name, _ in crf.state_features_}

@@ -16,6 +16,7 @@ from tagger.opennlp.descriptors import read_descriptor_file
 from tagger.opennlp.events import event_hash
 from tagger.opennlp.loading import model_of
 from tagger.support.archive import read_entries
+from tagger.tasks.trained import with_linear
 
 OLD_SYNTAX = """<generators><cache><generators>
   <window prevLength="1" nextLength="2"><generators><tokenclass wordAndClass="false"/><docbegin/><prevmap/></generators>
@@ -85,8 +86,8 @@ def labels_of(model, corpus):
 
 
 def hash_of(model, corpus):
-    labels, gold = LabelSet.encode(corpus.labels, model.label_set.scheme)
-    index = FeatureIndex(model.decoder.compiled, batch_of(corpus, model.inputs), labels, gold)
+    labels, gold = LabelSet.encode(corpus.labels, model.linear.label_set.scheme)
+    index = FeatureIndex(model.linear.decoder.compiled, batch_of(corpus, model.inputs), labels, gold)
     return event_hash(index, labels.outcomes)
 
 
@@ -125,7 +126,7 @@ def test_every_generator(oracle, awkward, resources, xml):
     path = oracle.train(train, "-featuregen", oracle.file(xml), "-resources", resources, Algorithm="PERCEPTRON")
     model = check(oracle, path, train, test)
 
-    written, files = write_descriptor(model.features)
+    written, files = write_descriptor(model.linear.features)
     entries = {"nameFinder.model": read_entries(path)["nameFinder.model"], "generator.featuregen": written, **files}
     rewritten = Container.new("NameFinderME", "xx", entries, serializer_settings(written))
     assert hash_of(model_of(rewritten), train) == hash_of(model, train)
@@ -156,7 +157,7 @@ def test_a_pos_model_stamped_before_1_8_gets_the_old_features(oracle, awkward):
     ours = tagger.train(train, features=features, optimizer="gis", iterations=5)
     listed = "".join(f"<entry><token>{word}</token></entry>" for word in features.common)
     entries = {
-        "pos.model": Classifier("GIS", ours.label_set.outcomes, ours.weights).to_bytes(),
+        "pos.model": Classifier("GIS", ours.linear.label_set.outcomes, ours.linear.weights).to_bytes(),
         "ngram.dictionary": f"<dictionary>{listed}</dictionary>".encode(),
     }
     path = oracle.file(Container.new("POSTaggerME", "xx", entries, {"OpenNLP-Version": "1.5.3"}).to_bytes())
@@ -167,7 +168,7 @@ def test_a_descriptor_trains_our_own_models_which_keep_its_resources(awkward, re
     train, test = awkward["ner"]
     (path := resources / "features.xml").write_text(NEW_SYNTAX)
     model = tagger.train(train, features=path, algorithm="maxent", iterations=3)
-    assert model.features.of[0] == read_descriptor_file(path)
+    assert model.linear.features.of[0] == read_descriptor_file(path)
     model.save(tmp_path / "ours.model")
     assert labels_of(tagger.load(tmp_path / "ours.model"), test) == labels_of(model, test)
     assert model.evaluate(train).headline > 0.5
@@ -175,14 +176,14 @@ def test_a_descriptor_trains_our_own_models_which_keep_its_resources(awkward, re
 
 def test_probabilities_are_the_classifiers_given_the_chosen_history(awkward, pos_model):
     model, test = tagger.load(pos_model), awkward["pos"][1]
-    model = replace(model, beam=1)
-    labels, probabilities = model.label_with_probabilities(batch_of(test))
-    weights, outcomes = model.weights, model.label_set.outcomes
+    model = with_linear(model, beam=1)
+    labels, probabilities = model.linear.label_with_probabilities(batch_of(test))
+    weights, outcomes = model.linear.weights, model.linear.label_set.outcomes
     dense = np.zeros((len(weights), len(outcomes)))
     dense[np.repeat(np.arange(len(weights)), np.diff(weights.offsets)), weights.outcomes] = weights.values
     rows = dict(zip(weights.names.tolist(), dense, strict=True))
     label_set, gold = LabelSet.encode(labels, "tags")
-    events = tagger.engine.printing.feature_strings(model.decoder.compiled, batch_of(test), label_set, gold)
+    events = tagger.engine.printing.feature_strings(model.linear.decoder.compiled, batch_of(test), label_set, gold)
     odds = np.exp([sum(rows.get(feature, 0) for feature in features) for features in events])
     assert probabilities == pytest.approx(odds.max(axis=1) / odds.sum(axis=1), rel=1e-9)
 

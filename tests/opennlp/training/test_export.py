@@ -10,6 +10,7 @@ from tagger import features as f
 from tagger.cli.app import run
 from tagger.opennlp.params import Params
 from tagger.opennlp.tagger_training import train_chunker, train_name_finder, train_pos_tagger
+from tagger.tasks.trained import with_linear
 
 REPORT = re.compile("Loading |current: |Average: |Total: |Runtime: |Execution time: ")
 MAXENT = {"algorithm": "maxent", "features": "opennlp"}
@@ -98,6 +99,6 @@ def test_what_opennlp_cannot_represent_is_refused(corpora, tmp_path, task, optio
 
 def test_weights_that_would_overflow_there_are_refused(corpora, tmp_path):
     model = tagger.train(corpora["ner"][0], **MAXENT)
-    huge = replace(model, weights=replace(model.weights, values=model.weights.values * 500))
+    huge = with_linear(model, weights=replace(model.linear.weights, values=model.linear.weights.values * 500))
     with pytest.raises(tagger.TaggerError, match="overflow"):
         tagger.export(huge, tmp_path / "model.bin")

@@ -1,5 +1,4 @@
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ from sklearn.naive_bayes import MultinomialNB
 import tagger
 from tagger.features import PreviousOutcome, WordNgrams
 from tagger.tasks.documents.trainer import stratified_folds
-from tagger.tasks.storage import file_content
+from tagger.tasks.trained import file_content, with_linear
 
 WORDS = WordNgrams(1, 1)
 
@@ -20,7 +19,7 @@ def test_naive_bayes_gives_the_textbook_scores():
     model = tagger.train(zip(texts, "cccj", strict=True), task="categorize", algorithm="naive-bayes", features=WORDS)
     text, c, j = "Chinese Chinese Chinese Tokyo Japan", 3 / 4 * (3 / 7) ** 3 * (1 / 14) ** 2, 1 / 4 * (2 / 9) ** 5
     assert np.exp(model.score_table([text])[0]) == pytest.approx([c, j], rel=1e-5)
-    assert replace(model, temperature=1).probabilities(text) == pytest.approx(
+    assert with_linear(model, temperature=1).probabilities(text) == pytest.approx(
         {"c": c / (c + j), "j": j / (c + j)}, rel=1e-5
     )
 

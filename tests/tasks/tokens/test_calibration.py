@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +9,7 @@ import pytest
 import tagger
 from tagger.corpora.sample import sample
 from tagger.tasks.tokens.calibration import fitted_temperature, judge
+from tagger.tasks.trained import with_linear
 from tests.engine.test_confidence import SPANS, TAGS, Case
 
 
@@ -39,7 +39,7 @@ def test_training_fits_it_on_dev_and_it_changes_no_label(model):
     training, dev = sample()
     default = tagger.train(training, iterations=1).temperature
     assert 1 != default != model.temperature == fitted_temperature(model, dev, default)
-    hot = replace(model, temperature=50.0)
+    hot = with_linear(model, temperature=50.0)
     assert list(hot.predict(dev)) == list(model.predict(dev))
     assert hot.find(dev).confidences.mean() < model.find(dev).confidences.mean()
 

@@ -27,9 +27,9 @@ def model():
 
 
 def table(model):
-    weights = model.weights
+    weights = model.linear.weights
     names = np.repeat(np.array(weights.names.tolist(), object), np.diff(weights.offsets))
-    outcomes = np.array(model.label_set.outcomes, object)[weights.outcomes]
+    outcomes = np.array(model.linear.label_set.outcomes, object)[weights.outcomes]
     return dict(zip(zip(names, outcomes, strict=True), weights.values.tolist(), strict=True))
 
 
@@ -47,8 +47,8 @@ def test_continuing_learns_a_new_label_and_keeps_the_rest(model, optimizer, tmp_
     assert continued.tag(NEW[0][0]) == NEW[0][1]
     assert continued.labels[: len(model.labels)] == model.labels
     assert continued.evaluate(TEST).f1 > model.evaluate(TEST).f1 - 0.03
-    seen = {name for _, names in tagger.features_of(NEW, model.features) for name in names}
-    lowered = Examples.of(tagger.Corpus.of(NEW), model.features, None).uncased().full_index()
+    seen = {name for _, names in tagger.features_of(NEW, model.linear.features) for name in names}
+    lowered = Examples.of(tagger.Corpus.of(NEW), model.linear.features, None).uncased().full_index()
     seen |= set(lowered.names(np.arange(len(lowered))).tolist())
     assert {key: value for key, value in table(model).items() if key[0] not in seen}.items() <= table(continued).items()
 

@@ -2,7 +2,6 @@ import multiprocessing
 import pickle
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 
@@ -10,6 +9,7 @@ import tagger
 from tagger import Corpus, TaggerError
 from tagger.corpora.sample import sample
 from tagger.features import InputColumn, PreviousMap, Token
+from tagger.tasks.trained import with_linear
 
 TRAIN, HELD_OUT = sample()
 DOCUMENTS = [[words for words, _ in HELD_OUT.select_documents([d])] for d in range(HELD_OUT.document_count)]
@@ -33,18 +33,18 @@ def predicted(model, corpus, **options):
 
 def test_batch_size_order_and_threads_change_no_label(model):
     expected, in_context = [model.tag(words) for words in SENTENCES], predicted(model, HELD_OUT)
-    assert replace(model).tag_many(SENTENCES[::-1])[::-1] == expected
+    assert with_linear(model).tag_many(SENTENCES[::-1])[::-1] == expected
     for size, threads in [(1, 1), (50, 3), (700, 2)]:
-        (fresh := replace(model)).decoder.batch_tokens = size
+        (fresh := with_linear(model)).decoder.batch_tokens = size
         assert fresh.tag_many(SENTENCES, threads=threads) == expected
         assert predicted(fresh, HELD_OUT, threads=threads) == in_context
 
 
 def test_a_full_lexicon_changes_no_label(model):
-    (small := replace(model)).decoder.words = small.decoder.batch_tokens = 40
-    small.decoder.give_back(first := small.decoder.borrow(1))
+    (small := with_linear(model)).decoder.words = small.linear.decoder.batch_tokens = 40
+    small.linear.decoder.give_back(first := small.linear.decoder.borrow(1))
     assert [small.tag(words) for words in SENTENCES] == model.tag_many(SENTENCES)
-    assert small.decoder.borrow(1) is first  # It was emptied in place, since new ones would make memory grow.
+    assert small.linear.decoder.borrow(1) is first  # It was emptied in place, since new ones would make memory grow.
     assert first.workspace.lexicon.entries.sizes["entries"] < len({word for words in SENTENCES for word in words})
 
 
@@ -71,12 +71,12 @@ def test_a_long_document_is_cut_alike_by_every_call(model):
 
 def test_a_sentence_longer_than_a_batch(model):
     words = [word for words in SENTENCES for word in words]
-    words *= 2 + model.decoder.batch_tokens // len(words)
+    words *= 2 + model.linear.decoder.batch_tokens // len(words)
     assert model.tag_many([words[:9], words, words[:9]])[1] == model.tag(words)
 
 
 def test_tagging_from_several_threads(model):
-    fresh = replace(model)
+    fresh = with_linear(model)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(fresh.tag_document, DOCUMENTS * 8)) == list(map(model.tag_document, DOCUMENTS)) * 8
 

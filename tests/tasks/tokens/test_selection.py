@@ -30,7 +30,7 @@ def items(seed):
 
 def words_kept(pairs, select, **options):
     model = tagger.train(pairs, features=WORDS, select=select, optimizer="lbfgs", l1=0, **options)
-    return {name.partition("=")[2] for name in model.weights.names.tolist()}
+    return {name.partition("=")[2] for name in model.linear.weights.names.tolist()}
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -87,7 +87,7 @@ def test_selection_heeds_weights_and_leaves_out_unknown_tokens():
 def test_a_start_model_keeps_all_its_features():
     start = tagger.train(TRAIN[:40])
     old, new = (
-        set(model.weights.names.tolist())
+        set(model.linear.weights.names.tolist())
         for model in (start, tagger.train(TRAIN[40:], start=start, select="count:900"))
     )
     assert old <= new

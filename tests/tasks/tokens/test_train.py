@@ -90,7 +90,7 @@ def test_every_generator_trains(generator, algorithm):
     model = tagger.train(corpus, features=[generator, f.Token(lowercase=False)], algorithm=algorithm)
     assert model.evaluate(corpus).f1 == 1
     own = {name for _, names in tagger.features_of(corpus, generator) for name in names}
-    assert own & set(model.weights.names.tolist())
+    assert own & set(model.linear.weights.names.tolist())
 
 
 @pytest.mark.parametrize("generator", FOR_DOCUMENTS, ids=lambda each: each.generator_name)
@@ -125,7 +125,7 @@ def test_the_seed_matters():
 
 def test_cutoff_drops_rare_features():
     model = tagger.train([PAIR, (["Ann"], ["B-PER"])], features=f.Token(), cutoff=2)
-    assert model.weights.names.tolist() == ["w=ann"]
+    assert model.linear.weights.names.tolist() == ["w=ann"]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 
 import tagger
 from tagger.engine.tolerance import UNCASED, Tolerance
+from tagger.tasks.trained import file_content, with_linear
 from tagger.text.batch import Batch
 from tagger.workflows.analysis.explanation import _Evidence
 
@@ -37,7 +38,7 @@ def model():
 
 
 def as_it_comes(model):
-    return replace(model, tolerance=Tolerance())
+    return with_linear(model, tolerance=Tolerance())
 
 
 def phone(words):
@@ -107,8 +108,8 @@ def test_which_sentences_are_uncased(document, expected):
 def test_data_without_case_pays_nothing():
     for case in (str.lower, lambda word: "".join(chr(0x4E00 + ord(each)) for each in word)):
         plain = tagger.train(queries(30, case=case))
-        assert not plain.tolerance.uncased
-        assert not len(plain.weights.names.starting_with(UNCASED))
+        assert not plain.linear.tolerance.uncased
+        assert not len(plain.linear.weights.names.starting_with(UNCASED))
 
 
 def test_marks_that_the_data_uses_are_read():
@@ -127,7 +128,7 @@ def test_plain_tags_are_not_moved_by_a_new_mark():
 
 def test_threads_change_no_weight():
     one, two = (tagger.train(queries(40), threads=threads) for threads in (1, 2))
-    assert one._file_content() == two._file_content()
+    assert file_content(one) == file_content(two)
 
 
 def test_other_learners_and_feature_sets_are_left_alone():
@@ -161,6 +162,6 @@ def test_explanations_follow_the_decoder_in_a_document():
     for case in (str, str.lower, str.upper):
         sentences = [words for words, _ in queries(5, seed=3, case=case, end=["?"])] + [["ask", "ada"]]
         batch = Batch.of_lists(sentences, np.cumsum([0, *map(len, sentences)]), np.array([0, len(sentences)]), {})
-        width = len(model.label_set)
-        summed, explained = model.posterior_decoder.scored(batch)[1][:, :width], _Evidence(model, batch).scores
+        width = len(model.linear.label_set)
+        summed, explained = model.linear.posterior_decoder.scored(batch)[1][:, :width], _Evidence(model, batch).scores
         np.testing.assert_allclose(summed - summed[:, -1:], explained - explained[:, -1:], atol=1e-3)

@@ -86,7 +86,7 @@ def test_the_best_paths_of_a_chain_are_its_nbest(parser, trees):
     for words, (outcomes, scores) in zip(sentences, found, strict=True):
         labels, chances = zip(*model.nbest(words, 7), strict=True)
         assert scores == pytest.approx(np.log(chances) - np.log(chances[0]), abs=1e-3)
-        assert model.label_set.public[outcomes[0]].tolist() == labels[0]
+        assert model.linear.label_set.public[outcomes[0]].tolist() == labels[0]
 
 
 def phrases_in(node):
@@ -108,7 +108,10 @@ def test_a_wide_beam_finds_what_enumeration_finds_with_the_same_scores(trees):
         (versions,) = versions_of(parser.tagger, parser.chunker, batch_of([words]), 2, 256, 1e6)
         everything = {}
         for tags, chunks, score in zip(*versions, strict=True):
-            tags, chunks = parser.tagger.label_set.public[tags].tolist(), parser.chunker.label_set.public[chunks]
+            tags, chunks = (
+                parser.tagger.linear.label_set.public[tags].tolist(),
+                parser.chunker.linear.label_set.public[chunks],
+            )
             for total, root in every_parse(State.of(words, tags, chunks), score, found[-1].score - 1e-3, build, check):
                 key = without_punctuation(tags, phrases_in(root))
                 everything[key] = max(total, everything.get(key, total))

@@ -17,30 +17,30 @@ def batch_of(tokens, **columns):
 
 def scores_of_all_sequences(model, tokens):
     """From the decoder's own token scores, which involve no feature string."""
-    scores, legal = model.decoder.borrow(len(tokens)).score(batch_of(tokens)), model.label_set.legal
-    paths = np.array(list(product(range(len(model.label_set)), repeat=len(tokens))))
+    scores, legal = model.linear.decoder.borrow(len(tokens)).score(batch_of(tokens)), model.linear.label_set.legal
+    paths = np.array(list(product(range(len(model.linear.label_set)), repeat=len(tokens))))
     paths = paths[legal[-2, paths[:, 0]] & legal[-1, paths[:, -1]] & legal[paths[:, :-1], paths[:, 1:]].all(axis=1)]
-    steps = model.weights.transitions[paths[:, :-1], paths[:, 1:]].sum(axis=1)
+    steps = model.linear.weights.transitions[paths[:, :-1], paths[:, 1:]].sum(axis=1)
     return paths, scores[np.arange(len(tokens)), paths].sum(axis=1) + steps
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_reasons_sum_to_the_gap_that_enumeration_finds(ner, training, seed):
     random = np.random.default_rng(seed)
-    transitions = random.normal(0, seed / 2, ner.weights.transitions.shape).astype(np.float32)
-    model = replace(ner, weights=replace(ner.weights, transitions=transitions))
+    transitions = random.normal(0, seed / 2, ner.linear.weights.transitions.shape).astype(np.float32)
+    model = replace(ner, weights=replace(ner.linear.weights, transitions=transitions))
     tokens = random.choice(training.words.vocabulary, 1 + seed % 4).tolist()
     paths, totals = scores_of_all_sequences(model, tokens)
     explanation = tagger.explain(model, tokens)
     assert [decision.label for decision in explanation] == model.tag(tokens)
     for token, decision in enumerate(explanation):
-        labels = model.label_set.public[paths[:, token]]
+        labels = model.linear.label_set.public[paths[:, token]]
         second = np.where(labels != decision.label, totals, -np.inf).argmax()
         assert sum(reason.weight for reason in decision.reasons) == pytest.approx(decision.gap)
         assert decision.gap == pytest.approx(totals.max() - totals[second], abs=1e-3)
         assert decision.runner_up == labels[second]
         differing = np.flatnonzero(paths[second] != paths[totals.argmax()])
-        assert decision.changes == {at: model.label_set.outcomes[paths[second, at]] for at in differing}
+        assert decision.changes == {at: model.linear.label_set.outcomes[paths[second, at]] for at in differing}
 
 
 @pytest.mark.parametrize("algorithm", ["maxent", "naive-bayes"])
@@ -48,7 +48,7 @@ def test_a_beams_gap_is_the_log_odds_of_its_two_labels(algorithm):
     pairs = [("a b c a", "X Y Y X"), ("b a c", "X Y X"), ("c c b", "Y X X")]
     model = tagger.train([(words.split(), tags.split()) for words, tags in pairs] * 3, algorithm=algorithm, cutoff=1)
     tokens = ["c", "a", "b", "new", "a"]
-    _, probabilities = model.label_with_probabilities(batch_of(tokens))
+    _, probabilities = model.linear.label_with_probabilities(batch_of(tokens))
     gaps = np.array([sum(reason.weight for reason in each.reasons) for each in tagger.explain(model, tokens)])
     assert 1 / (1 + np.exp(-gaps)) == pytest.approx(probabilities, abs=1e-4)
 
@@ -60,7 +60,7 @@ def test_opennlp_models(data, capsys):
     assert (
         [decision.label for decision in explanation] == chunker.tag(tokens, pos=tags) == ["B-NP", "I-NP", "B-VP", "O"]
     )
-    _, probabilities = chunker.label_with_probabilities(batch_of(tokens, pos=tags))
+    _, probabilities = chunker.linear.label_with_probabilities(batch_of(tokens, pos=tags))
     for decision, probability in zip(explanation, probabilities, strict=True):
         assert 0 < probability * np.exp(-decision.gap) <= 1 - probability + 1e-6  # The runner-up's probability.
 
@@ -87,13 +87,13 @@ def test_edges(ner):
 
 
 def test_inspect_lists_the_highest_weights(ner):
-    weights, found = ner.weights, tagger.inspect(ner, top=3)
+    weights, found = ner.linear.weights, tagger.inspect(ner, top=3)
     names = np.repeat(weights.names.tolist(), np.diff(weights.offsets))
-    for number, outcome in enumerate(ner.label_set.outcomes):
+    for number, outcome in enumerate(ner.linear.label_set.outcomes):
         held = dict(zip(names[weights.outcomes == number], weights.values[weights.outcomes == number], strict=True))
         assert [weight for _, weight in found.features[outcome]] == sorted(held.values(), reverse=True)[:3]
         assert all(held[name] == weight for name, weight in found.features[outcome])
-    legal = np.sort(weights.transitions[ner.label_set.legal[:-2]])[::-1]
+    legal = np.sort(weights.transitions[ner.linear.label_set.legal[:-2]])[::-1]
     assert [weight for *_, weight in found.transitions] == [*legal[:3], *legal[-3:]]
     assert (found.task, found.labels, found.record["algorithm"]) == ("ner", ner.labels, "crf")
 

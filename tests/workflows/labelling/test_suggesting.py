@@ -11,8 +11,8 @@ from tagger import Corpus, Pool, TaggerError
 from tagger.cli.app import run
 from tagger.corpora.tasks import UNKNOWN
 from tagger.corpora.writing import HOLD_UNKNOWNS
+from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.streaming.text import TextReader
-from tagger.tasks.tokens.model import CONTEXT_TOKENS
 from tagger.workflows.labelling import pool
 from tagger.workflows.labelling.uncertainty import STRATEGIES, Doubts
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import tagger
-from tagger.tasks.storage import file_content
+from tagger.tasks.trained import file_content
 from tagger.tasks.training.selection import MEASURES
 from tools.benchmark import ours
 from tools.benchmark.bench import Bench, measurement
@@ -24,7 +24,7 @@ def smaller_models(bench: Bench) -> Iterator[Row]:
     peer = f"the default, {len(file_content(default)) / 1e6:.1f} MB", 100 * default.evaluate(test).f1
 
     def note(model: tagger.Model, seconds: float) -> str:
-        return f"{len(file_content(model)):,} bytes, {len(model.weights):,} features, {seconds:.1f} s"
+        return f"{len(file_content(model)):,} bytes, {len(model.linear.weights):,} features, {seconds:.1f} s"
 
     for size, target in SIZES.items():
         seconds, model = timed(partial(tagger.prune, default, size))

@@ -1,7 +1,7 @@
 """A linear model as the engine sees it: its parts, and the way from a batch to columns of labels."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -20,24 +20,19 @@ from tagger.features.templates import Generator
 from tagger.support.arrays import Floats, Ids, Offsets
 from tagger.support.errors import TaggerError
 from tagger.support.threads import map_in_threads
-from tagger.tasks.trained import Trained
-from tagger.text import Conventions, Cutter
 from tagger.text.batch import Batch
 
 CONTEXT_TOKENS = 5000  # Document context reaches no further, so that memory stays flat on a stream.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LinearModel(Trained):
-    """`Model` adds the calls that take a user's tokens, text and corpora."""
+class LinearModel:
+    """Features and their weights, which every kind of model holds. It takes batches, and no user's values."""
 
-    task: str
     features: Generator
     label_set: LabelSet
     weights: Weights
     beam: int = 0  # 0: the model is a chain, and is decoded exactly.
-    cutter: Cutter = field(default_factory=Cutter)
-    record: Mapping[str, Any] = field(default_factory=dict)
     probe: Mapping[str, Any] = field(default_factory=dict)  # What its user's own generators gave on a few words.
     quirks: Quirks = field(default_factory=Quirks)
     temperature: float = 1.0  # Scores are divided by it before they become probabilities.
@@ -45,17 +40,8 @@ class LinearModel(Trained):
 
     @property
     def labels(self) -> list[str]:
-        """The labels that `tag` can give."""
+        """The tags or IOB2 labels that the outcomes stand for."""
         return list(dict.fromkeys(self.label_set.public))
-
-    @property
-    def conventions(self) -> Conventions:
-        """Where the rules cut tokens for this model."""
-        return self.cutter.conventions
-
-    @property
-    def sizes(self) -> str:
-        return f"{len(self.labels):,} labels, {len(self.weights):,} features"
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -79,7 +65,7 @@ class LinearModel(Trained):
 
     def label(self, batch: Batch, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Column:
         """IOB2 labels or tags for a batch of any size."""
-        decode = partial(self._outcomes, DecodeOptions.of(self.label_set, threshold, bias))
+        decode = partial(self.outcomes, DecodeOptions.of(self.label_set, threshold, bias))
         outcomes = map_in_threads(decode, self.parts(batch), threads)
         return self.label_set.column(np.concatenate([np.empty(0, np.int32), *outcomes]))
 
@@ -109,9 +95,14 @@ class LinearModel(Trained):
         size = self.decoder.batch_size(batch.words.size, int(batch.words.ends.sum() - batch.words.starts.sum()))
         return list(batch.with_context_cut(self.context_tokens).split(size))
 
-    def _outcomes(self, steering: DecodeOptions, batch: Batch) -> Ids:
+    def outcomes(self, steering: DecodeOptions, batch: Batch) -> Ids:
+        """The best outcome of each token of one of the `parts`."""
         is_plain = steering.allowed is None and steering == UNSTEERED
         return self.decoder.decode(batch) if is_plain else self.posterior_decoder.decode(batch, steering)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Pickle the fields, and not the decoders."""
+        return type(self), tuple(getattr(self, member.name) for member in fields(self))
 
     def _joined(self, parts: Iterable[tuple[Ids, Floats]]) -> tuple[Column, Floats]:
         outcomes, numbers = map(np.concatenate, zip((np.empty(0, np.int32), np.empty(0)), *parts, strict=True))
