@@ -81,7 +81,9 @@ def blaming_the_generator() -> Iterator[None]:
 
 
 def _is_ours(file: str) -> bool:
-    return any(Path(file).is_relative_to(folder) for folder in (Path(__file__).parent, Path(errors.__file__).parent))
+    return any(
+        Path(file).is_relative_to(folder) for folder in (Path(__file__).parent, Path(errors.__file__).parents[1])
+    )
 
 
 def listed_by(function: Callable[..., Iterable[object]], *inputs: str) -> Attribute:

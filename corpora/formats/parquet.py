@@ -90,10 +90,11 @@ def tables(source: Source) -> Iterator[Any]:
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             row_bytes = sum(group.total_byte_size for group in groups) // max(file.metadata.num_rows, 1) + 1
             for batch in file.iter_batches(min(CHUNK_BYTES // row_bytes + 1, MOST_ROWS), use_threads=False):
+                batch.validate(full=True)  # Arrow takes damaged strings on trust.
                 yield pa.Table.from_batches([batch]).replace_schema_metadata(file.schema_arrow.metadata)
             if not file.metadata.num_rows:
                 yield file.schema_arrow.empty_table()
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         raise TaggerError(f"{source.name}: not a whole Parquet file ({error}). Get it again.") from None
 
 

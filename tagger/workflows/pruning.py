@@ -33,7 +33,7 @@ def prune(model: AnyWeighted, size: int | float | str) -> AnyWeighted:
 
     def having(weights: Weights) -> AnyWeighted:
         has_enough = len(weights.names.starting_with(UNCASED)) >= _LEAST_UNCASED * len(weights)
-        tolerance = replace(model.linear.tolerance, uncased=model.tolerance.uncased and has_enough)
+        tolerance = replace(model.linear.tolerance, uncased=model.linear.tolerance.uncased and has_enough)
         record, temperature = {**model.record, PRUNED_TO: limit}, _temperature(model, weights)
         return with_linear(replace(model, record=record), weights=weights, tolerance=tolerance, temperature=temperature)
 

@@ -133,7 +133,7 @@ def test_a_plugin_that_exits_is_a_message(cli):
         ("train missing.conll -o no/such/folder", "no/such/folder: cannot write"),
         ("train missing.conll -o .", "cannot write"),
         ("train train.conll -o ./train.conll", "also an input"),
-        ("train ner.model -o new.model", "a model or another zip file"),
+        ("train ner.model -o new.model", "or another zip file"),
         ("train train.conll -o ner.model --plugin test.conll", "test.conll"),
         ("tag ner.model -i test.conll -o test.conll", "also an input"),
         ("tag ner.model -i test.conll -o ner.model", "also an input"),

@@ -131,5 +131,5 @@ def test_a_name_that_was_built_in_later_stays_the_users(tmp_path, monkeypatch):
     own = registry.generator("gazetteer")(lambda word: word == "Oslo")
     corpus = tagger.Corpus.of([(["in", "Oslo", "Bern"], ["O", "B-LOC", "B-LOC"])], gazetteer=[["a", "b", "c"]])
     tagger.train(corpus, features=[own, InputColumn("gazetteer")], gazetteer={"town": ["Bern"]}).save(tmp_path / "m")
-    names = {each.generator_name for each in registry.generators_in(tagger.load(tmp_path / "m").features)}
+    names = {each.generator_name for each in registry.generators_in(tagger.load(tmp_path / "m").linear.features)}
     assert {"gazetteer", "tagger.gazetteer"} <= names

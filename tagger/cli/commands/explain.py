@@ -33,7 +33,7 @@ def command(
     if loaded.task in TREES.tasks:
         need_tokens(loaded.task, "explain")
     columns = {name: _tokens(values) for name, _, values in (each.partition("=") for each in column or [])}
-    if missing := [name for name in loaded.inputs if name not in columns and not hasattr(loaded, "split")]:
+    if missing := [name for name in getattr(loaded, "inputs", ()) if name not in columns]:
         raise TaggerError(f'the model needs a column beside the words. Give it as --column "{missing[0]}=A B C".')
     if not sentence.strip():
         raise TaggerError("the sentence is empty. Give some text, in quotes.")

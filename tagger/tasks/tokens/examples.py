@@ -81,7 +81,7 @@ class Examples:
                 log.info(f"Not labelled in this data, so kept as the start model has them: {', '.join(sorted(kept))}")
             filled = with_spans_of(start, kept, corpus) if kept else corpus
             assert filled.labels is not None
-            gold = gold_of(filled, filled.labels, start.linear.label_set.scheme, start.label_set.outcomes)
+            gold = gold_of(filled, filled.labels, start.linear.label_set.scheme, start.linear.label_set.outcomes)
             if new := [label for label in dict.fromkeys(gold.labels.public) if label not in start.labels]:
                 log.info(f"New to the start model: {', '.join(new[:12])}{', ...' * (len(new) > 12)}")
             return cls(filled, start.linear.features, *gold, weights, start, kept)

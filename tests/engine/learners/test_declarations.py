@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import tagger
-from tagger import learners
+from tagger.engine import learners
 from tagger.engine.learners.learner import all_learners
 
 MODULE = """

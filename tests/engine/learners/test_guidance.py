@@ -24,7 +24,7 @@ def guided(scale, dtype=np.float64):
     labels = np.concatenate(GOLD).astype(np.int32)
     ids = random.integers(FEATURES, size=2 * len(labels)).astype(np.uint32)
     events = Events(2 * np.arange(len(labels) + 1), ids, np.empty(0, np.float32), labels, np.cumsum([0, *lengths]))
-    base = Base(random.normal(size=(len(labels), LABELS)), random.normal(size=(LABELS, LABELS)))
+    base = Base(random.normal(size=(len(labels), LABELS)), random.normal(size=(LABELS, LABELS)), np.zeros(LABELS, bool))
     problem = Problem(events, FEATURES, LEGAL, dtype=dtype, weights=np.repeat(WEIGHTS, lengths))
     problem = replace(problem, label_sets=SETS, base=base)
     likelihood = Likelihood(problem, problem.all_cells(), 1)
@@ -63,6 +63,8 @@ def test_a_base_is_added_once(count):
     events = Events(
         np.arange(count + 1), np.zeros(count, np.uint32), np.empty(0, np.float32), gold, np.array([0, 5, count])
     )
-    problem = Problem(events, 1, np.ones((count + 2, count), bool), dtype=np.float64, base=Base(scores, None))
+    problem = Problem(
+        events, 1, np.ones((count + 2, count), bool), dtype=np.float64, base=Base(scores, None, np.zeros(count, bool))
+    )
     likelihood = Likelihood(problem, problem.all_cells(), 1)
     assert likelihood(np.zeros(likelihood.size))[0] == pytest.approx(logsumexp(scores, 1).sum() - scores.trace())

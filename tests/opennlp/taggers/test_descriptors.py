@@ -75,7 +75,7 @@ def test_what_opennlp_cannot_represent_is_named(features, name_finder, cause):
 
 
 def test_our_pos_set_keeps_its_history_outside_opennlps_cache():
-    ours = tagger.train(TAGGED, task="pos", features="opennlp").features
+    ours = tagger.train(TAGGED, task="pos", features="opennlp").linear.features
     assert read_descriptor(write_descriptor(ours, name_finder=False)[0], {}.get) == ours
 
 

@@ -83,7 +83,7 @@ def test_same_events_and_same_report(
     models = folder / "ours.bin", folder / "theirs.bin"
     ours(*training, models[0]), theirs(*training, models[1])
     if trainer.startswith(("Sentence", "Tokenizer")):
-        mine, expected = (np.sort(tagger.load(model).weights.values) for model in models)
+        mine, expected = (np.sort(tagger.load(model).linear.weights.values) for model in models)
         np.testing.assert_allclose(mine, expected, atol=1e-6)
     else:
         mine, expected = (Container.of(read_entries(model)).manifest["Training-Eventhash"] for model in models)

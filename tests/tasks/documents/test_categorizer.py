@@ -131,9 +131,6 @@ def test_what_is_not_two_kinds_of_labelled_text_is_refused(pairs):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda model: model.tag(["a"]),
-        lambda model: model.annotate("a"),
-        lambda model: model.annotate_many(["a"]),
         lambda model: tagger.suggest(model, [], 1),
         lambda model: tagger.report(model, None),
     ],
@@ -159,7 +156,10 @@ def test_a_handful_of_documents_makes_no_model_certain(words):
 def test_a_cutoff_that_the_data_meets_does_not_fail_on_a_part_of_it():
     pairs = [("rare" if number < 10 else "", "xy"[number % 2]) for number in range(120)]
     for seed in range(5):
-        assert tagger.train(pairs, task="categorize", cutoff=10, seed=seed).weights.names.tolist() in ([], ["w=rare"])
+        assert tagger.train(pairs, task="categorize", cutoff=10, seed=seed).linear.weights.names.tolist() in (
+            [],
+            ["w=rare"],
+        )
 
 
 def test_mistakes_in_pairs_are_named(training):

@@ -70,7 +70,7 @@ def test_a_users_word_function_trains_and_is_saved(tmp_path):
 
 def test_a_file_may_list_generators_and_named_sets(tmp_path, training):
     (tmp_path / "f.toml").write_text('features = ["categorize", { generator = "text-ngrams", shortest = 4 }]')
-    assert tagger.train(training, features=tmp_path / "f.toml").features.of == (WordNgrams(), TextNgrams(4, 4))
+    assert tagger.train(training, features=tmp_path / "f.toml").linear.features.of == (WordNgrams(), TextNgrams(4, 4))
 
 
 def test_generators_for_documents_are_refused_for_tokens():

@@ -76,7 +76,7 @@ def test_models_that_opennlp_trains(opennlp, files, awkward_texts, tmp_path, tas
     run(opennlp, TOOLS[task][1], *flags, "-data", files[task], "-model", path)
     assert_same_output(opennlp, path, awkward_texts)
 
-    index = segmenting.events_of(task, tagger.load(path).features, tagger.read_segments(files[task], task))
+    index = segmenting.events_of(task, tagger.load(path).linear.features, tagger.read_segments(files[task], task))
     names = Strings.of([as_characters(name) for name in index.names(list(range(len(index)))).tolist()])
     expected = Container.of(read_entries(path)).setting("Training-Eventhash")
     assert hash_of_events(index.events, names, CUTS[task]) == expected

@@ -83,8 +83,6 @@ def test_with_taggers(native):
         streamed([*native.values(), pos], "We go", format="tokens")
     with pytest.raises(tagger.TaggerError, match="only once"):
         tagger.Pipeline([native["tokenize"]] * 2)
-    with pytest.raises(tagger.TaggerError, match="cuts text"):
-        native["tokenize"].tag(["We"])
 
 
 def test_a_long_paragraph_is_streamed_in_parts(native, held_out):

@@ -21,7 +21,7 @@ def test_accents_are_composed_in_input_columns_too():
 @pytest.mark.parametrize("name", ["ner", "opennlp"])
 def test_a_named_set_means_the_same_in_a_list(name):
     alone, listed = (tagger.train(SPANS, features=spec, algorithm="maxent") for spec in (name, [name]))
-    assert sorted(alone.weights.names.tolist()) == sorted(listed.weights.names.tolist())
+    assert sorted(alone.linear.weights.names.tolist()) == sorted(listed.linear.weights.names.tolist())
 
 
 def test_a_seed_of_none_is_refused():

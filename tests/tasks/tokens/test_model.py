@@ -35,13 +35,13 @@ def test_batch_size_order_and_threads_change_no_label(model):
     expected, in_context = [model.tag(words) for words in SENTENCES], predicted(model, HELD_OUT)
     assert with_linear(model).tag_many(SENTENCES[::-1])[::-1] == expected
     for size, threads in [(1, 1), (50, 3), (700, 2)]:
-        (fresh := with_linear(model)).decoder.batch_tokens = size
+        (fresh := with_linear(model)).linear.decoder.batch_tokens = size
         assert fresh.tag_many(SENTENCES, threads=threads) == expected
         assert predicted(fresh, HELD_OUT, threads=threads) == in_context
 
 
 def test_a_full_lexicon_changes_no_label(model):
-    (small := with_linear(model)).decoder.words = small.linear.decoder.batch_tokens = 40
+    (small := with_linear(model)).linear.decoder.words = small.linear.decoder.batch_tokens = 40
     small.linear.decoder.give_back(first := small.linear.decoder.borrow(1))
     assert [small.tag(words) for words in SENTENCES] == model.tag_many(SENTENCES)
     assert small.linear.decoder.borrow(1) is first  # It was emptied in place, since new ones would make memory grow.

@@ -62,7 +62,7 @@ def test_annotation_tools_get_whole_records(tmp_path, to):
     expected = [("7", "ham", " One 1.\n\nTwo 22 "), ("8", "spam", ""), ("9", "ham", "x 3")]
     assert [(row["id"], row["original_label"], row["text"]) for row in rows] == expected
     (tmp_path / "out.json").write_bytes(output)
-    corpus = tagger.read(tmp_path / "out.json")
+    corpus = tagger.read(tmp_path / "out.json", label="predictions" if to == "label_studio" else None)
     assert [corpus.words[span.start] for span in corpus.spans()] == ["1", "22", "3"]
 
 

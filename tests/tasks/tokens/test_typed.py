@@ -113,9 +113,9 @@ def test_data_without_case_pays_nothing():
 
 
 def test_marks_that_the_data_uses_are_read():
-    assert not tagger.train(queries(30, end=["."])).tolerance.hidden
+    assert not tagger.train(queries(30, end=["."])).linear.tolerance.hidden
     odd = [(["Ask", "Yahoo", "!", "about", "St.", "Ives"], ["O", "B-PER", "I-PER", "O", "B-LOC", "I-LOC"])]
-    tolerance = tagger.train(queries(30) + odd).tolerance
+    tolerance = tagger.train(queries(30) + odd).linear.tolerance
     assert "!" not in tolerance.hidden
     assert set(".?") & set(tolerance.trimmed) == {"?"}
 
@@ -133,7 +133,7 @@ def test_threads_change_no_weight():
 
 def test_other_learners_and_feature_sets_are_left_alone():
     for options in ({"features": "opennlp"}, {"algorithm": "maxent"}, {"features": tagger.features.Token()}):
-        assert tagger.train(queries(20), **options).tolerance == Tolerance()
+        assert tagger.train(queries(20), **options).linear.tolerance == Tolerance()
 
 
 def test_it_lasts_through_saving_pruning_and_further_training(model, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 
 import tagger
 from tagger.cli.app import run
+from tagger.tasks.trained import with_linear
 from tagger.text.batch import Batch
 
 
@@ -28,7 +29,7 @@ def scores_of_all_sequences(model, tokens):
 def test_reasons_sum_to_the_gap_that_enumeration_finds(ner, training, seed):
     random = np.random.default_rng(seed)
     transitions = random.normal(0, seed / 2, ner.linear.weights.transitions.shape).astype(np.float32)
-    model = replace(ner, weights=replace(ner.linear.weights, transitions=transitions))
+    model = with_linear(ner, weights=replace(ner.linear.weights, transitions=transitions))
     tokens = random.choice(training.words.vocabulary, 1 + seed % 4).tolist()
     paths, totals = scores_of_all_sequences(model, tokens)
     explanation = tagger.explain(model, tokens)

@@ -99,7 +99,7 @@ def test_other_models(gold, task, options):
 def test_the_original_text_and_offsets_are_written(model, folder, source, to):
     (folder / "pool").write_text(TEXT if source == "text" else json.dumps({"text": TEXT}), "utf-8")
     assert run(["suggest", "ner.model", "pool", "--to", to, "-o", "out"]) == 0
-    back = tagger.read("out")
+    back = tagger.read("out", label="predictions" if to == "label_studio" else None)
     assert sorted(text.rstrip("\n") for text in back.texts.strings) == sorted(SENTENCES)
     assert len(back.spans())
     assert list(back) == list(tagger.suggest(model, "pool", 3))
