@@ -13,6 +13,7 @@ from tagger.engine.labels import LabelSet
 from tagger.engine.linear import LinearModel
 from tagger.engine.quirks import Quirks
 from tagger.features.templates import OUTCOME, WORD
+from tagger.tasks.trained import with_linear
 from tests.engine.interpreter import features_at
 from tests.engine.test_search import ADAPTIVE, HISTORY, Oracle
 
@@ -115,7 +116,7 @@ def test_a_beam_gives_probabilities_after_the_labels_it_chose(scheme):
 def test_huge_weights_in_single_precision(scheme, offset, scale):
     case = Case(SPANS[scheme], 3, scale, np.float32)
     # The same amount on every transition changes no probability, but is more than exp can take.
-    model = replace(case.model, weights=replace(case.model.linear.weights, transitions=case.transitions + offset))
+    model = with_linear(case.model, weights=replace(case.model.linear.weights, transitions=case.transitions + offset))
     found = [(span, case.alone(words)) for words in case.words for span in model.spans(words, bias=2)]
     assert found
     for span, table in found:
@@ -161,12 +162,12 @@ def test_a_beam_obeys_pins_and_a_wide_one_exactly(label):
     oracle.words = [words]
     oracle.is_legal = lambda path, length: case.labels.public[path[2]] == label and is_legal(path, length)
     assert [case.model.tag(words, pin={2: label})] == oracle.tag(oracle.enumeration)
-    narrow = replace(case.model, beam=1).tag(words, pin={2: label})
+    narrow = with_linear(case.model, beam=1).tag(words, pin={2: label})
     assert narrow in [labels for labels, _ in case.alone(words, lambda labels: labels[2] == label)]
 
 
 def test_a_tag_dictionary_bounds_probabilities_and_pins():
-    model = replace(Case(TAGS, 0, beam=3).model, quirks=Quirks(flatten=True, word_tags={"u": ("a", "b")}))
+    model = with_linear(Case(TAGS, 0, beam=3).model, quirks=Quirks(flatten=True, word_tags={"u": ("a", "b")}))
     first, second = model.marginals(["u", "v"])
     assert (first["c"], first["a"] + first["b"]) == (0, pytest.approx(1))
     assert second["c"] > 0

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -50,7 +48,7 @@ def test_a_weight_that_all_labels_share_is_the_first_to_go(model):
     values = np.where(np.arange(40)[:, None] % 2, rng.normal(size=(40, labels)), 50).astype(np.float32)
     outcomes = np.tile(np.arange(labels, dtype=np.uint16), 40)
     weights = Weights(names, np.arange(41) * labels, outcomes, values.ravel(), model.linear.weights.transitions)
-    kept = set(tagger.prune(with_linear(model, weights=weights), 6000).weights.names.tolist())
+    kept = set(tagger.prune(with_linear(model, weights=weights), 6000).linear.weights.names.tolist())
     assert kept
     assert kept <= set(names.tolist()[1::2])
 
@@ -107,7 +105,7 @@ def test_the_command_reports_size_and_scores_and_keeps_its_input(model, tmp_path
 
 def test_a_pruned_chain_stays_about_as_sure_as_it_is_right(model):
     small = tagger.prune(model, "6kB")
-    precision, unadjusted = small.evaluate(TRAIN).precision, replace(small, temperature=model.temperature)
+    precision, unadjusted = small.evaluate(TRAIN).precision, with_linear(small, temperature=model.temperature)
     new, old = (abs(each.find(TRAIN).confidences.mean() - precision) for each in (small, unadjusted))
     assert new < old - 0.02
     assert tagger.prune(model, "1GB").temperature == model.temperature

@@ -55,7 +55,7 @@ def test_continuing_learns_a_new_label_and_keeps_the_rest(model, optimizer, tmp_
 
 def test_a_model_with_history_continues_as_one():
     continued = tagger.train(NEW, start=tagger.train(TRAIN, algorithm="maxent", beam=2))
-    assert (continued.beam, continued.tag(NEW[0][0])) == (2, NEW[0][1])
+    assert (continued.linear.beam, continued.tag(NEW[0][0])) == (2, NEW[0][1])
 
 
 @pytest.mark.parametrize(
