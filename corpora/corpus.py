@@ -13,7 +13,7 @@ from tagger.corpora.fields import Fields
 from tagger.corpora.labelling import settle_labels
 from tagger.corpora.pairs import Sample, columns_of, is_doc, is_text_pair, listed
 from tagger.corpora.spans import Spans
-from tagger.corpora.standoff.marks import Marked
+from tagger.corpora.standoff.marks import AnnotatedText
 from tagger.corpora.tasks import SPAN_TASKS, infer_task
 from tagger.corpora.texts import Texts
 from tagger.support.arrays import Array, Ids, Offsets, offsets_of, ranges
@@ -50,7 +50,7 @@ class Corpus:
     is_draft: bool = False  # Whether the labels are a model's, for an annotator to correct.
     fields: Fields | None = None  # What else the records held, such as ids.
     layout: str | None = None  # The `columns` that the file was read with, which a model remembers.
-    skipped: Sequence[Marked] = ()  # Texts of the file that an annotator turned down.
+    skipped: Sequence[AnnotatedText] = ()  # Texts of the file that an annotator turned down.
     as_written: Column | None = None  # The span labels before reading made them well-formed IOB2, if that changed any.
 
     @classmethod

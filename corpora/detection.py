@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from tagger.corpora.column import Column
 from tagger.corpora.formats import parquet
 from tagger.corpora.formats.conll import is_header
-from tagger.corpora.records.fields import TEXT_NAMES, Wanted, has_several_words, holds_texts, is_id
+from tagger.corpora.records.fields import TEXT_NAMES, FieldChoice, has_several_words, holds_texts, is_id
 from tagger.corpora.records.objects import records, shows
 from tagger.corpora.registry import formats
 from tagger.corpora.source import PARQUET, Source
@@ -42,7 +42,7 @@ def detect(
     source: Source,
     expected: Literal["tokens", "documents", "text", "typed"] = "tokens",
     named: str | None = None,
-    wanted: Wanted = Wanted(),  # noqa: B008
+    wanted: FieldChoice = FieldChoice(),  # noqa: B008
 ) -> Detected:
     """The format, unless the user `named` it, and whether its records are texts. What is `expected` settles doubt:
 
@@ -111,7 +111,7 @@ def _table_shown(source: Source, found: str, is_asked: bool) -> str | None:
         return "tsv"
     if _has_text_header(source):
         return "tsv" if b"\t" in lines[0] else "csv"
-    if is_asked and len(record_tables.head_of(source, headings.DELIMITERS, Wanted()).titles) > 1:
+    if is_asked and len(record_tables.head_of(source, headings.DELIMITERS, FieldChoice()).titles) > 1:
         return "csv"
     return found if found in _TABLES and not is_asked else None
 
@@ -123,7 +123,7 @@ def opens_with_label_and_comma(source: Source) -> bool:
 
 def _has_token_rows(source: Source, delimiters: str) -> bool:
     """Whether a table has a token a row: its header, its labels or the way that its rows are grouped shows it."""
-    texts = record_tables.head_of(source, delimiters, Wanted())
+    texts = record_tables.head_of(source, delimiters, FieldChoice())
     head = headings.head_of(source, delimiters)
     for name, cells in zip(texts.names, texts.columns, strict=False):
         if name in TEXT_NAMES and (not cells or holds_texts(cells)):

@@ -10,7 +10,7 @@ from tagger.corpora.detection import detect, opens_with_label_and_comma
 from tagger.corpora.documents import Documents, categories, label_name
 from tagger.corpora.inputs import data_files, files_at, folder_at, locations_of
 from tagger.corpora.records.batch import Records
-from tagger.corpora.records.fields import LABEL_NAMES, NAME_THEM, Wanted
+from tagger.corpora.records.fields import LABEL_NAMES, NAME_THEM, FieldChoice
 from tagger.corpora.registry import formats, refuse_options
 from tagger.corpora.source import BOM, Location, Source
 from tagger.support.errors import TaggerError, log
@@ -42,7 +42,7 @@ def read_documents(
         raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(FORMATS)}, lines.")
     if task not in LABEL_NAMES:
         raise TaggerError(f"documents are read for the task {' or '.join(LABEL_NAMES)}, not {task!r}.")
-    wanted = Wanted(text, columns, task)
+    wanted = FieldChoice(text, columns, task)
     pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, wanted)]
     if not pairs:
         raise TaggerError("no documents: every file is empty. Give files with a text on each line.")
@@ -66,14 +66,14 @@ def read_for_task(
     )
 
 
-def _pairs(location: Location, format: str | None, encoding: str, wanted: Wanted) -> list[tuple[str, str]]:
+def _pairs(location: Location, format: str | None, encoding: str, wanted: FieldChoice) -> list[tuple[str, str]]:
     folder = folder_at(location)
     if folder and not (format or wanted.columns or wanted.text or (wanted.task == "language" and _is_flat(folder))):
         return _folders(folder, encoding)
     return [pair for each in files_at(location) for pair in _file_pairs(Source(each, encoding), format, wanted)]
 
 
-def _file_pairs(file: Source, format: str | None, wanted: Wanted) -> list[tuple[str, str]]:
+def _file_pairs(file: Source, format: str | None, wanted: FieldChoice) -> list[tuple[str, str]]:
     is_guess = format is None
     if format is None:
         format, is_table = detect(file, "documents", wanted=wanted)

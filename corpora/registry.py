@@ -12,7 +12,7 @@ from typing import NoReturn
 from tagger.corpora import formats as package
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.records.batch import Records
-from tagger.corpora.records.fields import Wanted
+from tagger.corpora.records.fields import FieldChoice
 from tagger.corpora.source import Source, suffix_of
 from tagger.corpora.tables.pieces import WHOLE_DOCUMENTS, Piece
 from tagger.corpora.writers.passage import Passage
@@ -79,7 +79,9 @@ class Format:
     suffixes: Sequence[str] = ()  # Endings of an output's name that choose this format.
     bundle: Bundle | None = None
     gives_back: bool = True  # Whether the pieces that `stream` gives can be rendered.
-    read_records: Callable[[Source, Wanted], Iterator[Records]] | None = None  # For a file with a text in each record.
+    read_records: Callable[[Source, FieldChoice], Iterator[Records]] | None = (
+        None  # For a file with a text in each record.
+    )
     write_records: Callable[[Iterable[Records]], Iterator[bytes]] | None = None
 
     @classmethod

@@ -17,7 +17,7 @@ from tagger.corpora.records.objects import Place, line_of, records
 from tagger.corpora.registry import Bundle, Format, Options
 from tagger.corpora.source import BOM, Source
 from tagger.corpora.standoff.conversion import corpus_of_texts
-from tagger.corpora.standoff.marks import Mark, Marked, agrees, check_offsets
+from tagger.corpora.standoff.marks import AnnotatedText, CharSpan, agrees, check_offsets
 from tagger.corpora.standoff.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.writers.passage import Passage
 from tagger.corpora.writers.refusals import refuse
@@ -58,7 +58,7 @@ def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus
     return with_fields(corpus_of_texts(name, texts, options), names), ""
 
 
-def document(path: Path, encoding: str, options: Options, counts: Counter[str]) -> Marked:
+def document(path: Path, encoding: str, options: Options, counts: Counter[str]) -> AnnotatedText:
     text_file, cuts_file = path.with_suffix(TXT), path.with_suffix(CUTS)
     if not text_file.is_file():
         raise TaggerError(f"{path}: its text, {text_file.name}, is missing. Put it beside this file.")
@@ -80,27 +80,27 @@ def document(path: Path, encoding: str, options: Options, counts: Counter[str]) 
     for parts in entities:
         with faults.skipping():
             marks.append(whole(text, parts, options.overlaps, counts))
-    marked = Marked(text, marks, Place(str(text_file), 1))
+    marked = AnnotatedText(text, marks, Place(str(text_file), 1))
     if cuts_file.is_file():
         for place, record in records(Source(cuts_file)):
             marked = with_own_tokens(marked, record, place)
     return marked
 
 
-def fragments_of(label: str, offsets: str, quote: str | None, place: Place) -> list[Mark]:
+def fragments_of(label: str, offsets: str, quote: str | None, place: Place) -> list[CharSpan]:
     """The quote of several fragments has a space between each two."""
     if ";" not in offsets:
         start, end = map(int, offsets.split())
-        return [Mark(start, end, label, place, quote)]
+        return [CharSpan(start, end, label, place, quote)]
     marks, at = [], 0
     for fragment in offsets.split(";"):
         start, end = map(int, fragment.split())
-        marks.append(Mark(start, end, label, place, quote and quote[at : at + end - start]))
+        marks.append(CharSpan(start, end, label, place, quote and quote[at : at + end - start]))
         at += end - start + 1
     return sorted(marks)
 
 
-def whole(text: str, parts: list[Mark], policy: str | None, counts: Counter[str]) -> Mark:
+def whole(text: str, parts: list[CharSpan], policy: str | None, counts: Counter[str]) -> CharSpan:
     """Fragments that only space parts are one span: that is how brat writes a span across lines."""
     if len(parts) == 1:
         return parts[0]
@@ -138,7 +138,7 @@ def write(passage: Passage, folder: Path) -> dict[Path, bytes]:
     return {path: text.encode() for path, text in files.items()}
 
 
-def line_for(text: str, mark: Mark, number: int) -> str:
+def line_for(text: str, mark: CharSpan, number: int) -> str:
     parts = list(ON_ONE_LINE.finditer(text, mark.start, mark.end))
     offsets = ";".join(f"{part.start()} {part.end()}" for part in parts)
     return f"T{number}\t{mark.label} {offsets}\t{' '.join(part[0] for part in parts)}\n"

@@ -15,7 +15,7 @@ from tagger.corpora.tables.grid import Grid
 from tagger.corpora.tables.headings import HEAD_ROWS
 from tagger.corpora.tables.layout import HEADINGS, WORD_NAMES, Layout, is_unfamiliar_header, word_position
 from tagger.corpora.tables.pieces import Piece, Prediction, parts
-from tagger.corpora.tables.rows import DOCSTART, Rows, joined_blocks, newdoc_lines
+from tagger.corpora.tables.rows import DOCSTART, TokenRows, joined_blocks, newdoc_lines
 from tagger.corpora.writers.joining import gaps, join_utf8, marks, spelled
 from tagger.corpora.writers.passage import Passage
 from tagger.corpora.writers.refusals import refuse
@@ -32,7 +32,7 @@ REMARK = re.compile(r"#\s.*[=\[/:]\S*$")
 QUOTED_ROW = re.compile(rb'"[^\t]+"(\t+"[^\t]+")+')  # A spreadsheet can be set to quote every field.
 
 
-class Table:
+class ColumnScanner:
     """Finds the rows of one file, block by block."""
 
     def __init__(self, source: Source) -> None:
@@ -51,7 +51,7 @@ class Table:
         self.width = 4 if self.is_label_studio else 0
         self.headings: list[str] = []
 
-    def scan(self, block: Block) -> tuple[Grid, Array, Rows, Array]:
+    def scan(self, block: Block) -> tuple[Grid, Array, TokenRows, Array]:
         """The block's grid, its token lines, its rows, and its other lines that have a field in every column."""
         grid = Grid(block, tabs_only=self.tabs_only)
         is_row = grid.widths > 0
@@ -83,7 +83,7 @@ class Table:
             ),
         )
         lines = lines[grid.widths[lines] == self.width]
-        rows = Rows.of(block, lines, np.flatnonzero(grid.widths == 0), np.append(starts, newdocs))
+        rows = TokenRows.of(block, lines, np.flatnonzero(grid.widths == 0), np.append(starts, newdocs))
         return grid, lines, rows, np.array([*header, *starts[grid.widths[starts] == self.width]], int)
 
     def is_comment(self, line: str, width: int) -> bool:
@@ -113,7 +113,7 @@ class Table:
     def columns(self, grid: Grid, lines: Array) -> list[Column]:
         return [self.column(grid, grid.firsts[lines] + at) for at in range(self.width)]
 
-    def layout(self, columns: list[Column], rows: Rows, options: Options, *, labelled: bool) -> Layout:
+    def layout(self, columns: list[Column], rows: TokenRows, options: Options, *, labelled: bool) -> Layout:
         if options.columns is not None:
             return Layout.parse(options.columns, self.width, rows.file)
         if own := Layout.of_model(columns, rows.file, options):
@@ -149,7 +149,7 @@ def usual(widths: Array) -> int:
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    table = Table(source)
+    table = ColumnScanner(source)
     scans = map(table.scan, source.blocks())
     rows, columns = joined_blocks(source, ((rows, table.columns(grid, lines)) for grid, lines, rows, _ in scans))
     layout = table.layout(columns, rows, options, labelled=True)
@@ -158,7 +158,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:
-    table, layout = Table(source), None
+    table, layout = ColumnScanner(source), None
     for block, rows in parts(source, lambda block: table.scan(block)[2], options.context_tokens):
         grid, lines, _, fillers = table.scan(block)
         if layout is None and len(lines):

@@ -20,7 +20,7 @@ from tagger.corpora.source import Block, Source
 from tagger.corpora.tables.conllu_rows import COLUMNS, Lines, fields_in
 from tagger.corpora.tables.grid import Grid
 from tagger.corpora.tables.pieces import Piece, Prediction, parts
-from tagger.corpora.tables.rows import Rows, joined_blocks, newdoc_lines
+from tagger.corpora.tables.rows import TokenRows, joined_blocks, newdoc_lines
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, UPOS, infer_task
 from tagger.corpora.writers.joining import gaps, join_utf8, marks, spelled
 from tagger.corpora.writers.passage import Passage
@@ -48,7 +48,7 @@ def likeness(source: Source) -> int:
     return 3 * (source.suffix == ".conllu" or (len(fields) == WIDTH and fields[0].partition(b"-")[0] == b"1"))
 
 
-def scan(block: Block, numbered: list[tuple[Column, Array]] | None = None) -> tuple[Grid, Array, Rows]:
+def scan(block: Block, numbered: list[tuple[Column, Array]] | None = None) -> tuple[Grid, Array, TokenRows]:
     """The block's grid, the first field of each word, and the rows. `numbered` gains the IDs, with their lines."""
     grid = Grid(block, tabs_only=True)
     lines = np.flatnonzero((grid.widths > 0) & ~grid.lines_opening(b"#")[0])
@@ -70,7 +70,7 @@ def scan(block: Block, numbered: list[tuple[Column, Array]] | None = None) -> tu
     is_word = ids.where(str.isdigit)
     first_words = lines[ids.where("1".__eq__)]  # These part sentences even where the blank line was lost.
     breaks = np.append(np.flatnonzero(grid.widths == 0), first_words)
-    return grid, grid.firsts[lines[is_word]], Rows.of(block, lines[is_word], breaks, newdoc_lines(grid))
+    return grid, grid.firsts[lines[is_word]], TokenRows.of(block, lines[is_word], breaks, newdoc_lines(grid))
 
 
 def check_ranges(file: str, numbered: list[tuple[Column, Array]]) -> None:
@@ -115,7 +115,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     blocks, filled = list(source.blocks()), set[str]()
     numbered: list[tuple[Column, Array]] = []
 
-    def scanned(block: Block) -> tuple[Rows, list[Column]]:
+    def scanned(block: Block) -> tuple[TokenRows, list[Column]]:
         grid, firsts, rows = scan(block, numbered)
         for name in COLUMNS.keys() - filled:
             starts, ends = grid.starts[firsts + COLUMNS[name]], grid.ends[firsts + COLUMNS[name]]

@@ -10,12 +10,12 @@ from typing import Any
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import Fields, Record, without
-from tagger.corpora.formats.jsonl import Rows, read_records
+from tagger.corpora.formats.jsonl import PlacedRecords, read_records
 from tagger.corpora.records.objects import LIKELY, SURROGATE, Place, line_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
 from tagger.corpora.standoff.conversion import corpus_of_texts, marked_texts
-from tagger.corpora.standoff.marks import Mark, Marked, mark_of
+from tagger.corpora.standoff.marks import AnnotatedText, CharSpan, mark_of
 from tagger.corpora.standoff.offsets import CHARACTERS, UTF16, counted, in_characters, in_units, with_quotes
 from tagger.corpora.standoff.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.writers.passage import Passage
@@ -48,7 +48,7 @@ def read_rows(file: str, rows: Iterable[tuple[Place, dict[str, Any]]], options: 
         with faults.skipping():
             text, marks = place.expect(text, str, f'"{name}"'), marks_of(record, place)
             labelled |= marks is not None or "answer" in record
-            marked = with_own_tokens(Marked(text, marks or [], place), record, place)
+            marked = with_own_tokens(AnnotatedText(text, marks or [], place), record, place)
             if record.get(UNIT_KEY) == UTF16:
                 marked = with_quotes(in_characters(marked))
             texts.append(marked)
@@ -64,7 +64,7 @@ def read_rows(file: str, rows: Iterable[tuple[Place, dict[str, Any]]], options: 
     return with_fields(corpus, [other_fields(record, name) for record in accepted]), ""
 
 
-def _with_one_set_of_spans(rows: Rows, role: str | None) -> Rows:
+def _with_one_set_of_spans(rows: PlacedRecords, role: str | None) -> PlacedRecords:
     """`tag` adds its spans, each with a confidence, beside a record's own. They are not gold."""
     if role == "predicted" and any(PREDICTED in row for _, row in rows):
         return [(place, {**without(row, [PREDICTED, *SPAN_KEYS]), "spans": row.get(PREDICTED)}) for place, row in rows]
@@ -81,21 +81,23 @@ def is_prodigys(record: Record) -> bool:
     return "_input_hash" in record or bool(tokens and isinstance(tokens[0], dict) and "ws" in tokens[0])
 
 
-def passed_over(text: object, record: Record, place: Place) -> Marked:
+def passed_over(text: object, record: Record, place: Place) -> AnnotatedText:
     """A text that the annotator turned down. It is not read as data, so its faults are no errors."""
-    marked = Marked(text if isinstance(text, str) and not re.search(SURROGATE, text) else "", [], place)
+    marked = AnnotatedText(text if isinstance(text, str) and not re.search(SURROGATE, text) else "", [], place)
     with suppress(TaggerError):
         return with_own_tokens(marked, record, place)
     return marked
 
 
-def with_answers_joined(texts: list[Marked], rows: list[dict[str, Any]]) -> tuple[list[Marked], list[dict[str, Any]]]:
+def with_answers_joined(
+    texts: list[AnnotatedText], rows: list[dict[str, Any]]
+) -> tuple[list[AnnotatedText], list[dict[str, Any]]]:
     """Prodigy's ner.teach asks about one span at a time, so an answer says nothing of the text's other tokens."""
     hashed = [(marked, row) for marked, row in zip(texts, rows, strict=True) if "_input_hash" in row]
     inputs = {marked.text for marked, _ in hashed}
     questions = {(marked.text, mark[:3]) for marked, _ in hashed for mark in marked.marks}
     view = "ner" if len(inputs) < len(questions) and all(len(marked.marks) == 1 for marked, _ in hashed) else None
-    groups: dict[object, tuple[Marked, dict[str, Any], list[Mark]]] = {}
+    groups: dict[object, tuple[AnnotatedText, dict[str, Any], list[CharSpan]]] = {}
     for at, (marked, row) in enumerate(zip(texts, rows, strict=True)):
         is_answer = "_input_hash" in row and len(marked.marks) == 1 and row.get("_view_id", view) == "ner"
         first = marked._replace(unknown=[(0, len(marked.text))]) if is_answer else marked
@@ -118,7 +120,7 @@ def with_fields(corpus: Corpus, others: Sequence[Record]) -> Corpus:
     return replace(corpus, fields=Fields.of(others, corpus.texts.token_offsets))
 
 
-def marks_of(record: dict[str, Any], place: Place) -> list[Mark] | None:
+def marks_of(record: dict[str, Any], place: Place) -> list[CharSpan] | None:
     """From the first field for spans that has any. None if there is no such field."""
     keys = [key for key in SPAN_KEYS if record.get(key) is not None]
     for key in keys:
@@ -127,7 +129,7 @@ def marks_of(record: dict[str, Any], place: Place) -> list[Mark] | None:
     return place.expect(record[keys[0]], list, f'"{keys[0]}"') if keys else None
 
 
-def mark_in(span: object, place: Place) -> Mark:
+def mark_in(span: object, place: Place) -> CharSpan:
     if isinstance(span, list) and len(span) in (3, 4):
         start, end, label = span[:3]
         quote = span[3] if len(span) == 4 else None
@@ -147,7 +149,7 @@ def texts_in(
     holds: Callable[[str], bool] = lambda key: key not in RESERVED,
     *,
     tokens: bool = False,
-) -> list[tuple[Marked, dict[str, Any]]]:
+) -> list[tuple[AnnotatedText, dict[str, Any]]]:
     """Each text with its other fields. It has its tokens if asked, or if a reader would cut a corpus in another way."""
     corpus = passage.as_corpus()
     texts = marked_texts(corpus, format, with_tokens=tokens or not passage.is_whole)

@@ -16,7 +16,7 @@ from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus, Origins
 from tagger.corpora.fields import Fields, without
 from tagger.corpora.records.batch import Records
-from tagger.corpora.records.fields import Wanted
+from tagger.corpora.records.fields import FieldChoice
 from tagger.corpora.records.objects import LIKELY, SURROGATE, Place, compact_json, json_objects, json_of, records, shows
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
@@ -32,7 +32,7 @@ from tagger.support.arrays import Array, Offsets, offsets_of
 from tagger.support.errors import TaggerError, log
 from tagger.text.strings import Strings, code_points
 
-Rows: TypeAlias = list[tuple[Place, dict[str, Any]]]
+PlacedRecords: TypeAlias = list[tuple[Place, dict[str, Any]]]
 
 PLAIN_KEYS = ("labels", "tags")
 TASK_KEYS = {"ner": ("ner_tags", "ner"), "chunk": ("chunk_tags", "chunk"), "pos": ("pos_tags", "pos", "upos", "xpos")}
@@ -54,7 +54,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 
 
 def read_rows(
-    source: Source, rows: Rows, options: Options, names_of: Callable[[str], list[str] | None]
+    source: Source, rows: PlacedRecords, options: Options, names_of: Callable[[str], list[str] | None]
 ) -> tuple[Corpus, str]:
     """`names_of` gives the names of a field's numbered labels, if they are known."""
     word_key = "words" if rows and "tokens" not in rows[0][1] and "words" in rows[0][1] else "tokens"
@@ -102,7 +102,7 @@ def check_values(corpus: Corpus, values: Column) -> None:
     faults.report(bad, lambda at: f"{corpus.place(at)}: {values[at]!r:.80} is empty or is not text. Correct it.")
 
 
-def sound_rows(rows: Rows, word_key: str, key: str | None, names: Sequence[str] | None) -> Rows:
+def sound_rows(rows: PlacedRecords, word_key: str, key: str | None, names: Sequence[str] | None) -> PlacedRecords:
     """Reports each faulty row, where reading whole columns would stop at the first."""
     sound = []
     for place, row in rows:
@@ -124,7 +124,7 @@ def is_unreadable(value: str) -> bool:
     return not value or "\0" in value or value.encode(errors="replace").decode() != value
 
 
-def column_of(rows: Rows, key: str, lengths: list[int], names: Sequence[str] | None) -> Column:
+def column_of(rows: PlacedRecords, key: str, lengths: list[int], names: Sequence[str] | None) -> Column:
     values: list[Any] = []
     for (place, row), length in zip(rows, lengths, strict=True):
         values += items_of(place, row, key, length)
@@ -271,7 +271,7 @@ def numbers(template: str, values: Array) -> Column:
     return Column([template % value for value in distinct.tolist()], ids.astype(np.int32))
 
 
-def read_records(source: Source, wanted: Wanted) -> Iterator[Records]:
+def read_records(source: Source, wanted: FieldChoice) -> Iterator[Records]:
     """The objects as records, as many at a time as have arrived. The first ones show which field holds the text."""
     if wanted.columns:
         raise TaggerError(f"{source.name}: --columns is for tables, not for JSON. Name the text's field with --text.")
@@ -289,10 +289,10 @@ def read_records(source: Source, wanted: Wanted) -> Iterator[Records]:
 
 def text_records(
     rows_of: Callable[[Source], Iterable[tuple[Place, dict[str, Any]]]],
-) -> Callable[[Source, Wanted], Iterator[Records]]:
+) -> Callable[[Source, FieldChoice], Iterator[Records]]:
     """`read_records` for a format that is parsed whole into records with a "text"."""
 
-    def read_texts(source: Source, wanted: Wanted) -> Iterator[Records]:
+    def read_texts(source: Source, wanted: FieldChoice) -> Iterator[Records]:
         rows = list(rows_of(source))
         for start in range(0, len(rows), HEAD_ROWS):
             places, values = zip(*rows[start : start + HEAD_ROWS], strict=True)
@@ -302,7 +302,7 @@ def text_records(
     return read_texts
 
 
-def _fields(place: str, rows: list[dict[str, Any]], wanted: Wanted) -> tuple[list[str], str | None]:
+def _fields(place: str, rows: list[dict[str, Any]], wanted: FieldChoice) -> tuple[list[str], str | None]:
     sample: dict[str, list[Any]] = {}
     for row in rows:
         for name, value in row.items():

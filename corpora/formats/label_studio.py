@@ -15,7 +15,7 @@ from tagger.corpora.records.objects import LIKELY, Place, line_of, records, show
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
 from tagger.corpora.standoff.conversion import corpus_of_texts
-from tagger.corpora.standoff.marks import Mark, Marked, agrees, mark_of
+from tagger.corpora.standoff.marks import AnnotatedText, CharSpan, agrees, mark_of
 from tagger.corpora.standoff.offsets import counted
 from tagger.corpora.standoff.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.writers.passage import Passage
@@ -29,8 +29,8 @@ TASK_KEYS = ("meta", "project", "inner_id", "file_upload", "created_at", "update
 class Task(NamedTuple):
     place: Place
     data: dict[str, Any]
-    annotations: list[list[Mark]]
-    predictions: list[list[Mark]]
+    annotations: list[list[CharSpan]]
+    predictions: list[list[CharSpan]]
     row: Record
 
 
@@ -79,7 +79,9 @@ def read_rows(file: str, rows: Iterable[tuple[Place, dict[str, Any]]], options: 
                     "--overlaps first."
                 )
             marks = list(chain.from_iterable(versions))
-            texts.append(with_own_tokens(Marked(text_of(data, marks, place, options.text), marks, place), data, place))
+            texts.append(
+                with_own_tokens(AnnotatedText(text_of(data, marks, place, options.text), marks, place), data, place)
+            )
             others.append(other_fields(row, data, texts[-1].text))
     if left_out := labelled * sum(not (task.predictions if predicted else task.annotations) for task in tasks):
         log.warning(f"{file}: tasks left out because they were skipped or not annotated: {left_out:,}")
@@ -87,7 +89,7 @@ def read_rows(file: str, rows: Iterable[tuple[Place, dict[str, Any]]], options: 
     return with_fields(replace(corpus, skipped=list(skipped_texts(tasks, options))), others), PREDICTIONS * predicted
 
 
-def skipped_texts(tasks: Iterable[Task], options: Options) -> Iterator[Marked]:
+def skipped_texts(tasks: Iterable[Task], options: Options) -> Iterator[AnnotatedText]:
     """Of tasks that an annotator skipped, and not of those that still wait for one."""
     for place, data, annotations, _, row in tasks:
         if not annotations and (row.get("annotations") or row.get("cancelled_annotations")):
@@ -109,7 +111,7 @@ def other_fields(row: Record, data: Record, text: str) -> Record:
     return task | fields | {key: versions[key] for key in has_more}  # Who made them and when: for the notice.
 
 
-def differ(versions: list[list[Mark]]) -> bool:
+def differ(versions: list[list[CharSpan]]) -> bool:
     return len(versions) > 1 and len({frozenset(mark[:3] for mark in marks) for marks in versions}) > 1
 
 
@@ -135,7 +137,7 @@ def regions(row: dict[str, Any]) -> list[dict[str, Any]]:
     return [item for item in items if isinstance(item, dict) and "labels" in item]
 
 
-def versions_of(task: dict[str, Any], key: str, place: Place) -> list[list[Mark]]:
+def versions_of(task: dict[str, Any], key: str, place: Place) -> list[list[CharSpan]]:
     given = task.get(key)
     if not given:
         return []
@@ -152,12 +154,12 @@ def versions_of(task: dict[str, Any], key: str, place: Place) -> list[list[Mark]
     return versions
 
 
-def marks_of(value: dict[str, Any], place: Place) -> list[Mark]:
+def marks_of(value: dict[str, Any], place: Place) -> list[CharSpan]:
     labels = place.expect(value["labels"], list, '"labels"')
     return [mark_of(value.get("start"), value.get("end"), label, place, value.get("text")) for label in labels]
 
 
-def text_of(data: dict[str, Any], marks: list[Mark], place: Place, named: str | None) -> str:
+def text_of(data: dict[str, Any], marks: list[CharSpan], place: Place, named: str | None) -> str:
     """A project names the field as it likes: it is "text", or else the longest string that the spans fit."""
     fields = [key for key, value in data.items() if isinstance(value, str) and key not in BOOKKEEPING]
     fields = [key for key in fields if named in (None, key, f"data.{key}")]
@@ -191,7 +193,7 @@ def write(passages: Iterable[Passage]) -> Iterator[bytes]:
     yield b"\n]\n" if count else b"[\n]\n"
 
 
-def result_for(text: str, mark: Mark) -> dict[str, Any]:
+def result_for(text: str, mark: CharSpan) -> dict[str, Any]:
     value = {"start": mark.start, "end": mark.end, "text": text[mark.start : mark.end], "labels": [mark.label]}
     return {"from_name": "label", "to_name": "text", "type": "labels", "value": value}
 

@@ -15,7 +15,7 @@ from tagger.corpora.source import Source
 from tagger.corpora.spans import Spans
 from tagger.corpora.tables.lines import pieces, sentence_per_line, spaces
 from tagger.corpora.tables.pieces import Piece
-from tagger.corpora.tables.rows import Rows
+from tagger.corpora.tables.rows import TokenRows
 from tagger.corpora.writers.joining import join_utf8, marks, spelled
 from tagger.corpora.writers.passage import Passage
 from tagger.corpora.writers.refusals import NOT_A_WORD, refuse
@@ -44,7 +44,7 @@ def stream(source: Source, options: Options) -> Iterator[Piece]:
     return pieces(source, options.context_tokens, parse)
 
 
-def parse(rows: Rows, items: Column) -> tuple[Rows, Corpus]:
+def parse(rows: TokenRows, items: Column) -> tuple[TokenRows, Corpus]:
     marked = rows.corpus(items, None, {})
     if len(bad := check_marks(marked)):
         kept = np.flatnonzero(~np.isin(rows.tokens, rows.tokens[bad]))

@@ -12,7 +12,7 @@ from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import without
 from tagger.corpora.formats import doccano, jsonl
 from tagger.corpora.records.batch import Records
-from tagger.corpora.records.fields import Wanted
+from tagger.corpora.records.fields import FieldChoice
 from tagger.corpora.records.objects import Place
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import CHUNK_BYTES, PARQUET, Source
@@ -98,7 +98,7 @@ def tables(source: Source) -> Iterator[Any]:
         raise TaggerError(f"{source.name}: not a whole Parquet file ({error}). Get it again.") from None
 
 
-def read_records(source: Source, wanted: Wanted) -> Iterator[Records]:
+def read_records(source: Source, wanted: FieldChoice) -> Iterator[Records]:
     """A record's number stands for its line."""
     fields, done = None, 0
     for table in tables(source):

@@ -7,7 +7,7 @@ from typing import Any
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.formats import doccano
-from tagger.corpora.formats.jsonl import Rows, text_records
+from tagger.corpora.formats.jsonl import PlacedRecords, text_records
 from tagger.corpora.records.objects import LIKELY, Place
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import BOM, Source
@@ -23,7 +23,7 @@ def likeness(source: Source) -> int:
 
 
 def articles(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:
-    rows: Rows = []
+    rows: PlacedRecords = []
     relations, last = 0, ""
     for number, line in enumerate("".join(source.texts()).split("\n"), 1):
         line, place = line.lstrip(BOM + " "), Place(source.name, number)

@@ -17,7 +17,7 @@ from tagger.corpora.records.objects import HEAD_BYTES, LIKELY, NOT_BETWEEN, Plac
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import DOCBIN, Source
 from tagger.corpora.standoff.conversion import corpus_of_texts
-from tagger.corpora.standoff.marks import Mark, Marked
+from tagger.corpora.standoff.marks import AnnotatedText, CharSpan
 from tagger.corpora.standoff.offsets import CHARACTERS
 from tagger.corpora.tasks import UNKNOWN
 from tagger.support.errors import TaggerError
@@ -103,14 +103,14 @@ def read_docs(source: Source, options: Options) -> tuple[Corpus, str]:
     return replace(corpus, labels=Column.of(labels)), f"labels from {key}"
 
 
-def _marked(doc: Any, key: str, place: Place) -> Marked:
+def _marked(doc: Any, key: str, place: Place) -> AnnotatedText:
     """A Doc's number stands for its line."""
     spans = doc.ents if key == "ents" else doc.spans.get(key, ())
-    marks = [Mark(span.start_char, span.end_char, span.label_, place, span.text) for span in spans]
+    marks = [CharSpan(span.start_char, span.end_char, span.label_, place, span.text) for span in spans]
     tokens = [(token.idx, token.idx + len(token)) for token in doc]
     firsts = [token.i for token in doc if token.is_sent_start]
     unknown = [tokens[token.i] for token in doc if key == "ents" and not token.ent_iob]
-    return Marked(doc.text, marks, place, [edge for token in tokens for edge in token], firsts, unknown)
+    return AnnotatedText(doc.text, marks, place, [edge for token in tokens for edge in token], firsts, unknown)
 
 
 def texts_of(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:

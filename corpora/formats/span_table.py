@@ -9,8 +9,8 @@ from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import without
 from tagger.corpora.formats import doccano, label_studio
-from tagger.corpora.formats.jsonl import Rows
-from tagger.corpora.records.fields import Wanted
+from tagger.corpora.formats.jsonl import PlacedRecords
+from tagger.corpora.records.fields import FieldChoice
 from tagger.corpora.records.objects import HEAD_BYTES, LIKELY, Place
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
@@ -34,7 +34,7 @@ def likeness(source: Source) -> int:
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
     delimiters = "\t" if source.suffix == ".tsv" else headings.DELIMITERS
-    batches = [each for each in record_tables.read(source, Wanted(options.text), delimiters) if len(each)]
+    batches = [each for each in record_tables.read(source, FieldChoice(options.text), delimiters) if len(each)]
     if not batches:
         raise TaggerError(f"{source.name}: the table has no rows. Give data that has some.")
     names, text = batches[0].names, batches[0].text_fields[0]
@@ -48,7 +48,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     if len(found) > 1 or found[0] not in names:
         choices = ", ".join(found if len(found) > 1 else names)
         raise TaggerError(f"{source.name}: say which column holds the spans. Choose --label from {choices:.300}.")
-    key, rows = found[0], Rows()
+    key, rows = found[0], PlacedRecords()
     for place, row in cells:
         with faults.skipping():
             if row[text].strip() or row[key].strip():  # A spreadsheet keeps its empty rows.

@@ -13,7 +13,7 @@ from tagger.corpora.records.objects import LIKELY, Place
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
 from tagger.corpora.standoff.conversion import corpus_of_texts
-from tagger.corpora.standoff.marks import Mark, Marked
+from tagger.corpora.standoff.marks import AnnotatedText, CharSpan
 from tagger.corpora.tasks import UNKNOWN
 from tagger.support.errors import TaggerError, log
 
@@ -41,7 +41,7 @@ def unescaped(text: str) -> str:
     return ESCAPE.sub(lambda found: {"t": "\t", "n": "\n", "r": "\r"}.get(found[1], found[1]), text)
 
 
-def parsed(source: Source) -> tuple[Marked, list[str], list[Row]]:
+def parsed(source: Source) -> tuple[AnnotatedText, list[str], list[Row]]:
     """The text, put together from its tokens; the columns of span layers, as Layer.feature; and the rows."""
     names, rows, parts, edges, firsts = list[str](), list[Row](), list[str](), list[int](), list[int]()
     length, sentence, word, word_start, word_end = 0, "", "", 0, 0  # The file's own offsets count UTF-16 units.
@@ -73,7 +73,7 @@ def parsed(source: Source) -> tuple[Marked, list[str], list[Row]]:
         length += len(parts[-1])
         edges += [length - len(word), length]
         rows.append(Row(place, length - len(word), length, False, cells))
-    return Marked("".join(parts), [], Place(source.name, 1), edges, firsts), names, rows
+    return AnnotatedText("".join(parts), [], Place(source.name, 1), edges, firsts), names, rows
 
 
 def chosen_column(file: str, names: list[str], rows: list[Row], options: Options) -> str | None:
@@ -99,7 +99,7 @@ def chosen_column(file: str, names: list[str], rows: list[Row], options: Options
     return found[0]
 
 
-def marks_in(rows: list[Row], column: int, text: str) -> Iterator[Mark]:
+def marks_in(rows: list[Row], column: int, text: str) -> Iterator[CharSpan]:
     spans: dict[object, list[tuple[Row, str]]] = {}
     for row in rows:
         for value, number in VALUE.findall(row.cells[column]) if row.cells[column] != "_" else ():
@@ -110,7 +110,9 @@ def marks_in(rows: list[Row], column: int, text: str) -> Iterator[Mark]:
     for pieces in spans.values():
         (first, value), end = pieces[0], max(row.end for row, _ in pieces)
         if first.start < end:
-            yield Mark(first.start, end, "" if value == "*" else unescaped(value), first.place, text[first.start : end])
+            yield CharSpan(
+                first.start, end, "" if value == "*" else unescaped(value), first.place, text[first.start : end]
+            )
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:

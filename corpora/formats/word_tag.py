@@ -13,7 +13,7 @@ from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
 from tagger.corpora.tables.lines import pieces, sentence_per_line, spaces
 from tagger.corpora.tables.pieces import Piece
-from tagger.corpora.tables.rows import Rows
+from tagger.corpora.tables.rows import TokenRows
 from tagger.corpora.tasks import holds_spans
 from tagger.corpora.writers.joining import join_utf8, spelled
 from tagger.corpora.writers.passage import Passage
@@ -40,7 +40,7 @@ def likeness(source: Source) -> int:
     return 4 * (are_sentences and 10 * sum(map(bool, map(TAGGED.fullmatch, items))) >= 9 * len(items))
 
 
-def parser_for(source: Source) -> partial[tuple[Rows, Corpus]]:
+def parser_for(source: Source) -> partial[tuple[TokenRows, Corpus]]:
     items = first_items(source)
     separator = separator_of(items)
     has_pos = separator == "|" and all(item[1:].count(b"|") >= 2 for item in items[:-1] or items)
@@ -58,7 +58,7 @@ def stream(source: Source, options: Options) -> Iterator[Piece]:
     return pieces(source, options.context_tokens, parser_for(source))
 
 
-def parse(separator: str, has_pos: bool, rows: Rows, items: Column) -> tuple[Rows, Corpus]:
+def parse(separator: str, has_pos: bool, rows: TokenRows, items: Column) -> tuple[TokenRows, Corpus]:
     """With `has_pos`, an item is word|POS|label."""
 
     def split(column: Column) -> list[Column]:

@@ -16,7 +16,7 @@ _LONGEST_UNSPACED_WORD = 10  # In letters of a script without case, such as Chin
 _FEW_ROWS = 20
 
 
-class Wanted(NamedTuple):
+class FieldChoice(NamedTuple):
     """What the user said about a file of records."""
 
     text: str | None = None  # The name of a field, or the number of a column.

@@ -13,7 +13,7 @@ from tagger.corpora.corpus import Corpus, Origins
 from tagger.corpora.records.objects import SURROGATE, Place
 from tagger.corpora.registry import Options
 from tagger.corpora.spans import Spans
-from tagger.corpora.standoff.marks import Mark, Marked, hidden_miscount, settle_marks
+from tagger.corpora.standoff.marks import AnnotatedText, CharSpan, hidden_miscount, settle_marks
 from tagger.corpora.tasks import UNKNOWN
 from tagger.corpora.texts import Texts
 from tagger.corpora.writers.refusals import refuse
@@ -23,7 +23,7 @@ from tagger.text.cutter import GAP
 
 
 def corpus_of_texts(
-    name: str, given: Sequence[Marked], options: Options, *, labelled: bool = True, notes_cuts: bool = True
+    name: str, given: Sequence[AnnotatedText], options: Options, *, labelled: bool = True, notes_cuts: bool = True
 ) -> Corpus:
     """Each text is a document."""
     if options.task == "pos":
@@ -44,7 +44,7 @@ def corpus_of_texts(
     return corpus if labelled else replace(corpus, labels=None)
 
 
-def cut(texts: Sequence[Marked], counts: Counter[str]) -> Corpus:
+def cut(texts: Sequence[AnnotatedText], counts: Counter[str]) -> Corpus:
     """Positions here count the characters of all texts, joined."""
     joined = GAP.join(marked.text for marked in texts)
     bases = offsets_of(len(marked.text) + len(GAP) for marked in texts)
@@ -87,7 +87,7 @@ def cut(texts: Sequence[Marked], counts: Counter[str]) -> Corpus:
     )
 
 
-def tokens_and_breaks(texts: Sequence[Marked], bases: Offsets) -> tuple[Offsets, Offsets, Offsets]:
+def tokens_and_breaks(texts: Sequence[AnnotatedText], bases: Offsets) -> tuple[Offsets, Offsets, Offsets]:
     """Where tokens start and end, and where sentences start: as a text gives them, or else by rule."""
     starts, ends = positions([marked.token_edges or () for marked in texts], bases).reshape(-1, 2).T
     token_offsets = offsets_of(len(marked.token_edges or ()) // 2 for marked in texts)
@@ -114,7 +114,7 @@ def inside(points: Array, starts: Offsets, ends: Offsets) -> Array:
     return flags
 
 
-def marked_texts(corpus: Corpus, format: str, *, with_tokens: bool = False) -> list[Marked]:
+def marked_texts(corpus: Corpus, format: str, *, with_tokens: bool = False) -> list[AnnotatedText]:
     """What a writer writes. Tokens are included if asked for, or if the rules would cut the texts another way."""
     if corpus.task == "pos":
         raise TaggerError(f"the {format} format holds spans, not tags. Choose jsonl, conll or conllu.")
@@ -123,9 +123,11 @@ def marked_texts(corpus: Corpus, format: str, *, with_tokens: bool = False) -> l
         refuse(corpus, corpus.labels, SURROGATE, format)
     texts, spans, place = corpus.texts or spaced_out(corpus), corpus.spans(), Place(format, 1)
     starts, ends = texts.starts[spans.starts].tolist(), texts.ends[spans.ends - 1].tolist()
-    marks = [Mark(start, end, span.label, place) for start, end, span in zip(starts, ends, spans, strict=True)]
+    marks = [CharSpan(start, end, span.label, place) for start, end, span in zip(starts, ends, spans, strict=True)]
     shares = pairwise(np.searchsorted(spans.starts, texts.token_offsets).tolist())
-    plain = [Marked(text, marks[first:end], place) for text, (first, end) in zip(texts.strings, shares, strict=True)]
+    plain = [
+        AnnotatedText(text, marks[first:end], place) for text, (first, end) in zip(texts.strings, shares, strict=True)
+    ]
     if not with_tokens and is_cut_by_rule(corpus, texts, plain):
         return plain
     edges, firsts = np.column_stack([texts.starts, texts.ends]), corpus.sentence_offsets
@@ -137,7 +139,7 @@ def marked_texts(corpus: Corpus, format: str, *, with_tokens: bool = False) -> l
     return tokenized
 
 
-def is_cut_by_rule(corpus: Corpus, texts: Texts, plain: Sequence[Marked]) -> bool:
+def is_cut_by_rule(corpus: Corpus, texts: Texts, plain: Sequence[AnnotatedText]) -> bool:
     """Whether the texts would read back as this corpus without its tokens."""
     if any(hidden_miscount(marked.text, marked.marks) for marked in plain):
         return False

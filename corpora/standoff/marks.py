@@ -22,7 +22,7 @@ MISCOUNTS = {
 }
 
 
-class Mark(NamedTuple):
+class CharSpan(NamedTuple):
     start: int
     end: int
     label: str
@@ -30,11 +30,11 @@ class Mark(NamedTuple):
     quote: str | None = None  # What the tool says the span's text is.
 
 
-class Marked(NamedTuple):
+class AnnotatedText(NamedTuple):
     """A text with its spans. Without `token_edges`, it is cut by rule."""
 
     text: str
-    marks: Sequence[Mark]
+    marks: Sequence[CharSpan]
     place: Place
     token_edges: Sequence[int] | None = None  # The start and end of each token in turn.
     sentence_starts: Sequence[int] = ()  # Into tokens.
@@ -46,10 +46,10 @@ class Marked(NamedTuple):
         return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def mark_of(start: object, end: object, label: object, place: Place, quote: object = None) -> Mark:
+def mark_of(start: object, end: object, label: object, place: Place, quote: object = None) -> CharSpan:
     if type(start) is int and type(end) is int and type(label) is str and isinstance(quote, str | None):
-        return Mark(start, end, label, place, quote)
-    return Mark(
+        return CharSpan(start, end, label, place, quote)
+    return CharSpan(
         place.expect(as_offset(start), int, "a span's start"),
         place.expect(as_offset(end), int, "a span's end"),
         place.expect(label, str, "a span's label"),
@@ -64,7 +64,7 @@ def as_offset(value: object) -> object:
     return int(match[1]) if match else value
 
 
-def agrees(text: str, mark: Mark) -> bool:
+def agrees(text: str, mark: CharSpan) -> bool:
     if not 0 <= mark.start < mark.end <= len(text):
         return False
     found = text[mark.start : mark.end]
@@ -73,7 +73,7 @@ def agrees(text: str, mark: Mark) -> bool:
     return found.split() in (mark.quote.split(), mark.quote.replace("\\n", " ").split())  # Label Studio writes \n so.
 
 
-def recounted(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark]]]:
+def recounted(text: str, marks: Sequence[CharSpan]) -> Iterator[tuple[str, list[CharSpan]]]:
     """The marks as they would be meant under each other way of counting."""
     for cause, (pattern, extra) in MISCOUNTS.items():
         if places := [match.start() + extra * number for number, match in enumerate(pattern.finditer(text))]:
@@ -81,7 +81,7 @@ def recounted(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark
             yield cause, [mark._replace(start=start, end=end) for mark, (start, end) in zip(marks, moved, strict=True)]
 
 
-def check_offsets(text: str, marks: Sequence[Mark]) -> Sequence[Mark]:
+def check_offsets(text: str, marks: Sequence[CharSpan]) -> Sequence[CharSpan]:
     """Reports the marks that disagree with the text, and returns the others."""
     bad = [mark for mark in marks if not agrees(text, mark)]
     if not bad:
@@ -90,7 +90,7 @@ def check_offsets(text: str, marks: Sequence[Mark]) -> Sequence[Mark]:
     return [mark for mark in marks if agrees(text, mark)]
 
 
-def disagreement(text: str, mark: Mark) -> str:
+def disagreement(text: str, mark: CharSpan) -> str:
     guesses = [*recounted(text, [mark])]
     if mark.quote is not None:
         guesses.append(("includes the character at the end offset", [mark._replace(end=mark.end + 1)]))
@@ -106,17 +106,17 @@ def disagreement(text: str, mark: Mark) -> str:
     )
 
 
-def hidden_miscount(text: str, marks: Sequence[Mark]) -> str | None:
+def hidden_miscount(text: str, marks: Sequence[CharSpan]) -> str | None:
     """With no quotes to check by: a way of counting under which spans that cut words all become whole words."""
     if text.isascii() and "\r" not in text:
         return None
     if any(mark.quote is not None or mark.end > len(text) for mark in marks):
         return None
 
-    def cuts_word(mark: Mark) -> bool:
+    def cuts_word(mark: CharSpan) -> bool:
         return any(0 < at < len(text) and text[at - 1 : at + 1].isalnum() for at in (mark.start, mark.end))
 
-    def is_whole(mark: Mark) -> bool:
+    def is_whole(mark: CharSpan) -> bool:
         return agrees(text, mark) and not (
             cuts_word(mark) or text[mark.start].isspace() or text[mark.end - 1].isspace()
         )
@@ -126,7 +126,7 @@ def hidden_miscount(text: str, marks: Sequence[Mark]) -> str | None:
     return next((c for c, others in recounted(text, marks) if "since" not in c and all(map(is_whole, others))), None)
 
 
-def settle_marks(marked: Marked, policy: str | None, counts: Counter[str]) -> list[Mark]:
+def settle_marks(marked: AnnotatedText, policy: str | None, counts: Counter[str]) -> list[CharSpan]:
     """The marks in order, trimmed and without overlap. `counts` gains what was done, worded for a notice."""
     text, trimmed = marked.text, {}
     if not text.isascii() and re.search(SURROGATE, text):
@@ -159,7 +159,7 @@ def settle_marks(marked: Marked, policy: str | None, counts: Counter[str]) -> li
     return apart
 
 
-def clash(text: str, pair: tuple[Mark, Mark]) -> str:
+def clash(text: str, pair: tuple[CharSpan, CharSpan]) -> str:
     first, second = (f"{m.label} {text[m.start : m.end]!r:.60} at {m.start}-{m.end}" for m in pair)
     return (
         f"{pair[1].place}: {second} overlaps {first}, and a token has one label. "
@@ -167,7 +167,7 @@ def clash(text: str, pair: tuple[Mark, Mark]) -> str:
     )
 
 
-def without_overlaps(marks: list[Mark], policy: str, length: int) -> list[Mark]:
+def without_overlaps(marks: list[CharSpan], policy: str, length: int) -> list[CharSpan]:
     taken, kept = bytearray(length), []
     for mark in sorted(marks, key=lambda mark: mark.start - mark.end) if policy == "longest" else marks:
         if not (taken[mark.start] or taken[mark.end - 1]):  # In either order, no kept span lies strictly inside.

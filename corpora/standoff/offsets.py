@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from tagger.corpora.standoff.conversion import tokens_and_breaks
-from tagger.corpora.standoff.marks import EMOJI, Mark, Marked, agrees
+from tagger.corpora.standoff.marks import EMOJI, AnnotatedText, CharSpan, agrees
 from tagger.support.arrays import offsets_of
 from tagger.support.errors import TaggerError
 from tagger.text.cutter import GAP
@@ -13,12 +13,12 @@ from tagger.text.cutter import GAP
 CHARACTERS, UTF16 = "characters", "utf-16"
 
 
-def in_characters(marked: Marked) -> Marked:
+def in_characters(marked: AnnotatedText) -> AnnotatedText:
     """For a text whose spans count UTF-16 units."""
     return _moved(marked, [at + number for number, at in enumerate(_emojis(marked.text))], -1)
 
 
-def in_units(marked: Marked) -> Marked:
+def in_units(marked: AnnotatedText) -> AnnotatedText:
     return _moved(marked, _emojis(marked.text), 1)
 
 
@@ -26,7 +26,7 @@ def _emojis(text: str) -> list[int]:
     return [] if text.isascii() else [found.start() for found in re.finditer(EMOJI, text)]
 
 
-def _moved(marked: Marked, places: list[int], step: int) -> Marked:
+def _moved(marked: AnnotatedText, places: list[int], step: int) -> AnnotatedText:
     def moved(at: int) -> int:
         return at + step * bisect_left(places, at)
 
@@ -35,7 +35,7 @@ def _moved(marked: Marked, places: list[int], step: int) -> Marked:
     return marked._replace(marks=[mark._replace(start=moved(mark.start), end=moved(mark.end)) for mark in marked.marks])
 
 
-def counted(texts: Sequence[Marked], unit: str | None) -> list[Marked]:
+def counted(texts: Sequence[AnnotatedText], unit: str | None) -> list[AnnotatedText]:
     """The texts with offsets in characters. Without a `unit`, the spans that the two counts disagree on settle it."""
     readings = {CHARACTERS: list(texts), UTF16: list(map(in_characters, texts))}
     doubtful = [at for at, marked in enumerate(texts) if marked.marks != readings[UTF16][at].marks]
@@ -63,21 +63,21 @@ def counted(texts: Sequence[Marked], unit: str | None) -> list[Marked]:
     return chosen
 
 
-def with_quotes(marked: Marked) -> Marked:
+def with_quotes(marked: AnnotatedText) -> AnnotatedText:
     """Spans that have their text are not doubted again."""
     marks = [mark._replace(quote=mark.quote or _text(marked, mark)) for mark in marked.marks]
     return marked._replace(marks=marks)
 
 
-def _text(marked: Marked, mark: Mark) -> str:
+def _text(marked: AnnotatedText, mark: CharSpan) -> str:
     return marked.text[mark.start : mark.end]
 
 
-def _without(marked: Marked, other: Marked) -> Marked:
+def _without(marked: AnnotatedText, other: AnnotatedText) -> AnnotatedText:
     return marked._replace(marks=[mark for mark, twin in zip(marked.marks, other.marks, strict=True) if mark != twin])
 
 
-def _fit(texts: Sequence[Marked]) -> bool:
+def _fit(texts: Sequence[AnnotatedText]) -> bool:
     """Whether each span has the text that it quotes or, lacking that, is whole tokens."""
     if not all(agrees(marked.text, mark) for marked in texts for mark in marked.marks):
         return False

@@ -7,16 +7,16 @@ from itertools import chain
 from typing import Any
 
 from tagger.corpora.records.objects import Place
-from tagger.corpora.standoff.marks import EMOJI, Marked, as_offset
+from tagger.corpora.standoff.marks import EMOJI, AnnotatedText, as_offset
 from tagger.support.errors import TaggerError
 
 
-def token_fields(marked: Marked) -> dict[str, object]:
+def token_fields(marked: AnnotatedText) -> dict[str, object]:
     """What `with_own_tokens` reads."""
     return {} if marked.token_edges is None else {"tokens": marked.tokens, "sentence_starts": marked.sentence_starts}
 
 
-def with_own_tokens(marked: Marked, record: Mapping[str, Any], place: Place) -> Marked:
+def with_own_tokens(marked: AnnotatedText, record: Mapping[str, Any], place: Place) -> AnnotatedText:
     """Take a record's tokens, if it has any."""
     if not record.get("tokens"):
         return marked

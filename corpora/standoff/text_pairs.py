@@ -9,7 +9,7 @@ from tagger.corpora.pairs import is_doc, is_text_pair, listed
 from tagger.corpora.records.objects import Place
 from tagger.corpora.registry import Options
 from tagger.corpora.standoff.conversion import corpus_of_texts
-from tagger.corpora.standoff.marks import Mark, Marked, mark_of
+from tagger.corpora.standoff.marks import AnnotatedText, CharSpan, mark_of
 from tagger.support.errors import TaggerError
 
 
@@ -23,7 +23,7 @@ def corpus_of_pairs(samples: Sequence[Any], task: str | None) -> Corpus:
     return corpus_of_texts("the data", texts, Options(), notes_cuts=False).normalize_labels(task)
 
 
-def _marked(sample: Any, place: Place) -> Marked:
+def _marked(sample: Any, place: Place) -> AnnotatedText:
     if is_doc(sample):
         sample = sample.text, sample.ents
     if not is_text_pair(sample):
@@ -33,10 +33,10 @@ def _marked(sample: Any, place: Place) -> Marked:
         if "entities" not in spans:
             raise TaggerError(f'{place}: the spans must be under the key "entities", but the keys are {list(spans)}')
         spans = spans["entities"]
-    return Marked(str(text), [_mark(span, place) for span in listed(spans, f"{place}: the spans")], place)
+    return AnnotatedText(str(text), [_mark(span, place) for span in listed(spans, f"{place}: the spans")], place)
 
 
-def _mark(span: Any, place: Place) -> Mark:
+def _mark(span: Any, place: Place) -> CharSpan:
     """From (start, end, label), or from a mapping or an entity with those names."""
     names = "start", "end", "label", "text"
     if isinstance(span, Mapping):

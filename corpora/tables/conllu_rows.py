@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tagger.corpora.fields import Fields
-from tagger.corpora.tables.rows import Rows
+from tagger.corpora.tables.rows import TokenRows
 
 COLUMNS = {"LEMMA": 2, "UPOS": 3, "XPOS": 4, "FEATS": 5, "HEAD": 6, "DEPREL": 7, "DEPS": 8, "MISC": 9}
 COMMENT = re.compile(r"\n# *([^=\n]{1,99}?) *= ?(.*)")
@@ -45,7 +45,7 @@ class Lines(Mapping[str, Any]):
         return len(self.items())
 
 
-def fields_in(data: bytes, rows: Rows, columns: Sequence[str]) -> Fields:
+def fields_in(data: bytes, rows: TokenRows, columns: Sequence[str]) -> Fields:
     """Of a whole file. A sentence's lines end at the blank line after it or, where that was lost, at its last word."""
     offsets, breaks = rows.sentence_offsets(), np.unique(rows.breaks)
     lasts, firsts = rows.tokens[offsets[1:-1] - 1], rows.tokens[offsets[1:-1]]

@@ -10,7 +10,7 @@ from tagger.corpora.corpus import Corpus
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tables.grid import Grid
 from tagger.corpora.tables.pieces import Piece, parts
-from tagger.corpora.tables.rows import Rows, is_early, joined_blocks
+from tagger.corpora.tables.rows import TokenRows, is_early, joined_blocks
 from tagger.corpora.writers.joining import gaps, join_utf8
 from tagger.corpora.writers.passage import Passage
 from tagger.corpora.writers.writer import Writer, each
@@ -19,24 +19,24 @@ from tagger.support.errors import log
 from tagger.text.strings import Strings
 
 
-def sentence_per_line(source: Source) -> tuple[Rows, Column]:
+def sentence_per_line(source: Source) -> tuple[TokenRows, Column]:
     """The items that spaces part, and their lines."""
     rows, (items,) = joined_blocks(source, map(scan, source.blocks()))
     return between_sentences(rows), items
 
 
-def between_sentences(rows: Rows, first_line: int = 1) -> Rows:
+def between_sentences(rows: TokenRows, first_line: int = 1) -> TokenRows:
     """Blank lines at either end of a file are no marks."""
     first, last = rows.tokens[[0, -1]] if len(rows.tokens) else (0, 0)
     return rows._replace(marks=rows.marks[((rows.marks > first) | (first_line > 1)) & (rows.marks < last)])
 
 
 def pieces(
-    source: Source, context_tokens: int, parse: Callable[[Rows, Column], tuple[Rows, Corpus]]
+    source: Source, context_tokens: int, parse: Callable[[TokenRows, Column], tuple[TokenRows, Corpus]]
 ) -> Iterator[Piece]:
     """`parse` gives the words among the items. Only they count as context, so it runs before a cut is chosen."""
 
-    def locate(block: Block) -> Rows:
+    def locate(block: Block) -> TokenRows:
         rows, (items,) = scan(block)
         return parse(between_sentences(rows, block.first_line), items)[0] if len(items) else rows
 
@@ -46,10 +46,10 @@ def pieces(
             yield Piece(parse(located._replace(tokens=rows.tokens), items)[1], located.openers())
 
 
-def scan(block: Block) -> tuple[Rows, list[Column]]:
+def scan(block: Block) -> tuple[TokenRows, list[Column]]:
     grid = Grid(block, tabs_only=False)
     lines = np.arange(len(grid.widths))
-    rows = Rows.of(block, np.repeat(lines, grid.widths), lines, np.flatnonzero(grid.widths == 0))
+    rows = TokenRows.of(block, np.repeat(lines, grid.widths), lines, np.flatnonzero(grid.widths == 0))
     return rows, [grid.column(np.arange(len(grid.starts)))]
 
 

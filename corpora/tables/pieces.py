@@ -10,7 +10,7 @@ import numpy as np
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.source import Block, Source
-from tagger.corpora.tables.rows import Rows, is_early
+from tagger.corpora.tables.rows import TokenRows, is_early
 from tagger.support.arrays import Offsets, group_offsets
 from tagger.support.errors import TaggerError
 
@@ -45,7 +45,9 @@ class Piece:
         return self.add_predictions(given)
 
 
-def parts(source: Source, locate: Callable[[Block], Rows], context_tokens: int) -> Iterator[tuple[Block, Rows]]:
+def parts(
+    source: Source, locate: Callable[[Block], TokenRows], context_tokens: int
+) -> Iterator[tuple[Block, TokenRows]]:
     """Blocks with their rows. Each ends with a document, or where a model with this much context cuts one."""
     held, marks, is_inside, retry_at = Block(source.name, 1, b""), np.empty(0, np.int64), False, 0
     blocks = source.blocks()
@@ -65,13 +67,13 @@ def parts(source: Source, locate: Callable[[Block], Rows], context_tokens: int) 
             continue
         end = int(rows.tokens[size - 1]) + 1
         length = int(np.flatnonzero(np.frombuffer(held.data, np.uint8) == ord("\n"))[end - held.first_line - 1]) + 1
-        taken = Rows(rows.file, rows.tokens[:size], rows.breaks, rows.marks[rows.marks < end], rows.opens_inside)
+        taken = TokenRows(rows.file, rows.tokens[:size], rows.breaks, rows.marks[rows.marks < end], rows.opens_inside)
         yield held._replace(data=held.data[:length]), taken
         held, marks, retry_at = Block(held.file, end, held.data[length:]), rows.marks[rows.marks >= end], 0
         is_inside = taken.is_inside or bool(len(taken.marks))
 
 
-def last_cut(rows: Rows, context_tokens: int) -> int:
+def last_cut(rows: TokenRows, context_tokens: int) -> int:
     """How many tokens can be tagged, whatever follows them."""
     if not len(rows.tokens) or (not rows.opens_inside and is_early(rows.tokens[-1])):
         return 0  # A mark may yet make one document of these sentences.

@@ -16,7 +16,7 @@ DOCSTART = "-DOCSTART-"
 LEADING_LINES = 10_000  # Up to this far into a file, a first mark makes one document of what comes before it.
 
 
-class Rows(NamedTuple):
+class TokenRows(NamedTuple):
     """Line numbers within a file: of tokens, of sentence breaks, and of document marks."""
 
     file: str
@@ -26,12 +26,12 @@ class Rows(NamedTuple):
     is_inside: bool = False  # Whether these rows are known to start within a document.
 
     @classmethod
-    def of(cls, block: Block, tokens: Array, breaks: Array, marks: Array) -> "Rows":
+    def of(cls, block: Block, tokens: Array, breaks: Array, marks: Array) -> "TokenRows":
         """From line numbers within a block."""
         return cls(block.file, tokens + block.first_line, breaks + block.first_line, marks + block.first_line)
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Rows"]) -> "Rows":
+    def concatenate(cls, parts: Sequence["TokenRows"]) -> "TokenRows":
         files, *lines, _ = zip(*parts, strict=True)
         tokens, breaks, marks = map(np.concatenate, lines)
         return cls(files[0], tokens, breaks, marks)
@@ -79,11 +79,11 @@ def newdoc_lines(grid: Grid) -> Array:
     return np.flatnonzero(grid.lines_opening(b"# newdoc")[0])
 
 
-def joined_blocks(source: Source, parts: Iterable[tuple[Rows, list[Column]]]) -> tuple[Rows, list[Column]]:
+def joined_blocks(source: Source, parts: Iterable[tuple[TokenRows, list[Column]]]) -> tuple[TokenRows, list[Column]]:
     """The rows and columns of the whole file, from those of each block."""
     found = list(parts)
     filled = [columns for rows, columns in found if len(rows.tokens)]
     if not filled:
         raise TaggerError(f"{source.name}: the file has no tokens, but sentences were expected.")
     columns = [Column.concatenate(blocks) for blocks in zip(*filled, strict=True)]
-    return Rows.concatenate([rows for rows, _ in found]), columns
+    return TokenRows.concatenate([rows for rows, _ in found]), columns

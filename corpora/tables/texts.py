@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from tagger.corpora.records.batch import Dialect, Records
-from tagger.corpora.records.fields import TEXT_NAMES, Wanted, has_several_words, holds_texts, is_id
+from tagger.corpora.records.fields import TEXT_NAMES, FieldChoice, has_several_words, holds_texts, is_id
 from tagger.corpora.records.objects import compact_json
 from tagger.corpora.source import BOM, CHUNK_BYTES, Block, Source
 from tagger.corpora.tables import headings
@@ -17,7 +17,7 @@ from tagger.support.errors import TaggerError, log
 LONGEST_ROW = 1 << 28  # Bytes. An unclosed quote would else hold the rest of any file.
 
 
-def head_of(source: Source, delimiters: str, wanted: Wanted) -> Head:
+def head_of(source: Source, delimiters: str, wanted: FieldChoice) -> Head:
     """A header names the text; or it names the label, in cells of one word each."""
 
     def is_header(names: Sequence[str]) -> bool:
@@ -36,7 +36,7 @@ def head_of(source: Source, delimiters: str, wanted: Wanted) -> Head:
     return head
 
 
-def read(source: Source, wanted: Wanted, delimiters: str) -> Iterator[Records]:
+def read(source: Source, wanted: FieldChoice, delimiters: str) -> Iterator[Records]:
     """The rows as records, as many at a time as have arrived. Without a header, the fields are 1, 2 and so on."""
     if not (head := head_of(source, delimiters, wanted)).titles:
         source.wait_for(HEAD_ROWS)
@@ -141,7 +141,7 @@ def _recurs(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     return any(cell and cell == other for row in rows if row != first for cell, other in zip(first, row, strict=False))
 
 
-def _with_unknown_header(file: str, head: Head, wanted: Wanted) -> Head:
+def _with_unknown_header(file: str, head: Head, wanted: FieldChoice) -> Head:
     """A first row of other names is a header if no cell of it recurs, and it is unlike the rows below."""
     if len(head.rows) < 2 or _recurs(head.rows[0], head.rows[1:]) or any(cell[:1].isdigit() for cell in head.rows[0]):
         return head

@@ -15,7 +15,7 @@ from tagger.corpora.tables import headings
 from tagger.corpora.tables.cells import Cells, cell_for, text_in
 from tagger.corpora.tables.layout import Layout, word_position
 from tagger.corpora.tables.pieces import Piece, Prediction, parts
-from tagger.corpora.tables.rows import DOCSTART, Rows, joined_blocks
+from tagger.corpora.tables.rows import DOCSTART, TokenRows, joined_blocks
 from tagger.corpora.tasks import infer_task
 from tagger.support.arrays import Array, ranges
 from tagger.support.errors import TaggerError, log
@@ -27,7 +27,7 @@ HOLDS_JSON = (
 )
 
 
-class Table:
+class TokenTable:
     """Finds the rows of one file, block by block."""
 
     def __init__(self, source: Source, options: Options) -> None:
@@ -45,7 +45,7 @@ class Table:
         self.has_ids = self.sentence is not None and any(any(row[self.sentence :][:1]) for row in head.rows)
         self.first_number = None if self.has_ids else headings.first_token_number(head)
 
-    def scan(self, block: Block) -> tuple[Cells, Rows, list[Column]]:
+    def scan(self, block: Block) -> tuple[Cells, TokenRows, list[Column]]:
         """Without the breaks that ids make."""
         cells, head = Cells(block, self.head.delimiter), self.head
         lines = np.flatnonzero(~cells.is_blank)
@@ -81,9 +81,9 @@ class Table:
         is_break = np.ones(len(cells.widths), bool)
         is_break[lines[is_token]] = False
         breaks = repeats if self.has_ids else np.flatnonzero(is_break)
-        return cells, Rows.of(block, lines[is_token], breaks, lines[is_mark]), columns
+        return cells, TokenRows.of(block, lines[is_token], breaks, lines[is_mark]), columns
 
-    def with_ids(self, rows: Rows, columns: Sequence[Column], first_line: int) -> Rows:
+    def with_ids(self, rows: TokenRows, columns: Sequence[Column], first_line: int) -> TokenRows:
         if self.sentence is not None:
             rows = rows._replace(breaks=np.append(rows.breaks, rows.tokens[changes(columns[self.sentence])]))
         if self.first_number is not None:
@@ -94,7 +94,7 @@ class Table:
             rows = rows._replace(marks=np.append(rows.marks, rows.tokens[openers]))
         return rows
 
-    def check_ids(self, rows: Rows, columns: Sequence[Column]) -> None:
+    def check_ids(self, rows: TokenRows, columns: Sequence[Column]) -> None:
         """Ids may start again only in a new document, or below a repeated header. `rows` are those of `scan`."""
         if self.sentence is None or not self.has_ids:
             return
@@ -112,11 +112,11 @@ class Table:
             ),
         )
 
-    def locate(self, block: Block) -> Rows:
+    def locate(self, block: Block) -> TokenRows:
         _, rows, columns = self.scan(block)
         return self.with_ids(rows, columns, block.first_line)
 
-    def layout(self, rows: Rows, columns: Sequence[Column], *, labelled: bool) -> Layout:
+    def layout(self, rows: TokenRows, columns: Sequence[Column], *, labelled: bool) -> Layout:
         ids, names, task = (self.sentence, self.document), self.head.names, self.options.task
         if given := self.given or Layout.of_model([each.map(or_blank) for each in columns], rows.file, self.options):
             return Layout(["_" if at in ids else name for at, name in enumerate(given.names)])
@@ -168,7 +168,7 @@ def changes(ids: Column) -> Array:
     return filled.compress(np.diff(ids.ids[filled], prepend=-1) != 0)
 
 
-def checked_corpus(rows: Rows, layout: Layout, columns: Sequence[Column], skip: Sequence[str] = ("_",)) -> Corpus:
+def checked_corpus(rows: TokenRows, layout: Layout, columns: Sequence[Column], skip: Sequence[str] = ("_",)) -> Corpus:
     named = {name: column for name, column in zip(layout.names, columns, strict=True) if name not in skip}
     gaps = np.flatnonzero(reduce(np.logical_or, (~column.where(bool) for column in named.values())))
     faults.report(
@@ -182,7 +182,7 @@ def checked_corpus(rows: Rows, layout: Layout, columns: Sequence[Column], skip: 
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    table = Table(source, options)
+    table = TokenTable(source, options)
     if not table.given:
         refuse_json(source.name, table.head)
     rows, columns = joined_blocks(source, (table.scan(block)[1:] for block in source.blocks()))
@@ -195,7 +195,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:
-    table, layout = Table(source, options), None
+    table, layout = TokenTable(source, options), None
     for block, rows in parts(source, table.locate, options.context_tokens):
         cells, scanned, columns = table.scan(block)
         table.check_ids(scanned, columns)

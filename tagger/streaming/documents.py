@@ -12,7 +12,7 @@ from tagger.corpora.detection import SUFFIXES, detect
 from tagger.corpora.document_files import FORMATS, opennlp_lines
 from tagger.corpora.inputs import files_at, folder_at
 from tagger.corpora.records.batch import Records
-from tagger.corpora.records.fields import Wanted
+from tagger.corpora.records.fields import FieldChoice
 from tagger.corpora.registry import formats, refuse_options
 from tagger.corpora.source import BOM, Location, Source
 from tagger.streaming.records import pieces_of, record_formats, written
@@ -56,7 +56,7 @@ def documents_in(
     refuse_options(others, purpose)
     if format not in (None, *UNITS, *FORMATS):
         raise TaggerError(f"documents have no format {format!r}. Choose from {', '.join(UNITS + FORMATS)}.")
-    wanted = Wanted(text, columns)
+    wanted = FieldChoice(text, columns)
 
     def batches_of(source: Source, unit: str | None) -> Iterator[Records]:
         if unit is None:

@@ -10,7 +10,7 @@ from tagger.corpora.detection import TEXT, TREES, detect
 from tagger.corpora.inputs import Input, inputs_of
 from tagger.corpora.reading import choose_format, read_as_written
 from tagger.corpora.records.batch import Records
-from tagger.corpora.records.fields import Wanted
+from tagger.corpora.records.fields import FieldChoice
 from tagger.corpora.records.objects import shows
 from tagger.corpora.registry import Options, formats
 from tagger.corpora.source import Location, Source, suffix_of
@@ -43,7 +43,7 @@ def open_inputs(
     if format not in (None, *TEXT_FORMATS) and format not in formats():
         raise TaggerError(f"unknown format {format!r}. Choose from {', '.join([*TEXT_FORMATS, *formats()])}.")
     names = options.columns.split(",") if isinstance(options.columns, str) else options.columns or []
-    wanted = Wanted(options.text, options.columns if "text" in names and "word" not in names else None)
+    wanted = FieldChoice(options.text, options.columns if "text" in names and "word" not in names else None)
     format = format or ("conllu" if options.label else "tokens" if documents else None)
     if documents and format != "tokens":
         raise TaggerError(f"--documents is for --format tokens: {format} has documents of its own. Leave it out.")
