@@ -18,8 +18,7 @@ from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import CHUNK_BYTES, PARQUET, Source
 from tagger.corpora.tables.headings import HEAD_ROWS
 from tagger.corpora.writers.passage import Passage
-from tagger.support.errors import TaggerError
-from tagger.support.extras import needing
+from tagger.support.errors import TaggerError, needing
 
 MOST_ROWS = 1 << 14  # In a batch.
 ROW_GROUP_BYTES = 1 << 24

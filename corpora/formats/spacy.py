@@ -20,8 +20,7 @@ from tagger.corpora.standoff.conversion import corpus_of_texts
 from tagger.corpora.standoff.marks import AnnotatedText, CharSpan
 from tagger.corpora.standoff.offsets import CHARACTERS
 from tagger.corpora.tasks import UNKNOWN
-from tagger.support.errors import TaggerError
-from tagger.support.extras import needing
+from tagger.support.errors import TaggerError, needing
 
 _PAIR = rb'\[\s*"(?:[^"\\]++|\\.)*+(?:"\s*,\s*\{\s*"|\\?\Z)'  # The head may end within a long text.
 _LIST = rb"\[\s*(?:null\s*,\s*)*+"

@@ -8,8 +8,7 @@ import numpy as np
 
 from tagger.embedding.spelling import is_word
 from tagger.embedding.vectors import Vectors
-from tagger.support.errors import TaggerError
-from tagger.support.extras import needing
+from tagger.support.errors import TaggerError, needing
 
 _PLACES = ("vectors", "vocab/vectors", "*/vocab/vectors")  # In a vocab folder, a model, and a model's package.
 _REMEDY = "Give a model with word vectors, such as en_core_web_lg, or a text file of vectors."

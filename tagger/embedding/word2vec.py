@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger.embedding.tally import EDGE, RARE, REACH, Tally
 from tagger.support.arrays import Floats
-from tagger.support.extras import needing
+from tagger.support.errors import needing
 
 _EPOCHS = 5
 

@@ -20,8 +20,7 @@ import tagger
 from tagger.api import Pipeline, load
 from tagger.integrations.file_jobs import FileJob, plan
 from tagger.streaming import tag_stream
-from tagger.support.errors import TaggerError, log
-from tagger.support.extras import needing
+from tagger.support.errors import TaggerError, log, needing
 from tagger.support.plugins import run_plugin
 from tagger.tasks.trained import Trained
 

@@ -5,8 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from tagger.support.errors import TaggerError
-from tagger.support.extras import needing
+from tagger.support.errors import TaggerError, needing
 from tagger.support.files import atomic_write
 
 with needing("spacy"):

@@ -1,6 +1,8 @@
-"""The one exception that a user's mistake raises, the commonest check, and the logger that notices go to."""
+"""The one exception that a user's mistake raises, the commonest checks, and the logger that notices go to."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
 
 log = logging.getLogger("tagger")
@@ -17,3 +19,14 @@ def check_number(name: str, value: object, low: float, high: float, whole: bool 
     if not isinstance(value, Real) or (whole and not isinstance(value, Integral)) or not low <= value <= high:  # type: ignore[operator]
         kind = "whole number" if whole else "number"
         raise TaggerError(f"{name} must be a {kind} from {low:,} to {high:,}, not {value!r}")
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Turn a failed import in the block into an error that says how to install `extra`."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise TaggerError(
+            f"this needs the extra {extra!r}, but {error.name} is not installed. Run: pip install 'seqtagger[{extra}]'"
+        ) from error
