@@ -39,7 +39,7 @@ from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import AnyTrained, Trained
 from tagger.tasks.training.iterating import Callback
 from tagger.tasks.training.iterating import Progress as Progress
-from tagger.tasks.training.options import Options
+from tagger.tasks.training.options import pop_options
 from tagger.tasks.trees.trees import Tree
 from tagger.text.cutter import CHARACTERS, LINES, RECORD, RULES, WHITESPACE
 
@@ -297,7 +297,7 @@ def train(
     - for tokens: weights, clusters, vectors, gazetteer, caseless, inner_scheme, tokenizer, sentences, dev_columns;
     - for documents: weighting; for trees: head_rules.
     """
-    options, earlier = Options.popped(keywords), resolve_start(start)
+    options, earlier = pop_options(keywords), resolve_start(start)
     data = list(data) if isinstance(data, Iterator) or hasattr(data, "dtype") else data  # So that its kind shows.
     task, family = settled_task(task, earlier, data, dev)
     data = resolve_corpus(data, "train", task)

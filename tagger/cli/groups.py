@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from inspect import Parameter, signature
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
+
+from typer import Option
+
+from tagger.engine.options import DECLARED, Options
 
 Result = TypeVar("Result")
-_headings: dict[object, str] = {}
+_headings: dict[object, str] = {Options: "Learning"}
 
 
 def headed(heading: str) -> Callable[[type[Result]], type[Result]]:
@@ -20,7 +24,7 @@ def headed(heading: str) -> Callable[[type[Result]], type[Result]]:
 
 def flattened(owner: Callable[..., object]) -> Iterator[tuple[Parameter, str]]:
     """Each single option of a command or group, with its heading."""
-    for parameter in signature(owner).parameters.values():
+    for parameter in _parameters(owner):
         if _is_group(parameter):
             yield from flattened(parameter.annotation)
         else:
@@ -30,10 +34,23 @@ def flattened(owner: Callable[..., object]) -> Iterator[tuple[Parameter, str]]:
 def call_grouped(owner: Callable[..., Result], options: Mapping[str, Any]) -> Result:
     """Call a command, or make a group, from the values of its single options."""
     arguments = {
-        name: call_grouped(parameter.annotation, options) if _is_group(parameter) else options[name]
-        for name, parameter in signature(owner).parameters.items()
+        parameter.name: call_grouped(parameter.annotation, options) if _is_group(parameter) else options[parameter.name]
+        for parameter in _parameters(owner)
     }
     return owner(**arguments)
+
+
+def declared(name: str, **more: Any) -> Any:
+    """An option of training, as Typer takes it."""
+    return Option(f"--{name.replace('_', '-')}", metavar=DECLARED[name].metavar, help=DECLARED[name].help, **more)
+
+
+def _parameters(owner: Callable[..., object]) -> list[Parameter]:
+    parameters = signature(owner).parameters
+    if owner is not Options:
+        return list(parameters.values())
+    shared = (parameters[name] for name, declaration in DECLARED.items() if declaration.is_shared)
+    return [each.replace(annotation=Annotated[get_args(each.annotation)[0], declared(each.name)]) for each in shared]
 
 
 def _is_group(parameter: Parameter) -> bool:

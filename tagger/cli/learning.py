@@ -11,6 +11,7 @@ from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.inputs import task_shown_by
 from tagger.cli.streams import located
+from tagger.engine.options import DECLARED, Options
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.families import ALL_TASKS
 
@@ -69,35 +70,6 @@ class Features(NamedTuple):
         return self._asdict() | {"features": parts[0] if len(parts) == 1 else parts or None}
 
 
-@headed("Learning")
-class Learner(NamedTuple):
-    """Keywords of `train` that settle how it learns."""
-
-    algorithm: Annotated[
-        str | None,
-        Option(
-            metavar="NAME", help="crf, maxent, perceptron, naive-bayes or crfsuite. By default, what suits the task."
-        ),
-    ] = None
-    optimizer: Annotated[str | None, Option(metavar="NAME", help="adagrad, lbfgs or gis.")] = None
-    iterations: Annotated[int | None, Option(metavar="N", help="Passes over the data.")] = None
-    l1: Annotated[float | None, Option("--l1", metavar="X", help="The L1 penalty.")] = None
-    l2: Annotated[float | None, Option("--l2", metavar="X", help="The L2 penalty.")] = None
-    cutoff: Annotated[int | None, Option(metavar="N", help="Drop features seen fewer times than this.")] = None
-    select: Annotated[
-        str | None,
-        Option(
-            metavar="METHOD:N",
-            help="Keep the N best features by count, information-gain, mutual-information or chi-square.",
-        ),
-    ] = None
-    weighting: Annotated[
-        str | None, Option(metavar="NAME", help="For documents: contrast, tf-idf, counts, presence or unit.")
-    ] = None
-    beam: Annotated[int | None, Option(metavar="N", help="The beam of a parser, or a model with history.")] = None
-    seed: options.Seed = 0
-
-
 @headed("Further training and partial labels")
 class Guidance(NamedTuple):
     start: Annotated[str | None, Option(metavar="MODEL", help="Continue from this model.")] = None
@@ -111,7 +83,7 @@ class Guidance(NamedTuple):
 class Training(NamedTuple):
     data: options.Data
     features: Features
-    learner: Learner
+    learning: Options
     guidance: Guidance
     reading: options.Reading
     plugins: options.Plugins = None
@@ -140,7 +112,8 @@ class Training(NamedTuple):
         if dev:
             files = [located(with_split(name, "dev")) for name in dev]
             arguments["dev"] = read_labelled(files, getattr(corpus, "task", task), "dev", **how)
-        return arguments | self.features.arguments() | self.learner._asdict()
+        learning = {name: getattr(self.learning, name) for name, declared in DECLARED.items() if declared.is_shared}
+        return arguments | self.features.arguments() | learning
 
 
 def _feature_part(name: str) -> "FeatureSpec":

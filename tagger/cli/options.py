@@ -7,7 +7,8 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from typer import Argument, Option
 
-from tagger.cli.groups import headed
+from tagger.cli.groups import declared, headed
+from tagger.support.threads import MOST_THREADS
 from tagger.tasks.families import TOKENS, Family
 
 
@@ -51,10 +52,8 @@ THRESHOLD = Option(metavar="P", help="Leave out predictions of a confidence belo
 Plugins: TypeAlias = Annotated[
     list[str] | None, Option("--plugin", metavar="FILE.py", help="Run this file first, for its feature generators.")
 ]
-Seed: TypeAlias = Annotated[int, Option(metavar="N", help="Sets all random choices. By default 0.")]
-Threads: TypeAlias = Annotated[
-    int | None, Option(metavar="N", min=1, max=1024, help="By default one per core, up to 4.")
-]
+Seed: TypeAlias = Annotated[int, declared("seed")]
+Threads: TypeAlias = Annotated[int | None, declared("threads", min=1, max=MOST_THREADS)]
 Quiet: TypeAlias = Annotated[bool, Option("--quiet", "-q", help="Show only notices and errors on standard error.")]
 
 

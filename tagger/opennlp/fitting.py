@@ -1,4 +1,4 @@
-"""From events to a classifier, with OpenNLP's indexing and the settings that give its weights."""
+"""From events to a classifier, with OpenNLP's indexing and the options that give its weights."""
 
 import math
 from collections import deque
@@ -10,7 +10,8 @@ import numpy as np
 
 from tagger.engine.learners import gis, owlqn, perceptron
 from tagger.engine.learners.likelihood import Likelihood
-from tagger.engine.learners.problem import Problem, Settings, with_features
+from tagger.engine.learners.problem import Problem, with_features
+from tagger.engine.options import Options
 from tagger.engine.weights import Weights
 from tagger.kernels.learn.events import Events
 from tagger.opennlp import classifier, params
@@ -59,10 +60,10 @@ def _indexed(events: Events, outcome_count: int, cutoff: int) -> tuple[Problem, 
 
 
 def _gis(problem: Problem, params: Params, names: Callable[[Array], Strings]) -> Weights:
-    settings = Settings(params.iterations, threads=params.threads or default_threads())
+    options = Options(iterations=params.iterations, threads=params.threads)
     unseen = params.smoothing_observation if params.smoothing else 0.0
     variance = params.gaussian_smoothing_sigma if params.gaussian_smoothing else None
-    steps = gis.learn(replace(problem, dtype=np.float64), settings, params.ll_threshold, unseen, variance)
+    steps = gis.learn(replace(problem, dtype=np.float64), options, params.ll_threshold, unseen, variance)
     return Weights.from_dense(deque(steps, maxlen=1)[0].solution().weights, names)
 
 

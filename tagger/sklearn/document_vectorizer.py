@@ -9,6 +9,7 @@ from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from tagger.corpora.documents import texts_of
+from tagger.engine.options import Options
 from tagger.features.sets import FeatureSpec
 from tagger.sklearn.interface import (
     check_fitted,
@@ -17,7 +18,6 @@ from tagger.sklearn.interface import (
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
 from tagger.tasks.documents.vectorizing import Vectorizer
-from tagger.tasks.training.options import Options
 
 
 @dataclass(eq=False, repr=False)

@@ -12,6 +12,7 @@ from tagger.corpora import Column, Corpus
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
+from tagger.engine.options import Options
 from tagger.features.combinators import templates_of
 from tagger.features.registry import generators_in
 from tagger.features.sets import FeatureSpec
@@ -29,7 +30,7 @@ from tagger.support.arrays import Array, offsets_of
 from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.examples import Examples
 from tagger.tasks.tokens.resources import Resources
-from tagger.tasks.training.options import Options
+from tagger.tasks.training.options import check_options, selection_of
 from tagger.text.batch import Batch
 
 PART_TOKENS = 1 << 16
@@ -73,7 +74,7 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fit(self, X: StringLists, y: Iterable[Any] | None) -> Events:
         options = Options(cutoff=self.cutoff, select=self.select)
-        options.check()
+        check_options(options)
         corpus = Corpus.of((tokens, None) for tokens in token_lists(X) if tokens)
         tokens = len(corpus.words)
         labels = numbered_labels(y, tokens, "tokens") if self.select else Column(["0"], np.zeros(tokens, np.int32))
@@ -81,7 +82,7 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         examples = Examples.of(replace(corpus, labels=labels, task="pos"), self.features, None, further=further)
         _check_generators(examples.features, examples.compiled.inputs)
         index = FeatureIndex(examples.compiled, examples.batch, examples.labels, examples.outcomes)
-        events = examples.problem(index, options.cutoff, options.selection).events
+        events = examples.problem(index, options.cutoff, selection_of(options)).events
         self.features_, self.names_ = examples.features, index.names(np.arange(len(index)))
         known = self.names_.keys()
         self._columns = np.argsort(known).astype(np.int32)

@@ -13,9 +13,8 @@ from tagger.embedding.vectors import Vectors
 from tagger.embedding.word2vec import word2vec
 from tagger.embedding.word_grouping import bit_paths, k_means
 from tagger.support.arrays import Floats
-from tagger.support.errors import TaggerError, log
+from tagger.support.errors import TaggerError, check_number, log
 from tagger.support.threads import MOST_THREADS
-from tagger.tasks.training.options import check_number
 from tagger.text import Cutter
 from tagger.workflows.labelling.pool import Unlabelled, as_pool
 

@@ -8,12 +8,12 @@ import numpy as np
 from tagger.corpora.documents import Documents, texts_of
 from tagger.corpora.tables.cells import cell_for
 from tagger.embedding.document_grouping import by_k_means, by_linking, distinctive_columns
+from tagger.engine.options import Options
 from tagger.features.bags import WordNgrams
 from tagger.support.arrays import Array
-from tagger.support.errors import TaggerError, log
+from tagger.support.errors import TaggerError, check_number, log
 from tagger.support.terminal import aligned, printable
 from tagger.tasks.documents.vectorizing import Vectorizer
-from tagger.tasks.training.options import Options, check_number
 from tagger.workflows.clustering import check_linkage, check_run
 
 GROUPS, MOST_GROUPS = 10, 500

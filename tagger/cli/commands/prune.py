@@ -42,9 +42,8 @@ def command(
     content = file_content(small)
     with writing(output, []) as stream:
         stream.write(content)
-    log.info(
-        f"Wrote {output}: {len(content):,} bytes, {len(small.linear.weights):,} of {len(large.linear.weights):,} features."
-    )
+    kept, before = len(small.linear.weights), len(large.linear.weights)
+    log.info(f"Wrote {output}: {len(content):,} bytes, {kept:,} of {before:,} features.")
     if json:
         before, after = scores or (None, None)
         print_result({"bytes": len(content), "features": len(small.linear.weights), "dev_before": before, "dev": after})

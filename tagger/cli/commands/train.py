@@ -1,9 +1,8 @@
 from time import perf_counter
 from typing import Annotated
 
-from typer import Option
-
 from tagger.cli import options
+from tagger.cli.groups import declared
 from tagger.cli.learning import Training
 from tagger.cli.outputs import check_model_output, print_result
 from tagger.cli.progress import showing_progress
@@ -16,9 +15,7 @@ def command(
     output: options.ModelOutput,
     task: Annotated[str | None, options.task(SEGMENTS, DOCUMENTS, TREES)] = None,
     dev: options.Dev = None,
-    head_rules: Annotated[
-        str | None, Option(metavar="FILE", help="For a parser: head rules in OpenNLP's format. By default, English.")
-    ] = None,
+    head_rules: Annotated[str | None, declared("head_rules")] = None,
     json: options.Json = False,
     training: Training,
 ) -> None:

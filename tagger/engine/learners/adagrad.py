@@ -11,7 +11,8 @@ from functools import partial
 import numpy as np
 
 from tagger.engine.learners.learner import Learner, as_crf_and_maxent
-from tagger.engine.learners.problem import Base, Iteration, Problem, Settings, Solution, legal_part
+from tagger.engine.learners.problem import Base, Iteration, Problem, Solution, legal_part
+from tagger.engine.options import Options
 from tagger.engine.weights import transition_matrix
 from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
 from tagger.kernels.decode.viterbi import START
@@ -36,16 +37,16 @@ _LONGEST_SEQUENCE, _PIECE = 300, 25
 _EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 12, 40, 200_000
 
 
-def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
     """Uncased weights are learned alongside, each epoch under the transitions that the others had at its start."""
-    transitions, epochs = _learning(problem, settings, False)
+    transitions, epochs = _learning(problem, options, False)
     if problem.uncased is None:
         yield from epochs
         return
-    followers, uncased_epochs = _learning(problem.uncased, settings, True)
+    followers, uncased_epochs = _learning(problem.uncased, options, True)
     while True:
         followers[:] = transitions
-        own, uncased = map_in_threads(lambda each: next(each, None), [epochs, uncased_epochs], settings.threads)
+        own, uncased = map_in_threads(lambda each: next(each, None), [epochs, uncased_epochs], options.workers)
         if own is None or uncased is None:
             return
         yield own._replace(solution=partial(_both, own, uncased))
@@ -56,12 +57,12 @@ def _both(own: Iteration, uncased: Iteration) -> Solution:
     return own.solution()._replace(uncased=second)
 
 
-def _learning(problem: Problem, settings: Settings, follows: bool) -> tuple[Floats, Iterator[Iteration]]:
+def _learning(problem: Problem, options: Options, follows: bool) -> tuple[Floats, Iterator[Iteration]]:
     """The transitions that the epochs will use, and those epochs. One that `follows` leaves them as they are set."""
     problem = _in_short_sequences(problem)
     ties, count = _ties(problem), problem.label_count
     problem = problem.widened(int(ties["closes"].max(initial=0)) + 1)
-    events, l1, l2 = problem.events, float(settings.l1 or 0), float(settings.l2 or 0)
+    events, l1, l2 = problem.events, float(options.l1 or 0), float(options.l2 or 0)
     transitions = transition_matrix(problem.legal, problem.dtype, problem.first_transitions, problem.width)
     shares = 1 / problem.counts.clip(1) if l1 or l2 else np.empty(0)
     miss = _miss(problem) + follows * _UNCASED_MISS
@@ -85,7 +86,7 @@ def _learning(problem: Problem, settings: Settings, follows: bool) -> tuple[Floa
     rate = _RATE / (3 + float(TYPE_SHARE) if len(ties) else 1)  # A tied score moves by all four of its weights.
     rate /= max(1, len(events.features) / len(events.labels) / _CROWD)
     floor = min(_FLOOR * max(1, count / 24) ** 2, _HIGHEST_FLOOR)  # A step costs labels times states kept.
-    random, epochs = np.random.default_rng(settings.seed), settings.iterations or _epochs(len(events.labels))
+    random, epochs = np.random.default_rng(options.seed), options.iterations or _epochs(len(events.labels))
 
     def run(epoch: int) -> Iteration:
         if follows or not epoch:

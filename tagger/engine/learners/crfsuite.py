@@ -10,16 +10,17 @@ import numpy as np
 from tagger.engine.learners.crfsuite_file import Contents, read_model
 from tagger.engine.learners.lbfgs import PENALTY_GRID, with_defaults
 from tagger.engine.learners.learner import Learner
-from tagger.engine.learners.problem import Iteration, Problem, Settings, Solution
+from tagger.engine.learners.problem import Iteration, Problem, Solution
+from tagger.engine.options import Options
 from tagger.kernels.simd import zeros
 
 
-def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
     """CRFsuite sees features and labels as their numbers, which spares it text that it cannot hold."""
     from sklearn_crfsuite import CRF
 
     events = problem.events
-    iterations, l1, l2 = with_defaults(settings)
+    iterations, l1, l2 = with_defaults(options)
     numerals = np.array(list(map(str, range(max(problem.feature_count, problem.label_count)))), object)
     bounds = list(pairwise(events.sequences.tolist()))
     rows = (

@@ -7,7 +7,8 @@ import numpy as np
 
 from tagger.engine.learners.learner import Learner
 from tagger.engine.learners.likelihood import Likelihood
-from tagger.engine.learners.problem import Iteration, Problem, Settings
+from tagger.engine.learners.problem import Iteration, Problem
+from tagger.engine.options import Options
 from tagger.kernels.learn.events import Events
 from tagger.support.arrays import Floats
 
@@ -16,7 +17,7 @@ _NEWTON_ROUNDS, _NEWTON_TOLERANCE = 50, 1e-6
 
 
 def learn(
-    problem: Problem, settings: Settings, least_gain: float = 1e-4, unseen: float = 0.0, variance: float | None = None
+    problem: Problem, options: Options, least_gain: float = 1e-4, unseen: float = 0.0, variance: float | None = None
 ) -> Iterator[Iteration]:
     """w += log(observed / expected) / C for each pair of feature and label seen, C being the longest row.
 
@@ -26,9 +27,9 @@ def learn(
     cells = problem.all_cells() if unseen else np.flatnonzero(counts != 0)
     observed, longest_row = counts.take(cells), _longest_row(problem.events)
     wanted = np.where(observed != 0, observed, unseen)
-    likelihood = Likelihood(problem, cells, settings.threads)
+    likelihood = Likelihood(problem, cells, options.workers)
     point, previous = np.zeros_like(observed), np.inf
-    iterations = settings.iterations or ITERATIONS
+    iterations = options.iterations or ITERATIONS
     for _ in range(iterations):
         loss, surplus = likelihood(point)  # The gradient is expected minus observed.
         expected = np.maximum(observed + surplus, 1e-6 * wanted)

@@ -9,7 +9,8 @@ import numpy as np
 from tagger.engine.learners.learner import Learner, as_crf_and_maxent
 from tagger.engine.learners.likelihood import Likelihood
 from tagger.engine.learners.owlqn import minimise
-from tagger.engine.learners.problem import Iteration, Problem, Settings, Solution
+from tagger.engine.learners.problem import Iteration, Problem, Solution
+from tagger.engine.options import Options
 from tagger.support.arrays import Array, Floats
 
 ITERATIONS, L1, L2 = 100, 0.1, 0.1
@@ -17,16 +18,16 @@ PENALTY_GRID = {"l1": (L1, 0.0, 0.5), "l2": (L2, 0.01, 1.0)}
 _COMMON = 3
 
 
-def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
     whole = problem if problem.uncased is None else problem.joined(problem.uncased)
-    likelihood = Likelihood(whole, _cells(whole), settings.threads)
+    likelihood = Likelihood(whole, _cells(whole), options.workers)
 
     def solution(point: Floats) -> Solution:
         both = likelihood.solution(point)
         own, uncased = np.split(both.weights, [problem.feature_count])
         return both._replace(weights=own, uncased=None if problem.uncased is None else Solution(uncased))
 
-    iterations, l1, l2 = with_defaults(settings)
+    iterations, l1, l2 = with_defaults(options)
     for point, objective in islice(minimise(likelihood, likelihood.size, problem.dtype, l1, l2), iterations):
         yield Iteration(iterations, objective, partial(solution, point))
 
@@ -43,9 +44,9 @@ def _cells(problem: Problem) -> Array:
     return np.flatnonzero(has_weight)
 
 
-def with_defaults(settings: Settings) -> tuple[int, float, float]:
-    l1, l2 = (L1 if settings.l1 is None else settings.l1), (L2 if settings.l2 is None else settings.l2)
-    return settings.iterations or ITERATIONS, float(l1), float(l2)
+def with_defaults(options: Options) -> tuple[int, float, float]:
+    l1, l2 = (L1 if options.l1 is None else options.l1), (L2 if options.l2 is None else options.l2)
+    return options.iterations or ITERATIONS, float(l1), float(l2)
 
 
 LEARNERS = as_crf_and_maxent(

@@ -7,7 +7,8 @@ from pkgutil import iter_modules
 from typing import Literal, NamedTuple, TypeAlias
 
 from tagger.engine import learners
-from tagger.engine.learners.problem import Iteration, Problem, Settings
+from tagger.engine.learners.problem import Iteration, Problem
+from tagger.engine.options import Options
 
 Grid: TypeAlias = Mapping[str, Iterable[object]]  # The values to try for each option. None is the default.
 
@@ -15,9 +16,9 @@ Grid: TypeAlias = Mapping[str, Iterable[object]]  # The values to try for each o
 class Learner(NamedTuple):
     algorithm: str
     optimizer: str | None
-    learn: Callable[[Problem, Settings], Iterator[Iteration]]  # It yields after every pass over the data.
+    learn: Callable[[Problem, Options], Iterator[Iteration]]  # It yields after every pass over the data.
     grid: Grid  # What `tune` tries, starting with the defaults.
-    options: tuple[str, ...] = ("iterations", "l1", "l2")  # Those of `Settings` that a user may give it.
+    options: tuple[str, ...] = ("iterations", "l1", "l2")  # Those of `Options` that a user may give it.
     learns_chains: bool = False  # Whether it can learn transitions.
     learns_events: bool = True  # Whether it can take items one by one: documents, or tokens with outcome history.
     is_guided: bool = False  # Whether it takes sentence weights and a start model; on chains, unknown labels too.

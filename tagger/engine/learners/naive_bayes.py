@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from tagger.engine.learners.learner import Learner
-from tagger.engine.learners.problem import Iteration, Problem, Settings, Solution
+from tagger.engine.learners.problem import Iteration, Problem, Solution
+from tagger.engine.options import Options
 
 SMOOTHING = 0.05
 
 
-def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
     """w[f, y] = log((count[f, y] + a) / (count[y] + a F)), beside the log of each label's share of the tokens."""
-    table, smoothing = problem.observed(), settings.smoothing or SMOOTHING
+    table, smoothing = problem.observed(), options.smoothing or SMOOTHING
     counts = table[:, : problem.label_count]
     totals = counts.sum(0, dtype=np.float64) + smoothing * problem.feature_count
     counts += smoothing
@@ -22,7 +23,7 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
     yield Iteration(1, None, lambda: Solution(table, prior=np.log(labelled / labelled.sum()).astype(problem.dtype)))
 
 
-def learn_sparsely(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+def learn_sparsely(problem: Problem, options: Options) -> Iterator[Iteration]:
     """For many labels: with weights only for the pairs of feature and label that were seen.
 
     p(f | y) is the mean of count[f, y] / count[y] and 1 / F, where counts are of events and ignore values.

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tagger.engine.learners.learner import Learner
-from tagger.engine.learners.problem import Iteration, Problem, Settings, Solution, legal_part
+from tagger.engine.learners.problem import Iteration, Problem, Solution, legal_part
+from tagger.engine.options import Options
 from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.kernels.learn.perceptron import State, classifier_epoch, perceptron_epoch
 from tagger.kernels.simd import zeros
@@ -19,7 +20,7 @@ _NEGLIGIBLE = 0.01
 _STEADY_PASSES = 3
 
 
-def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
+def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
     events, count = problem.events, problem.label_count
     chain = chain_of(transition_matrix(problem.legal, problem.dtype))
     chain.slack[:, :count] = np.inf  # Transitions change all the time, so no label may be skipped.
@@ -27,13 +28,13 @@ def learn(problem: Problem, settings: Settings) -> Iterator[Iteration]:
     state = State(problem.new_table(), problem.new_table(), transition_lags, problem.margins(_MARGIN))
     scores, guess = zeros(problem.longest, problem.width, problem.dtype), np.zeros(problem.longest, np.int32)
     step = 1 / np.sqrt(np.diff(events.offsets).mean())  # Keeps scores, and so the margin, alike across feature sets.
-    random, visits = np.random.default_rng(settings.seed), 0
+    random, visits = np.random.default_rng(options.seed), 0
 
     def averaged() -> Solution:
         transitions = legal_part(chain.outgoing - transition_lags / visits, problem)
         return Solution(state.weights - state.lags / visits, transitions, None, _NEGLIGIBLE)
 
-    epochs = settings.iterations or EPOCHS
+    epochs = options.iterations or EPOCHS
     for _ in range(epochs):
         order = random.permutation(len(events.sequences) - 1)
         errors = perceptron_epoch(events, order, visits, step, state, chain, scores, guess)

@@ -157,17 +157,6 @@ class Problem:
         return costs
 
 
-class Settings(NamedTuple):
-    """What a user may choose. None leaves it to the learner."""
-
-    iterations: int | None = None
-    l1: float | None = None
-    l2: float | None = None
-    seed: int = 0
-    threads: int = 1
-    smoothing: float | None = None  # For naive Bayes.
-
-
 class Solution(NamedTuple):
     weights: Floats  # [F, W]
     transitions: Floats | None = None  # [L, L]

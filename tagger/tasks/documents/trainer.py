@@ -13,8 +13,9 @@ from tagger.corpora.tasks import MAX_LABELS
 from tagger.engine.labels import LabelSet
 from tagger.engine.learners import naive_bayes
 from tagger.engine.learners.learner import Learner, all_learners
-from tagger.engine.learners.problem import Problem, Settings, Solution
+from tagger.engine.learners.problem import Problem, Solution
 from tagger.engine.linear import LinearModel
+from tagger.engine.options import Options
 from tagger.engine.weights import Weights
 from tagger.features.bags import Bag
 from tagger.features.sets import FeatureSpec, document_features
@@ -32,7 +33,7 @@ from tagger.tasks.tokens.calibration import best_temperature
 from tagger.tasks.tokens.examples import affordable, frequent
 from tagger.tasks.trained import with_linear
 from tagger.tasks.training.iterating import Callback, iterate
-from tagger.tasks.training.options import Options
+from tagger.tasks.training.options import check_options, choose_learner, selection_of
 from tagger.tasks.training.selection import count_table
 
 _AMPLE_DOCUMENTS, _FOLDS = 100, 5
@@ -84,7 +85,6 @@ class Plan:
 
     options: Options
     learner: Learner
-    settings: Settings
     weighting: str
 
     @property
@@ -94,22 +94,22 @@ class Plan:
 
     @classmethod
     def of(cls, task: str, options: Options) -> "Plan":
-        options.check()
-        recipe, settings = RECIPES[task], options.settings
+        check_options(options)
+        recipe = RECIPES[task]
         algorithm = options.algorithm or ("maxent" if options.optimizer else recipe.algorithm)
         able = dict.fromkeys(each.algorithm for each in all_learners() if each.learns_events)
         if algorithm not in able:
             raise TaggerError(f"{algorithm!r} is no algorithm for documents. Choose from {', '.join(able)}.")
         refuse_unused(task, {"beam": options.beam, "head_rules": options.head_rules})
         optimizer = options.optimizer or ("lbfgs" if algorithm == "maxent" else None)
-        learner = options._replace(algorithm=algorithm, optimizer=optimizer).learner()
+        learner = choose_learner(options._replace(algorithm=algorithm, optimizer=optimizer))
         if optimizer == "lbfgs":
-            settings = settings._replace(l1=settings.l1 or 0, l2=recipe.l2 if settings.l2 is None else settings.l2)
+            options = options._replace(l1=options.l1 or 0, l2=recipe.l2 if options.l2 is None else options.l2)
         if algorithm == "naive-bayes" and (options.weighting or recipe.weighting) == "unit":
-            return cls(options, naive_bayes.SPARSE, settings, "unit")
+            return cls(options, naive_bayes.SPARSE, "unit")
         weighting = options.weighting or ("counts" if learner.suited_values == "counts" else recipe.weighting)
         Bag((), weighting).members()  # Refuses an unknown one.
-        return cls(options, learner, settings._replace(smoothing=recipe.smoothing), weighting)
+        return cls(options._replace(smoothing=recipe.smoothing), learner, weighting)
 
 
 def fit(data: Counted, plan: Plan, held_out: Documents | None = None, callback: Callback = None) -> Categorizer:
@@ -140,7 +140,7 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None = None, callback: 
         return Categorizer(data.task, LinearModel(bag, labels, replace(weights, prior=prior)))
 
     sizes = {"documents": len(data.labels)}
-    model, record = iterate(plan.learner, problem, plan.settings, model_of, held_out, callback, sizes, started)
+    model, record = iterate(plan.learner, problem, plan.options, model_of, held_out, callback, sizes, started)
     return replace(model, record=record | {"features": len(chosen)})
 
 
@@ -151,7 +151,7 @@ def calibrated(
     if dev is None and plan.is_sparse and data.task == "language":  # 1 suits that.
         return model
     trials = [(model, dev)] if dev is not None else list(_trials(documents, data, plan)) or [(model, documents)]
-    verdicts = [_verdicts(judged, gold, plan.settings.threads) for judged, gold in trials]
+    verdicts = [_verdicts(judged, gold, plan.options.workers) for judged, gold in trials]
     scores, is_right = map(np.concatenate, zip(*verdicts, strict=True))
 
     def at(temperature: float) -> tuple[Floats, Flags]:
@@ -160,13 +160,13 @@ def calibrated(
     # The search starts where the usual lead over the runner-up gives a probability of about 0.98. A few documents
     # cannot pull it far, and may share no word with each other, so then the lead is that of the model's own.
     is_few = dev is None and len(documents) < _AMPLE_DOCUMENTS
-    lead = _usual_lead(model.score_table(documents, threads=plan.settings.threads) if is_few else scores)
+    lead = _usual_lead(model.score_table(documents, threads=plan.options.workers) if is_few else scores)
     return with_linear(model, temperature=max(best_temperature(at, lead / _SURE_LEAD or 1.0), 0.001))
 
 
 def _trials(documents: Documents, data: Counted, plan: Plan) -> Iterator[tuple[Categorizer, Documents]]:
     """Models, each with the documents that were held out from it: one fifth or, of a few, each fifth in turn."""
-    folds = stratified_folds(data.labels, _FOLDS, plan.settings.seed)
+    folds = stratified_folds(data.labels, _FOLDS, plan.options.seed)
     if len(documents) < _AMPLE_DOCUMENTS:
         has_peers = np.bincount(data.labels.ids)[data.labels.ids] > 1  # So that each model knows every label.
         parts = [(folds == fold) & has_peers for fold in range(_FOLDS)]
@@ -201,7 +201,7 @@ def chosen_features(data: Counted, plan: Plan) -> tuple[Array, Floats]:
     (offsets, features, _), size = data.rows, len(data.vocabulary)
     frequencies = np.bincount(features, minlength=size)
     chosen = frequent(frequencies, plan.options.cutoff)
-    if (selection := plan.options.selection) or plan.weighting == "contrast":
+    if (selection := selection_of(plan.options)) or plan.weighting == "contrast":
         table, totals = count_table(offsets, features, data.labels.ids, np.ones(len(data.labels)), size)
         chosen = selection.best(chosen, table, totals) if selection else chosen
     if not plan.is_sparse:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tagger.corpora import Column
+from tagger.engine.options import Options
 from tagger.features.bags import Bag
 from tagger.features.sets import FeatureSpec, document_features
 from tagger.support.arrays import Floats
@@ -15,7 +16,6 @@ from tagger.tasks.documents.recipes import RECIPES
 from tagger.tasks.documents.trainer import Counted, Plan, chosen_features
 from tagger.tasks.documents.vocabulary import Rows, Vocabulary
 from tagger.tasks.documents.weighting import values_of
-from tagger.tasks.training.options import Options
 
 _TASK = "categorize"
 

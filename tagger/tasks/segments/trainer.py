@@ -7,6 +7,7 @@ import numpy as np
 from tagger.corpora import Column, Corpus
 from tagger.corpora.tasks import CUTTING_TASKS
 from tagger.engine.linear import LinearModel
+from tagger.engine.options import Options
 from tagger.features.templates import WORD
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import refuse_unused
@@ -16,7 +17,6 @@ from tagger.tasks.segments.storage import CUTTERS
 from tagger.tasks.segments.tokens import TokenGaps
 from tagger.tasks.tokens.trainer import TokenData, train_tagger
 from tagger.tasks.training.iterating import Callback
-from tagger.tasks.training.options import Options
 from tagger.text import Conventions
 from tagger.text.strings import Strings
 

@@ -17,6 +17,7 @@ from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.learners.learner import Learner
 from tagger.engine.learners.problem import Problem
 from tagger.engine.linear import CONTEXT_TOKENS
+from tagger.engine.options import Options
 from tagger.engine.tolerance import Uncased
 from tagger.features import ChunkerContext, OutcomeHistory
 from tagger.features.characters import kind, lowered
@@ -31,7 +32,7 @@ from tagger.support.errors import TaggerError, log
 from tagger.tasks.tokens.continuing import base_of, check_start, open_types, with_spans_of
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.outcomes import gold_of
-from tagger.tasks.training.options import Options
+from tagger.tasks.training.options import choose_learner
 from tagger.tasks.training.selection import CountTable, Selection, count_table
 from tagger.text.batch import Batch
 
@@ -221,7 +222,7 @@ def token_learner(options: Options, has_history: bool, start: Model | None) -> L
     if options.head_rules is not None:
         raise TaggerError("--head-rules is for a parser, as with --task parse. Leave it out.")
     algorithm = options.algorithm or ("maxent" if getattr(start, "beam", 0) else None)
-    return options._replace(algorithm=algorithm).learner(has_history)
+    return choose_learner(options._replace(algorithm=algorithm), has_history)
 
 
 def frequent(counts: Array, cutoff: int | None) -> Array:

@@ -13,6 +13,7 @@ from tagger.engine.fingerprints import users_generators
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.learners.problem import Problem, Solution
 from tagger.engine.linear import LinearModel
+from tagger.engine.options import Options
 from tagger.engine.printing import feature_strings
 from tagger.engine.tolerance import Tolerance
 from tagger.features.sets import FeatureSpec
@@ -29,7 +30,7 @@ from tagger.tasks.tokens.resources import Resources
 from tagger.tasks.tokens.tolerance import tolerance_for
 from tagger.tasks.trained import with_linear
 from tagger.tasks.training.iterating import Callback, iterate
-from tagger.tasks.training.options import Options
+from tagger.tasks.training.options import selection_of
 from tagger.text import Cutter
 
 DEFAULT_BEAM = 3
@@ -104,19 +105,19 @@ def fit(
     tolerant: bool = True,
 ) -> Model:
     """Uses up the `index`, which is the examples' full one. If not `tolerant`, text is taken as it comes."""
-    started, learner, settings = perf_counter(), examples.learner(options), options.settings
+    started, learner = perf_counter(), examples.learner(options)
     corpus, start = examples.corpus, examples.start
     is_chain = learner.learns_chains and not examples.has_history
-    may_learn_uncased = start is not None or (learner.learns_uncased and not options.selection)
+    may_learn_uncased = start is not None or (learner.learns_uncased and not selection_of(options))
     tolerance = tolerance_for(examples, may_learn_uncased) if is_chain and tolerant else Tolerance()
     is_built_in = not users_generators(examples.features)  # A user's own may hold what only this thread can use.
 
     def posed(is_uncased: bool) -> tuple[FeatureIndex, Problem]:
         own = examples.uncased() if is_uncased else examples
         rows = own.full_index() if index is None or is_uncased else index
-        return rows, own.problem(rows, options.cutoff, options.selection)
+        return rows, own.problem(rows, options.cutoff, selection_of(options))
 
-    both = map_in_threads(posed, [False, True][: 1 + tolerance.uncased], settings.threads if is_built_in else 1)
+    both = map_in_threads(posed, [False, True][: 1 + tolerance.uncased], options.workers if is_built_in else 1)
     problem = replace(both[0][1], uncased=both[1][1] if tolerance.uncased else None)
 
     def model_of(solution: Solution) -> Model:
@@ -134,7 +135,7 @@ def fit(
     sizes = {"sentences": len(corpus), "tokens": len(corpus.words)}
     unscored = frozenset() if held_out is None else examples.kept & open_types(start, held_out)
     model, record = iterate(
-        learner, problem, settings, model_of, held_out, callback, sizes, started, is_built_in, unscored
+        learner, problem, options, model_of, held_out, callback, sizes, started, is_built_in, unscored
     )
     temperature = temperature_for(
         model, learner, None if held_out is None else as_served(held_out, cutter)[0], unscored

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from tagger.engine.learners.learner import Learner
-from tagger.engine.learners.problem import Iteration, Problem, Settings, Solution
+from tagger.engine.learners.problem import Iteration, Problem, Solution
+from tagger.engine.options import Options
 from tagger.evaluation import Scores
 from tagger.support.threads import Result, stop_if_abandoned
 from tagger.tasks.tokens.continuing import without_types
@@ -30,7 +31,7 @@ Callback: TypeAlias = Callable[[Progress], object] | None
 def iterate(
     learner: Learner,
     problem: Problem,
-    settings: Settings,
+    options: Options,
     model_of: Callable[[Solution], AnyTrained],
     held_out: object,
     callback: Callback,
@@ -45,11 +46,11 @@ def iterate(
     """
     best: tuple[Progress, AnyTrained] | None = None
     history, indexed = [], perf_counter()
-    iterations, in_thread = learner.learn(problem, settings), may_score_in_thread and settings.threads > 1
+    iterations, in_thread = learner.learn(problem, options), may_score_in_thread and options.workers > 1
 
     def score(solution: Solution) -> tuple[AnyTrained, Scores]:
         candidate = model_of(solution)
-        return candidate, without_types(candidate.evaluate(held_out, threads=settings.threads - in_thread), unscored)
+        return candidate, without_types(candidate.evaluate(held_out, threads=options.workers - in_thread), unscored)
 
     steps: Iterator[tuple[Iteration, tuple[AnyTrained, Scores] | None]]
     if held_out is not None and in_thread:
@@ -75,7 +76,7 @@ def iterate(
         "kept_iteration": kept.iteration,
         "objective": kept.loss,
         "dev": kept.dev.headline if kept.dev else None,
-        "seed": int(settings.seed),
+        "seed": int(options.seed),
         "history": history,
         "seconds": {"indexing": indexed - started, "learning": perf_counter() - indexed},
     }

@@ -11,6 +11,7 @@ import numpy as np
 
 from tagger.corpora import Column, Corpus
 from tagger.engine.learners.problem import Problem, Solution, with_features
+from tagger.engine.options import Options
 from tagger.engine.weights import Weights
 from tagger.kernels.learn.events import Events
 from tagger.kernels.parse.contexts import Templates
@@ -22,7 +23,7 @@ from tagger.tasks.tokens.examples import affordable, frequent
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.trainer import TokenData, train_tagger
 from tagger.tasks.training.iterating import Callback, iterate
-from tagger.tasks.training.options import Options
+from tagger.tasks.training.options import choose_learner
 from tagger.tasks.trees.decoder import CHECK_OUTCOMES, Decision, Search
 from tagger.tasks.trees.heads import HeadRules
 from tagger.tasks.trees.model import Parser
@@ -54,30 +55,30 @@ def train_parser(
     chosen = replace(chosen, penn_quotes=has_penn_quotes({word for each in derivations for word in each.words}))
     sizes = {"sentences": len(derivations), "tokens": sum(len(each.words) for each in derivations)}
     epochs = _EPOCHS if sizes["tokens"] >= _AMPLE_TOKENS else None  # With less, the learner's own number costs little.
-    learner, settings, temperature = options._replace(algorithm="maxent").learner(), options.settings, 1.0
+    learner, temperature = choose_learner(options._replace(algorithm="maxent")), 1.0
     if learner.optimizer == "adagrad":
-        settings, temperature = settings._replace(iterations=settings.iterations or epochs), _ADAGRAD_TEMPERATURE
+        options, temperature = options._replace(iterations=options.iterations or epochs), _ADAGRAD_TEMPERATURE
     states, search = States(derivations, chosen, rules), Search(int(options.beam or Search.beam))
     for_taggers = Options(iterations=epochs, seed=options.seed, threads=1)
 
     def train_check() -> Decision:
         problem, weights_of = _problem(states, states.symbols.check, states.check, states.completes, 2, options.cutoff)
-        *_, last = learner.learn(problem, settings)
+        *_, last = learner.learn(problem, options)
         return Decision(CHECK_OUTCOMES, weights_of(last.solution()), temperature)
 
     def parser_of(solution: Solution) -> Parser:
         build = Decision(tuple(labels.vocabulary), weights_of(solution), temperature)
         return Parser(tagger.result(), chunker.result(), build, check.result(), chosen, rules, search)
 
-    pool = ThreadPoolExecutor(settings.threads)  # Beside this thread, which learns build and reports its progress.
+    pool = ThreadPoolExecutor(options.workers)  # Beside this thread, which learns build and reports its progress.
     try:
         chunker, tagger = (pool.submit(job, derivations, for_taggers) for job in (_chunker, _tagger))
         check, labels = pool.submit(train_check), states.labels
-        if settings.threads == 1:
+        if options.workers == 1:
             wait([check])
         program, count = states.symbols.build, len(labels.vocabulary)
         problem, weights_of = _problem(states, program, states.build, labels.ids, count, options.cutoff)
-        best, record = iterate(learner, problem, settings, parser_of, held_out, callback, sizes, started)
+        best, record = iterate(learner, problem, options, parser_of, held_out, callback, sizes, started)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     return replace(best, record=record)

@@ -17,10 +17,9 @@ from tagger.streaming.opening import open_inputs
 from tagger.streaming.records import tokens_of
 from tagger.streaming.text import TEXT_FORMATS, TextReader, Untagged
 from tagger.support.arrays import Hashes, Offsets, offsets_of
-from tagger.support.errors import TaggerError
+from tagger.support.errors import TaggerError, check_number
 from tagger.support.ordering import results_in_order
 from tagger.support.threads import MOST_THREADS, default_threads
-from tagger.tasks.training.options import check_number
 from tagger.text import Cutter
 from tagger.text.batch import Batch
 from tagger.text.cutter import stretches

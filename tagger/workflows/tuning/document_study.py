@@ -6,6 +6,7 @@ from typing import Any
 from tagger.api import resolve_corpus
 from tagger.corpora.documents import Documents
 from tagger.engine.learners.learner import Grid
+from tagger.engine.options import Options
 from tagger.features.sets import FeatureSpec
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
@@ -13,7 +14,6 @@ from tagger.tasks.documents.model import Categorizer
 from tagger.tasks.documents.trainer import Counted, Plan, calibrated, fit, stratified_folds
 from tagger.tasks.families import refuse_unused
 from tagger.tasks.tokens.inputs import Columns
-from tagger.tasks.training.options import Options
 from tagger.workflows.tuning.study import Study
 
 

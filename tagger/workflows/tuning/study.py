@@ -7,15 +7,14 @@ from typing import Any
 
 from tagger.corpora.pairs import listed
 from tagger.engine.learners.learner import Grid
+from tagger.engine.options import TUNABLE, Options
 from tagger.evaluation import Scores
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError, check_number
 from tagger.support.threads import map_in_threads
 from tagger.tasks.tokens.inputs import Columns
-from tagger.tasks.training.options import Options
 
 MOST_TRIALS = MOST_FOLDS = 1000
-TUNABLE = ("algorithm", "optimizer", "iterations", "l1", "l2", "cutoff", "select", "weighting", "beam")
 
 
 class Study(ABC):

@@ -10,6 +10,7 @@ from tagger.corpora import Corpus
 from tagger.corpora.documents import Documents
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.learners.learner import Grid
+from tagger.engine.options import Options
 from tagger.evaluation import Scores
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
@@ -19,7 +20,7 @@ from tagger.tasks.tokens.examples import Examples
 from tagger.tasks.tokens.inputs import Columns, as_dev, fully_labelled, need_spans
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.trainer import TokenData, fit
-from tagger.tasks.training.options import Options
+from tagger.tasks.training.options import check_options, pop_options
 from tagger.workflows.tuning.results import CrossValidation, Trial, Tuning
 from tagger.workflows.tuning.study import Study
 
@@ -54,7 +55,7 @@ def tune(
     choices = study.choices(grid)
     candidates = [study.options._replace(**choice) for choice in choices]
     for candidate in candidates:
-        candidate.check()
+        check_options(candidate)
     held_out = study.held_out(dev, dev_columns, candidates)
     if held_out is None:
         results = list(map(CrossValidation, study.fold_scores(candidates, FOLDS if folds is None else folds)))
@@ -76,7 +77,7 @@ def document_folds(corpus: Corpus, folds: int) -> Array:
 def _study_of(data: Any, task: str | None = None, start: Start | None = None, **keywords: Any) -> Study:
     if refused := keywords.keys() & {"dev", "callback"}:
         raise TaggerError(f"{min(refused)} is an option of train, and has no use here. Leave it out.")
-    options, earlier = Options.popped(keywords), resolve_start(start)
+    options, earlier = pop_options(keywords), resolve_start(start)
     task, family = settled_task(task, earlier, data)
     if family is TOKENS:
         tokens = token_data(resolve_corpus(data, "train", task), task, start=earlier, **keywords)

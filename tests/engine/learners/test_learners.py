@@ -12,8 +12,9 @@ from sklearn.naive_bayes import MultinomialNB
 from tagger.engine.labels import LabelSet
 from tagger.engine.learners import adagrad, gis, naive_bayes
 from tagger.engine.learners.likelihood import Likelihood
-from tagger.engine.learners.problem import Problem, Settings
+from tagger.engine.learners.problem import Problem
 from tagger.engine.learners.shards import Placement, share_of
+from tagger.engine.options import Options
 from tagger.kernels.learn.events import Events
 
 FEATURES, PER_TOKEN = 12, 3
@@ -40,7 +41,7 @@ def design_matrix(events):
 
 
 def learned(learner, problem, **settings):
-    *_, last = learner.learn(problem, Settings(**settings))
+    *_, last = learner.learn(problem, Options(**settings))
     solution = last.solution()
     return solution._replace(weights=solution.weights[:, : len(LABELS)])
 
