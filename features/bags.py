@@ -54,7 +54,15 @@ class ForDocuments:
 
 @generator("tagger.word-ngrams")
 class WordNgrams(ForDocuments):
-    """Each run of `shortest` to `length` words: w=not, w=not bad. With `signs`, punctuation marks are words too."""
+    """Each run of words in a document: w=not, w=not bad.
+
+    Args:
+        shortest: The fewest words in a run. By default 1.
+        length: The most. By default 2.
+        lowercase: Whether to put the text in lower case. By default True.
+        digits: Whether to write every digit as 0. By default False.
+        signs: Whether punctuation marks are words too. By default True.
+    """
 
     shortest: int = 1
     length: int = 2
@@ -70,7 +78,15 @@ class WordNgrams(ForDocuments):
 
 @generator("tagger.text-ngrams")
 class TextNgrams(ForDocuments):
-    """Each run of `shortest` to `length` characters, across words, which one space parts and surrounds: c=t ba."""
+    """Each run of characters in a document, across words, which one space parts and surrounds: c=t ba.
+
+    Args:
+        shortest: The fewest characters in a run. By default 2.
+        length: The most. By default 4.
+        lowercase: Whether to put the text in lower case. By default True.
+        digits: Whether to write every digit as 0. By default False.
+        signs: Whether punctuation marks are kept. By default True.
+    """
 
     shortest: int = 2
     length: int = 4
@@ -86,13 +102,18 @@ class TextNgrams(ForDocuments):
 
 @generator("tagger.bag")
 class Bag(ForDocuments):
-    """All that a model sees of a document, and how much a feature counts. A generator for tokens runs on each word."""
+    """All that a model sees of a document, and how much a feature counts.
+
+    Args:
+        *of: The generators. One for tokens runs on each word.
+        weighting: How much a feature counts, as in `train`. By default "counts".
+    """
 
     of: tuple[Generator, ...]
     weighting: str = "counts"
 
     def members(self) -> list[Any]:
-        """Without groups, and without repeats."""
+        """The generators in the bag, with groups flattened and repeats removed."""
         if self.weighting not in WEIGHTINGS:
             raise TaggerError(f"unknown weighting {self.weighting!r}. Choose from {', '.join(WEIGHTINGS)}.")
         return list({id(each): each for each in _ungrouped(self.of)}.values())

@@ -28,7 +28,11 @@ def templates_of(child: Generator) -> list[Template]:
 
 @generator("features")
 class Features:
-    """The features of each generator in turn."""
+    """The features of each generator in turn.
+
+    Args:
+        *of: The generators.
+    """
 
     of: tuple[Generator, ...]
 
@@ -73,7 +77,13 @@ class Conjunction(Features):
 
 @generator("window")
 class Window:
-    """A generator's features here, then at each token before (p1, p2, ...) and after (n1, ...) in the sentence."""
+    """A generator's features here, then at each token before (p1, p2, ...) and after (n1, ...) in the sentence.
+
+    Args:
+        of: The generator.
+        before: How many tokens to look back. By default 2.
+        after: How many to look ahead. By default 2.
+    """
 
     of: Generator
     before: int = 2
@@ -91,7 +101,12 @@ class Window:
 
 @generator("at")
 class At:
-    """A generator's features at one other token: p1sh=Xx. Off the sentence, a value is <s> or </s>."""
+    """A generator's features at one other token: p1sh=Xx. Off the sentence, a value is <s> or </s>.
+
+    Args:
+        of: The generator.
+        offset: How far away the token is: -1 is the one before.
+    """
 
     of: Generator
     offset: int

@@ -59,7 +59,10 @@ def values_of(result: object) -> Sequence[str]:
 
 @contextmanager
 def refusing_slips() -> Iterator[None]:
-    """Around training. A saved model gets from its generators whatever it learned from."""
+    """Check strictly what users' generators return, while a model is trained.
+
+    A saved model is not checked, so that it gets from its generators whatever it learned from.
+    """
     token = _is_training.set(True)
     try:
         yield
@@ -69,7 +72,7 @@ def refusing_slips() -> Iterator[None]:
 
 @contextmanager
 def blaming_the_generator() -> Iterator[None]:
-    """Around calls to a user's function: a failure there is reported with the user's file and line."""
+    """Report a failure inside a user's function with the user's file and line."""
     try:
         yield
     except TaggerError:

@@ -44,8 +44,11 @@ class DocumentBegin:
 class Mention:
     """For a capitalised word, a generator's features where another sentence has the same word: next:p1w=mr.
 
-    `which` is its previous or next capitalised mention, the first such that does not open a sentence, or the first
-    in lower case. "opening" leads instead to the document's first token, which often names its topic.
+    Args:
+        of: The generator.
+        which: "previous", the default, or "next" for the nearest capitalised mention; "first" for the first such that
+            does not open a sentence; "lowercase" for the first in lower case. "opening" leads instead to the document's
+            first token, which often names its topic.
     """
 
     of: Generator

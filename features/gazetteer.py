@@ -24,7 +24,10 @@ _NEGATION = re.compile("(?<=[a-z])(?=n['’]t)", re.IGNORECASE)
 
 @generator("tagger.gazetteer")
 class Gazetteer:
-    """For each type, a token's place in the leftmost, longest matches of its phrases: g=B-city, p1g=S-name."""
+    """For each type, a token's place in the leftmost, longest matches of its phrases: g=B-city, p1g=S-name.
+
+    Make one with `Gazetteer.of` or `read_gazetteer`.
+    """
 
     types: tuple[str, ...]
     sizes: tuple[int, ...]  # How many of the phrases, in order, each type has.
@@ -33,7 +36,12 @@ class Gazetteer:
 
     @classmethod
     def of(cls, lists: Mapping[str, Iterable[str]], caseless: bool = False) -> "Gazetteer":
-        """From each type's phrases, written as in running text."""
+        """Make a gazetteer from each type's phrases.
+
+        Args:
+            lists: The phrases of each type, written as in running text.
+            caseless: Whether they match without regard to case. By default False.
+        """
         spelled = [_spellings(name, phrases, caseless) for name, phrases in lists.items()]
         packed = np.concatenate([pack_words(phrases) for phrases in spelled or [[]]])
         made = cls(tuple(lists), tuple(map(len, spelled)), packed, caseless)
@@ -86,5 +94,8 @@ def _folded(character: str) -> str | None:
 
 
 def _needs_space(character: str) -> str | None:
-    """So "to go" is not Togo. Scripts without case are often cut into tokens where their writers put no space."""
+    """The character if a space beside it matters to a match, so that "to go" is not Togo; else None.
+
+    Scripts without case are often cut into tokens where their writers put no space.
+    """
     return character if character.isupper() or character.islower() or character.isdigit() else None

@@ -19,7 +19,11 @@ _INVISIBLE = re.compile("[\xad\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e
 
 @generator("tagger.language-ngrams")
 class LanguageNgrams(ForDocuments):
-    """Each run of up to `length` characters, without case, digits, emoji, links and addresses: l=the, l=he c."""
+    """Each run of up to `length` characters, without case, digits, emoji, links and addresses: l=the, l=he c.
+
+    Args:
+        length: The longest run. By default 4.
+    """
 
     length: int = 4
 
@@ -29,7 +33,7 @@ class LanguageNgrams(ForDocuments):
 
 
 def _prose(text: str) -> str:
-    """Empty if no letter is left."""
+    """Clean a text for language detection. The result is empty if no letter is left."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
     if "@" in text or "://" in text or "www." in text or "WWW." in text:

@@ -17,7 +17,13 @@ _CUTS = (4, 6, 10, 20)
 
 @generator("dictionary")
 class Dictionary:
-    """Marks the tokens of the leftmost, longest matches of the entries: city:w=dic, city:w=dic=York."""
+    """Marks the tokens of the leftmost, longest matches of the entries: city:w=dic, city:w=dic=York.
+
+    Args:
+        entries: The phrases, each as its tokens.
+        prefix: What the features' names start with. By default nothing.
+        case_sensitive: Whether case must match. By default True.
+    """
 
     entries: frozenset[tuple[str, ...]]
     prefix: str = ""
@@ -49,7 +55,13 @@ def _lower_as_packed(character: str) -> str | None:
 
 @generator("word-cluster")
 class WordCluster:
-    """The word's cluster, directly after `name`: clark17."""
+    """The word's cluster, directly after `name`: clark17.
+
+    Args:
+        clusters: Each word's cluster.
+        name: What the features' names start with. By default "cluster".
+        lowercase: Whether words are looked up in lower case. By default False.
+    """
 
     clusters: Mapping[str, str]
     name: str = "cluster"
@@ -64,7 +76,11 @@ class WordCluster:
 
 @generator("brown-token")
 class BrownToken:
-    """The word's path in a tree of Brown clusters, cut at 4, 6, 10 and 20 bits: browncluster=0110."""
+    """The word's path in a tree of Brown clusters, cut at 4, 6, 10 and 20 bits: browncluster=0110.
+
+    Args:
+        paths: Each word's path, as a string of bits.
+    """
 
     paths: Mapping[str, str]
 
@@ -75,7 +91,11 @@ class BrownToken:
 
 @generator("brown-token-class")
 class BrownTokenClass:
-    """Each cut of the word's Brown path with its class: c,browncluster=ic,0110."""
+    """Each cut of the word's Brown path with its class: c,browncluster=ic,0110.
+
+    Args:
+        paths: Each word's path, as a string of bits.
+    """
 
     paths: Mapping[str, str]
 
@@ -86,7 +106,11 @@ class BrownTokenClass:
 
 @generator("brown-bigram")
 class BrownBigram:
-    """Each cut of the word's Brown path with each neighbour's: pbrowncluster,browncluster=0110,1011."""
+    """Each cut of the word's Brown path with each neighbour's: pbrowncluster,browncluster=0110,1011.
+
+    Args:
+        paths: Each word's path, as a string of bits.
+    """
 
     paths: Mapping[str, str]
 
@@ -102,6 +126,6 @@ def _cut(paths: Mapping[str, str]) -> list[Attribute]:
 
 
 def _path(paths: Mapping[str, str], shorter: int, size: int, word: str) -> str | None:
-    """None where the `shorter` cut already held the whole path."""
+    """The first `size` bits of a word's path, or None if the `shorter` cut already held all of it."""
     path = paths.get(word)
     return path[:size] if path is not None and len(path) > shorter else None

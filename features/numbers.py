@@ -24,6 +24,10 @@ class NumericColumn:
     """Where a column's number lies among `edges`: its bin, size=2, and each edge that it has reached, size>=10.5.
 
     Close numbers share most of these features, so one that training never saw is treated as its neighbours were.
+
+    Args:
+        name: The input column.
+        edges: The bounds between bins, in rising order.
     """
 
     name: str
@@ -31,7 +35,7 @@ class NumericColumn:
 
     @classmethod
     def of(cls, name: str, column: Column) -> "NumericColumn | None":
-        """With edges that suit these values, or None unless they are numbers, some of which may be missing."""
+        """Make a generator with edges that suit a column, or None unless its values are numbers or missing."""
         numbers = np.array(list(map(_number, column.vocabulary)))
         is_odd = (
             text.strip().lower() not in _MISSING for text in np.array(column.vocabulary, object)[np.isnan(numbers)]

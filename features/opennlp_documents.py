@@ -47,7 +47,7 @@ class LanguageContext(ForDocuments):
 
 
 def normalised(text: str) -> str:
-    """As by OpenNLP's five normalisers in turn. The first leaves no hyphen for the others to match."""
+    """Apply OpenNLP's five normalisers in turn. The first leaves no hyphen for the others to match."""
     text = _LINK.sub(" ", _EMOJI.sub(" ", text))
     if "@" in text or "#" in text:
         text = _MENTION.sub(" ", _MAIL.sub(" ", text))

@@ -15,7 +15,11 @@ LABEL = Attribute(column=OUTCOME)
 
 @generator("previous-outcome")
 class PreviousOutcome:
-    """The label `back` tokens earlier: o1=B-PER. A CRF cannot use it; its transitions do that job."""
+    """The label `back` tokens earlier: o1=B-PER. A CRF cannot use it; its transitions do that job.
+
+    Args:
+        back: How many tokens to look back. By default 1.
+    """
 
     back: int = 1
 

@@ -11,7 +11,12 @@ __all__ = ["Regex"]
 
 @generator("tagger.regex")
 class Regex:
-    """Marks each token that the pattern matches whole, and its neighbours: re=id, p1re=id, n1re=id."""
+    """Marks each token that the pattern matches whole, and its neighbours: re=id, p1re=id, n1re=id.
+
+    Args:
+        name: What the features call a match.
+        pattern: The regular expression.
+    """
 
     name: str
     pattern: str

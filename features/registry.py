@@ -33,6 +33,12 @@ def generator(name: str) -> Callable[[Declared], Declared]:
 
     A function takes `(word)` or `(tokens, index)` and returns a value, several, or None. A class becomes a frozen
     dataclass; it defines such a function as its `features` method, or else `templates`.
+
+    Args:
+        name: The name that model files record. It must be registered again wherever such a model is loaded.
+
+    Returns:
+        A decorator, which gives the generator's class.
     """
     if not isinstance(name, str):
         raise TaggerError('a generator needs a name: write @generator("name")')
@@ -107,7 +113,7 @@ def generators_in(value: Any, depth: int = 0) -> Iterator[Any]:
 
 
 def check_names(features: object) -> None:
-    """`build` goes by name, so it would swap a generator for a later one of the same name."""
+    """Refuse a generator whose name a later one has taken, since `build` would swap them."""
     for each in generators_in(features):
         if _classes.get(each.generator_name) is not type(each):
             raise TaggerError(
@@ -178,7 +184,7 @@ def _class_named(name: str) -> type:
 
 
 def _import_all_generators() -> None:
-    """Those of this package that are not public, and those of other packages."""
+    """Register this package's private generators, and those of other packages, by importing them."""
     from importlib.metadata import entry_points
     from pkgutil import iter_modules
 
@@ -202,7 +208,7 @@ def check_range(owner: object, setting: str, low: int, high: int) -> None:
 
 
 def checked_lengths(owner: Any, limit: int) -> range:
-    """From a generator's `shortest` to its `length`."""
+    """The range from a generator's `shortest` to its `length`, checked against the limit."""
     check_range(owner, "length", 1, limit)
     check_range(owner, "shortest", 1, owner.length)
     return range(owner.shortest, owner.length + 1)

@@ -19,7 +19,12 @@ class OutcomePrior:
 
 @generator("sentence")
 class Sentence:
-    """Marks the first token and the last: S=begin, S=end."""
+    """Marks the first token and the last: S=begin, S=end.
+
+    Args:
+        begin: Whether to mark the first token. By default True.
+        end: Whether to mark the last. By default True.
+    """
 
     begin: bool = True
     end: bool = True

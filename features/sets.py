@@ -24,7 +24,7 @@ from tagger.support.errors import TaggerError
 
 @dataclass(frozen=True)
 class Descriptor:
-    """The generators of one of OpenNLP's XML descriptors. As a named set does, it gains history where that is needed."""
+    """The generators of one of OpenNLP's XML descriptors. Like a named set, it gains history where needed."""
 
     features: Generator
 
@@ -91,7 +91,10 @@ def _tags() -> list[Generator]:
 
 
 def _columns(corpus: Corpus, set_name: str) -> list[Generator]:
-    """For the input columns that the user gave. A file's tags are read unasked, and raw text would lack them."""
+    """Generators for the input columns that the user gave.
+
+    A file's tags are left out, since they are read unasked and raw text would lack them.
+    """
     found: list[Generator] = []
     for name, column in corpus.columns.items():
         if name != "pos":
@@ -158,7 +161,7 @@ def feature_set(spec: FeatureSpec, corpus: Corpus, with_history: bool = False) -
 
 
 def document_features(spec: FeatureSpec, named: Mapping[str, tuple[Generator, ...]]) -> Bag:
-    """As `feature_set`, for whole documents, whose sets are `named`."""
+    """Resolve `spec` to the features of whole documents, looking names up in `named`."""
 
     def resolved(part: FeatureSpec) -> object:
         if isinstance(part, str) and part in named:
@@ -172,7 +175,7 @@ def document_features(spec: FeatureSpec, named: Mapping[str, tuple[Generator, ..
 
 
 def _as_saved(features: object, make: _Make) -> Generator:
-    """As a model file would give them back. What cannot be saved fails now, not after training."""
+    """Rebuild features as a model file would give them back, so that what cannot be saved fails before training."""
     check_names(features)
     arrays: dict[str, Array] = {}
     return make(describe(features, arrays), arrays)

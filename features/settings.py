@@ -15,7 +15,7 @@ _PLAIN: dict[Any, str] = {str: "text", int: "a whole number", bool: "true or fal
 
 
 def check_fields(instance: Any, owner: str) -> None:
-    """Of a dataclass, which messages call `owner`."""
+    """Check a dataclass's fields against their annotations. Messages call it `owner`."""
     for field in dataclasses.fields(instance):
         value = getattr(instance, field.name)
         if not are_all([value], field.type):
@@ -24,7 +24,10 @@ def check_fields(instance: Any, owner: str) -> None:
 
 
 def are_all(values: Collection[Any], annotation: Any) -> bool:
-    """Lists, tuples and sets stand for each other. What is not plain data is left for its owner to check."""
+    """Whether all the values fit a type annotation.
+
+    Lists, tuples and sets stand for each other. What is not plain data is left for its owner to check.
+    """
     origin, arguments = get_origin(annotation), get_args(annotation)
     if annotation in _PLAIN:
         return set(map(type, values)) <= {annotation}

@@ -96,7 +96,7 @@ class Matches:
 
     @staticmethod
     def places(found: str) -> list[tuple[int, str]]:
-        """From a string of this column: each list's number, and S, E, B or I."""
+        """Decode a string of this column into each list's number and the token's place in it: S, E, B or I."""
         return [(code // 4, "SEBI"[code % 4]) for code in map(ord, found)]
 
 

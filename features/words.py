@@ -17,7 +17,11 @@ CLASS = Attribute(token_class)
 
 @generator("token")
 class Token:
-    """The word, in lower case unless told otherwise: w=pierre."""
+    """The word, in lower case unless told otherwise: w=pierre.
+
+    Args:
+        lowercase: Whether to put the word in lower case. By default True.
+    """
 
     lowercase: bool = True
 
@@ -35,7 +39,11 @@ class Normal:
 
 @generator("token-class")
 class TokenClass:
-    """OpenNLP's class of the word, alone and with the word: wc=ic, w&c=pierre,ic."""
+    """OpenNLP's class of the word, alone and with the word: wc=ic, w&c=pierre,ic.
+
+    Args:
+        with_word: Whether to add the feature that pairs the class with the word. By default True.
+    """
 
     with_word: bool = True
 
@@ -47,7 +55,11 @@ class TokenClass:
 
 @generator("shape")
 class Shape:
-    """The kinds of the word's characters: sh=Xx-d for Apollo-11, or shape=Xxxxxx-dd with runs kept."""
+    """The kinds of the word's characters: sh=Xx-d for Apollo-11, or shape=Xxxxxx-dd with runs kept.
+
+    Args:
+        collapse: Whether a run of one kind is written once. By default True.
+    """
 
     collapse: bool = True
 
@@ -57,7 +69,14 @@ class Shape:
 
 @generator("prefix")
 class Prefix:
-    """The word's first `shortest` to `length` characters: pre=K, pre=Ki, pre=Kin. `normal` spells them as Normal."""
+    """The word's first characters: pre=K, pre=Ki, pre=Kin.
+
+    Args:
+        length: The longest prefix. By default 4.
+        shortest: The shortest. By default 1.
+        normal: Whether to spell them in lower case, with every digit as 0. By default False.
+        utf16: Whether to count UTF-16 units, as OpenNLP does, in place of characters. By default False.
+    """
 
     length: int = 4
     shortest: int = 1
@@ -71,7 +90,14 @@ class Prefix:
 
 @generator("suffix")
 class Suffix:
-    """The word's last `shortest` to `length` characters: suf=g, suf=ng, suf=ing. `normal` spells them as Normal."""
+    """The word's last characters: suf=g, suf=ng, suf=ing.
+
+    Args:
+        length: The longest suffix. By default 4.
+        shortest: The shortest. By default 1.
+        normal: Whether to spell them in lower case, with every digit as 0. By default False.
+        utf16: Whether to count UTF-16 units, as OpenNLP does, in place of characters. By default False.
+    """
 
     length: int = 4
     shortest: int = 1
@@ -85,7 +111,11 @@ class Suffix:
 
 @generator("infix")
 class Infix:
-    """Each run of `length` characters, spelled as Normal: in=kina, in=inas, in=nase. Quicker than CharacterNgrams."""
+    """Each run of `length` characters, spelled as Normal: in=kina, in=inas, in=nase. Quicker than CharacterNgrams.
+
+    Args:
+        length: The characters in a run. By default 4.
+    """
 
     length: int = 4
 
@@ -96,7 +126,13 @@ class Infix:
 
 @generator("character-ngrams")
 class CharacterNgrams:
-    """Each distinct run of `shortest` to `length` characters, in lower case: ng=ki, ng=in, ng=kin."""
+    """Each distinct run of `shortest` to `length` characters, in lower case: ng=ki, ng=in, ng=kin.
+
+    Args:
+        shortest: The shortest run. By default 2.
+        length: The longest. By default 5.
+        utf16: Whether to count UTF-16 units, as OpenNLP does, in place of characters. By default False.
+    """
 
     shortest: int = 2
     length: int = 5
@@ -116,7 +152,11 @@ class CharacterNgrams:
 
 @generator("column")
 class InputColumn:
-    """The token's value in a further input column: pos=NNP."""
+    """The token's value in a further input column: pos=NNP.
+
+    Args:
+        name: The column. By default "pos".
+    """
 
     name: str = "pos"
 

@@ -17,7 +17,7 @@ _CHUNK_ROWS = 2048
 
 
 def centres_of(points: Floats, sizes: Sequence[int], seed: int = 0, threads: int | None = None) -> list[Floats]:
-    """For each size, that many centres, or fewer if there are few points."""
+    """Find k-means centres for each size: that many, or fewer if there are few points."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from tagger.embedding.clusters import HEADING, Clusters
-from tagger.embedding.source import ResourceFile
+from tagger.embedding.word_lists import ResourceFile
 from tagger.support.errors import TaggerError
 
 _SAMPLE_ROWS = 1000
@@ -30,7 +30,15 @@ _CLARK_WEIGHTED = _Layout("Clark's `word class probability`", {"word": _ANY, "cl
 
 
 def read_clusters(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Clusters:
-    """Read a file of `tagger cluster`, or a Brown or Clark file. A word that is repeated keeps its first line."""
+    """Read word clusters. A word that is repeated keeps its first line.
+
+    Args:
+        path: A file of `tagger cluster`, or one in Brown's or Clark's format.
+        encoding: The file's encoding. By default UTF-8.
+
+    Returns:
+        The `Clusters`, for `train(clusters=...)`.
+    """
     source = ResourceFile(path, encoding)
     lines = enumerate((line.strip(" \t") for line in "".join(source.texts()).split("\n")), 1)
     rows = {number: _with_tabs(line) for number, line in lines if line}

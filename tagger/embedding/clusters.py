@@ -46,7 +46,7 @@ class Clusters:
         return f"<Clusters: {len(self):,} words in {', '.join(str(len(names)) for names in self.names)} clusters>"
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As tab-separated text: bit paths in Brown's format, and other clusters as a table with a header."""
+        """Write tab-separated text to `path`: bit paths in Brown's format, other clusters as a table with a header."""
         with data_output(path) as file:
             file.write("".join("\t".join(row) + "\n" for row in self._rows()).encode())
 

@@ -33,7 +33,7 @@ def by_k_means(rows: Rows, size: int, seed: int, threads: int | None) -> Array:
     points = directions(left * values)
     levels = [centres_of(points, [size], (seed + start) % 2**32)[0] for start in range(_STARTS)]
     starts = nearest_centres(points, np.arange(len(points)), levels, [1] * _STARTS, threads)
-    settled = map_in_threads(lambda start: _settled(sample, start[:, 0]), starts, threads)
+    settled = map_in_threads(lambda start: _converged(sample, start[:, 0]), starts, threads)
     groups = max(settled, key=lambda groups: np.linalg.norm(_sums(sample, groups), axis=1).sum())
     return groups if sample is rows else _nearest(rows, _sums(sample, groups))
 
@@ -72,8 +72,8 @@ def distinctive_columns(rows: Rows, groups: Array, count: int) -> list[Array]:
     return found
 
 
-def _settled(rows: Rows, groups: Array) -> Array:
-    """Rows move to the nearest centre, until none does."""
+def _converged(rows: Rows, groups: Array) -> Array:
+    """Run k-means from these groups: move each row to the nearest centre, until none moves."""
     for _ in range(_ROUNDS):
         before, groups = groups, _nearest(rows, _sums(rows, groups))
         if np.array_equal(before, groups):

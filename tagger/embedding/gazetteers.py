@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 from tagger.corpora.documents import categories
 from tagger.corpora.inputs import data_files
 from tagger.corpora.tables.cells import text_in
-from tagger.embedding.source import ResourceFile
+from tagger.embedding.word_lists import ResourceFile
 from tagger.features.gazetteer import Gazetteer
 from tagger.features.templates import MOST_LISTS
 from tagger.support.collector import collector_paused
@@ -37,7 +37,19 @@ _WITH_TYPE = (
 
 
 def read_gazetteer(sources: GazetteerSources, caseless: bool = False) -> Gazetteer:
-    """From files and folders, each perhaps given as TYPE=PATH, or from a mapping of each type to its phrases."""
+    """Read lists of names as a feature generator.
+
+    Args:
+        sources: Files and folders, each perhaps given as TYPE=PATH, or a mapping of each type to its phrases.
+        caseless: Whether phrases match without regard to case. By default False.
+
+    Returns:
+        A `Gazetteer`, to use among a model's features.
+
+    Example:
+        >>> read_gazetteer({"city": ["New York", "Oslo"]}).types
+        ('city',)
+    """
     with collector_paused():
         lists = sources if isinstance(sources, Mapping) else _merged(sources)
         gazetteer = Gazetteer.of(lists, caseless)
@@ -67,7 +79,7 @@ def _merged(sources: File | Iterable[File]) -> Lists:
 
 
 def type_and_path(source: File) -> tuple[str, Path]:
-    """Of TYPE=PATH. The type is empty for a plain path, even one that has = in it."""
+    """Split TYPE=PATH. The type is empty for a plain path, even one that has = in it."""
     if not isinstance(source, str | os.PathLike) or not (text := os.fspath(source)):
         raise TaggerError(f'gazetteer: expected a path, or lists as in {{"city": ["New York"]}}, not {source!r:.60}')
     name, _, path = text.partition("=")
@@ -117,7 +129,10 @@ def _is_labelled_text(lines: list[str]) -> bool:
 
 
 def _below_lone_heading(path: Path, filled: list[str]) -> list[str]:
-    """In a table of one column, a title above the heading cannot be told from a phrase."""
+    """The phrases of a table of one column, without its heading.
+
+    A title above the heading cannot be told from a phrase.
+    """
     headings = [line.lower() in _PHRASE_HEADINGS for line in filled[:_TITLE_LINES]]
     if any(headings) and not headings[0]:
         raise TaggerError(
@@ -169,7 +184,10 @@ class _Header(NamedTuple):
 
 
 def _header(lines: list[str]) -> _Header | None:
-    """Perhaps below a title: a line that names both columns, or the first row if it names one and is like no other."""
+    """Find a table's header, perhaps below a title.
+
+    It is a line that names both columns, or the first row if it names one and is like no other.
+    """
     numbered = islice(((number, line) for number, line in enumerate(lines, 1) if line), _FIRST_LINES)
     rows = {number: list(map(text_in, line.split("\t"))) for number, line in numbered}
     headers = [_Header.of(number, cells, (rows[n] for n in rows if n > number)) for number, cells in rows.items()]

@@ -44,7 +44,7 @@ def cooccurrences(tally: Tally, contexts: Ids) -> csr_array:
     """How often each word has each context, in one block of columns for each offset."""
     shape = len(tally.words), int(contexts.max()) + 1
     total = csr_array((shape[0], len(OFFSETS) * shape[1]), dtype=np.float32)
-    for tokens in tally.stretches():
+    for tokens in tally.blocks():
         places, seen = np.flatnonzero(tokens >= 0), contexts[tokens]
         row_starts = tokens[places].astype(np.int64) * shape[1]
         total += hstack([_counted(row_starts + seen[places + offset], shape) for offset in OFFSETS], "csr")

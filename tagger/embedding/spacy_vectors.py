@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tagger.embedding.spelling import is_word
 from tagger.embedding.vectors import Vectors
+from tagger.embedding.word_lists import is_word
 from tagger.support.errors import TaggerError, needing
 
 _PLACES = ("vectors", "vocab/vectors", "*/vocab/vectors")  # In a vocab folder, a model, and a model's package.

@@ -9,8 +9,8 @@ import numpy as np
 from tagger.corpora import Corpus
 from tagger.embedding.centres import FITTED_ROWS, best_by, centres_of, directions, nearest_centres
 from tagger.embedding.clusters import Clusters
-from tagger.embedding.spelling import spellings
 from tagger.embedding.vectors import Vectors
+from tagger.embedding.word_lists import spellings
 from tagger.features import At, Features, Generator, Mention, WordClasses
 from tagger.features.templates import MOST_CODES
 from tagger.features.wordlist import pack_words
@@ -62,7 +62,10 @@ def _first_words(vectors: Vectors) -> int:
 
 
 def _fitted_rows(vectors: Vectors, rows: dict[str, int], corpus: Corpus) -> list[int]:
-    """Those of the training data's words. Centres are then densest where that data can tell them apart."""
+    """Choose the vectors to fit centres on: those of the training data's words.
+
+    Centres are then densest where that data can tell them apart.
+    """
     vocabulary = [corpus.words.vocabulary[number] for number in np.unique(corpus.words.ids)]
     known = dict.fromkeys(row for word in vocabulary if (row := _row_of(rows, word)) is not None)
     if not known:
@@ -96,7 +99,7 @@ def _symbols(levels: Sequence[Sequence[object]]) -> tuple[list[str], Array]:
 
 
 def _rows_by_word(words: Sequence[str], rows: Sequence[int], count: int) -> dict[str, int]:
-    """Of the first `count` words. One that is listed only with capitals stands for its other spellings too."""
+    """Map the first `count` words to their rows. One listed only with capitals stands for its other spellings too."""
     if (count := min(count, MOST_WORDS)) < len(words):
         log.warning(f"Of {len(words):,} words, the model keeps the first {count:,}.")
     composed = [unicodedata.normalize("NFC", word) for word in words[:count]]

@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from tagger.embedding.spelling import is_word, with_zeros
+from tagger.embedding.word_lists import is_word, with_zeros
 from tagger.support.arrays import Ids
 from tagger.text.batch import Batch
 
@@ -19,7 +19,7 @@ LONGEST_WORD = 100  # Characters.
 
 
 class Numbered(NamedTuple):
-    """Some sentences, with edges around each."""
+    """Sentences as word numbers, with an edge marker around each."""
 
     spellings: list[str]  # May repeat. "" is for tokens that no file could hold as a word.
     tokens: Ids  # Into the spellings, or EDGE.
@@ -37,12 +37,12 @@ class Numbered(NamedTuple):
 
 
 class Tally:
-    """`words` are the most frequent ones, in that order."""
+    """A text's most frequent words and their counts, with its tokens kept as numbers in a scratch file."""
 
-    def __init__(self, stretches: Iterable[Numbered], scratch: IO[bytes], min_count: int, max_words: int) -> None:
+    def __init__(self, blocks: Iterable[Numbered], scratch: IO[bytes], min_count: int, max_words: int) -> None:
         self._scratch, self._saved, self.tokens = scratch, 0, 0
         seen = Counter[str]()
-        for spellings, tokens in stretches:
+        for spellings, tokens in blocks:
             np.save(scratch, np.frombuffer("\n".join(spellings).encode(), np.uint8))
             np.save(scratch, tokens)
             counts = np.bincount(tokens[tokens != EDGE], minlength=len(spellings))
@@ -54,7 +54,7 @@ class Tally:
         kept = sorted((-count, word) for word, count in seen.items() if word and count >= min_count)[:max_words]
         self.words, self.counts = [word for _, word in kept], [-count for count, _ in kept]
 
-    def stretches(self) -> Iterator[Ids]:
+    def blocks(self) -> Iterator[Ids]:
         """The text again, in long runs of sentences, as numbers of words, RARE and EDGE."""
         number_of = {word: number for number, word in enumerate(self.words)}
         self._scratch.seek(0)

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from tagger.corpora.source import Block, Source
-from tagger.embedding.source import ResourceFile
 from tagger.embedding.spacy_vectors import installed_model, read_spacy_vectors
 from tagger.embedding.vectors import Vectors
+from tagger.embedding.word_lists import ResourceFile
 from tagger.support.arrays import Floats, Offsets
 from tagger.support.errors import TaggerError
 
@@ -25,9 +25,14 @@ _BINARY = {
 
 
 def read_vectors(source: str | os.PathLike[str], *, encoding: str = "utf-8") -> Vectors:
-    """Read a word2vec, GloVe or fastText text file, or a spaCy model's vectors by its name or folder.
+    """Read word vectors. A word that a file repeats keeps its first vector.
 
-    A word that a file repeats keeps its first vector.
+    Args:
+        source: A word2vec, GloVe or fastText text file, or the name or folder of a spaCy model.
+        encoding: The file's encoding. By default UTF-8.
+
+    Returns:
+        The `Vectors`, for `cluster` or `train(vectors=...)`.
     """
     if Path(source).is_dir():
         return read_spacy_vectors(Path(source))

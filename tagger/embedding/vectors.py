@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tagger.corpora.outputs import data_output
-from tagger.embedding.spelling import spellings
+from tagger.embedding.word_lists import spellings
 from tagger.support.arrays import Floats, Ids
 from tagger.support.errors import TaggerError
 
@@ -29,12 +29,12 @@ class Vectors:
 
     @cached_property
     def lengths(self) -> Floats:
-        """Of the rows, to divide by: a row of zeros has 1."""
+        """The length of each row, to divide by: a row of zeros has 1."""
         lengths = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
         return np.where(lengths > 0, lengths, 1)
 
     def neighbours(self, word: str, n: int = 10) -> list[tuple[str, float]]:
-        """The `n` other words nearest to `word`, each with its cosine, nearest first."""
+        """The `n` other words nearest to `word` (by default 10), each with its cosine, nearest first."""
         if n < 1:
             raise TaggerError(f"the number of neighbours must be at least 1, not {n}")
         number = next((self._numbers[each] for each in spellings(word) if each in self._numbers), None)
@@ -46,7 +46,7 @@ class Vectors:
         return [(self.words[other], float(cosines[other])) for other in nearest if other != number][:n]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """In word2vec's text format."""
+        """Write the vectors to `path`, in word2vec's text format."""
         numbers = " ".join(["%.6g"] * self.matrix.shape[1]) + "\n"
         with data_output(path) as file:
             file.write(f"{len(self)} {self.matrix.shape[1]}\n".encode())

@@ -34,13 +34,13 @@ def word2vec(skip_gram: bool, seed: int) -> Callable[[Tally, int], Floats]:
 
 @dataclass(frozen=True)
 class _Sentences:
-    """Gensim goes through these once an epoch."""
+    """The text as lists of words, which gensim iterates over once an epoch."""
 
     tally: Tally
 
     def __iter__(self) -> Iterator[list[str]]:
         words = np.array(self.tally.words, object)
-        for tokens in self.tally.stretches():
+        for tokens in self.tally.blocks():
             kept = tokens[tokens != RARE]
             edges, spelled = np.flatnonzero(kept == EDGE).tolist(), words[np.maximum(kept, 0)].tolist()
             yield from filter(None, (spelled[left + 1 : right] for left, right in pairwise(edges)))

@@ -22,14 +22,20 @@ def k_means(vectors: Vectors, sizes: Sequence[int], seed: int = 0, threads: int 
 
 
 def bit_paths(vectors: Vectors, leaves: int, linkage: str, seed: int = 0, threads: int | None = None) -> Clusters:
-    """Linking takes memory by the square of its points, so those are the centres of k-means and not the words."""
+    """Cluster words by k-means, link the clusters into a tree, and give each word its path in it.
+
+    Linking takes memory by the square of its points, so those are the centres of k-means and not the words.
+    """
     [(labels, centres)] = _partitions(vectors, [leaves], seed, threads)
     paths = _paths(directions(centres), linkage)
     return Clusters.of_paths(vectors.words, [paths[label] for label in labels.tolist()], vectors.counts)
 
 
 def _merged(vectors: Vectors, forms: Column) -> Vectors:
-    """Words of one form share the mean of their directions. Zipf's law stands in for counts, which few files have."""
+    """Merge the vectors of words that have one form into the mean of their directions.
+
+    Zipf's law stands in for counts, which few files have.
+    """
     weights = 1 / (np.arange(1, len(vectors) + 1, dtype=np.float32) * vectors.lengths[vectors.rows])
     mixing = csr_array((weights, (forms.ids, vectors.rows)), (len(forms.vocabulary), len(vectors.matrix)))
     return Vectors(vectors.words, forms.ids, mixing @ vectors.matrix)

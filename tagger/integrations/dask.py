@@ -53,9 +53,23 @@ def tag_files(
     threads: int | None = None,
     **options: Any,
 ) -> Outputs:
-    """Tag each input file into a file of the folder `output`. `options` are those of `tagger tag`.
+    """Tag many files on a Dask cluster, each into a file of its own. A rerun skips those that are finished.
 
     A file that fails does not stop the others: the error comes at the end.
+
+    Args:
+        models: One or more models, or their files.
+        inputs: The files to tag. Workers must see them at the same paths.
+        output: The folder to write to.
+        scheduler: A Dask `Client`, or the scheduler's address.
+        plugins: Python files that define the models' own generators. By default none.
+        threshold: Spans with a lower confidence are dropped. By default 0.
+        bias: Above 0 more spans are found, and below 0 fewer. By default 0.
+        threads: How many threads work on each file. By default 1.
+        **options: The options of `tagger.streaming.tag_stream`, such as `format` and `to`, with its defaults.
+
+    Returns:
+        The output files: those `tagged` now, and those `skipped`.
     """
     try:
         call = inspect.signature(tag_stream).bind(None, None, **options)
@@ -129,7 +143,7 @@ class _Tagger(WorkerPlugin):
 
 
 def _tag_file(job: FileJob, plugin_name: str) -> _Result:
-    """Runs on a worker."""
+    """Tag one file on a worker, and return any failure or warning for the client to report."""
     plugin = get_worker().plugins[plugin_name]
     assert isinstance(plugin, _Tagger)
     notices = BufferingHandler(sys.maxsize)

@@ -19,7 +19,7 @@ RECEIPTS = ".receipts"
 
 @dataclass(frozen=True)
 class FileJob:
-    """All paths are absolute, since a worker has a working folder of its own."""
+    """One input file to tag, and its output. Paths are absolute, since a worker has its own working folder."""
 
     source: Path
     companions: Sequence[Path]  # The files that are read with it, such as brat's annotations.
@@ -27,7 +27,11 @@ class FileJob:
     receipt: Path
 
     def run(self, recipe: str, tag: Callable[[list[Path]], Iterable[bytes]]) -> bool:
-        """False if the output is already what `recipe`, a digest of the models and options, makes of this input."""
+        """Tag the input into the output, and return whether there was work to do.
+
+        There is none if the output is already what `recipe`, a digest of the models and options, makes of this
+        input.
+        """
         paths = list(dict.fromkeys([self.source, *self.companions]))
         made_of = {"recipe": recipe, "input": [_digest(path) for path in paths if not path.is_dir()]}
         if self.output.is_file():
@@ -94,7 +98,7 @@ def _checked(location: Any) -> Path:
 
 
 def _absolute(path: str | os.PathLike[str]) -> Path:
-    """Without `..`, but a link to a file keeps its own name, which may show its format."""
+    """Make a path absolute. A link to a file keeps its own name, which may show its format."""
     path = Path(path)
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 

@@ -31,6 +31,7 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        """Annotate Docs in place, `batch_size` at a time (by default 1000), and yield them in order."""
         from tagger.integrations.spacy_docs import annotate
 
         for batch in minibatch(docs, batch_size):
@@ -39,7 +40,7 @@ class Component:
 
     @cached_property
     def tagger(self) -> "Model":
-        """Not named `model`, which spaCy takes for a network of its own."""
+        """The model, loaded on first use. It is not named `model`, which spaCy takes for a network of its own."""
         from tagger.api import load
         from tagger.tasks.families import need_tokens
 

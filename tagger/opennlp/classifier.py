@@ -49,7 +49,7 @@ class Classifier:
         return cls(kind, tuple(outcomes), stored)
 
     def to_bytes(self) -> bytes:
-        """Predicates with the same outcomes are grouped, as the layout asks."""
+        """Serialise in OpenNLP's binary layout, which groups the predicates that have the same outcomes."""
         stored = self.stored
         sizes = np.diff(stored.offsets)
         rows = Strings(stored.outcomes.astype(np.uint32), stored.offsets[:-1], stored.offsets[1:])  # An id a character.
@@ -74,7 +74,7 @@ class Classifier:
 
     @property
     def weights(self) -> Weights:
-        """Whose sums are the logarithms of the outcomes' probabilities, but for a constant."""
+        """Weights whose sums are the logarithms of the outcomes' probabilities, but for a constant."""
         stored = self.stored
         if self.kind != NAIVE_BAYES:
             return stored
@@ -98,7 +98,7 @@ class _Stream:
         return self._bytes[self._position - size : self._position]
 
     def count(self) -> int:
-        """Of strings, each of which takes two bytes at least."""
+        """Read a number of strings, and check that so many can follow: each takes two bytes at least."""
         if (count := int.from_bytes(self.take(4))) > self.left // 2:
             raise _damaged("it is cut short")
         return count

@@ -52,13 +52,13 @@ class Container:
 
     @property
     def version(self) -> tuple[int, ...]:
-        """Of the release that wrote the model, which decides what some features and rules are."""
+        """The OpenNLP release that wrote the model, which decides what some features and rules are."""
         if not (found := re.match(r"(\d{1,4})\.(\d{1,4})\.(\d{1,4})", self.setting("OpenNLP-Version"))):
             raise TaggerError(f"{self.setting('OpenNLP-Version')!r} is not an OpenNLP version")
         return tuple(map(int, found.groups()))
 
     def record(self, algorithm: str) -> dict[str, object]:
-        """As a model keeps it."""
+        """The manifest's facts about training, as a model's `record` keeps them."""
         return {
             "algorithm": algorithm,
             "language": self.setting("Language"),

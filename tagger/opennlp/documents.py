@@ -35,7 +35,7 @@ def detector_of(container: Container) -> Categorizer:
 
 
 def train_doccat(documents: Documents, params: Params, language: str, generators: str | None = None) -> Container:
-    """`generators` are Java classes, parted by commas."""
+    """Train a document categorizer as OpenNLP does. `generators` are Java classes, parted by commas."""
     classifier = _fitted(documents, _bag_of(generators), params)
     return DOCCAT.container(classifier, language, {_GENERATORS_KEY: generators or _BAG_OF_WORDS})
 

@@ -13,7 +13,7 @@ _EVENTS_AT_ONCE = 1 << 12
 
 
 def event_hash(index: FeatureIndex, outcomes: Sequence[str]) -> str:
-    """Of an index whose features no cutoff has yet thinned."""
+    """OpenNLP's hash of the training events. No cutoff may yet have thinned the index's features."""
     return hash_of_events(index.events, index.names(np.arange(len(index))), outcomes)
 
 

@@ -30,7 +30,14 @@ _LAST_TOKEN = f.Sentence(begin=False)
 
 
 def export(model: Model, path: str | PathLike[str], language: str | None = None) -> None:
-    """Write the model for Apache OpenNLP. `language` is by default that of a loaded `.bin` model, else "en"."""
+    """Write a model as a `.bin` file, with which Apache OpenNLP gives the same labels.
+
+    Args:
+        model: A tagger or segmenter that OpenNLP can represent, such as one trained with `algorithm="maxent"` and
+            `features="opennlp"`. A CRF is refused.
+        path: The file to write. It appears whole or not at all.
+        language: The language code to record. By default that of a loaded `.bin` model, else "en".
+    """
     file = container_of(model, language).to_bytes()
     with atomic_write(path, "wb") as stream:
         stream.write(file)
@@ -95,7 +102,10 @@ def _name_finder(model: Model, language: str, settings: dict[str, str]) -> Conta
 
 
 def _kind(model: Model) -> str:
-    """Only GIS is scored as plain sums: OpenNLP flattens a perceptron's, and adds stale numbers to those of QN."""
+    """Choose the type of OpenNLP model to write.
+
+    Only GIS is scored as plain sums: OpenNLP flattens a perceptron's, and adds stale numbers to those of QN.
+    """
     return PERCEPTRON if model.linear.quirks.flatten else GIS
 
 

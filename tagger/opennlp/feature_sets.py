@@ -19,7 +19,7 @@ _NAMES = f.Cached(
 
 
 def name_finder(descriptor: Generator | None = None, version: Version = REFERENCE) -> Generator:
-    """`descriptor` is what `read_descriptor` gave."""
+    """The name finder's features: those of a descriptor that was read, or else OpenNLP's default ones."""
     return as_of(version, f.Features(_with_quirks(descriptor or _NAMES, adapts=True), f.OutcomeHistory()))
 
 

@@ -27,7 +27,10 @@ _LEAST_QN_GAIN = 1e-4
 
 
 def fit(events: Events, names: Callable[[Array], Strings], outcomes: Sequence[str], params: Params) -> Classifier:
-    """`events.labels` index `outcomes`, in any order. `names` spells feature ids. `events.sequences` is not read."""
+    """Train a classifier on events, as OpenNLP does with these parameters.
+
+    `events.labels` index `outcomes`, in any order. `names` spells feature ids. `events.sequences` is not read.
+    """
     seen, firsts = np.unique(events.labels, return_index=True)
     if len(seen) < 2:
         found = f"only the outcome {outcomes[seen[0]]!r}" if len(seen) else "no events"
@@ -42,7 +45,7 @@ def fit(events: Events, names: Callable[[Array], Strings], outcomes: Sequence[st
 
 
 def _indexed(events: Events, outcome_count: int, cutoff: int) -> tuple[Problem, Array]:
-    """Without rare features, or the events that had no others. Also, what each feature's id was."""
+    """Drop rare features, and the events that had no others. Returns the problem, and each feature's old id."""
     counts = np.bincount(events.features)
     kept = by_falling_count(counts)[: np.count_nonzero(counts >= max(cutoff, 1))]
     if not len(kept):
@@ -86,7 +89,10 @@ def _perceptron(problem: Problem, params: Params, names: Callable[[Array], Strin
 
 
 def _naive_bayes(problem: Problem, params: Params, names: Callable[[Array], Strings]) -> Weights:
-    """Counts of zero are stored too, since an outcome without a count would get no term at all."""
+    """Count each feature with each outcome.
+
+    Counts of zero are stored too, since an outcome without a count would get no term at all.
+    """
     counts: Floats = problem.observed()[:, : problem.label_count]
     rows, width = counts.shape
     outcomes = np.tile(np.arange(width, dtype=np.uint16), rows)

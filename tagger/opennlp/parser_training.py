@@ -29,7 +29,7 @@ PARTS = ("tagger", "chunker", "build", "check")
 
 
 def train_parser(trees: Sequence[Tree], rules: HeadRules, params: Mapping[str, Params], language: str) -> Container:
-    """`params` has one for each of `PARTS`."""
+    """Train OpenNLP's chunking parser. `params` has the parameters of each of `PARTS`."""
     features = NAMED_SETS["opennlp"]
     derivations = [derivation_of(_without_repeats(tree), features.hidden) for tree in trees]
     tagged = Corpus.of([(each.words, each.tags) for each in derivations], task="pos")

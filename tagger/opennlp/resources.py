@@ -66,12 +66,12 @@ def write_tag_dictionary(dictionary: TagDictionary) -> bytes:
 
 
 def read_word_clusters(file: bytes) -> dict[str, str]:
-    """Lines of `word id`, with perhaps a third field."""
+    """Read each word's cluster from lines of `word id`, with perhaps a third field."""
     return {row[0]: row[1] for row in _rows(file, " ") if len(row) in (2, 3)}
 
 
 def read_brown_clusters(file: bytes) -> dict[str, str]:
-    """Tab-separated lines of `bits word count`, or of `word bits`."""
+    """Read each word's bit path from tab-separated lines of `bits word count`, or of `word bits`."""
     paths = {}
     for number, row in enumerate(_rows(file, "\t"), 1):
         if len(row) == 3 and not re.fullmatch("[+-]?[0-9]{1,10}", row[2]):

@@ -73,7 +73,7 @@ def largest_score(weights: Weights, features_per_token: int) -> float:
 
 
 def _plus(weights: Weights, features: Sequence[str], row: Floats) -> Weights:
-    """With `row` added to each of these features, which are made if they are new."""
+    """Add `row` to the weights of each of these features, which are made if they are new."""
     features = list(dict.fromkeys(features))
     names = Column.of([*weights.names.tolist(), *features])
     rows, outcomes = np.repeat(names.ids[len(weights) :], len(row)), np.tile(np.arange(len(row)), len(features))
@@ -81,7 +81,7 @@ def _plus(weights: Weights, features: Sequence[str], row: Floats) -> Weights:
 
 
 def _summed(weights: Weights, names: Strings, rows: Array, outcomes: Array, values: Floats) -> Weights:
-    """With further weights. `names` begin with those that it has."""
+    """Add values to the weights at these rows and outcomes. `names` begin with the features already there."""
     keys = np.append(_rows(weights), rows) << 16 | np.append(weights.outcomes, outcomes)
     cells, places = np.unique(keys, return_inverse=True)
     offsets = offsets_of(np.bincount(cells >> 16, minlength=names.size))

@@ -69,7 +69,10 @@ def fitted(task: str, cutter: GapFeatures, samples: Segments, params: Params) ->
 
 
 def parts_of(model: Segmenter, cutter: type[_Cutter]) -> tuple[_Cutter, Classifier]:
-    """Only the best outcome counts, so any model's weights can be written as a maximum entropy model's."""
+    """Split a segmenter into its features and an OpenNLP classifier.
+
+    Only the best outcome counts, so any model's weights can be written as a maximum entropy model's.
+    """
     if not isinstance(model.linear.features, cutter):
         raise TaggerError("OpenNLP lacks this model's features. Train it again with --features opennlp.")
     if model.linear.weights.prior is not None:

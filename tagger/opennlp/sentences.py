@@ -15,7 +15,7 @@ _MARKS = {"pt": _PORTUGUESE, "por": _PORTUGUESE, "th": " \n", "tha": " \n", "jpn
 
 
 def from_container(container: Container) -> Segmenter:
-    """`split_many(paragraphs)` then gives OpenNLP's sentences."""
+    """Load a sentence detector, whose `split_many(paragraphs)` gives OpenNLP's sentences."""
     marks = container.manifest.get("eosCharacters") or _MARKS.get(container.setting("Language"), MARKS)
     use_token_end = segmenting.is_set(container, "useTokenEnd")
     cutter = OpenNlpSentences(marks, use_token_end, **segmenting.shared_settings(container))
@@ -25,7 +25,7 @@ def from_container(container: Container) -> Segmenter:
 def train(
     samples: Segments, params: Params, language: str, marks: str | None = None, abbreviations: bytes | None = None
 ) -> Container:
-    """As SentenceDetectorTrainer does. `abbreviations` is an XML dictionary."""
+    """Train a sentence detector as SentenceDetectorTrainer does. `abbreviations` is an XML dictionary."""
     cutter = OpenNlpSentences(marks or _MARKS.get(language, MARKS), **segmenting.abbreviation_settings(abbreviations))
     return _container(cutter, segmenting.fitted(SENTENCES, cutter, samples, params), language)
 

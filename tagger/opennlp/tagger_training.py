@@ -37,7 +37,10 @@ def train_name_finder(
     resources: Resources | None = None,
     codec: str = "BIO",
 ) -> Container:
-    """`descriptor` is XML, and `resources` gives the files that it names. `codec` is BIO, BILOU or their Java class."""
+    """Train a name finder as TokenNameFinderTrainer does.
+
+    `descriptor` is XML, and `resources` gives the files that it names. `codec` is BIO, BILOU or their Java class.
+    """
     if (scheme := SCHEME_OF_CODEC.get(_CODECS.get(codec, codec))) is None:
         raise TaggerError(f"the sequence codec {codec} is not supported. Choose from {', '.join(_CODECS)}.")
     features = feature_sets.name_finder(_described(descriptor, resources))
@@ -54,7 +57,10 @@ def train_pos_tagger(
     tag_dictionary: bytes | None = None,
     tag_dict_cutoff: int | None = None,
 ) -> Container:
-    """`tag_dictionary` is XML. Each word and tag seen together `tag_dict_cutoff` times or more is added to it."""
+    """Train a POS tagger as POSTaggerTrainer does.
+
+    `tag_dictionary` is XML. Each word and tag seen together `tag_dict_cutoff` times or more is added to it.
+    """
     features = feature_sets.pos_tagger(_described(descriptor, resources))
     dictionary = None if tag_dictionary is None else read_tag_dictionary(tag_dictionary)
     if dictionary is not None and corpus.labels is not None:
@@ -101,7 +107,7 @@ def _trained(
 
 
 def _extended(dictionary: TagDictionary, corpus: Corpus, cutoff: int) -> TagDictionary:
-    """Words that hold a digit are passed over."""
+    """Add each word and tag seen together `cutoff` times to the dictionary, unless the word holds a digit."""
     assert corpus.labels is not None
     words, tags, listed = corpus.words, corpus.labels.vocabulary, dict(dictionary.tags)
     if not dictionary.case_sensitive:

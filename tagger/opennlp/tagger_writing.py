@@ -40,7 +40,10 @@ def pos_tagger(
 
 
 def chunker(p_2: str, classifier: Classifier, language: str, settings: Mapping[str, str]) -> Container:
-    """`p_2` is the spelling that the classifier has. It gets the other too, and so suits every release."""
+    """Pack a classifier as an OpenNLP chunker.
+
+    `p_2` is the spelling that the classifier has. It gets the other too, and so suits every release.
+    """
     weights = classifier.weights
     if weights.prior is not None:  # Naive Bayes: further counts would change all its probabilities.
         weights = reweighting.with_prior_on(weights, previous_chunks(classifier.outcomes))

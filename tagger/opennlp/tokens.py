@@ -21,7 +21,7 @@ _PATTERNS = dict.fromkeys(["pt", "por"], "^[0-9a-záãâàéêíóõôúüçA-Z�
 
 
 def from_container(container: Container) -> Segmenter:
-    """`split_many(lines)` then gives OpenNLP's tokens."""
+    """Load a tokenizer, whose `split_many(lines)` gives OpenNLP's tokens."""
     whole = None
     if segmenting.is_set(container, _OPTIMISED):
         whole = container.manifest.get(_PATTERN) or _PATTERNS.get(container.setting("Language"), ALPHANUMERIC)
@@ -33,7 +33,10 @@ def from_container(container: Container) -> Segmenter:
 def train(
     samples: Segments, params: Params, language: str, alphanumeric: bool = False, abbreviations: bytes | None = None
 ) -> Container:
-    """As TokenizerTrainer does. `alphanumeric` is its optimisation, and `abbreviations` an XML dictionary."""
+    """Train a tokenizer as TokenizerTrainer does.
+
+    `alphanumeric` is its optimisation, and `abbreviations` an XML dictionary.
+    """
     whole = _PATTERNS.get(language, ALPHANUMERIC) if alphanumeric else None
     cutter = OpenNlpTokens(whole, **segmenting.abbreviation_settings(abbreviations))
     return _container(cutter, segmenting.fitted(TOKENIZE, cutter, samples, params), language)
@@ -44,7 +47,7 @@ def container_of(model: Segmenter, language: str = "en") -> Container:
 
 
 def simple_tokens(texts: Strings | Sequence[str]) -> Segments:
-    """SimpleTokenizer's: runs of letters, of digits, or of one other character."""
+    """Cut texts as SimpleTokenizer does: into runs of letters, of digits, or of one other character."""
     return in_units(_simple_tokens, texts if isinstance(texts, Strings) else Strings.of(texts))
 
 

@@ -39,8 +39,42 @@ _LEAST_WHOLE = {"max_iterations": 0, "period": 0, "num_memories": 1, "max_linese
 class CRF(BaseEstimator):  # type: ignore[misc]
     """A linear-chain CRF over feature dicts, with the parameters, methods and attributes of sklearn-crfsuite's.
 
-    A parameter left at None has CRFsuite's default. With `model_filename`, it predicts from that file without `fit`,
-    and `fit` writes its model there.
+    Unless another default is given, a parameter is None by default, which stands for CRFsuite's default.
+
+    Args:
+        algorithm: "lbfgs" (used for None), "l2sgd", "ap", "pa" or "arow".
+        min_freq: Features that occur less are dropped.
+        all_possible_states: Whether pairs of an attribute and a label that the data lacks get a weight.
+        all_possible_transitions: Whether pairs of labels that the data lacks get a weight.
+        c1: The L1 penalty, for lbfgs.
+        c2: The L2 penalty, for lbfgs and l2sgd.
+        max_iterations: The most iterations to train for.
+        num_memories: How many earlier steps lbfgs remembers.
+        epsilon: The tolerance of the test for convergence.
+        period: Over how many iterations the improvement is measured.
+        delta: Training stops if the loss improves by a smaller share over `period`.
+        linesearch: "MoreThuente", "Backtracking" or "StrongBacktracking", for lbfgs.
+        max_linesearch: The most trials of one line search.
+        calibration_eta: The learning rate from which l2sgd's calibration starts.
+        calibration_rate: The factor by which it changes that rate.
+        calibration_samples: How many sequences it uses.
+        calibration_candidates: How many rates it compares.
+        calibration_max_trials: The most rates that it tries.
+        pa_type: The variant of pa: 0 without slack, 1 for PA-I, 2 for PA-II.
+        c: The aggressiveness of pa.
+        error_sensitive: Whether pa's cost counts the wrong labels.
+        averaging: Whether pa averages its weights.
+        variance: The initial variance of arow's weights.
+        gamma: arow's trade-off between the loss and changes of weights.
+        verbose: Whether to print progress. By default False.
+        model_filename: A file that `fit` writes, and that is read to predict without `fit`. By default none.
+        keep_tempfiles: Accepted for compatibility, and unused. By default False.
+        trainer_cls: A class to train with in place of python-crfsuite's trainer. By default none.
+
+    Example:
+        >>> X, y = [[{"word": "Ada"}, {"word": "left"}]], [["B-PER", "O"]]
+        >>> CRF().fit(X, y).predict_single(X[0])
+        ['B-PER', 'O']
     """
 
     algorithm: str | None = None
@@ -79,7 +113,14 @@ class CRF(BaseEstimator):  # type: ignore[misc]
     def fit(
         self, X: Iterable[Any], y: StringLists, X_dev: Iterable[Any] | None = None, y_dev: StringLists | None = None
     ) -> Self:
-        """X holds a list of feature items for each sequence, and y a list of labels. Held-out scores go to the log."""
+        """Train the model, and return the estimator.
+
+        Args:
+            X: For each sequence, a dict or list of features for each token.
+            y: A list of labels for each sequence.
+            X_dev: Held-out sequences, whose scores go to `training_log_`. By default none.
+            y_dev: Their labels. By default none.
+        """
         options = self._options()
         check_dev(X_dev, y_dev)
         with atomic_write(self.model_filename, "wb") if self.model_filename else nullcontext() as file:
@@ -93,34 +134,38 @@ class CRF(BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Iterable[Any]) -> Array:
-        """An array with a list of labels for each sequence."""
+        """Label the sequences of `X`. Returns an array with a list of labels for each."""
         return array_of_lists(self._predictor().labels(X))
 
     def predict_single(self, xseq: Any) -> list[str]:
+        """Label one sequence, given as each token's features. Returns a list of labels."""
         return self._predictor().labels([xseq])[0]
 
     def predict_marginals(self, X: Iterable[Any]) -> Array:
-        """An array with a list for each sequence, of each label's probability at each token."""
+        """Each label's probability at each token of `X`, as an array with a list of dicts for each sequence."""
         return array_of_lists(self._predictor().marginals(X))
 
     def predict_marginals_single(self, xseq: Any) -> list[dict[str, float]]:
+        """Each label's probability at each token of one sequence, as a list of dicts."""
         return self._predictor().marginals([xseq])[0]
 
     def score(self, X: Iterable[Any], y: StringLists) -> float:
-        """The share of tokens that get the right label."""
+        """The share of the tokens of `X` that get their label in `y`."""
         return float(flat_accuracy_score(y, self.predict(X)))
 
     @property
     def classes_(self) -> list[str]:
+        """The labels that the model knows."""
         return list(self._predictor().model.labels)
 
     @property
     def attributes_(self) -> list[str]:
-        """Those that have a weight."""
+        """The names of the attributes that have a weight."""
         return list(self._predictor().model.attributes)
 
     @property
     def num_attributes_(self) -> int:
+        """The number of attributes that have a weight."""
         return len(self._predictor().model.attributes)
 
     @property
@@ -135,7 +180,7 @@ class CRF(BaseEstimator):  # type: ignore[misc]
 
     @property
     def size_(self) -> int:
-        """Of the model as a file, in bytes."""
+        """The size of the model as a file, in bytes."""
         return len(self._predictor().file)
 
     @property
@@ -180,7 +225,7 @@ class CRF(BaseEstimator):  # type: ignore[misc]
 
 
 def _number(name: str, value: Any, least: float) -> float:
-    """CRFsuite also takes 100.0 for a count."""
+    """Check a numeric parameter's range. As in CRFsuite, a count may be given as 100.0."""
     is_whole = name in _LEAST_WHOLE
     if not isinstance(value, Real) or not least <= float(value) < 2**31 or (is_whole and float(value) % 1):
         raise TaggerError(f"{name} must be a {'whole ' * is_whole}number from {least} to {2**31 - 1}, not {value!r}")

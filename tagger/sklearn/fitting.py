@@ -83,7 +83,7 @@ def _by_lbfgs(samples: Samples, dev: Samples | None, options: Mapping[str, Any])
 
 
 def _problem(samples: Samples, options: Mapping[str, Any]) -> tuple[Problem, Flags, Flags]:
-    """With the pairs of attribute and label, and of label and label, that get a weight."""
+    """Build the training problem, with flags for the state features and the transitions that get a weight."""
     rows, gold, count = samples.rows, samples.gold, len(samples.labels)
     attributes, values = rows.entries["attribute"].astype(np.uint32), rows.entries["value"].copy()
     cells = attributes * np.int64(count) + gold.repeat(np.diff(rows.offsets))
@@ -107,7 +107,10 @@ def _problem(samples: Samples, options: Mapping[str, Any]) -> tuple[Problem, Fla
 
 
 def _chosen(seen: Array, values: Floats, size: int, min_freq: float, all_possible: bool | None) -> Flags:
-    """As in CRFsuite, `min_freq` overrules `all_possible`. Unlike there, negative values count by their size."""
+    """Flag the features that get a weight.
+
+    As in CRFsuite, `min_freq` overrules `all_possible`. Unlike there, negative values count by their size.
+    """
     if min_freq > 0:
         return np.bincount(seen, np.abs(values), size) >= min_freq
     chosen = np.full(size, bool(all_possible))
@@ -129,7 +132,7 @@ def _without_idle_attributes(model: Contents) -> Contents:
 
 
 def _by_crfsuite(samples: Samples, dev: Samples | None, options: Mapping[str, Any]) -> tuple[Contents, Any]:
-    """CRFsuite sees attributes as their numbers, which spares it text that it cannot hold."""
+    """Train with CRFsuite itself. It sees attributes as numbers, which spares it text that it cannot hold."""
     from sklearn_crfsuite import CRF
 
     with TemporaryDirectory() as folder:

@@ -17,7 +17,7 @@ _Item = TypeVar("_Item")
 
 
 class NotFitted(TaggerError, NotFittedError):  # type: ignore[misc]
-    """Also an AttributeError, so that `hasattr(estimator, "classes_")` is false before `fit`."""
+    """An estimator was used before `fit`. It is also an AttributeError, so that `hasattr` is false till then."""
 
 
 def check_fitted(estimator: object, attribute: str) -> None:
@@ -71,5 +71,5 @@ def by_sequence(tokens: list[_Item], offsets: Offsets) -> list[list[_Item]]:
 
 
 def array_of_lists(lists: list[list[Any]]) -> Array:
-    """One-dimensional, even if the lists are equally long."""
+    """Make a one-dimensional array of lists, even if they are equally long."""
     return np.fromiter(lists, object, len(lists))

@@ -20,7 +20,7 @@ from tagger.support.errors import TaggerError
 
 
 class RowDecoder:
-    """Sums in float64, as CRFsuite does, so that close calls fall the same way."""
+    """Decodes rows of features. It sums in float64, as CRFsuite does, so that close calls fall the same way."""
 
     def __init__(self, model: Contents) -> None:
         count, pairs = len(model.labels), model.transitions
@@ -85,7 +85,7 @@ class Predictor:
 
     @cached_property
     def tagger(self) -> Any:
-        """python-crfsuite's own. It trusts its file, so it is given ours and never the user's."""
+        """A python-crfsuite tagger for this model. It trusts its file, so it is given ours and never the user's."""
         from pycrfsuite import Tagger
 
         tagger = type("Tagger", (Tagger,), {})()

@@ -23,7 +23,7 @@ class Samples(NamedTuple):
 
     @classmethod
     def of(cls, X: Iterable[Any], y: StringLists, known: "Samples | None" = None) -> "Samples":
-        """Held-out samples share the numbers of the `known` ones, and number what is new after those."""
+        """Number the features and labels of X and y. Held-out samples extend the numbering of the `known` ones."""
         suffix = "_dev" if known else ""
         attributes, labels = _numbering(known.attributes if known else []), _numbering(known.labels if known else [])
         reader = ItemReader(Tables(attributes.__getitem__))

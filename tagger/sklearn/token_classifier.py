@@ -28,9 +28,19 @@ _NEVER_SEEN = 1000  # An outcome that the training data lacks.
 
 @dataclass(eq=False, repr=False)
 class TokenClassifier(BaseEstimator):  # type: ignore[misc]
-    """X holds a list of tokens for each sentence, and y a list of labels.
+    """Any scikit-learn classifier as a tagger: it scores each token, and the best legal sequence is chosen.
 
-    The `classifier` gets the rows of `vectorizer`, by default a TokenVectorizer with the task's features.
+    Args:
+        classifier: The classifier, such as `LinearSVC()`. A clone of it is fitted.
+        vectorizer: Turns sentences into a row for each token. By default a `TokenVectorizer` with the task's features.
+        task: "ner", "chunk" or "pos". By default the labels tell.
+        inner_scheme: How spans are encoded as the classifier's classes. By default "bioes".
+
+    Example:
+        >>> from sklearn.svm import LinearSVC
+        >>> X, y = [["Ada", "left"], ["Bob", "left"]], [["B-PER", "O"], ["B-PER", "O"]]
+        >>> TokenClassifier(LinearSVC()).fit(X, y).predict(X)[0]
+        ['B-PER', 'O']
     """
 
     classifier: BaseEstimator
@@ -39,6 +49,7 @@ class TokenClassifier(BaseEstimator):  # type: ignore[misc]
     inner_scheme: str = "bioes"
 
     def fit(self, X: StringLists, y: StringLists) -> Self:
+        """Train on a list of tokens (`X`) and a list of labels (`y`) for each sentence. Returns the estimator."""
         self._check_parameters()
         corpus, sentences = _labelled(X, y, self.task)
         assert corpus.labels is not None
@@ -55,7 +66,7 @@ class TokenClassifier(BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: StringLists) -> Array:
-        """An array with a list of labels for each sentence, in the scheme that `fit` was given."""
+        """Label the sentences of `X`. Returns an array with a list for each, in the scheme that `fit` was given."""
         check_fitted(self, "classifier_")
         sentences = token_lists(X)
         offsets = offsets_of(map(len, sentences))
@@ -63,7 +74,7 @@ class TokenClassifier(BaseEstimator):  # type: ignore[misc]
         return array_of_lists(by_sequence(labels, offsets))
 
     def score(self, X: StringLists, y: StringLists) -> float:
-        """F1 over spans, or accuracy for plain tags."""
+        """Score the predictions for `X` against `y`, from 0 to 1: F1 over spans, or accuracy for plain tags."""
         check_fitted(self, "classifier_")
         gold, sentences = _labelled(X, y, self.task_)
         assert gold.labels is not None

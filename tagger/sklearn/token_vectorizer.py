@@ -39,9 +39,21 @@ _ONE_LABEL = LabelSet(("0",))
 
 @dataclass(eq=False, repr=False)
 class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """X holds a list of tokens for each sentence. The parameters are those of `train`.
+    """A scikit-learn transformer from sentences, each a list of tokens, to a sparse row for each token.
 
-    Only `select` reads y: a list of labels for each sentence, or one label for each token.
+    Args:
+        features: A named feature set, or generators. By default "ner".
+        cutoff: Features seen fewer times are dropped. By default as in `train`.
+        select: Keeps only the best features, as in "count:50000". By default all are kept.
+        clusters: Word clusters, or their file. By default none.
+        vectors: Word vectors, or their file. By default none.
+        gazetteer: Lists of names, or their files. By default none.
+        caseless: Whether the gazetteer matches without regard to case. By default False.
+
+    Example:
+        >>> from tagger.features import Token
+        >>> TokenVectorizer(Token()).fit_transform([["Ada", "left"], ["Bob", "left"]]).shape
+        (4, 3)
     """
 
     features: FeatureSpec = "ner"
@@ -53,14 +65,21 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     caseless: bool = False
 
     def fit(self, X: StringLists, y: Iterable[Any] | None = None) -> Self:
+        """Learn which features there are, and return the transformer.
+
+        Args:
+            X: A list of tokens for each sentence.
+            y: A list of labels for each sentence, or one label for each token. Only `select` reads it. By default none.
+        """
         self._fit(X, y)
         return self
 
     def fit_transform(self, X: StringLists, y: Iterable[Any] | None = None) -> csr_matrix:
+        """Fit as `fit` does, and return the matrix that `transform` gives for `X`."""
         return _matrix(self._fit(X, y), self.names_.size)
 
     def transform(self, X: StringLists) -> csr_matrix:
-        """[tokens, features], in float32: how often each token has each feature."""
+        """Count how often each token of `X` has each feature, in a sparse float32 matrix of [tokens, features]."""
         check_fitted(self, "names_")
         sentences = token_lists(X)
         batch = Batch.of_lists(sentences, offsets_of(map(len, sentences)), np.arange(len(sentences) + 1), {})
@@ -69,6 +88,7 @@ class TokenVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return vstack(parts, "csr") if parts else csr_matrix((0, self.names_.size), dtype=np.float32)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
+        """An array with the name of each column. `input_features` is ignored."""
         check_fitted(self, "names_")
         return np.array(self.names_.tolist(), object)
 

@@ -36,7 +36,27 @@ def learn_vectors(
     seed: int = 0,
     threads: int | None = None,
 ) -> Vectors:
-    """Learn a vector for each word that the text has `min_count` times. Words keep their case; digits become 0."""
+    """Learn word vectors from unlabelled text. Words keep their case, and digits become 0.
+
+    Args:
+        text: A `Corpus`, one or more files, or a `Pool`, which also says how to read them.
+        method: "ppmi", the default, factorises counts of neighbouring words. "skip-gram" and "cbow" need gensim.
+        dimensions: The length of a vector, from 2 to 1000. By default 50.
+        min_count: Words seen fewer times get no vector. By default 3.
+        max_words: At most this many words, the most frequent, get one. By default 200,000.
+        seed: Seeds the random choices. By default 0.
+        threads: How many threads to use. By default one for each core.
+
+    Returns:
+        The `Vectors`, for `cluster` or `train(vectors=...)`.
+
+    Example:
+        >>> import tagger
+        >>> from tagger.corpora.sample import sample
+        >>> data, held_out = sample()
+        >>> tagger.learn_vectors(data, dimensions=10).matrix.shape[1]
+        10
+    """
     if method not in METHODS:
         raise TaggerError(f"unknown method {method!r}. Choose from {', '.join(METHODS)}.")
     check_number("dimensions", dimensions, 2, 1000, required=True)
@@ -46,8 +66,8 @@ def learn_vectors(
     learn: Callable[[Tally, int], Floats]
     learn = partial(ppmi_vectors, seed=seed) if method == "ppmi" else word2vec(method == "skip-gram", seed)
     with TemporaryFile() as scratch:
-        stretches = as_pool(text).map(lambda stretch: Numbered.of(stretch.batch), Cutter(), threads=threads)
-        tally = Tally(stretches, scratch, min_count, max_words)
+        blocks = as_pool(text).map(lambda block: Numbered.of(block.batch), Cutter(), threads=threads)
+        tally = Tally(blocks, scratch, min_count, max_words)
         if len(tally.words) < 2:
             raise TaggerError(
                 f"among the text's {tally.tokens:,} tokens, fewer than two words occur {min_count} times or more. "
@@ -66,9 +86,25 @@ def cluster(
     seed: int = 0,
     threads: int | None = None,
 ) -> Clusters:
-    """Group the words of a text, or given vectors, by k-means at each of `sizes`: as spelled, and then without case.
+    """Group similar words by k-means over their vectors: as spelled, and then without case.
 
-    With a `linkage`, the clusters of one size are joined into a tree, and each word gets its bit path.
+    Args:
+        source: `Vectors`, or unlabelled text to learn them from, as for `learn_vectors`.
+        sizes: The number of clusters at each level. By default 50, 200 and 800; with a linkage, just 800.
+        linkage: "single", "complete", "average" or "ward" joins the clusters of one size into a tree, and gives each
+            word its bit path. By default there is no tree.
+        seed: Seeds the random choices. By default 0.
+        threads: How many threads to use. By default one for each core.
+
+    Returns:
+        The `Clusters`, for `train(clusters=...)`.
+
+    Example:
+        >>> import tagger
+        >>> from tagger.corpora.sample import sample
+        >>> data, held_out = sample()
+        >>> "the" in tagger.cluster(data, sizes=5).words
+        True
     """
     chosen = checked_sizes(sizes, linkage)
     check_run(seed, threads)

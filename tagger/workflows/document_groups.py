@@ -26,13 +26,17 @@ _TOP_WORDS, _NAME_WORDS = 10, 4
 
 @dataclass(frozen=True, eq=False)
 class DocumentGroups:
-    """Groups are numbered from 1, the largest first. Group 0 is the documents that share no word with another."""
+    """Each document's group, and the words that describe each group.
+
+    Groups are numbered from 1, the largest first. Group 0 is the documents that share no word with another.
+    """
 
     groups: Array  # Each document's.
     words: list[list[str]]  # Each group's, the most distinctive first.
 
     @property
     def names(self) -> list[str]:
+        """A name for each group: its four most distinctive words."""
         return [" ".join(words[:_NAME_WORDS]) for words in self.words]
 
     def table(self, texts: Sequence[str], files: Sequence[str | None], delimiter: str = ",") -> Iterator[str]:
@@ -58,7 +62,23 @@ def cluster_documents(
     seed: int = 0,
     threads: int | None = None,
 ) -> DocumentGroups:
-    """Sort raw texts into `size` groups by the cosine of their words' TF-IDF: by k-means, or by a `linkage`."""
+    """Sort raw texts into groups by the cosine of their words' TF-IDF.
+
+    Args:
+        texts: The documents, as strings or `Documents`.
+        size: The number of groups, from 2 to 500. By default 10.
+        linkage: "single", "complete", "average" or "ward", for hierarchical clustering. By default k-means is used.
+        seed: Seeds the random choices. By default 0.
+        threads: How many threads to use. By default one for each core.
+
+    Returns:
+        `DocumentGroups`, with each document's group and each group's most distinctive words.
+
+    Example:
+        >>> import tagger
+        >>> tagger.cluster_documents(["red wine", "fast car", "more red wine", "a fast car"], 2).groups.tolist()
+        [1, 2, 1, 2]
+    """
     check_grouping(size, linkage, seed, threads)
     texts, size = texts_of(texts), size or GROUPS
     if len(texts) < size:
@@ -89,7 +109,7 @@ def check_grouping(size: int | None, linkage: str | None, seed: int, threads: in
 
 
 def _by_falling_size(groups: Array) -> Array:
-    """Numbered anew, without gaps. Of equally large groups, that with the earlier document comes first."""
+    """Renumber groups from 0, largest first. Of equals, that with the earlier document comes first."""
     _, firsts, places, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
     return np.argsort(np.lexsort((firsts, -sizes)))[places]
 

@@ -26,7 +26,23 @@ _FULL = 0.98  # The search ends at a file that takes this much of the size.
 
 
 def prune(model: AnyWeighted, size: int | float | str) -> AnyWeighted:
-    """A model whose file takes at most `size`: a number of bytes, or text such as "1.5MB"."""
+    """Shrink a model until its file fits a size: by compression, then rounding, then dropping the weakest features.
+
+    Args:
+        model: A tagger, segmenter or categorizer. It is not changed.
+        size: The most that the file may take: a number of bytes, or text such as "800kB" or "1.5MB".
+
+    Returns:
+        A new model of the same kind.
+
+    Example:
+        >>> import tagger
+        >>> from tagger.corpora.sample import sample
+        >>> data, held_out = sample()
+        >>> model = tagger.train(data)
+        >>> tagger.prune(model, "20kB").labels == model.labels
+        True
+    """
     if task_of(model, "prune") in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be pruned. Give any other kind of model.")
     limit, ranking = bytes_in(size), _Ranking(model)
@@ -55,7 +71,7 @@ def prune(model: AnyWeighted, size: int | float | str) -> AnyWeighted:
 
 
 def _temperature(model: Weighted, weights: Weights) -> float:
-    """Fewer weights give smaller scores, which at the old temperature would make a chain too unsure."""
+    """Lower a pruned chain's temperature. Fewer weights give smaller scores, which would make it too unsure."""
     left, whole = (float(np.square(each.values, dtype=np.float64).sum()) for each in (weights, model.linear.weights))
     if weights.transitions is None or len(weights) == len(model.linear.weights) or not 0 < left < whole:
         return model.temperature
@@ -63,7 +79,7 @@ def _temperature(model: Weighted, weights: Weights) -> float:
 
 
 def bytes_in(size: object) -> int:
-    """1.5MB is 1,500,000, and 1MiB is 1,048,576."""
+    """Parse a size as a number of bytes: 1.5MB is 1,500,000, and 1MiB is 1,048,576."""
     text = f"{size:f}" if isinstance(size, float) else str(size)
     if not (found := re.fullmatch(r"\s*(\d{1,18}(?:\.\d*)?|\.\d+)\s*([kmg]i?|)b?\s*", text.lower())):
         raise TaggerError(f"a size is a number of bytes, or one with a unit such as 800kB or 1.5MB; not {size!r}")
@@ -90,7 +106,7 @@ class _Ranking:
         self._cells = np.argsort(np.argsort(self._by_name)[self._rows], kind="stable")
 
     def whole(self) -> Weights:
-        """With every weight as it is."""
+        """All the features, with their weights unrounded."""
         return self._keeping(self._cells, self._weights.values, self._by_name)
 
     def best(self, count: int, step: float) -> Weights:
@@ -109,7 +125,11 @@ class _Ranking:
 
 
 def _most_that_fit(size_of: Callable[[int], int], limit: int, low: tuple[int, int], high: tuple[int, int]) -> int:
-    """Between a count and size that fit and a pair that do not. Each try packs a file, so it interpolates."""
+    """Find about the most features whose file fits the limit.
+
+    `low` is a count and its size that fit, and `high` a pair that does not. Each try packs a file, so the search
+    interpolates.
+    """
     while (gap := high[0] - low[0]) > 1 and low[1] < _FULL * limit:
         share = ((1 + _FULL) / 2 * limit - low[1]) / (high[1] - low[1])
         count = low[0] + max(1, int(gap * min(max(share, 0.1), 0.9)))

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import tagger
 from tagger.cli.app import run
 from tagger.embedding.clusters import Clusters
-from tagger.embedding.spelling import spellings
 from tagger.embedding.vectors import Vectors
+from tagger.embedding.word_lists import spellings
 from tagger.features import OutcomePrior
 from tagger.kernels.learn.nearest import highest
 from tagger.support.errors import TaggerError

@@ -12,7 +12,7 @@ _TOOLS: dict[str, Tool] = {tool.name: tool for module in _MODULES for tool in mo
 
 
 def run(arguments: Sequence[str], console: Console) -> None:
-    """`arguments` are those of the `opennlp` command."""
+    """Run the tool that the arguments of an `opennlp` command name, or list the tools if there are none."""
     if not arguments:
         return console.print("Usage: tagger opennlp TOOL [help]", "where TOOL is one of:", *map("  {}".format, _TOOLS))
     name, _, form = arguments[0].partition(".")

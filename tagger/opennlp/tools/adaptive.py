@@ -35,7 +35,7 @@ class AdaptiveTagger:
         self._unseen = int(sites["unlinked"][sites["column"] == OUTCOMES].max(initial=NOTHING))  # The entry for "null".
 
     def label(self, lines: Batch) -> Column:
-        """`lines` has a sentence for each line, empty or not."""
+        """Label the next part of the stream. `lines` has a sentence for each line, empty or not."""
         count = len(lines.sentence_offsets) - 1
         breaks = np.flatnonzero(np.diff(lines.sentence_offsets) == 0)
         parts = [*self._going_on(_lines(lines, 0, breaks[0] if len(breaks) else count))]

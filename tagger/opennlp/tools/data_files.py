@@ -17,7 +17,7 @@ def data_text(flags: Flags) -> str:
 
 
 def spaced_text(flags: Flags) -> str:
-    """For formats in which any whitespace parts tokens."""
+    """Read the data file with all whitespace but line ends as spaces, for formats in which any parts tokens."""
     others = set(map(chr, np.flatnonzero(spaces_of()).tolist())) - {" ", "\n"}
     return re.sub(f"[{''.join(others)}]", " ", data_text(flags))
 
@@ -25,14 +25,14 @@ def spaced_text(flags: Flags) -> str:
 def corpus_of(
     text: str, flags: Flags, format: str, task: str, *, columns: str | None = None, label: str | None = None
 ) -> Corpus:
-    """`text` must have kept the data file's line numbers."""
+    """Parse the data file's text as a corpus. The text must have kept the file's line numbers."""
     stream = BytesIO(text.encode())
     stream.name = flags["data"]
     return read(stream, format=format, task=task, columns=columns, label=label)
 
 
 def with_documents_at_empty_lines(corpus: Corpus) -> Corpus:
-    """For a sentence a line. Data with no empty line is one document."""
+    """Start a document after each empty line, in data that has a sentence a line."""
     assert corpus.origins is not None
     openers = np.flatnonzero(np.diff(corpus.origins.lines[corpus.sentence_offsets[:-1]], prepend=-1) > 1)
     return replace(corpus, document_offsets=np.append(openers, len(corpus)))

@@ -77,7 +77,7 @@ def refuse_misclassified(flags: Flags) -> None:
 
 
 def _score(model: Loaded, samples: Corpus | Segments | Documents) -> Scores:
-    """Unlike `Model.evaluate`, it takes data that shares no label with the model, as a small fold may."""
+    """Score a model, even on data that shares no label with it, as a small fold may."""
     if isinstance(samples, Segments):
         assert isinstance(model, Segmenter)
         return model.evaluate(samples)
@@ -95,7 +95,7 @@ def _count(samples: Corpus | Segments | Documents) -> int:
 
 
 def _folds(samples: Samples, count: int) -> Iterator[tuple[Samples, Samples]]:
-    """Texts or documents are dealt out in turn."""
+    """Yield each fold's training and test data. Texts or documents are dealt out in turn."""
     size = samples.document_count if isinstance(samples, Corpus) else _count(samples)
     if size < 2:
         raise TaggerError("the data is one document, which cannot be shared out. Part documents by empty lines.")

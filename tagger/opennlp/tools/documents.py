@@ -44,7 +44,7 @@ def _labelled(
 
 
 def _spaced(text: str) -> list[str]:
-    """Its tokens as one string, or none if it has none."""
+    """A list with the text's tokens joined by spaces, or an empty list if it has none."""
     return [" ".join(tokens)] if (tokens := _TOKEN.findall(text)) else []
 
 

@@ -14,7 +14,7 @@ _DECLARATION = re.compile(r"(\[?)-(\w+) [^\s\]]+\]?")
 
 
 class Flags(dict[str, str]):
-    """Values by name, without the hyphen."""
+    """A tool's command-line flags: each value by its name, without the hyphen."""
 
     @staticmethod
     def usage(tool: str, declared: str) -> str:
@@ -70,7 +70,7 @@ class Flags(dict[str, str]):
         return float(value)
 
     def content(self, name: str) -> bytes | None:
-        """Of the file that a flag names."""
+        """Read the file that a flag names. Returns None if the flag was not given."""
         try:
             return Path(self[name]).read_bytes() if name in self else None
         except OSError as error:

@@ -17,7 +17,7 @@ _INPUT_FILES = ("data", "params", "featuregen", "dict", "abbDict", "headRules")
 
 
 def load_model(path: str, component: Component, kind: type[_Kind]) -> _Kind:
-    """`kind` is our class for the component."""
+    """Load the model file of an OpenNLP component, as our class `kind`."""
     try:
         entries = read_entries(path)
         if MANIFEST not in entries:

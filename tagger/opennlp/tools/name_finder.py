@@ -114,7 +114,7 @@ def _with_name_types(corpus: Corpus, flags: Flags) -> Corpus:
 
 
 def _renamed(corpus: Corpus, names: dict[str, str]) -> Corpus:
-    """Spans of other types are dropped."""
+    """Rename the types of spans by `names`, and drop the spans of other types."""
     assert corpus.labels is not None
     return corpus.with_labels(
         corpus.labels.map(lambda label: label[:2] + names[label[2:]] if label[2:] in names else "O")

@@ -63,7 +63,7 @@ def _tokens(text: str) -> list[list[str]]:
 
 
 def _rooted(tree: Tree, parser: Parser) -> Tree:
-    """OpenNLP's root is INC where its search never joined the chunks."""
+    """Label the root INC, as OpenNLP does, if the search never joined the chunks."""
     is_finished = len(tree.children) == 1 or all(child.label in parser.features.hidden for child in tree.children)
     return tree if is_finished else replace(tree, label="INC")
 

@@ -29,7 +29,7 @@ class Result:
 
 
 def java_double(value: float) -> str:
-    """For a value below ten million in size."""
+    """Format a number as Java prints a double. It must be below ten million in size."""
     if value == 0 or abs(value) >= 1e-3:
         return repr(float(value))
     digits, _, exponent = f"{Decimal(repr(value)):E}".partition("E")
@@ -70,7 +70,7 @@ def _pooled(parts: Iterable[Counts]) -> Counts:
 
 
 def _f_measure(counts: Counts) -> float:
-    """From the two fractions, which differs in the last digit from `Counts.f1`."""
+    """F1 from precision and recall, as OpenNLP has it, which differs in the last digit from `Counts.f1`."""
     return counts.correct and 2 * (counts.precision * counts.recall) / (counts.precision + counts.recall)
 
 
@@ -83,7 +83,7 @@ def _percentages(name: str, counts: Counts) -> str:
 
 
 def _best_first(types: Mapping[str, Counts]) -> list[str]:
-    """Equal scores come in the order of Java's hash map, unless they are 0."""
+    """Sort types by falling score. Equal scores come in the order of Java's hash map, unless they are 0."""
     buckets = 16
     while len(types) > 0.75 * buckets:
         buckets *= 2

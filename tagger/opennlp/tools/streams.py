@@ -51,12 +51,12 @@ def whole_units(location: Location, ending: str = "\n") -> Iterator[str]:
 
 
 def answers(answer: Callable[[str], bytes], location: Location, ending: str = "\n") -> Iterator[bytes]:
-    """For units that do not depend on each other."""
+    """Answer the input's units on several threads, in order. They must not depend on each other."""
     return results_in_order((partial(answer, text) for text in whole_units(location, ending)), default_threads())
 
 
 def lines_of(chars: Chars) -> Strings:
-    """Without their ends. Every line must have one."""
+    """Split text into lines, without their ends. Every line must have one."""
     ends = np.flatnonzero(chars == ord("\n"))
     return Strings(chars, np.append(0, ends[:-1] + 1), ends)
 
@@ -74,7 +74,10 @@ def join_lines(words: Strings, lines: Offsets, before: Sequence[Column] = (), af
 def join_marked(
     words: Strings, lines: Offsets, spans: Spans, openings: Sequence[str], closing: str, last_closing: str
 ) -> bytes:
-    """`openings` has one for each type. OpenNLP leaves a space after a token that is alone on its line."""
+    """Join tokens into lines, with marks around the spans.
+
+    `openings` has one for each type. OpenNLP leaves a space after a token that is alone on its line.
+    """
     opens, closes = np.zeros(words.size, np.int32), np.zeros(words.size, np.int32)
     opens[spans.starts], closes[spans.ends - 1] = spans.type_ids + 1, 1
     lengths = np.diff(lines)

@@ -24,7 +24,7 @@ class Excerpt(NamedTuple):
 
 
 def excerpts(corpus: Corpus, matching: Matching, errors: Mapping[str, Spans], most: int) -> Iterator[Excerpt]:
-    """Of the first `most` errors of each kind, in the order of the text."""
+    """Excerpts of the text around the first `most` errors of each kind, in the order of the text."""
     sentences, words = corpus.sentence_offsets, corpus.words.tolist()
     listed = (
         (span.start, span.end, kind)

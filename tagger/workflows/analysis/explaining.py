@@ -24,6 +24,13 @@ def explain(model: Model | Categorizer, tokens: Sequence[str] | str, /, **column
 
     Returns:
         A decision for each token, or one for a document, each with the weights behind it.
+
+    Example:
+        >>> import tagger
+        >>> from tagger.corpora.sample import sample
+        >>> data, held_out = sample()
+        >>> [decision.token for decision in tagger.explain(tagger.train(data), "Ada left.")]
+        ['Ada', 'left', '.']
     """
     if isinstance(model, Categorizer):
         return _explain_category(model, tokens, **columns)
@@ -40,15 +47,15 @@ def _explain_category(model: Categorizer, text: str | Sequence[str], /, **column
     best, *others = np.argsort(-scores, kind="stable").tolist()
     if not others:
         return Explanation([Decision(shown, model.labels[best], None, None, {}, [])])
-    rival, prior = others[0], model.linear.weights.prior
+    second, prior = others[0], model.linear.weights.prior
     rows = scorer_of(model).rows_of([text]).known()
     alone = scorer_of(model).sums_of(rows._replace(offsets=np.arange(len(rows.features) + 1)))
-    names, gaps = model.linear.weights.names.take(rows.features).tolist(), (alone[:, best] - alone[:, rival]).tolist()
+    names, gaps = model.linear.weights.names.take(rows.features).tolist(), (alone[:, best] - alone[:, second]).tolist()
     reasons = [Reason("feature", name, 0, gap) for name, gap in zip(names, gaps, strict=True)]
     if prior is not None:
-        reasons.append(Reason("prior", PRIOR, 0, float(prior[best]) - float(prior[rival])))
+        reasons.append(Reason("prior", PRIOR, 0, float(prior[best]) - float(prior[second])))
     reasons.sort(key=lambda reason: -abs(reason.weight))
-    label, runner_up = model.labels[best], model.labels[rival]
+    label, runner_up = model.labels[best], model.labels[second]
     return Explanation(
-        [Decision(shown, label, runner_up, float(scores[best] - scores[rival]), {0: runner_up}, reasons)]
+        [Decision(shown, label, runner_up, float(scores[best] - scores[second]), {0: runner_up}, reasons)]
     )

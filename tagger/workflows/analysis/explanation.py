@@ -16,7 +16,7 @@ from tagger.support.terminal import aligned, printable
 from tagger.tasks.tokens.model import Model, Tokens
 from tagger.text.batch import Batch
 from tagger.workflows.analysis.lookup import numbers_of, row_of
-from tagger.workflows.analysis.runner_up import Rival, beam_rivals, chain_rivals
+from tagger.workflows.analysis.runner_up import RunnerUp, beam_runners_up, chain_runners_up
 
 MOST_TOKENS = 1000
 PRIOR = "(the labels' frequencies)"
@@ -34,6 +34,8 @@ class Reason:
 
 @dataclass(frozen=True)
 class Decision:
+    """Why one token got its label: the runner-up, the gap between their scores, and the weights behind it."""
+
     token: str
     label: str
     runner_up: str | None  # None if no other label is legal here.
@@ -44,6 +46,8 @@ class Decision:
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
+    """The result of `explain`: a `Decision` for each token, by index or by iteration."""
+
     decisions: Sequence[Decision]  # One per token.
 
     def __iter__(self) -> Iterator[Decision]:
@@ -53,10 +57,11 @@ class Explanation:
         return self.decisions[position]
 
     def as_dict(self) -> dict[str, Any]:
+        """All the decisions, as a dict that JSON can hold."""
         return asdict(self)
 
     def text(self, top: int = 5) -> str:
-        """With the `top` largest reasons for each label, and the sum of the others."""
+        """Format the decisions, each with its `top` largest reasons (by default 5) and the sum of the others."""
         return "\n\n".join("\n".join(self._lines(position, top)) for position in range(len(self.decisions)))
 
     def __repr__(self) -> str:
@@ -81,7 +86,7 @@ class Explanation:
 
 
 def explain_tokens(model: Model, tokens: Tokens | str, /, **columns: Tokens) -> Explanation:
-    """For one sentence's tokens, with further input columns as for `tag`; or for raw text, cut as by `annotate`."""
+    """Explain one sentence's tokens, with input columns as for `tag`; or raw text, cut as by `annotate`."""
     batch = _batch_of(model, tokens, columns)
     if batch.words.size > MOST_TOKENS:
         raise TaggerError(f"{batch.words.size:,} tokens are over the limit of {MOST_TOKENS:,}. Explain fewer at once.")
@@ -91,13 +96,13 @@ def explain_tokens(model: Model, tokens: Tokens | str, /, **columns: Tokens) -> 
     words, decisions = batch.words.tolist(), []
     for start, end in pairwise(np.unique(batch.sentence_offsets).tolist()):
         scores, chosen = evidence.scores[start:end], evidence.chosen[start:end]
-        rivals = (
-            beam_rivals(model, scores, chosen, words[start:end])
+        runners_up = (
+            beam_runners_up(model, scores, chosen, words[start:end])
             if model.linear.beam
-            else chain_rivals(model, scores, chosen)
+            else chain_runners_up(model, scores, chosen)
         )
-        for token, rival in enumerate(rivals, start):
-            moved = {start + at: rival[at] for at in sorted(rival)}
+        for token, runner_up in enumerate(runners_up, start):
+            moved = {start + at: runner_up[at] for at in sorted(runner_up)}
             decisions.append(evidence.decision(words[token], token, moved, range(start, end)))
     return Explanation(decisions)
 
@@ -133,29 +138,32 @@ class _Evidence:
         for row, features in zip(self.scores, self._features, strict=True):
             row += sum(count * self._rows[name] for name, count in features.items())
 
-    def decision(self, word: str, token: int, rival: Rival, sentence: range) -> Decision:
+    def decision(self, word: str, token: int, runner_up: RunnerUp, sentence: range) -> Decision:
         public, outcomes = self._labels.public, self._labels.outcomes
-        if not rival:
+        if not runner_up:
             return Decision(word, public[self.chosen[token]], None, None, {}, [])
-        reasons = [*self._of_features(rival), *self._of_transitions(rival, sentence)]
+        reasons = [*self._of_features(runner_up), *self._of_transitions(runner_up, sentence)]
         reasons = sorted((reason for reason in reasons if reason.weight), key=lambda reason: -abs(reason.weight))
-        gap, changes = sum((reason.weight for reason in reasons), 0.0), {at: outcomes[rival[at]] for at in rival}
-        return Decision(word, public[self.chosen[token]], public[rival[token]], gap, changes, reasons)
+        gap, changes = (
+            sum((reason.weight for reason in reasons), 0.0),
+            {at: outcomes[runner_up[at]] for at in runner_up},
+        )
+        return Decision(word, public[self.chosen[token]], public[runner_up[token]], gap, changes, reasons)
 
-    def _of_features(self, rival: Rival) -> Iterator[Reason]:
-        for at, theirs in rival.items():
+    def _of_features(self, runner_up: RunnerUp) -> Iterator[Reason]:
+        for at, theirs in runner_up.items():
             ours = self.chosen[at]
             for name, count in self._features[at].items():
                 yield Reason("feature", name, at, count * float(self._rows[name][ours] - self._rows[name][theirs]))
             if (prior := self._weights.prior) is not None:
                 yield Reason("prior", PRIOR, at, float(prior[ours] - prior[theirs]))
 
-    def _of_transitions(self, rival: Rival, sentence: range) -> Iterator[Reason]:
+    def _of_transitions(self, runner_up: RunnerUp, sentence: range) -> Iterator[Reason]:
         transitions, outcomes = self._weights.transitions, self._labels.outcomes
         if transitions is None or not self._is_chain:
             return
-        for at in range(max(min(rival), sentence.start + 1), min(max(rival) + 2, sentence.stop)):
+        for at in range(max(min(runner_up), sentence.start + 1), min(max(runner_up) + 2, sentence.stop)):
             ours = self.chosen[at - 1], self.chosen[at]
-            theirs = rival.get(at - 1, ours[0]), rival.get(at, ours[1])
+            theirs = runner_up.get(at - 1, ours[0]), runner_up.get(at, ours[1])
             name = ", not ".join(f"{outcomes[first]} -> {outcomes[second]}" for first, second in (ours, theirs))
             yield Reason("transition", name, at, float(transitions[ours]) - float(transitions[theirs]))

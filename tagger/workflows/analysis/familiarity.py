@@ -53,7 +53,7 @@ def _all_known(is_known: Flags, spans: Spans) -> Flags:
 
 
 def _spells_the_word(template: Template, model: Model) -> bool:
-    """Tried out on a long word, since a user's own generator may do so too."""
+    """Whether a template's feature holds the whole word. It is tried on one, since a user's generator may too."""
     if [(slot.attribute.column, slot.offset, slot.link) for slot in template.slots] != [(WORD, 0, None)]:
         return False
     return any(ascii_lowercase in name.lower() for name in _features([template], [ascii_lowercase], model)[0])

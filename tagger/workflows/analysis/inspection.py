@@ -21,6 +21,8 @@ _LONGEST_SETTING = 60  # A gazetteer's entries or a table of clusters would fill
 
 @dataclass(frozen=True, repr=False)
 class Inspection:
+    """The result of `inspect`: a model's settings, training record and strongest weights."""
+
     task: str
     labels: Sequence[str]
     scheme: str  # Of the outcomes, which are the labels as the model has them inside.
@@ -35,6 +37,7 @@ class Inspection:
     transitions: Sequence[tuple[str, str, float]]  # The highest and the lowest legal ones, in falling order.
 
     def as_dict(self) -> dict[str, Any]:
+        """All the fields, as a dict that JSON can hold."""
         return asdict(self)
 
     def __repr__(self) -> str:
@@ -63,12 +66,15 @@ class Inspection:
 
 @dataclass(frozen=True, repr=False)
 class PipelineInspection:
+    """The result of `inspect` for a pipeline: its rules, and an `Inspection` of each model."""
+
     rules: Sequence[tuple[str, str | Sequence[str]]]  # Each label, with its pattern or its phrases.
     models: Sequence[Inspection]
     decoding: Sequence[Mapping[str, float]]  # For each model, its threshold and bias if it has any.
     task: str = PIPELINE
 
     def as_dict(self) -> dict[str, Any]:
+        """All the fields, as a dict that JSON can hold."""
         return asdict(self)
 
     def __repr__(self) -> str:
@@ -85,7 +91,22 @@ def inspect(model: Weighted, top: int = 10) -> Inspection: ...
 @overload
 def inspect(model: Pipeline, top: int = 10) -> PipelineInspection: ...
 def inspect(model: Weighted | Pipeline, top: int = 10) -> Inspection | PipelineInspection:
-    """With the `top` strongest features of each outcome, and as many transitions from each end."""
+    """Describe what a model is, how it was trained, and what it has learned most firmly.
+
+    Args:
+        model: A tagger, segmenter, categorizer or `Pipeline`.
+        top: How many features to list for each outcome, and transitions from each end of their ranking. By default 10.
+
+    Returns:
+        An `Inspection`, or a `PipelineInspection` with one for each model. Both print as a report.
+
+    Example:
+        >>> import tagger
+        >>> from tagger.corpora.sample import sample
+        >>> data, held_out = sample()
+        >>> tagger.inspect(tagger.train(data), top=3).task
+        'ner'
+    """
     if isinstance(model, Pipeline):
         inspections = [inspect(each, top) for each, _ in model.members if isinstance(each, Weighted)]
         return PipelineInspection(model.rules.listed, inspections, [decoding for _, decoding in model.members])

@@ -37,12 +37,12 @@ class Matching:
 
     @property
     def is_found(self) -> Flags:
-        """Per gold span."""
+        """Whether each gold span was predicted exactly."""
         return np.equal(self.twin_types[0], self.gold.type_ids)
 
     @property
     def is_right(self) -> Flags:
-        """Per predicted span."""
+        """Whether each predicted span is a gold one."""
         return np.equal(self.twin_types[1], self.predicted.type_ids)
 
     def errors(self) -> dict[str, Spans]:

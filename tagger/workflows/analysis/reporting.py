@@ -33,6 +33,8 @@ _FEWEST_DOCUMENTS = 30  # With fewer, resampling them would say little.
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EvaluationReport:
+    """The result of `report`: `scores`, their intervals, the `errors` and the calibration."""
+
     corpus: Corpus
     matching: Matching
     scores: Scores
@@ -44,11 +46,12 @@ class EvaluationReport:
 
     @property
     def errors(self) -> dict[str, Spans]:
-        """By kind. Plain tags can only be of the wrong type."""
+        """The wrong and missed spans, by kind of error. Plain tags can only be of the wrong type."""
         errors = self.matching.errors()
         return {"type": errors["type"]} if self.scores.mode == "tokens" else errors
 
     def html(self, title: str = "Evaluation") -> str:
+        """The report as one self-contained HTML page, under `title`, which is "Evaluation" by default."""
         import jinja2
 
         environment = jinja2.Environment(
@@ -73,7 +76,7 @@ class EvaluationReport:
         )
 
     def save(self, path: str | PathLike[str], title: str = "Evaluation") -> None:
-        """The page appears whole or not at all."""
+        """Write the HTML page to `path`, whole or not at all. Its `title` is "Evaluation" by default."""
         page = self.html(title).encode(errors="backslashreplace")
         with data_output(path) as stream:
             stream.write(page)
@@ -98,7 +101,26 @@ def report(
     bias: float = 0,
     threads: int | None = None,
 ) -> EvaluationReport:
-    """`train` tells which entities were seen in training. Without it, the model's features are asked."""
+    """Evaluate a tagger in depth: confidence intervals, errors by kind, seen and unseen entities, and calibration.
+
+    Args:
+        model: A tagger or a `Pipeline`.
+        data: The labelled `Corpus` to score on.
+        train: The training data, which tells the entities that were seen. By default the model's features tell.
+        threshold: Spans with a lower confidence are dropped. By default 0.
+        bias: Above 0 more spans are found, and below 0 fewer. By default 0.
+        threads: How many threads to use. By default one for each core.
+
+    Returns:
+        An `EvaluationReport`, whose `save` writes one self-contained HTML page.
+
+    Example:
+        >>> import tagger
+        >>> from tagger.corpora.sample import sample
+        >>> data, held_out = sample()
+        >>> "Sample" in tagger.report(tagger.train(data), held_out, train=data).html(title="Sample")
+        True
+    """
     main = model.main if isinstance(model, Pipeline) else model
     need_tokens(task_of(model, "report") if main is model else main.task, "the HTML report")
     if not isinstance(data, Corpus) or not isinstance(train, Corpus | None):

@@ -10,10 +10,10 @@ from tagger.kernels.decode.viterbi import END, START
 from tagger.support.arrays import Floats
 from tagger.tasks.tokens.model import Model
 
-Rival: TypeAlias = dict[int, int]
+RunnerUp: TypeAlias = dict[int, int]
 
 
-def chain_rivals(model: Model, scores: Floats, chosen: Sequence[int]) -> Iterator[Rival]:
+def chain_runners_up(model: Model, scores: Floats, chosen: Sequence[int]) -> Iterator[RunnerUp]:
     """The best sequence that gives the token another label, as far as it departs from the chosen one."""
     labels = model.linear.label_set
     matrix = transition_matrix(labels.legal, np.float64, model.linear.weights.transitions)[:, : len(labels)]
@@ -25,23 +25,23 @@ def chain_rivals(model: Model, scores: Floats, chosen: Sequence[int]) -> Iterato
         before[t] = (steps.T + before[t - 1] + scores[t - 1]).max(axis=1)
         after[-1 - t] = (steps + after[-t] + scores[-t]).max(axis=1)
 
-    def follow(rival: Rival, token: int, way: int, moves: Floats, beyond: Floats) -> None:
+    def follow(runner_up: RunnerUp, token: int, way: int, moves: Floats, beyond: Floats) -> None:
         for t in range(token + way, len(chosen) if way > 0 else -1, way):
-            best = int((moves[rival[t - way]] + scores[t] + beyond[t]).argmax())
+            best = int((moves[runner_up[t - way]] + scores[t] + beyond[t]).argmax())
             if best == chosen[t]:  # From here on, nothing beats the chosen sequence.
                 break
-            rival[t] = best
+            runner_up[t] = best
 
     for token, outcome in enumerate(chosen):
         totals = before[token] + scores[token] + after[token]
-        rival = _best_other(model, totals, token, outcome)
-        if rival:
-            follow(rival, token, -1, steps.T, before)
-            follow(rival, token, 1, steps, after)
-        yield rival
+        runner_up = _best_other(model, totals, token, outcome)
+        if runner_up:
+            follow(runner_up, token, -1, steps.T, before)
+            follow(runner_up, token, 1, steps, after)
+        yield runner_up
 
 
-def beam_rivals(model: Model, scores: Floats, chosen: Sequence[int], words: Sequence[str]) -> Iterator[Rival]:
+def beam_runners_up(model: Model, scores: Floats, chosen: Sequence[int], words: Sequence[str]) -> Iterator[RunnerUp]:
     """The best other label that may follow those chosen before it."""
     decoder = model.linear.decoder
     for token, outcome in enumerate(chosen):
@@ -52,7 +52,7 @@ def beam_rivals(model: Model, scores: Floats, chosen: Sequence[int], words: Sequ
         yield _best_other(model, np.where(allowed, scores[token], -np.inf), token, outcome)
 
 
-def _best_other(model: Model, totals: Floats, token: int, outcome: int) -> Rival:
+def _best_other(model: Model, totals: Floats, token: int, outcome: int) -> RunnerUp:
     public = model.linear.label_set.public
     others = np.where(public == public[outcome], -np.inf, totals)
     return {token: int(others.argmax())} if others.max() > -np.inf else {}

@@ -16,9 +16,18 @@ from tagger.workflows.labelling.pool import Unlabelled, as_pool, run_keys
 
 
 def in_context(data: Data, pool: Unlabelled) -> Corpus:
-    """The data, with each sentence that has no document inside the first of the pool's documents that holds it.
+    """Put sentences that were labelled alone back into their documents, so that document features can be learned.
 
-    The rest of such a document has unknown labels: it teaches nothing, and is only context.
+    Each goes into the first document that holds it. The rest of that document has unknown labels: it teaches
+    nothing, and is only context.
+
+    Args:
+        data: Labelled sentences, in any form that `train` takes. Those in a longer document stay as they are.
+        pool: The text that they came from. A `Corpus`, one or more files, or a `Pool`, which also says how to read
+            them.
+
+    Returns:
+        A `Corpus` to train on. A sentence that the pool lacks stays in it alone.
     """
     corpus = as_corpus(data, None, {})
     if corpus.labels is None:
@@ -30,14 +39,14 @@ def in_context(data: Data, pool: Unlabelled) -> Corpus:
     numbers, is_placed = alone[firsts], np.zeros(len(corpus), bool)
     conventions = Conventions.of(corpus.words.vocabulary, np.bincount(corpus.words.ids))
     documents, inputs = [], list(corpus.columns) or ["pos"] * (corpus.task == "chunk")
-    for whole in as_pool(pool).stretches(Cutter(conventions), corpus.task, inputs):
-        stretch = whole._replace(batch=whole.batch.with_context_cut(CONTEXT_TOKENS))  # A model looks no further.
-        sentence_keys = run_keys(stretch.batch, stretch.batch.sentence_offsets)
+    for whole in as_pool(pool).blocks(Cutter(conventions), corpus.task, inputs):
+        block = whole._replace(batch=whole.batch.with_context_cut(CONTEXT_TOKENS))  # A model looks no further.
+        sentence_keys = run_keys(block.batch, block.batch.sentence_offsets)
         _, mine, theirs = np.intersect1d(wanted, sentence_keys, return_indices=True)
         is_new = ~is_placed[numbers[mine]]
         if is_new.any():
             is_placed[numbers[mine]] = True
-            documents.append(_merged(corpus.select(numbers[mine][is_new]), stretch.corpus(), theirs[is_new]))
+            documents.append(_merged(corpus.select(numbers[mine][is_new]), block.corpus(), theirs[is_new]))
     if missed := len(alone) - np.count_nonzero(is_placed):
         log.warning(f"Sentences that stay without a document, being repeats or not in the pool: {missed:,}")
     result = Corpus.concatenate(documents if is_placed.all() else [corpus.select(~is_placed), *documents])

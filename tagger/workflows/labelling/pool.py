@@ -1,4 +1,4 @@
-"""Unlabelled text in any form that `tagger tag` takes, a stretch at a time."""
+"""Unlabelled text in any form that `tagger tag` takes, a block at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -28,8 +28,8 @@ from tagger.text.strings import Strings, code_points
 _Result = TypeVar("_Result")
 
 
-class Stretch(NamedTuple):
-    """Whole documents, with no empty sentence."""
+class TextBlock(NamedTuple):
+    """A part of a pool that is worked on at once: whole documents, with no empty sentence."""
 
     batch: Batch
     has_text: bool  # Whether the words are slices of the original text.
@@ -42,7 +42,20 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True)
 class Pool:
-    """Unlabelled files, with the options of `tagger tag` that say how to read them. Labels in them are ignored."""
+    """Unlabelled text, with the options of `tagger tag` that say how to read it. Labels in it are ignored.
+
+    Args:
+        source: A `Corpus`, or one or more files.
+        format: The files' format. By default it is detected.
+        documents: Whether to read the text as documents, as `tagger tag --documents` does. By default False.
+        encoding: The files' encoding. By default UTF-8.
+        columns: The names of a table's columns, such as "word,pos". By default they are detected.
+        text: The field that holds a record's text. By default it is found by its name.
+        label: The column or field that holds labels, if there are any. By default it is detected.
+        label_names: The names of labels that are numbers. By default none.
+        overlaps: Which of two overlapping character spans stays. By default as in `read`.
+        offsets: What the offsets of character spans count. By default as in `read`.
+    """
 
     source: Corpus | Location | Iterable[Location]
     _: KW_ONLY
@@ -58,26 +71,29 @@ class Pool:
 
     def map(
         self,
-        work: Callable[[Stretch], _Result],
+        work: Callable[[TextBlock], _Result],
         cutter: Cutter,
         task: str | None = None,
         inputs: Sequence[str] = (),
         threads: int | None = None,
     ) -> Iterator[_Result]:
-        """The result of `work` for each stretch, in order. A stretch has those of the `inputs` that exist."""
+        """The result of `work` for each block, in order. A block has those of the `inputs` that exist."""
         check_number("threads", threads, 1, MOST_THREADS)
 
-        def job(make_stretch: Callable[[], Stretch]) -> _Result:
-            return work(make_stretch())
+        def job(make_block: Callable[[], TextBlock]) -> _Result:
+            return work(make_block())
 
-        jobs = (partial(job, make_stretch) for make_stretch in self._makers(task, cutter, inputs))
+        jobs = (partial(job, make_block) for make_block in self._makers(task, cutter, inputs))
         return results_in_order(jobs, threads or default_threads())
 
-    def stretches(self, cutter: Cutter, task: str | None, inputs: Sequence[str]) -> Iterator[Stretch]:
-        return (make_stretch() for make_stretch in self._makers(task, cutter, inputs))
+    def blocks(self, cutter: Cutter, task: str | None, inputs: Sequence[str]) -> Iterator[TextBlock]:
+        """Read the text a block at a time, cut by `cutter`, with those of the `inputs` columns that exist."""
+        return (make_block() for make_block in self._makers(task, cutter, inputs))
 
-    def _makers(self, task: str | None, cutter: Cutter, inputs: Sequence[str]) -> Iterator[Callable[[], Stretch]]:
-        """Reading is done in turn, but cutting into tokens is left to these, which any thread may call."""
+    def _makers(self, task: str | None, cutter: Cutter, inputs: Sequence[str]) -> Iterator[Callable[[], TextBlock]]:
+        """Yield a function that makes each block. Files are read in turn, but any thread may call these to cut
+        tokens.
+        """
         if isinstance(self.source, Corpus):
             yield partial(_of_corpus, self.source, cutter, inputs)
             return
@@ -119,17 +135,17 @@ def run_keys(batch: Batch, offsets: Offsets) -> Hashes:
     return stretches(batch.composed().words.packed(), offsets).keys()
 
 
-def _of_text(make_passage: Callable[[], Untagged]) -> Stretch:
+def _of_text(make_passage: Callable[[], Untagged]) -> TextBlock:
     words, sentences, documents, _ = make_passage().batch
     filled = np.unique(sentences)
-    return Stretch(Batch(words, filled, np.unique(np.searchsorted(filled, sentences[documents])), {}), True)
+    return TextBlock(Batch(words, filled, np.unique(np.searchsorted(filled, sentences[documents])), {}), True)
 
 
-def _of_corpus(corpus: Corpus, cutter: Cutter, inputs: Sequence[str]) -> Stretch:
+def _of_corpus(corpus: Corpus, cutter: Cutter, inputs: Sequence[str]) -> TextBlock:
     corpus = recut(corpus, cutter) if has_raw_text(corpus) and not cutter.is_plain else corpus
     batch, texts = batch_of(corpus, tuple(inputs)), corpus.texts
     if texts is None:
-        return Stretch(batch, False)
+        return TextBlock(batch, False)
     bases = np.repeat(offsets_of(map(len, texts.strings))[:-1], np.diff(texts.token_offsets))
     words = Strings(code_points("".join(texts.strings)), bases + texts.starts, bases + texts.ends)
-    return Stretch(batch._replace(words=words), True)
+    return TextBlock(batch._replace(words=words), True)

@@ -44,10 +44,22 @@ def self_train(
     weights: Iterable[float] | None = None,
     **options: Any,
 ) -> Model:
-    """The best on `dev` of the model that `train` gives, and of one for each round. `options` are those of `train`.
+    """Train a CRF, then train it again in rounds, adding its own confident labels of unlabelled text.
 
-    A round takes a growing share of the predictions, or else those whose confidence reaches `threshold`.
-    The model's `record["self_training"]` has each round's score, and the round that was kept.
+    Args:
+        data: Labelled sentences, in any form that `train` takes.
+        unlabelled: A `Corpus`, one or more files, or a `Pool`, which also says how to read them. The first two million
+            tokens are used.
+        dev: Held-out labelled data, which decides the round that is kept.
+        rounds: How many times to label the text and train again. By default 4.
+        threshold: The confidence, from 0 to 1, that a prediction needs. By default each round takes a growing share of
+            the most confident ones.
+        weights: How much each labelled sentence counts. By default 1.
+        **options: The options of `train`, with its defaults.
+
+    Returns:
+        The model that scores best on `dev`, which may be the first. Its `record["self_training"]` has each round's
+        score, and the round that was kept.
     """
     _check(dev, rounds, threshold, options)
     corpus = as_corpus(data, options.pop("task", None), {})
@@ -102,7 +114,7 @@ def confident_labels(model: Model, text: Corpus, share: float, usual: Counter[st
 
 
 def kind_counts(corpus: Corpus) -> Counter[str]:
-    """Of span types, or of tags."""
+    """Count a corpus's spans by type, or its tags."""
     assert corpus.labels is not None
     kinds, opens = _kinds(corpus.labels, corpus.task in SPAN_TASKS)
     return Counter(dict(zip(kinds.vocabulary, np.bincount(kinds.ids, opens).astype(int).tolist(), strict=False)))
@@ -116,7 +128,7 @@ def _kinds(labels: Column, has_spans: bool) -> tuple[Column, Flags]:
 
 
 def _bar(confidences: Floats, count: float) -> float:
-    """What the `count` most confident reach."""
+    """The lowest confidence among the `count` highest."""
     return float(np.sort(confidences)[-math.ceil(count) :][0]) if count else math.inf
 
 
@@ -134,10 +146,10 @@ def _check(dev: Data | None, rounds: int, threshold: float | None, options: dict
 
 def _read_whole(unlabelled: Unlabelled, model: Model) -> Corpus:
     parts, room = [], MOST_TOKENS
-    for stretch in as_pool(unlabelled).stretches(model.cutter, model.task, model.inputs):
-        if stretch.batch.words.size:
-            need_inputs(stretch.batch, model.inputs)
-            part = stretch.corpus()
+    for block in as_pool(unlabelled).blocks(model.cutter, model.task, model.inputs):
+        if block.batch.words.size:
+            need_inputs(block.batch, model.inputs)
+            part = block.corpus()
             parts.append(part[: max(1, int(np.searchsorted(part.sentence_offsets, room, "right")) - 1)])
             if (room := room - len(part.words)) < 0:
                 log.warning(f"Of the unlabelled text, self-training takes the first {MOST_TOKENS:,} tokens.")

@@ -21,14 +21,14 @@ from tagger.tasks.tokens.inputs import Data, as_corpus
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import task_of
 from tagger.text.strings import text_of
-from tagger.workflows.labelling.pool import Stretch, Unlabelled, as_pool, need_inputs, run_keys
-from tagger.workflows.labelling.uncertainty import STRATEGIES, Doubts
+from tagger.workflows.labelling.pool import TextBlock, Unlabelled, as_pool, need_inputs, run_keys
+from tagger.workflows.labelling.uncertainty import STRATEGIES, Uncertainties
 
 _SHORTLISTS = 8  # This many are held before they are boiled down to one.
 
 
 class Candidate(NamedTuple):
-    """A sentence that holds on to nothing else of its stretch."""
+    """A shortlisted sentence, copied out of its block so that the block can be freed."""
 
     text: str
     starts: Offsets
@@ -36,7 +36,7 @@ class Candidate(NamedTuple):
     is_original: bool  # Whether `text` is the pool's own, or only the tokens.
     columns: Mapping[str, list[str]]
     outcomes: Ids
-    doubts: Floats
+    uncertainties: Floats
     word_keys: Hashes
     key: np.uint64
 
@@ -50,9 +50,25 @@ def suggest(
     exclude: Data | None = None,
     threads: int | None = None,
 ) -> Corpus:
-    """Up to `n` sentences, best first, each a document of its own and with the model's labels as a draft.
+    """Choose the unlabelled sentences that are most worth labelling next: those that the model is least sure of.
 
-    `pool` is a corpus, files, or a `Pool`. The sentences that `exclude` has labelled are left out.
+    Args:
+        model: A tagger, trained on what has been labelled so far.
+        pool: A `Corpus`, one or more files, or a `Pool`, which also says how to read them.
+        n: The most sentences to choose.
+        strategy: How a token's uncertainty is measured: "margin", the default, "least-confidence" or "entropy".
+        exclude: Data whose labelled sentences are left out. By default none.
+        threads: How many threads to use. By default one for each core.
+
+    Returns:
+        A `Corpus`, best sentence first. Each is a document of its own, with the model's labels as a draft.
+
+    Example:
+        >>> import tagger
+        >>> from tagger.corpora.sample import sample
+        >>> data, held_out = sample()
+        >>> len(tagger.suggest(tagger.train(data), held_out, 5))
+        5
     """
     need_tokens(task_of(model, "suggest"), "suggest")
     if not (isinstance(n, Integral) and n >= 1):
@@ -74,7 +90,7 @@ def suggest(
 
 
 def _labelled_keys(corpus: Corpus) -> Hashes:
-    """Of whole documents too, since a suggestion may come back cut into two sentences."""
+    """The hashes of labelled sentences, and of whole documents, since a suggestion may come back cut in two."""
     turned_down = cut(corpus.skipped, Counter()) if corpus.skipped else None
     others = _labelled_keys(turned_down) if turned_down else np.empty(0, np.uint64)
     if corpus.labels is not None:
@@ -87,17 +103,17 @@ def _labelled_keys(corpus: Corpus) -> Hashes:
 
 
 def _shortlist(
-    model: Model, doubt: Callable[[Floats], Floats], done: Hashes, n: int, stretch: Stretch
+    model: Model, measure: Callable[[Floats], Floats], done: Hashes, n: int, block: TextBlock
 ) -> list[Candidate]:
-    batch, has_text = stretch
+    batch, has_text = block
     if not batch.words.size:
         return []
     need_inputs(batch, model.inputs)
-    beliefs = (model.linear.posterior_decoder.weigh(part, with_marginals=True) for part in model.linear.parts(batch))
-    parts = [(belief.outcomes, doubt(belief.marginals)) for belief in beliefs]
+    posteriors = (model.linear.posterior_decoder.weigh(part, with_marginals=True) for part in model.linear.parts(batch))
+    parts = [(each.outcomes, measure(each.marginals)) for each in posteriors]
     outcomes, amounts = map(np.concatenate, zip(*parts, strict=True))
     offsets = batch.sentence_offsets
-    doubts = Doubts(amounts, batch.words.keys(), offsets, run_keys(batch, offsets))
+    uncertainties = Uncertainties(amounts, batch.words.keys(), offsets, run_keys(batch, offsets))
 
     def candidate(sentence: int) -> Candidate:
         tokens = slice(offsets[sentence], offsets[sentence + 1])
@@ -111,21 +127,21 @@ def _shortlist(
             columns,
             outcomes[tokens].copy(),
             amounts[tokens].copy(),
-            doubts.words[tokens].copy(),
-            doubts.sentences[sentence],
+            uncertainties.words[tokens].copy(),
+            uncertainties.sentences[sentence],
         )
 
-    return list(map(candidate, islice(doubts.best_first(~np.isin(doubts.sentences, done)), n)))
+    return list(map(candidate, islice(uncertainties.best_first(~np.isin(uncertainties.sentences, done)), n)))
 
 
 def _best(candidates: Sequence[Candidate], n: int) -> list[Candidate]:
-    doubts = Doubts(
-        np.concatenate([each.doubts for each in candidates]),
+    uncertainties = Uncertainties(
+        np.concatenate([each.uncertainties for each in candidates]),
         np.concatenate([each.word_keys for each in candidates]),
-        offsets_of(len(each.doubts) for each in candidates),
+        offsets_of(len(each.uncertainties) for each in candidates),
         np.array([each.key for each in candidates]),
     )
-    return [candidates[number] for number in islice(doubts.best_first(), n)]
+    return [candidates[number] for number in islice(uncertainties.best_first(), n)]
 
 
 def _corpus_of(chosen: Sequence[Candidate], model: Model) -> Corpus:

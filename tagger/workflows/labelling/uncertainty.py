@@ -1,4 +1,4 @@
-"""How unsure a model is of each token, and the sentences that would settle the most doubt."""
+"""How unsure a model is of each token, and the sentences that would settle the most uncertainty."""
 
 import heapq
 from collections.abc import Callable, Iterator
@@ -12,23 +12,24 @@ _OVERHEAD = 10  # What a sentence costs to label beyond its tokens, in tokens. W
 _NEARLY = 0.98  # This near the best will do, which spares bringing thousands of equals up to date for each pick.
 
 
-def least_confidence(chances: Floats) -> Floats:
-    doubts: Floats = 1 - chances.max(axis=1)
-    return doubts
+def least_confidence(marginals: Floats) -> Floats:
+    """One less the probability of each token's likeliest outcome."""
+    uncertainties: Floats = 1 - marginals.max(axis=1)
+    return uncertainties
 
 
-def margin(chances: Floats) -> Floats:
+def margin(marginals: Floats) -> Floats:
     """One less the lead of the likeliest outcome over the next."""
-    others, best = chances.copy(), (np.arange(len(chances)), chances.argmax(axis=1))
+    others, best = marginals.copy(), (np.arange(len(marginals)), marginals.argmax(axis=1))
     others[best] = 0
-    doubts: Floats = 1 - chances[best] + others.max(axis=1)
-    return doubts
+    uncertainties: Floats = 1 - marginals[best] + others.max(axis=1)
+    return uncertainties
 
 
-def entropy(chances: Floats) -> Floats:
-    """In bits."""
-    doubts: Floats = -(chances * np.log2(chances.clip(1e-12))).sum(axis=1)
-    return doubts
+def entropy(marginals: Floats) -> Floats:
+    """The entropy of each token's outcomes, in bits."""
+    uncertainties: Floats = -(marginals * np.log2(marginals.clip(1e-12))).sum(axis=1)
+    return uncertainties
 
 
 STRATEGIES: dict[str, Callable[[Floats], Floats]] = {
@@ -38,15 +39,20 @@ STRATEGIES: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-class Doubts(NamedTuple):
+class Uncertainties(NamedTuple):
+    """How unsure a model is of each token of some sentences, with hashes of their words and of the sentences."""
+
     amounts: Floats  # Per token.
     words: Hashes  # Per token.
     offsets: Offsets  # Of the sentences.
     sentences: Hashes
 
     def best_first(self, allowed: Flags | bool = True) -> Iterator[int]:
-        """Distinct sentences, by their doubt for their cost. Picking one settles the doubt about its words
-        elsewhere, as far as it was in doubt itself, so that one unknown name does not fill the list."""
+        """Yield the numbers of distinct sentences, by their uncertainty for their cost to label.
+
+        Picking one lowers the uncertainty of its uncertain words elsewhere, so that one unknown name does not
+        fill the list.
+        """
         vocabulary, words = np.unique(self.words, return_inverse=True)
         amounts, offsets, unsettled = self.amounts.clip(0), self.offsets.tolist(), np.ones(len(vocabulary))
         is_first = np.zeros(len(self.sentences), bool)

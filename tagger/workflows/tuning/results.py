@@ -12,14 +12,18 @@ from tagger.tasks.tokens.model import Model
 
 @dataclass(frozen=True)
 class CrossValidation:
+    """The result of `cross_validate`: the scores of each fold, in `folds`."""
+
     folds: Sequence[Scores]
 
     @property
     def measure(self) -> str:
+        """The name of the score that is averaged, such as "F1" or "accuracy"."""
         return self.folds[0].measure
 
     @property
     def mean(self) -> float:
+        """The mean of the folds' scores, from 0 to 1."""
         return fmean(fold.headline for fold in self.folds)
 
     @property
@@ -28,6 +32,7 @@ class CrossValidation:
         return stdev(fold.headline for fold in self.folds)
 
     def as_dict(self) -> dict[str, Any]:
+        """The measure, mean, spread and each fold's scores, as plain JSON values."""
         folds = [fold.as_dict() for fold in self.folds]
         return {"measure": self.measure, "mean": self.mean, "spread": self.spread, "folds": folds}
 
@@ -39,6 +44,8 @@ class CrossValidation:
 
 
 class Trial(NamedTuple):
+    """One combination of options that `tune` tried, and its score from 0 to 1."""
+
     options: Mapping[str, Any]  # None leaves an option to the learner.
     score: float
     spread: float | None  # Over the folds, if there were any.
@@ -46,21 +53,24 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Tuning:
+    """The result of `tune`: its `trials`, and the name of the `measure` that scored them."""
+
     trials: Sequence[Trial]  # In the grid's order.
     measure: str
     _model_of: Callable[[int], Model] = field(repr=False, compare=False)
 
     @property
     def best(self) -> Trial:
-        """Of equals, the first."""
+        """The trial with the highest score, or the first of several."""
         return max(self.trials, key=lambda trial: trial.score)
 
     @cached_property
     def model(self) -> Model:
-        """Trained with the best options on all the training data."""
+        """A model trained with the best options on all the training data."""
         return self._model_of(self.trials.index(self.best))
 
     def as_dict(self) -> dict[str, Any]:
+        """The measure, the best trial and all trials, as plain JSON values."""
         trials = [trial._asdict() for trial in self.trials]
         return {"measure": self.measure, "best": self.best._asdict(), "trials": trials}
 

@@ -36,7 +36,7 @@ class Study(ABC):
 
     @abstractmethod
     def folds(self, count: int) -> list[tuple[Array, Any]]:
-        """For each, the documents to train on, as flags, and the data to score."""
+        """Split the data into folds. Each has flags for the documents to train on, and the data to score."""
 
     @abstractmethod
     def model(self, options: Options, dev: Any, documents: Array | None = None) -> Any: ...
@@ -60,7 +60,7 @@ class Study(ABC):
         return [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
 
     def side_by_side(self, work: Callable[..., Any], candidates: Sequence[Options], parts: Sequence[Any]) -> list[Any]:
-        """`work(options, part)` for every pair."""
+        """Run `work(options, part)` for every pair of a candidate and a part."""
         self.prepare(candidates)
         jobs = [(options._replace(threads=1), part) for options in candidates for part in parts]
         return map_in_threads(lambda job: work(*job), jobs, self.options.threads)

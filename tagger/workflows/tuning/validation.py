@@ -17,7 +17,7 @@ from tagger.support.errors import TaggerError
 from tagger.tasks.families import DOCUMENTS, TOKENS, refuse_unused
 from tagger.tasks.tokens.continuing import without_types
 from tagger.tasks.tokens.examples import Examples
-from tagger.tasks.tokens.inputs import Columns, as_dev, fully_labelled, need_spans
+from tagger.tasks.tokens.inputs import Columns, Data, as_dev, fully_labelled, need_spans
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.trainer import TokenData, fit
 from tagger.tasks.training.options import check_options, pop_options
@@ -27,27 +27,58 @@ from tagger.workflows.tuning.study import Study
 FOLDS = 5
 
 
-def cross_validate(data: Any, *, folds: int = FOLDS, **options: Any) -> CrossValidation:
-    """Train on all folds but one and score that one, in turn. A document is never split.
+def cross_validate(data: Data | Documents | str, *, folds: int = FOLDS, **options: Any) -> CrossValidation:
+    """Train on all folds but one and score that one, for each fold in turn. A document is never split.
 
-    The options and further columns are those of `train`, but for `dev` and `callback`.
+    Args:
+        data: Labelled sentences or documents, in any form that `train` takes.
+        folds: The number of folds. By default 5.
+        **options: The options and input columns of `train`, with its defaults, except `dev` and `callback`.
+
+    Returns:
+        A `CrossValidation`, with each fold's scores, their mean and their standard deviation.
+
+    Example:
+        >>> import tagger
+        >>> from tagger.corpora.sample import sample
+        >>> data, held_out = sample()
+        >>> result = tagger.cross_validate(data, folds=3)
+        >>> len(result.folds), result.measure
+        (3, 'F1')
     """
     study = _study_of(data, **options)
     return CrossValidation(study.fold_scores([study.options], folds)[0])
 
 
 def tune(
-    data: Any,
+    data: Data | Documents | str,
     *,
     grid: Grid | None = None,
-    dev: Any = None,
+    dev: Data | Documents | str | None = None,
     dev_columns: Columns | None = None,
     folds: int | None = None,
     **options: Any,
 ) -> Tuning:
-    """Try every combination in `grid`, such as {"l2": [0.1, 1]}, on `dev` or else by cross-validation.
+    """Train with every combination of options in a grid, and score each on held-out data or by cross-validation.
 
-    The default grid suits the learner. Options of `train` that are given outright stay fixed.
+    Args:
+        data: Labelled sentences or documents, in any form that `train` takes.
+        grid: The values to try for each option, such as {"l2": [0.1, 1]}. By default a grid that suits the learner.
+        dev: Held-out data to score on. By default each combination is cross-validated.
+        dev_columns: The input columns of `dev` by name, as for `train`. By default none.
+        folds: The number of folds, if there is no `dev`. By default 5.
+        **options: Options and input columns of `train`, which stay fixed.
+
+    Returns:
+        A `Tuning`, with every trial, the `best` one, and a `model` trained with its options.
+
+    Example:
+        >>> import tagger
+        >>> from tagger.corpora.sample import sample
+        >>> data, held_out = sample()
+        >>> result = tagger.tune(data, grid={"iterations": [1, 10]}, dev=held_out)
+        >>> [trial.options for trial in result.trials]
+        [{'iterations': 1}, {'iterations': 10}]
     """
     if dev is not None and folds is not None:
         raise TaggerError("tuning scores either on --dev or by --folds. Leave one out.")

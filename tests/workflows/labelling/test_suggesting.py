@@ -14,7 +14,7 @@ from tagger.corpora.writing import HOLD_UNKNOWNS
 from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.streaming.text import TextReader
 from tagger.workflows.labelling import pool
-from tagger.workflows.labelling.uncertainty import STRATEGIES, Doubts
+from tagger.workflows.labelling.uncertainty import STRATEGIES, Uncertainties
 
 SENTENCES = ["Zoë  Quill met\tAda Lovelace (in 😀 Paris).", "It rained.", "Then Xanthe Corp. hired Mr. Yew."]
 TEXT = f"\n{SENTENCES[0]} {SENTENCES[1]}\n\n\nIt rained.   {SENTENCES[2]}\n"
@@ -28,7 +28,7 @@ def order_of(*sentences):
     """Each sentence is a list of (word, doubt)."""
     words, amounts = map(np.array, zip(*(token for sentence in sentences for token in sentence), strict=True))
     offsets = np.cumsum([0, *map(len, sentences)])
-    return list(Doubts(amounts, words, offsets, np.arange(len(sentences))).best_first())
+    return list(Uncertainties(amounts, words, offsets, np.arange(len(sentences))).best_first())
 
 
 @pytest.mark.parametrize(
