@@ -60,14 +60,14 @@ class WordNgrams(ForDocuments):
         shortest: The fewest words in a run. By default 1.
         length: The most. By default 2.
         lowercase: Whether to put the text in lower case. By default True.
-        digits: Whether to write every digit as 0. By default False.
+        digits: Whether to tell digits apart. By default False: each is 0, unless the text keeps its case.
         signs: Whether punctuation marks are words too. By default True.
     """
 
     shortest: int = 1
     length: int = 2
     lowercase: bool = True
-    digits: bool = False  # Tell digits apart. If not, each is 0. Text that keeps its case keeps its digits.
+    digits: bool = False
     signs: bool = True
 
     def runs(self) -> Iterator[Runs]:
@@ -84,7 +84,7 @@ class TextNgrams(ForDocuments):
         shortest: The fewest characters in a run. By default 2.
         length: The most. By default 4.
         lowercase: Whether to put the text in lower case. By default True.
-        digits: Whether to write every digit as 0. By default False.
+        digits: Whether to tell digits apart. By default False: each is 0, unless the text keeps its case.
         signs: Whether punctuation marks are kept. By default True.
     """
 

@@ -35,7 +35,7 @@ class SequenceTagger(BaseEstimator):  # type: ignore[misc]
         cutoff: Features seen fewer times are dropped. By default as in `train`.
         beam: The width of the beam search, for a model that has one.
         inner_scheme: How spans are encoded inside the model, such as "bioes".
-        threads: How many threads to use. By default one for each core.
+        threads: How many threads to use. By default one for each core, up to 4.
         seed: Seeds the random choices. By default 0.
         select: Keeps only the best features, as in "count:50000". By default all are kept.
         clusters: Word clusters, or their file. By default none.

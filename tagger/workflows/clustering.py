@@ -45,7 +45,7 @@ def learn_vectors(
         min_count: Words seen fewer times get no vector. By default 3.
         max_words: At most this many words, the most frequent, get one. By default 200,000.
         seed: Seeds the random choices. By default 0.
-        threads: How many threads to use. By default one for each core.
+        threads: How many threads to use. By default one for each core, up to 4.
 
     Returns:
         The `Vectors`, for `cluster` or `train(vectors=...)`.
@@ -94,7 +94,7 @@ def cluster(
         linkage: "single", "complete", "average" or "ward" joins the clusters of one size into a tree, and gives each
             word its bit path. By default there is no tree.
         seed: Seeds the random choices. By default 0.
-        threads: How many threads to use. By default one for each core.
+        threads: How many threads to use. By default one for each core, up to 4.
 
     Returns:
         The `Clusters`, for `train(clusters=...)`.

@@ -69,7 +69,7 @@ def cluster_documents(
         size: The number of groups, from 2 to 500. By default 10.
         linkage: "single", "complete", "average" or "ward", for hierarchical clustering. By default k-means is used.
         seed: Seeds the random choices. By default 0.
-        threads: How many threads to use. By default one for each core.
+        threads: How many threads to use. By default one for each core, up to 4.
 
     Returns:
         `DocumentGroups`, with each document's group and each group's most distinctive words.

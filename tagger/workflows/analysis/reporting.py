@@ -109,7 +109,7 @@ def report(
         train: The training data, which tells the entities that were seen. By default the model's features tell.
         threshold: Spans with a lower confidence are dropped. By default 0.
         bias: Above 0 more spans are found, and below 0 fewer. By default 0.
-        threads: How many threads to use. By default one for each core.
+        threads: How many threads to use. By default one for each core, up to 4.
 
     Returns:
         An `EvaluationReport`, whose `save` writes one self-contained HTML page.

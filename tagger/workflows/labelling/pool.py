@@ -47,7 +47,7 @@ class Pool:
     Args:
         source: A `Corpus`, or one or more files.
         format: The files' format. By default it is detected.
-        documents: Whether to read the text as documents, as `tagger tag --documents` does. By default False.
+        documents: Whether each line is a tokenised sentence, and an empty line ends a document. By default False.
         encoding: The files' encoding. By default UTF-8.
         columns: The names of a table's columns, such as "word,pos". By default they are detected.
         text: The field that holds a record's text. By default it is found by its name.

@@ -58,7 +58,7 @@ def suggest(
         n: The most sentences to choose.
         strategy: How a token's uncertainty is measured: "margin", the default, "least-confidence" or "entropy".
         exclude: Data whose labelled sentences are left out. By default none.
-        threads: How many threads to use. By default one for each core.
+        threads: How many threads to use. By default one for each core, up to 4.
 
     Returns:
         A `Corpus`, best sentence first. Each is a document of its own, with the model's labels as a draft.
