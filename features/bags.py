@@ -105,7 +105,7 @@ class Bag(ForDocuments):
     """All that a model sees of a document, and how much a feature counts.
 
     Args:
-        *of: The generators. One for tokens runs on each word.
+        of: The generators, as a tuple. One for tokens runs on each word.
         weighting: How much a feature counts, as in `train`. By default "counts".
     """
 

@@ -23,9 +23,12 @@ _FLAGS = {"h": re.compile("-").search, "c": re.compile("[A-Z]").search, "d": re.
 
 @generator("chunker-context")
 class ChunkerContext:
-    """OpenNLP's 41 features of words, POS tags and two earlier labels: w_1=dogw0=barks, p_1=B-NPt0=VBZ. Not for a CRF.
+    """OpenNLP's 41 features of words, POS tags and two earlier labels: w_1=dogw0=barks, p_1=B-NPt0=VBZ.
 
-    `p_2` is how the label two tokens back is introduced: "p_2=", or "p_2" as before OpenNLP 2.1.1.
+    It is not for a CRF.
+
+    Args:
+        p_2: How the label two tokens back is introduced: "p_2=", the default, or "p_2" as before OpenNLP 2.1.1.
     """
 
     p_2: str = "p_2="
