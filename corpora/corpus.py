@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias, overload
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 
@@ -14,24 +14,14 @@ from tagger.corpora.labelling import settle_labels
 from tagger.corpora.pairs import Sample, columns_of, is_doc, is_text_pair, listed
 from tagger.corpora.spans import Spans
 from tagger.corpora.standoff.marks import AnnotatedText
+from tagger.corpora.standoff.text_pairs import tokenize_pairs
 from tagger.corpora.tasks import SPAN_TASKS, infer_task
-from tagger.corpora.texts import Texts
-from tagger.support.arrays import Array, Ids, Offsets, offsets_of, ranges
+from tagger.corpora.texts import Origins, Texts
+from tagger.support.arrays import Array, Offsets, offsets_of, ranges
 from tagger.support.errors import TaggerError
 from tagger.text.batch import Batch
 
 Selection: TypeAlias = slice | Sequence[int] | Array  # A slice, indices, or one flag per item.
-
-
-class Origins(NamedTuple):
-    """The file and line of each token."""
-
-    files: Column
-    lines: Ids
-
-    @classmethod
-    def of(cls, file: str, lines: Array) -> "Origins":
-        return cls(Column([file], np.zeros(len(lines), np.int32)), lines.astype(np.int32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +51,9 @@ class Corpus:
         """
         samples = listed(samples, "the data, as (tokens, labels) pairs,")
         if samples and (is_doc(samples[0]) or is_text_pair(samples[0])):
-            from tagger.corpora.standoff.text_pairs import corpus_of_pairs
-
             if columns:
                 raise TaggerError(f"unknown option {next(iter(columns))!r}. Raw texts take no input columns.")
-            return corpus_of_pairs(samples, task)
+            return cls(**tokenize_pairs(samples, task)._asdict()).normalize_labels(task)
         words, labels, inputs, offsets = columns_of(samples, columns)
         return cls(words, labels, offsets, np.arange(len(offsets)), inputs).normalize_labels(task)
 
@@ -162,7 +150,7 @@ class Corpus:
     def place(self, token: int) -> str:
         """Where a token came from, for a message: "train.conll:12", or "sentence 3, token 2"."""
         if self.origins is not None:
-            return f"{self.origins.files[token]}:{self.origins.lines[token]}"
+            return self.origins.place(token)
         sentence = int(np.searchsorted(self.sentence_offsets, token, side="right"))
         return f"sentence {sentence}, token {token - self.sentence_offsets[sentence - 1] + 1}"
 
@@ -251,8 +239,6 @@ def _texts_of(parts: Sequence[Corpus]) -> Texts | None:
     """Beside raw texts, bare tokens get a text too, so that the raw ones are still cut as they are served."""
     if not any(part.texts for part in parts):
         return None
-    from tagger.corpora.standoff.conversion import spaced_out
-
     return Texts.concatenate([part.texts or spaced_out(part) for part in parts])
 
 
@@ -265,3 +251,13 @@ def _are_alike(one: Corpus, other: Corpus) -> bool:
 
 def indices(which: Selection, size: int) -> Array:
     return np.arange(size)[which if isinstance(which, slice | np.ndarray) else list(which)]
+
+
+def spaced_out(corpus: Corpus) -> Texts:
+    """A text for each document, with a line for each sentence and a space between tokens."""
+    lines = list(map(" ".join, corpus.by_sentence(corpus.words)))
+    strings = ["\n".join(lines[first:end]) for first, end in pairwise(corpus.document_offsets.tolist())]
+    lengths = np.array(list(map(len, corpus.words.vocabulary)), np.int64)[corpus.words.ids]
+    token_offsets, starts = corpus.sentence_offsets[corpus.document_offsets], offsets_of(lengths + 1)
+    starts = starts[:-1] - np.repeat(starts[token_offsets[:-1]], np.diff(token_offsets))
+    return Texts(strings, token_offsets, starts, starts + lengths)

@@ -1,17 +1,26 @@
 """How a reader reports faults. The first one stops it, except under `collecting`, where it skips them and goes on."""
 
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, Protocol
 
+from tagger.corpora.column import Column
 from tagger.support.errors import TaggerError, log
 
 ERRORS, REMARKS, ILLEGAL = "errors", "remarks", "illegal_sequences"
+
+
+class Located(Protocol):
+    """Tokens that can say where each of them came from."""
+
+    @property
+    def place(self) -> Callable[[int], str]: ...
 
 
 @dataclass
@@ -73,3 +82,12 @@ def collecting(limit: int) -> Iterator[dict[str, Findings]]:
     finally:
         log.removeFilter(passes)
         _found.reset(before)
+
+
+def refuse(tokens: Located, column: Column, pattern: str, format: str) -> None:
+    """Raise for the first value that matches `pattern`, since `format` could not give it back."""
+    if (token := column.first(re.compile(pattern).search)) is not None:
+        raise TaggerError(
+            f"{tokens.place(token)}: {column[token]!r:.80} could not be read back from the {format} format. "
+            "Change it, or choose another format."
+        )

@@ -1,4 +1,4 @@
-"""The raw texts that a corpus was cut from, kept so that they can be written back unchanged."""
+"""Where a corpus came from: its raw texts, kept to be written back unchanged, and each token's file and line."""
 
 import sys
 from collections.abc import Sequence
@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.support.arrays import Offsets, offsets_of
+from tagger.corpora.column import Column
+from tagger.support.arrays import Array, Ids, Offsets, offsets_of
 
 
 class Texts(NamedTuple):
@@ -41,3 +42,17 @@ class Texts(NamedTuple):
             np.concatenate([part.starts for part in parts]),
             np.concatenate([part.ends for part in parts]),
         )
+
+
+class Origins(NamedTuple):
+    """The file and line of each token."""
+
+    files: Column
+    lines: Ids
+
+    @classmethod
+    def of(cls, file: str, lines: Array) -> "Origins":
+        return cls(Column([file], np.zeros(len(lines), np.int32)), lines.astype(np.int32))
+
+    def place(self, token: int) -> str:
+        return f"{self.files[token]}:{self.lines[token]}"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tagger.corpora import faults
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.faults import refuse
 from tagger.corpora.formats.doccano import span_writer, texts_in, with_fields
 from tagger.corpora.inputs import visible_files
 from tagger.corpora.outputs import UNFINISHED
@@ -20,7 +21,6 @@ from tagger.corpora.standoff.conversion import corpus_of_texts
 from tagger.corpora.standoff.marks import AnnotatedText, CharSpan, agrees, check_offsets
 from tagger.corpora.standoff.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.writers.passage import Passage
-from tagger.corpora.writers.refusals import refuse
 from tagger.support.errors import TaggerError, log
 
 SUFFIXES = ANN, TXT, CUTS = ".ann", ".txt", ".cuts"  # The last is ours: tokens that the rules would not give.

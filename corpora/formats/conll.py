@@ -9,6 +9,7 @@ import numpy as np
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.faults import refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tables.grid import Grid
@@ -18,7 +19,6 @@ from tagger.corpora.tables.pieces import Piece, Prediction, parts
 from tagger.corpora.tables.rows import DOCSTART, TokenRows, joined_blocks, newdoc_lines
 from tagger.corpora.writers.joining import gaps, join_utf8, marks, spelled
 from tagger.corpora.writers.passage import Passage
-from tagger.corpora.writers.refusals import refuse
 from tagger.corpora.writers.writer import Writer, each
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError, log

@@ -13,6 +13,7 @@ import numpy as np
 from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.faults import refuse
 from tagger.corpora.labelling import renamed
 from tagger.corpora.records.objects import line_of
 from tagger.corpora.registry import Format, Options
@@ -24,8 +25,7 @@ from tagger.corpora.tables.rows import TokenRows, joined_blocks, newdoc_lines
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, UPOS, infer_task
 from tagger.corpora.writers.joining import gaps, join_utf8, marks, spelled
 from tagger.corpora.writers.passage import Passage
-from tagger.corpora.writers.refusals import NOT_A_FIELD, refuse
-from tagger.corpora.writers.writer import Writer, each
+from tagger.corpora.writers.writer import NOT_A_FIELD, Writer, each
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
 from tagger.text.strings import Strings

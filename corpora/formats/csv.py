@@ -16,8 +16,7 @@ from tagger.corpora.tables.cells import cell_for
 from tagger.corpora.tables.rows import DOCSTART
 from tagger.corpora.writers.joining import gaps, join_utf8, spelled
 from tagger.corpora.writers.passage import Passage
-from tagger.corpora.writers.refusals import NOT_A_FIELD
-from tagger.corpora.writers.writer import Writer
+from tagger.corpora.writers.writer import NOT_A_FIELD, Writer
 
 BARE_ROW = re.compile(rb"([^ \t]+|Sentence: \d+.*)[,;|][^ \t0-9]*[A-Za-z][^ \t]*|[,;|]+|[^\t]*[,;|]\"?(O|[BI]-\w+)\"?")
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from tagger.corpora import faults
 from tagger.corpora.column import Column
-from tagger.corpora.corpus import Corpus, Origins
+from tagger.corpora.corpus import Corpus
 from tagger.corpora.fields import Fields, without
 from tagger.corpora.records.batch import Records
 from tagger.corpora.records.fields import FieldChoice
@@ -24,7 +24,7 @@ from tagger.corpora.spans import Spans
 from tagger.corpora.standoff.own_tokens import aligned
 from tagger.corpora.tables.headings import HEAD_ROWS
 from tagger.corpora.tasks import holds_spans
-from tagger.corpora.texts import Texts
+from tagger.corpora.texts import Origins, Texts
 from tagger.corpora.writers.joining import gaps, join_utf8, repeated, spelled
 from tagger.corpora.writers.passage import Passage
 from tagger.corpora.writers.writer import Writer, each

@@ -10,6 +10,7 @@ import numpy as np
 from tagger.corpora import faults, schemes
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.faults import refuse
 from tagger.corpora.registry import Format, Options
 from tagger.corpora.source import Source
 from tagger.corpora.spans import Spans
@@ -18,8 +19,7 @@ from tagger.corpora.tables.pieces import Piece
 from tagger.corpora.tables.rows import TokenRows
 from tagger.corpora.writers.joining import join_utf8, marks, spelled
 from tagger.corpora.writers.passage import Passage
-from tagger.corpora.writers.refusals import NOT_A_WORD, refuse
-from tagger.corpora.writers.writer import Writer, each
+from tagger.corpora.writers.writer import NOT_A_WORD, Writer, each
 from tagger.support.arrays import Array, offsets_of
 from tagger.support.errors import TaggerError, log
 

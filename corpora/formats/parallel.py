@@ -15,8 +15,7 @@ from tagger.corpora.source import Source
 from tagger.corpora.tables.lines import sentence_per_line, spaces
 from tagger.corpora.writers.joining import gaps, join_utf8
 from tagger.corpora.writers.passage import Passage
-from tagger.corpora.writers.refusals import NOT_A_WORD
-from tagger.corpora.writers.writer import Writer
+from tagger.corpora.writers.writer import NOT_A_WORD, Writer
 from tagger.support.arrays import ranges
 from tagger.support.errors import TaggerError
 

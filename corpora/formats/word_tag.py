@@ -17,8 +17,7 @@ from tagger.corpora.tables.rows import TokenRows
 from tagger.corpora.tasks import holds_spans
 from tagger.corpora.writers.joining import join_utf8, spelled
 from tagger.corpora.writers.passage import Passage
-from tagger.corpora.writers.refusals import NOT_A_WORD
-from tagger.corpora.writers.writer import Writer, each
+from tagger.corpora.writers.writer import NOT_A_WORD, Writer, each
 from tagger.support.errors import TaggerError
 
 TAGGED = re.compile(rb"(?!.*://).+[/|][^0-9/|][^/|]*")  # Dates and addresses have slashes too.

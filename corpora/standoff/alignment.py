@@ -8,11 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from tagger.corpora import Column, Corpus, Spans, schemes
-from tagger.corpora.corpus import Origins
-from tagger.corpora.standoff.conversion import inside
 from tagger.corpora.tasks import UNKNOWN
-from tagger.corpora.texts import Texts
-from tagger.support.arrays import Flags, Offsets, offsets_of
+from tagger.corpora.texts import Origins, Texts
+from tagger.support.arrays import Flags, Offsets, inside, offsets_of
 from tagger.text.batch import Batch
 from tagger.text.cutter import GAP, Cutter
 

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from tagger.corpora.standoff.conversion import tokens_and_breaks
 from tagger.corpora.standoff.marks import EMOJI, AnnotatedText, CharSpan, agrees
+from tagger.corpora.standoff.tokenizing import tokens_and_breaks
 from tagger.support.arrays import offsets_of
 from tagger.support.errors import TaggerError
 from tagger.text.cutter import GAP

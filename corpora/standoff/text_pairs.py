@@ -4,23 +4,21 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
-from tagger.corpora.corpus import Corpus
 from tagger.corpora.pairs import is_doc, is_text_pair, listed
 from tagger.corpora.records.objects import Place
-from tagger.corpora.registry import Options
-from tagger.corpora.standoff.conversion import corpus_of_texts
 from tagger.corpora.standoff.marks import AnnotatedText, CharSpan, mark_of
+from tagger.corpora.standoff.tokenizing import TokenizedTexts, check_and_tokenize
 from tagger.support.errors import TaggerError
 
 
-def corpus_of_pairs(samples: Sequence[Any], task: str | None) -> Corpus:
-    """Each sample is a record, and messages count them from 1."""
+def tokenize_pairs(samples: Sequence[Any], task: str | None) -> TokenizedTexts:
+    """Cut each sample's text into labelled tokens. Messages count the samples from 1."""
     texts = [_marked(sample, Place("record", number)) for number, sample in enumerate(samples, 1)]
     if all(map(is_doc, samples)) and not any(doc.has_annotation("ENT_IOB") for doc in samples):
         raise TaggerError("none of the Docs has its entities set. Set `doc.ents`, or give (text, spans) pairs.")
     if task == "pos":
         raise TaggerError("texts with spans train a model that finds spans. For tags, give (tokens, tags) pairs.")
-    return corpus_of_texts("the data", texts, Options(), notes_cuts=False).normalize_labels(task)
+    return check_and_tokenize("the data", texts, notes_cuts=False)
 
 
 def _marked(sample: Any, place: Place) -> AnnotatedText:

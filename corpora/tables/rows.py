@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.corpora.column import Column
-from tagger.corpora.corpus import Corpus, Origins
+from tagger.corpora.corpus import Corpus
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tables.grid import Grid
+from tagger.corpora.texts import Origins
 from tagger.support.arrays import Array, Offsets
 from tagger.support.errors import TaggerError
 

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from tagger.corpora.column import Column
+from tagger.corpora.faults import refuse
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.corpora.writers.passage import Passage
-from tagger.corpora.writers.refusals import NOT_A_FIELD, refuse
 from tagger.support.errors import TaggerError
+
+NOT_A_FIELD = r"[\t\n\r\0\ud800-\udfff]|\A(?: |\Z)| \Z"  # Between tabs.
+NOT_A_WORD = NOT_A_FIELD + "| "  # Between spaces.
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from tagger.features.combinators import templates_of
 from tagger.features.opennlp import EmptyMap, StaleCache
 from tagger.features.templates import Generator
 from tagger.opennlp.embedded import EmbeddedTagger
-from tagger.opennlp.factories import BY_CLASS, BY_GENERATOR, ELEMENT_OF_KIND, Factory
+from tagger.opennlp.factories import BY_CLASS, BY_GENERATOR, ELEMENT_OF_KIND, Factory, PosModel
 from tagger.opennlp.resources import read_xml, write_clusters, write_dictionary, write_xml
 from tagger.support.errors import TaggerError
 
@@ -18,7 +18,7 @@ _BROWN_SERIALIZER = "featuregen.BrownCluster$BrownClusterSerializer"
 _SERIALIZERS = {
     f.Dictionary: "model.DictionarySerializer",
     f.WordCluster: "featuregen.WordClusterDictionary$WordClusterDictionarySerializer",
-    EmbeddedTagger: "model.POSModelSerializer",
+    PosModel: "model.POSModelSerializer",
 } | dict.fromkeys((f.BrownToken, f.BrownTokenClass, f.BrownBigram), _BROWN_SERIALIZER)
 
 
@@ -70,7 +70,8 @@ class _Writer:
             )
         if not self._name_finder and cls in (f.PreviousMap, f.DocumentBegin):
             raise _cannot_represent(f"{generator.generator_name} in a POS tagger, which knows no documents")
-        factory = BY_GENERATOR.get(f.PreviousMap if cls is EmptyMap and not self._name_finder else cls)
+        listed_as = f.PreviousMap if cls is EmptyMap and not self._name_finder else cls
+        factory = BY_GENERATOR.get(PosModel if cls is EmbeddedTagger else listed_as)
         if factory is None:
             raise _cannot_represent(f"the generator {generator.generator_name!r}")
         for setting, value in factory.fixed.items():

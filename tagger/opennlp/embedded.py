@@ -8,16 +8,10 @@ from tagger.features.registry import generator
 from tagger.features.templates import Attribute, Derived, Template
 from tagger.opennlp.components import POS_TAGGER
 from tagger.opennlp.container import Container
+from tagger.opennlp.descriptor_parser import check_tagger_count
+from tagger.opennlp.taggers import pos_tagger_of
 from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.model import Model
-
-MAX_TAGGERS = 4
-
-
-def check_tagger_count(count: int) -> None:
-    """Each unpacks within the limits of a model, so their number must have one too."""
-    if count > MAX_TAGGERS:
-        raise TaggerError(f"the features hold more than {MAX_TAGGERS} POS models, which is the limit")
 
 
 @generator("embedded-tagger")
@@ -38,12 +32,10 @@ class EmbeddedTagger:
 
     @cached_property
     def model(self) -> Model:
-        from tagger.opennlp.taggers import pos_tagger_of  # Which reads descriptors, which name this class.
-
         container = Container.from_bytes(self.file)
         if container.component != POS_TAGGER.name:
             raise TaggerError(f"expected a POS model, not a {container.component}")
-        return pos_tagger_of(container, is_embedded=True)
+        return pos_tagger_of(container)
 
     def check_embedded(self, count: int) -> None:
         """Refuse a damaged POS model, or one of too many, as the file that holds `count` of them is loaded."""

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tagger import features as f
-from tagger.opennlp.embedded import EmbeddedTagger
 
 _PACKAGE, _ENDING = "opennlp.tools.util.featuregen.", "FeatureGeneratorFactory"
+
+
+class PosModel:
+    """Stands in the table for the generator that runs a POS model, which itself needs this table to be read."""
 
 
 class Parameter(NamedTuple):
@@ -63,7 +66,7 @@ FACTORIES = (
     Factory("BrownClusterToken", "brownclustertoken", f.BrownToken, resource="dict"),
     Factory("BrownClusterTokenClass", "brownclustertokenclass", f.BrownTokenClass, resource="dict"),
     Factory("BrownClusterBigram", "brownclusterbigram", f.BrownBigram, resource="dict"),
-    Factory("POSTaggerName", "tokenpos", EmbeddedTagger, resource="model"),
+    Factory("POSTaggerName", "tokenpos", PosModel, resource="model"),
 )
 BY_CLASS = {factory.java_class: factory for factory in FACTORIES}
 BY_ELEMENT = {factory.element: factory for factory in FACTORIES}

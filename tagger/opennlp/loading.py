@@ -1,11 +1,13 @@
 """From a `.bin` model's container to whichever of our models stands for its component."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 from tagger.opennlp import components, documents, parsers, sentences, taggers, tokens
 from tagger.opennlp.components import Component
 from tagger.opennlp.container import Container
+from tagger.opennlp.embedded import EmbeddedTagger
 from tagger.support.errors import TaggerError
 from tagger.tasks.documents.model import Categorizer
 from tagger.tasks.segments.model import Segmenter
@@ -15,9 +17,9 @@ from tagger.tasks.trees.model import Parser
 Loaded: TypeAlias = Model | Segmenter | Categorizer | Parser
 
 _LOADERS: dict[Component, Callable[[Container], Loaded]] = {
-    components.POS_TAGGER: taggers.pos_tagger_of,
+    components.POS_TAGGER: partial(taggers.pos_tagger_of, embed=EmbeddedTagger.of),
     components.CHUNKER: taggers.chunker_of,
-    components.NAME_FINDER: taggers.name_finder_of,
+    components.NAME_FINDER: partial(taggers.name_finder_of, embed=EmbeddedTagger.of),
     components.PARSER: parsers.parser_of,
     components.SENTENCE_DETECTOR: sentences.from_container,
     components.TOKENIZER: tokens.from_container,

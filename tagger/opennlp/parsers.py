@@ -28,7 +28,7 @@ def parser_of(container: Container) -> Parser:
         tagger = Container({"BeamSize": str(TAGGER_BEAM), **tagger.manifest}, tagger.entries)
     build, check = (Classifier.from_bytes(container.entry(name)) for name in (BUILD, CHECK))
     parser = Parser(
-        pos_tagger_of(tagger, is_embedded=True),
+        pos_tagger_of(tagger),
         parser_chunker_of(Container.from_bytes(container.entry(CHUNKER))),
         _decision(build),
         _decision(check),

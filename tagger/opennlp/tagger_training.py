@@ -16,7 +16,8 @@ from tagger.opennlp import feature_sets, tagger_writing
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.components import PARSER_CHUNKER
 from tagger.opennlp.container import Container
-from tagger.opennlp.descriptors import Resources, read_descriptor
+from tagger.opennlp.descriptor_parser import Resources
+from tagger.opennlp.descriptors import read_descriptor
 from tagger.opennlp.events import event_hash
 from tagger.opennlp.fitting import fit
 from tagger.opennlp.params import NAME_FINDER_PARAMS, Params

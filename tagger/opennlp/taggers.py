@@ -12,7 +12,7 @@ from tagger.opennlp import feature_sets
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.components import CHUNKER, NAME_FINDER, PARSER_CHUNKER, POS_TAGGER
 from tagger.opennlp.container import Container, java_class_error
-from tagger.opennlp.descriptors import Resources, read_descriptor
+from tagger.opennlp.descriptor_parser import Embed, parse_descriptor
 from tagger.opennlp.resources import read_dictionary, read_tag_dictionary
 from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.model import Model
@@ -23,26 +23,25 @@ SCHEME_OF_CODEC = {BIO_CODEC: "opennlp", BILOU_CODEC: "opennlp-bilou"}
 DEFAULT_BEAMS = {"ner": 3, "pos": 3, "chunk": 10}
 
 
-def name_finder_of(container: Container) -> Model:
+def name_finder_of(container: Container, embed: Embed) -> Model:
     classifier = NAME_FINDER.classifier_in(container)
     if (codec := container.manifest.get("sequenceCodecImplName", BIO_CODEC)) not in SCHEME_OF_CODEC:
         raise java_class_error(codec)
-    features = feature_sets.name_finder(_descriptor(container, container.entry), container.version)
+    features = feature_sets.name_finder(_descriptor(container, embed), container.version)
     quirks = Quirks(open_ended=codec == BILOU_CODEC)
     return _model(container, "ner", features, classifier, SCHEME_OF_CODEC[codec], quirks)
 
 
-def pos_tagger_of(container: Container, is_embedded: bool = False) -> Model:
-    def resource(name: str) -> bytes:
-        if is_embedded and container.entry(name).startswith(b"PK\3\4"):  # Else models could nest without end.
-            raise TaggerError("a POS model inside another model cannot hold a third")
-        return container.entry(name)
+def _refuse_nesting(file: bytes) -> Generator:
+    raise TaggerError("a POS model inside another model cannot hold a third")  # Else models could nest without end.
 
+
+def pos_tagger_of(container: Container, embed: Embed = _refuse_nesting) -> Model:
     classifier = POS_TAGGER.classifier_in(container)
     if container.version < feature_sets.POS_DESCRIPTORS:
         features = _old_pos_features(container)
     else:
-        features = feature_sets.pos_tagger(_descriptor(container, resource), container.version)
+        features = feature_sets.pos_tagger(_descriptor(container, embed), container.version)
     quirks = Quirks()
     if TAG_DICTIONARY in container.entries:
         tags, case_sensitive = read_tag_dictionary(container.entry(TAG_DICTIONARY))
@@ -65,8 +64,10 @@ def parser_chunker_of(container: Container) -> Model:
     return _model(container, "chunk", ParserChunkerContext(), classifier, "opennlp-parser", Quirks())
 
 
-def _descriptor(container: Container, resources: Resources) -> Generator | None:
-    return read_descriptor(container.entry(DESCRIPTOR), resources) if DESCRIPTOR in container.entries else None
+def _descriptor(container: Container, embed: Embed) -> Generator | None:
+    if DESCRIPTOR not in container.entries:
+        return None
+    return parse_descriptor(container.entry(DESCRIPTOR), container.entry, embed)
 
 
 def _old_pos_features(container: Container) -> Generator:

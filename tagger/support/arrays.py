@@ -56,3 +56,9 @@ def ranges(starts: Offsets, lengths: Offsets) -> Offsets:
     """([5, 9], [2, 3]) -> [5, 6, 9, 10, 11]."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def inside(points: Array, starts: Offsets, ends: Offsets) -> Array:
+    """Flag the points that lie strictly within one of the ordered ranges from `starts` to `ends`."""
+    flags: Array = np.searchsorted(starts, points) > np.searchsorted(ends, points, side="right")
+    return flags

@@ -6,7 +6,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Self
 
-from tagger.opennlp.descriptors import Resources, files_in
+from tagger.opennlp.descriptor_parser import Resources
+from tagger.opennlp.descriptors import files_in
 from tagger.opennlp.params import Params
 from tagger.support.errors import TaggerError
 

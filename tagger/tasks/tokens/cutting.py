@@ -7,11 +7,10 @@ import numpy as np
 
 from tagger.corpora import Corpus
 from tagger.corpora.standoff.alignment import has_raw_text, recut, span_places, token_places, unreachable, with_spans
-from tagger.corpora.standoff.conversion import inside
 from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.features import At, Normal
 from tagger.features.templates import Generator
-from tagger.support.arrays import Floats
+from tagger.support.arrays import Floats, inside
 from tagger.support.errors import TaggerError, log
 from tagger.text import Conventions, Cutter
 from tagger.text.cuts import MOST_KINDS, learn_cuts

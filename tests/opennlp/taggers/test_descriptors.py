@@ -3,8 +3,9 @@ import pytest
 import tagger
 from tagger import TaggerError
 from tagger import features as f
+from tagger.opennlp.descriptor_parser import MAX_DEPTH
 from tagger.opennlp.descriptor_writer import write_descriptor
-from tagger.opennlp.descriptors import MAX_DEPTH, read_descriptor, read_descriptor_file
+from tagger.opennlp.descriptors import read_descriptor, read_descriptor_file
 
 TOKEN = "opennlp.tools.util.featuregen.TokenFeatureGeneratorFactory"
 TAGGED = [(["Ana", "runs"], ["N", "V"])]
