@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tagger.kernels.learn.nearest import highest
+from tagger.kernels.rows import highest
 from tagger.support.arrays import Array, Floats
 from tagger.support.threads import map_in_threads
 

@@ -69,7 +69,7 @@ class CompiledFeatures:
         self.stages = int(np.bitwise_or.reduce(self.program.templates["stage"], initial=0))
         self.needs_document = np.array(list(map(_needs_document, templates)))  # Per template.
         self.adapts_alone = (self.program.templates["stage"][~self.needs_document] == ADAPTIVE).any()
-        self.folds = int(self.program.sites["fold"].max(initial=NONE)) + 1
+        self.folds = int(self.program.token_refs["fold"].max(initial=NONE)) + 1
         self.spellings = np.array(list(self._spellings()), layout.SPELLING)
         for column in self.columns:
             if isinstance(column, Matches):
@@ -80,7 +80,7 @@ class CompiledFeatures:
         self.inputs = tuple(dict.fromkeys(name for name in names if name not in (WORD, OUTCOME)))
 
     def map_number(self, function: CharacterMap) -> int:
-        """Its column of `maps`."""
+        """Return the column of `maps` that holds this character map."""
         return self._maps[function]
 
     def learn_characters(self, code_points: Iterable[int]) -> None:
@@ -92,24 +92,24 @@ class CompiledFeatures:
             self.maps[code_point, 0] = code_point + 1
 
     def _compile(self, templates: list[Template]) -> Program:
-        alone = Counter(site for template in templates if (site := _only_site(template)))
+        alone = Counter(ref for template in templates if (ref := _only_ref(template)))
         # A lone template gains nothing, unless its column has as few distinct strings as matches do.
-        sites = Numbering(*(site for site, n in alone.items() if n > 1 or isinstance(site.attribute.column, Matches)))
-        # Each entry has one folded row for each such site of its column.
-        columns = [site.attribute.column for site in sites]
-        folds = {site: columns[:number].count(columns[number]) for site, number in sites.items()}
-        site_stages = Counter[int]()
+        refs = Numbering(*(ref for ref, n in alone.items() if n > 1 or isinstance(ref.attribute.column, Matches)))
+        # Each entry has one folded row for each such token ref of its column.
+        columns = [ref.attribute.column for ref in refs]
+        folds = {ref: columns[:number].count(columns[number]) for ref, number in refs.items()}
+        ref_stages = Counter[int]()
         template_rows = []
         slot_rows: list[tuple[int, int, int]] = []
         for template in templates:
-            only = _only_site(template)
+            only = _only_ref(template)
             stage, fold = (FOLDED, folds[only]) if only in folds else (_stage(template), 0)
             head, *tails = _literals(template)
             template_rows.append((self.constants[head], len(slot_rows), len(slot_rows) + len(tails), stage, fold))
             for slot, tail in zip(template.slots, tails, strict=True):
-                site_stages[sites[_site(slot)]] |= stage
-                slot_rows.append((sites[_site(slot)], self._attribute(slot.attribute), self.constants[tail]))
-        site_rows = [(*self._locate(site), site_stages[n], folds.get(site, NONE)) for site, n in sites.items()]
+                ref_stages[refs[_ref(slot)]] |= stage
+                slot_rows.append((refs[_ref(slot)], self._attribute(slot.attribute), self.constants[tail]))
+        ref_rows = [(*self._locate(ref), ref_stages[n], folds.get(ref, NONE)) for ref, n in refs.items()]
         link_rows = [
             (_DIRECTIONS[link.direction], self._attribute(link.key), self._attribute(link.match), link.mid_sentence)
             for link in self._links
@@ -117,7 +117,7 @@ class CompiledFeatures:
         return Program(
             np.array(template_rows, layout.TEMPLATE),
             np.array(slot_rows, layout.SLOT),
-            np.array(site_rows, layout.SITE),
+            np.array(ref_rows, layout.TOKEN_REF),
             np.array(link_rows, layout.LINK),
         )
 
@@ -128,17 +128,17 @@ class CompiledFeatures:
                 self.attributes[Attribute(spelling, attribute.column)]
         return self.attributes[attribute]
 
-    def _locate(self, site: Slot) -> tuple[int, ...]:
-        column = self.columns[site.attribute.column]
-        edges = (site.before, site.after, site.unlinked)
+    def _locate(self, ref: Slot) -> tuple[int, ...]:
+        column = self.columns[ref.attribute.column]
+        edges = (ref.before, ref.after, ref.unlinked)
         entries = [NOTHING if text is None else self.edges[column, self.constants[text]] for text in edges]
         return (
             column,
-            site.offset,
-            self._links[site.link] if site.link else NONE,
-            site.link_offset,
+            ref.offset,
+            self._links[ref.link] if ref.link else NONE,
+            ref.link_offset,
             *entries,
-            site.stale,
+            ref.stale,
         )
 
     def _spellings(self) -> Iterable[tuple[int, ...]]:
@@ -155,14 +155,14 @@ def _inputs(column: str | Derived | Matches) -> tuple[str, ...]:
     return column.inputs if isinstance(column, Derived) else (column,)
 
 
-def _site(slot: Slot) -> Slot:
-    """Where a slot reads, without what it reads there."""
+def _ref(slot: Slot) -> Slot:
+    """Return the token that a slot refers to, without the attribute that it reads there."""
     return replace(slot, attribute=Attribute(column=slot.attribute.column))
 
 
-def _only_site(template: Template) -> Slot | None:
-    sites = set(map(_site, template.slots))
-    return sites.pop() if len(sites) == 1 and _stage(template) == LOCAL and not template.slots[0].link else None
+def _only_ref(template: Template) -> Slot | None:
+    refs = set(map(_ref, template.slots))
+    return refs.pop() if len(refs) == 1 and _stage(template) == LOCAL and not template.slots[0].link else None
 
 
 def _stage(template: Template) -> int:

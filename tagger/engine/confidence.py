@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.corpora import Column
-from tagger.engine.decode_options import UNSTEERED, DecodeOptions
+from tagger.engine.decode_options import DEFAULT_OPTIONS, DecodeOptions
 from tagger.engine.decoder import Decoder, DecoderState
 from tagger.engine.nbest import chain_paths, incoming_of, path_scores
 from tagger.engine.weights import transition_matrix
-from tagger.kernels.decode.confidence import weigh_sentences
+from tagger.kernels.decode.confidence import span_confidences
 from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
 from tagger.kernels.decode.viterbi import END, START
 from tagger.kernels.simd import zeros
@@ -33,7 +33,7 @@ class Posteriors(NamedTuple):
 
 
 class PosteriorDecoder:
-    """Safe to call from many threads."""
+    """Decodes with probabilities: confidences, marginals and n-best lists. Safe to call from many threads."""
 
     def __init__(self, decoder: Decoder, temperature: float) -> None:
         if not TEMPERATURES[0] <= temperature <= TEMPERATURES[1]:
@@ -44,58 +44,60 @@ class PosteriorDecoder:
         self._transitions /= self._temperature
         self._factors: Floats | None = None  # Made on first use, which a bias alone never comes to.
 
-    def decode(self, batch: Batch, steering: DecodeOptions) -> Ids:
-        if steering.threshold:
-            return self.weigh(batch, steering).outcomes
-        lane = self._decoder.borrow(batch.words.size)
-        outcomes = self._search(lane, batch, lane.score(batch), steering)
-        self._decoder.give_back(lane)
+    def decode(self, batch: Batch, options: DecodeOptions) -> Ids:
+        if options.threshold:
+            return self.posteriors(batch, options).outcomes
+        state = self._decoder.borrow(batch.words.size)
+        outcomes = self._search(state, batch, state.score(batch), options)
+        self._decoder.give_back(state)
         return outcomes
 
-    def weigh(self, batch: Batch, steering: DecodeOptions = UNSTEERED, with_marginals: bool = False) -> Posteriors:
-        beliefs = self.beliefs(batch, *self.scored(batch, steering), with_marginals)
-        if steering.threshold:
-            is_weak = beliefs.confidences < steering.threshold
-            if steering.allowed is not None:  # A span stays if one of its tokens may not be O.
-                spans = np.cumsum(self._labels.legal[START, beliefs.outcomes])
-                is_weak &= ~np.isin(spans, spans[~steering.allowed[:, self._labels.outside]])
-            beliefs.outcomes[is_weak], beliefs.confidences[is_weak] = self._labels.outside, 0
-        return beliefs
+    def posteriors(
+        self, batch: Batch, options: DecodeOptions = DEFAULT_OPTIONS, with_marginals: bool = False
+    ) -> Posteriors:
+        found = self.posteriors_from(batch, *self.scored(batch, options), with_marginals)
+        if options.threshold:
+            is_weak = found.confidences < options.threshold
+            if options.allowed is not None:  # A span stays if one of its tokens may not be O.
+                spans = np.cumsum(self._labels.legal[START, found.outcomes])
+                is_weak &= ~np.isin(spans, spans[~options.allowed[:, self._labels.outside]])
+            found.outcomes[is_weak], found.confidences[is_weak] = self._labels.outside, 0
+        return found
 
-    def marginals(self, batch: Batch, steering: DecodeOptions = UNSTEERED) -> Floats:
+    def marginals(self, batch: Batch, options: DecodeOptions = DEFAULT_OPTIONS) -> Floats:
         """[tokens, public labels]: several outcomes may stand for one label, as S-X and B-X do."""
-        by_outcome, public = self.weigh(batch, steering, True).marginals, Column.of(self._labels.public.tolist())
+        by_outcome, public = self.posteriors(batch, options, True).marginals, Column.of(self._labels.public.tolist())
         table = np.zeros((len(public.vocabulary), len(by_outcome)), by_outcome.dtype)
         for outcome, label in enumerate(public.ids):
             table[label] += by_outcome[:, outcome]
         return np.minimum(table.T, 1, order="C")
 
-    def nbest(self, batch: Batch, n: int, steering: DecodeOptions) -> tuple[Ids, Floats]:
-        """For one sentence: the paths, and their probabilities."""
+    def nbest(self, batch: Batch, n: int, options: DecodeOptions) -> tuple[Ids, Floats]:
+        """Return the n best labellings of a batch of one sentence, and their probabilities."""
         if self._decoder.beam:
             raise TaggerError("only a chain has an exact n-best, and this model is decoded by a beam. Train a crf.")
         if not batch.words.size:
             return np.empty((1, 0), np.int32), np.ones(1)
-        outcomes, scores = self.scored(batch, steering)
-        log_z = self.beliefs(batch, outcomes, scores, True).log_z
+        outcomes, scores = self.scored(batch, options)
+        log_z = self.posteriors_from(batch, outcomes, scores, True).log_z
         scores, transitions = scores / self._temperature, self._transitions
         paths = chain_paths(incoming_of(transitions), scores, n).outcomes
         paths = np.vstack([outcomes, paths[(paths != outcomes).any(axis=1)]])[:n]  # Of equals, the decoder's is first.
         return paths, np.exp(np.minimum(path_scores(scores, transitions, paths) - log_z, 0))
 
-    def scored(self, batch: Batch, steering: DecodeOptions = UNSTEERED) -> tuple[Ids, Floats]:
+    def scored(self, batch: Batch, options: DecodeOptions = DEFAULT_OPTIONS) -> tuple[Ids, Floats]:
         """The outcomes, and every token's scores given them. The bias picks outcomes, but stays out of the scores."""
-        lane = self._decoder.borrow(batch.words.size)
-        scores = (searched := lane.score(batch))[: batch.words.size].copy()  # A search overwrites them.
-        outcomes = self._search(lane, batch, searched, steering)
-        lane.complete(batch, scores)
-        self._decoder.give_back(lane)
-        if steering.allowed is not None:
-            scores[:, : len(self._labels)][~steering.allowed] = -np.inf
+        state = self._decoder.borrow(batch.words.size)
+        scores = (searched := state.score(batch))[: batch.words.size].copy()  # A search overwrites them.
+        outcomes = self._search(state, batch, searched, options)
+        state.complete(batch, scores)
+        self._decoder.give_back(state)
+        if options.allowed is not None:
+            scores[:, : len(self._labels)][~options.allowed] = -np.inf
         return outcomes, scores
 
-    def beliefs(self, batch: Batch, outcomes: Ids, scores: Floats, with_marginals: bool = False) -> Posteriors:
-        """From what `scored` gave, which no temperature changes."""
+    def posteriors_from(self, batch: Batch, outcomes: Ids, scores: Floats, with_marginals: bool = False) -> Posteriors:
+        """Compute confidences from the outcomes and scores that `scored` gave, which no temperature changes."""
         labels, sentences, width = self._labels, batch.sentence_offsets, scores.shape[1]
         if self._decoder.beam:
             return self._token_by_token(sentences, outcomes, scores)
@@ -105,7 +107,7 @@ class PosteriorDecoder:
         lattice = new_lattice(int(np.diff(sentences).max(initial=0)), len(labels), width, scores.dtype)
         confidences, marginals = np.zeros(len(scores)), zeros(len(scores) * with_marginals, width, scores.dtype)
         chain = self._transitions, lattice._replace(factors=self._factors)
-        log_z = weigh_sentences(
+        log_z = span_confidences(
             *chain, scores, self._temperature, sentences, outcomes, labels.outside, confidences, marginals
         )
         return Posteriors(outcomes, confidences, marginals[:, : len(labels)], log_z)
@@ -128,7 +130,7 @@ class PosteriorDecoder:
         )
         return Posteriors(outcomes, confidences, chances, 0.0)
 
-    def _search(self, lane: DecoderState, batch: Batch, scores: Floats, steering: DecodeOptions) -> Ids:
-        if steering.bias:
-            scores[: batch.words.size, self._labels.outside] -= steering.bias * self._temperature
-        return lane.search(batch, scores, allowed=steering.allowed)
+    def _search(self, state: DecoderState, batch: Batch, scores: Floats, options: DecodeOptions) -> Ids:
+        if options.bias:
+            scores[: batch.words.size, self._labels.outside] -= options.bias * self._temperature
+        return state.search(batch, scores, allowed=options.allowed)

@@ -32,7 +32,7 @@ class DecodeOptions(NamedTuple):
         return cls(float(threshold), float(bias), allowed)
 
 
-UNSTEERED = DecodeOptions()
+DEFAULT_OPTIONS = DecodeOptions()
 
 
 def allowed_outcomes(labels: LabelSet, length: int, pin: LabelsAt | None, forbid: LabelsAt | None) -> Flags:
@@ -49,7 +49,7 @@ def allowed_outcomes(labels: LabelSet, length: int, pin: LabelsAt | None, forbid
 
 
 def without_dead_ends(allowed: Flags, legal: Flags) -> Flags:
-    """Only the outcomes that lie on a legal labelling of the whole sentence, so that no search can get stuck."""
+    """Keep only the outcomes that lie on a legal labelling of the whole sentence, so that no search gets stuck."""
     alive, follows = allowed.copy(), legal[:START]
     for t in range(len(alive)):
         alive[t] &= follows[alive[t - 1]].any(axis=0) if t else legal[START]

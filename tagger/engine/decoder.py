@@ -1,7 +1,9 @@
 """From a batch of text to each token's outcome."""
 
 import weakref
+from collections.abc import Mapping
 from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,14 +11,14 @@ import numpy as np
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
 from tagger.engine.phrases import index_phrases
-from tagger.engine.quirks import Quirks
 from tagger.engine.tolerance import Tolerance, Uncased, View
 from tagger.engine.weights import Weights, chain_of, transition_matrix
 from tagger.engine.workspace import Workspace
+from tagger.features.characters import lowered
 from tagger.kernels.decode.beam import STEP, Beam, decode_beam
 from tagger.kernels.decode.confidence import add_outcome_scores
 from tagger.kernels.decode.scoring import decode_adaptive_chain, score_tokens
-from tagger.kernels.decode.table import DENSE_WIDTH, Table
+from tagger.kernels.decode.table import DENSE_WIDTH, WeightTable
 from tagger.kernels.decode.viterbi import END, START, decode_chain
 from tagger.kernels.features.program import ADAPTIVE, BLOCK, HISTORY, OUTCOMES, WORDS, Entries, Layout, Program, Scratch
 from tagger.kernels.jit import Direct
@@ -35,8 +37,26 @@ _MOST_MASK_CELLS = 20_000_000
 _UNLIKELY = -50.0  # The score of a hidden token at the edge of a span. It is finite, so that a pin can put it there.
 
 
+@dataclass(frozen=True)
+class Quirks:
+    """Ways in which an imported model must behave as its origin does. A native model has none of them."""
+
+    flatten: bool = False  # Scores are divided by the largest in size before they become probabilities.
+    as_typed: bool = False  # Accents are not composed.
+    endless_context: bool = False  # A document is never cut.
+    open_ended: bool = False  # A sentence may end inside a span, which is then lost.
+    word_tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # The only tags that these words may take,
+    fold_case: bool = False  # looked up in lower case.
+
+    def tags_for(self, word: str) -> tuple[str, ...] | None:
+        return self.word_tags.get(lowered(word) if self.fold_case else word)
+
+
 class Decoder:
-    """Safe to call from many threads: each call borrows a `DecoderState`. No result depends on what a lane has seen."""
+    """Finds the best labels of a batch. Safe to call from many threads: each call borrows a `DecoderState`.
+
+    No result depends on what a state has seen before.
+    """
 
     def __init__(
         self,
@@ -97,17 +117,17 @@ class Decoder:
         return min(self.batch_tokens, 1 + _BATCH_CHARACTERS * (tokens + 1) // (characters + 1))
 
     def decode(self, batch: Batch) -> Ids:
-        lane = self.borrow(len(batch.words.starts))
-        outcomes = lane.decode(batch)
-        self.give_back(lane)
+        state = self.borrow(len(batch.words.starts))
+        outcomes = state.decode(batch)
+        self.give_back(state)
         return outcomes
 
     def decode_with_probabilities(self, batch: Batch) -> tuple[Ids, Floats]:
-        """For a beam: also each outcome's probability, given those before it."""
-        lane = self.borrow(batch.words.size)
-        outcomes = lane.decode(batch)
-        probabilities = lane.probabilities[: len(outcomes)].copy()
-        self.give_back(lane)
+        """Decode by beam, and return the outcomes with the probability of each given those before it."""
+        state = self.borrow(batch.words.size)
+        outcomes = state.decode(batch)
+        probabilities = state.probabilities[: len(outcomes)].copy()
+        self.give_back(state)
         return outcomes, probabilities
 
     def masks_for(self, words: Strings) -> Flags:
@@ -115,18 +135,18 @@ class Decoder:
         return self.masks[[self.mask_numbers[self.quirks.tags_for(word)] for word in words.tolist()]]
 
     def borrow(self, tokens: int) -> "DecoderState":
-        """Give it back only after success: a lane that was interrupted may hold half-made entries."""
+        """Lend a state with room for so many tokens. Give it back only after success, or it may be half-updated."""
         try:
-            if (lane := self._idle.pop()).workspace.holds(tokens):
-                if not lane.workspace.has_room(tokens) or lane.workspace.lexicon.characters > _LEXICON_CHARACTERS:
-                    lane.forget()
-                return lane
+            if (state := self._idle.pop()).workspace.holds(tokens):
+                if not state.workspace.has_room(tokens) or state.workspace.lexicon.characters > _LEXICON_CHARACTERS:
+                    state.forget()
+                return state
         except IndexError:
             pass
         return DecoderState(self, max(self.batch_tokens, tokens + tokens // 2))
 
-    def give_back(self, lane: "DecoderState") -> None:
-        self._idle.append(lane)
+    def give_back(self, state: "DecoderState") -> None:
+        self._idle.append(state)
 
 
 class DecoderState:
@@ -203,11 +223,11 @@ class DecoderState:
         return self._scores
 
     def _score_view(self, view: View) -> Floats:
-        """Into this lane's scores, from their first row on."""
+        """Score a view of the batch into this state's scores, from their first row on."""
         decoder = self._decoder.uncased if view.is_uncased else self._decoder
-        lane = decoder.borrow(view.batch.words.size)
-        lane._score_as_it_is(view.batch, self._scores)
-        decoder.give_back(lane)
+        state = decoder.borrow(view.batch.words.size)
+        state._score_as_it_is(view.batch, self._scores)
+        decoder.give_back(state)
         return self._scores
 
     def _score_as_it_is(self, batch: Batch, scores: Floats) -> Floats:
@@ -222,7 +242,10 @@ class DecoderState:
         return self.search(batch, self.score(batch))
 
     def search(self, batch: Batch, scores: Floats, known: Array | None = None, allowed: Flags | None = None) -> Ids:
-        """After `score`. With `known`, the lexicon entries of its outcomes, the first sentence is only context.
+        """Find the best outcomes, given what `score` returned.
+
+        With `known`, the lexicon entries of its outcomes, the first sentence is only context.
+
 
         `allowed` gives each token's outcomes, and must hold no dead ends.
         """
@@ -260,8 +283,8 @@ class DecoderState:
             scores[:, :count][~masks] = -np.inf
         scores[:, count:] = -np.inf
 
-    def _text(self) -> tuple[Program, Entries, Table, Layout, Scratch]:
-        """What every scoring kernel takes first. Not kept, since loading a batch may replace some of it."""
+    def _text(self) -> tuple[Program, Entries, WeightTable, Layout, Scratch]:
+        """Return the first arguments of every scoring kernel. Loading a batch may replace some, so none is kept."""
         workspace = self.workspace
         return self._program, workspace.lexicon.entries, self._table, workspace.layout, workspace.scratch
 

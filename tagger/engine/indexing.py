@@ -7,7 +7,7 @@ import numpy as np
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.labels import LabelSet
 from tagger.engine.workspace import Workspace
-from tagger.kernels.features.indexing import FEATURE, Rows, index_tokens, rehash, renumber, spell_features
+from tagger.kernels.features.indexing import FEATURE, FeatureRows, index_tokens, rehash, renumber, spell_features
 from tagger.kernels.features.program import BLOCK, NONE, OUTCOMES, PLACE, Scratch
 from tagger.kernels.hashing import new_table
 from tagger.kernels.learn.events import Events
@@ -32,20 +32,20 @@ class FeatureIndex:
         ids = rows.ids[: rows.offsets[-1]]
         self.events = Events(rows.offsets, ids, np.empty(0, np.float32), gold, batch.sentence_offsets)
 
-    def _index(self, batch: Batch, scratch: Scratch) -> tuple[Array, Rows]:
+    def _index(self, batch: Batch, scratch: Scratch) -> tuple[Array, FeatureRows]:
         tokens = batch.words.size
         table = new_table(PLACE, min(2 * tokens, 1 << 21) + BLOCK)
         features = np.zeros(int(len(table) * _MOST_LOAD), FEATURE)
         per_token = 2 * len(self._program.templates)  # Ample: room that is never touched costs nothing.
         ids, pending = np.empty(tokens * per_token, np.uint32), np.empty((BLOCK * per_token, 2), np.uint32)
-        rows = Rows(np.zeros(tokens + 1, np.int64), ids, pending)
+        rows = FeatureRows(np.zeros(tokens + 1, np.int64), ids, pending)
         text = (self._entries, self._layout, scratch, batch.sentence_offsets, batch.document_offsets)
         done = known = 0
         while True:
             done, known, size, block_size = index_tokens(self._program, *text, table, features, rows, done, known)
             if done == tokens:
                 return features[:known], rows
-            rows = Rows(
+            rows = FeatureRows(
                 rows.offsets, with_room(rows.ids, rows.offsets[done] + block_size), with_room(rows.pending, block_size)
             )
             if known + size > len(features):
@@ -74,7 +74,7 @@ class FeatureIndex:
         self._features = self._features.take(chosen)
 
     def part(self, sentences: Flags) -> "FeatureIndex":
-        """As `keep_sentences`, on a copy."""
+        """Return a copy of the index that has only these sentences."""
         part = copy(self)
         part.keep_sentences(sentences)
         return part

@@ -3,22 +3,26 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from tagger.engine.compiler import CompiledFeatures
-from tagger.engine.listings import listing_of
 from tagger.features.custom import blaming_the_generator, values_of
-from tagger.features.templates import MOST_WINDOWS, Listed, Matching, Spelling
+from tagger.features.templates import MOST_WINDOWS, Attribute, Listed, Matching, Spelling
 from tagger.features.utf16 import affix
+from tagger.features.wordlist import packed_text
 from tagger.kernels.features.lexicon import KEYS_AHEAD, append_values, assign_values, intern
-from tagger.kernels.features.listings import assign_listed
+from tagger.kernels.features.listings import Listing, assign_listed, fill_rows
 from tagger.kernels.features.program import HASHED, PLACE, SIZES, VALUE, WORDS, Entries
 from tagger.kernels.hashing import new_table
 from tagger.kernels.jit import Direct
 from tagger.support.arrays import Array, lazy_zeros, offsets_of, with_room
-from tagger.text.strings import Strings
+from tagger.text.strings import Strings, code_points
+
+# Threads, folds and explanations share one index, which lasts as long as its generator.
+_indexes = WeakKeyDictionary[Listed, Array]()
 
 
 class Lexicon:
@@ -50,7 +54,7 @@ class Lexicon:
         self._sizes = self.entries.sizes.view(np.int64).data  # Quicker to read from Python than the record.
         self._append_values(list(compiled.constants))
         self._listings = [
-            listing_of(attribute, compiled, self._append_values(attribute.function.symbols))
+            _listing_of(attribute, compiled, self._append_values(attribute.function.symbols))
             for attribute in compiled.attributes
             if isinstance(attribute.function, Listed)
         ]
@@ -128,3 +132,21 @@ class Lexicon:
             values=with_room(self.entries.values, self._sizes[1] + values),
             chars=with_room(self.entries.chars, self._sizes[2] + chars),
         )
+
+
+def _listing_of(attribute: Attribute, compiled: CompiledFeatures, first_symbol: int) -> Listing:
+    """Make a `Listed` attribute ready for its kernel."""
+    listed = cast(Listed, attribute.function)
+    if listed not in _indexes:
+        _indexes[listed] = _indexed(listed)
+    spellings = np.array([compiled.attributes[Attribute(each, attribute.column)] for each in listed.spellings])
+    number, column = compiled.attributes[attribute], compiled.columns[attribute.column]
+    return Listing(number, column, spellings, _indexes[listed], np.ascontiguousarray(listed.codes), first_symbol)
+
+
+def _indexed(listed: Listed) -> Array:
+    chars = code_points(packed_text(listed.words))
+    ends = np.flatnonzero(chars == 0)
+    keys, table = Strings(chars, np.append(0, ends + 1)[:-1], ends).keys(), new_table(PLACE, len(ends))
+    fill_rows(keys, np.ascontiguousarray(listed.rows), table)
+    return table

@@ -10,10 +10,9 @@ import numpy as np
 from tagger.corpora import Column, Spans, schemes
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.confidence import PosteriorDecoder
-from tagger.engine.decode_options import UNSTEERED, DecodeOptions
-from tagger.engine.decoder import Decoder
+from tagger.engine.decode_options import DEFAULT_OPTIONS, DecodeOptions
+from tagger.engine.decoder import Decoder, Quirks
 from tagger.engine.labels import TAGS, LabelSet
-from tagger.engine.quirks import Quirks
 from tagger.engine.tolerance import Tolerance
 from tagger.engine.weights import Weights
 from tagger.features.templates import Generator
@@ -75,12 +74,16 @@ class LinearModel:
         """`label` and `find` in one pass. Plain tags have no spans."""
         if self.label_set.scheme == TAGS:
             return self.label(batch, threshold=threshold, bias=bias, threads=threads), Spans.of([])
-        weigh = partial(self.posterior_decoder.weigh, steering=DecodeOptions.of(self.label_set, threshold, bias))
-        labels, confidences = self._joined(part[:2] for part in map_in_threads(weigh, self.parts(batch), threads))
+        posteriors_of = partial(
+            self.posterior_decoder.posteriors, options=DecodeOptions.of(self.label_set, threshold, bias)
+        )
+        labels, confidences = self._joined(
+            part[:2] for part in map_in_threads(posteriors_of, self.parts(batch), threads)
+        )
         return labels, self.spans_in(labels, batch.sentence_offsets, confidences)
 
     def label_with_probabilities(self, batch: Batch, *, threads: int | None = None) -> tuple[Column, Floats]:
-        """With each label's probability given those before it, which is what OpenNLP reports."""
+        """Return the labels, and the probability of each given those before it, which is what OpenNLP reports."""
         if not self.beam:
             raise TaggerError("only a model that is decoded by a beam gives each label a probability of its own")
         return self._joined(map_in_threads(self.decoder.decode_with_probabilities, self.parts(batch), threads))
@@ -95,10 +98,10 @@ class LinearModel:
         size = self.decoder.batch_size(batch.words.size, int(batch.words.ends.sum() - batch.words.starts.sum()))
         return list(batch.with_context_cut(self.context_tokens).split(size))
 
-    def outcomes(self, steering: DecodeOptions, batch: Batch) -> Ids:
+    def outcomes(self, options: DecodeOptions, batch: Batch) -> Ids:
         """The best outcome of each token of one of the `parts`."""
-        is_plain = steering.allowed is None and steering == UNSTEERED
-        return self.decoder.decode(batch) if is_plain else self.posterior_decoder.decode(batch, steering)
+        is_plain = options.allowed is None and options == DEFAULT_OPTIONS
+        return self.decoder.decode(batch) if is_plain else self.posterior_decoder.decode(batch, options)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """Pickle the fields, and not the decoders."""

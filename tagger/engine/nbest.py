@@ -18,7 +18,7 @@ class Paths(NamedTuple):
 
 
 def chain_paths(incoming: Floats, scores: Floats, most: int, margin: float = np.inf) -> Paths:
-    """Up to `most`, and none further than `margin` below the best. `incoming` is as `search_chain` takes it."""
+    """Find up to `most` paths, none further than `margin` below the best. `incoming` is from `incoming_of`."""
     steps = np.zeros((len(scores) + 1, most + 1), STEP)
     steps[-1]["score"] = -np.inf
     search_chain(incoming, scores, margin, np.zeros((len(steps), len(incoming) + 2)), steps)
@@ -26,12 +26,12 @@ def chain_paths(incoming: Floats, scores: Floats, most: int, margin: float = np.
 
 
 def incoming_of(transitions: Floats) -> Floats:
-    """From the layout of `Chain.outgoing`."""
+    """Turn transitions in the layout of `Chain.outgoing` into that which `search_chain` takes."""
     return np.ascontiguousarray(transitions[:, : len(transitions) - 2].T, np.float64)
 
 
 def traced(steps: Array, length: int, most: int) -> Paths:
-    """From steps in the layout of `Beam.kept`, in which one that was never taken scores -inf."""
+    """Read the paths out of steps in the layout of `Beam.kept`, in which one that was never taken scores -inf."""
     scores = steps["score"][length, :most]
     scores = scores[scores > -np.inf]
     outcomes = np.empty((len(scores), length), np.int32)

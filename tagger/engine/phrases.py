@@ -38,7 +38,7 @@ class Matcher:
 
 
 def index_phrases(compiled: CompiledFeatures) -> None:
-    """Before threads start, or each would build the same indexes at once."""
+    """Build the phrase indexes before threads start, or each would build the same ones at once."""
     for column in compiled.columns:
         if isinstance(column, Matches):
             Matcher(column, compiled)
@@ -62,7 +62,7 @@ def _indexed(column: Matches, compiled: CompiledFeatures, reading: Reading) -> P
 
 
 def _chunks(text: str) -> Iterator[str]:
-    """Of whole phrases."""
+    """Cut a packed list of phrases into chunks, without cutting any phrase."""
     start = 0
     while start < len(text):
         end = text.index("\0", min(start + _CHUNK, len(text) - 1)) + 1

@@ -1,8 +1,10 @@
-"""Each token's feature strings, spelled out."""
+"""Each token's feature strings, spelled out, and digests of them that show when a user's generator has changed."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +13,13 @@ from tagger.engine.decoder import Decoder
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import LabelSet
 from tagger.features.combinators import templates_of
-from tagger.features.templates import OUTCOME, Template
+from tagger.features.registry import generators_in, is_built_in
+from tagger.features.templates import OUTCOME, WORD, Generator, Template
 from tagger.support.arrays import Ids
 from tagger.support.collector import collector_paused
+from tagger.support.errors import TaggerError
 from tagger.text.batch import Batch
+from tagger.text.strings import Strings
 
 HIDDEN = "(punctuation that is new to the model)"  # Stands for `Decoder.hidden_scores`.
 
@@ -35,7 +40,7 @@ def feature_strings(compiled: CompiledFeatures, batch: Batch, labels: LabelSet, 
 
 
 def scored_strings(decoder: Decoder, batch: Batch, outcomes: Ids) -> list[list[str]]:
-    """Those that the decoder sums, which differ from the batch's own where it lacks case or has hidden marks."""
+    """Spell the features that the decoder sums. They differ from the batch's if it lacks case or has hidden marks."""
     strings = feature_strings(decoder.compiled, batch, decoder.labels, outcomes)
     views, hidden, _ = decoder.tolerance.views(batch) if decoder.tolerance else ([], None, False)
     if not views:
@@ -62,3 +67,22 @@ def scored_strings(decoder: Decoder, batch: Batch, outcomes: Ids) -> list[list[s
     for token in () if hidden is None or decoder.hidden_scores is None else hidden:
         strings[token] = [HIDDEN, *adaptive[token]]
     return strings
+
+
+def fingerprints(features: Generator, probe: Mapping[str, Sequence[str]]) -> list[tuple[str, str]]:
+    """The name of each generator that is the user's own, and a digest of what it makes of a made-up sentence."""
+    return [(generator.generator_name, _digest(generator, probe)) for generator in users_generators(features)]
+
+
+def users_generators(features: Generator) -> list[Any]:
+    return [each for each in generators_in(features) if not is_built_in(type(each))]
+
+
+def _digest(generator: Generator, probe: Mapping[str, Sequence[str]]) -> str:
+    columns, size = {name: Strings.of(values) for name, values in probe.items()}, len(probe[WORD])
+    batch = Batch(columns[WORD], np.array([0, size]), np.array([0, 1]), columns)
+    try:
+        strings = feature_strings(CompiledFeatures(generator), batch, LabelSet(("",)), np.zeros(size, np.int32))
+    except TaggerError:  # It may rightly refuse a sentence that makes no sense.
+        return "fails"
+    return hashlib.sha256(ascii(list(map(sorted, strings))).encode()).hexdigest()[:16]

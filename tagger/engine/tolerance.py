@@ -92,7 +92,7 @@ class Tolerance:
         return (views, None, is_mostly_uncased) if shown is None else (views, np.flatnonzero(~shown), True)
 
     def cases(self, batch: Batch) -> tuple[int, Array]:
-        """As the kernel `survey` gives them."""
+        """Return the union of what `survey` found, and the case of each uncased sentence's first letter (else 0)."""
         sentences, documents = as_offsets(batch.sentence_offsets), as_offsets(batch.document_offsets)
         cases = np.empty(len(sentences) - 1, np.uint8)
         return _survey.call(self._classes, *batch.words.contiguous(), sentences, documents, cases), cases

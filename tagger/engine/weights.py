@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from tagger.kernels.decode.table import BUCKET, DENSE_WIDTH, ROW, Table, fill_table
+from tagger.kernels.decode.table import BUCKET, DENSE_WIDTH, ROW, WeightTable, fill_table
 from tagger.kernels.decode.viterbi import Chain
 from tagger.kernels.hashing import new_table
-from tagger.kernels.learn.pruning import keep_above
+from tagger.kernels.rows import keep_above
 from tagger.kernels.simd import LANES, padded, zeros
 from tagger.support.arrays import Array, Flags, Floats, Offsets
 from tagger.text.strings import Strings
@@ -38,14 +38,14 @@ class Weights:
 
     @classmethod
     def from_sparse(cls, table: Any, names: Strings) -> "Weights":
-        """From a SciPy csr_array with sorted indices."""
+        """Make weights from a SciPy csr_array with sorted indices."""
         return cls(names, table.indptr.astype(np.int64), table.indices.astype(np.uint16), table.data)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     def joined(self, other: "Weights") -> "Weights":
-        """With the other's features too, which must be new."""
+        """Return these weights together with the other's, whose features must all be new."""
         offsets = np.append(self.offsets, other.offsets[1:] + self.offsets[-1])
         outcomes, values = np.append(self.outcomes, other.outcomes), np.append(self.values, other.values)
         return replace(
@@ -53,7 +53,7 @@ class Weights:
         )
 
     def check_rows(self) -> None:
-        """For weights from a file, where a repeat would leave it open which weight counts. Raises ValueError."""
+        """Raise ValueError if weights from a file have a repeat, which would leave it open which weight counts."""
         may_fall = np.zeros(len(self.outcomes) + 1, np.bool_)
         may_fall[self.offsets] = True
         if not (may_fall[1:-1] | (self.outcomes[1:] > self.outcomes[:-1])).all():
@@ -63,14 +63,14 @@ class Weights:
         if (keys[1:] == keys[:-1]).any():
             raise ValueError("a feature is listed twice")
 
-    def table(self, width: int) -> Table:
-        """With rows of `width` labels. If one more label has weights, they are taken off all the others'."""
+    def table(self, width: int) -> WeightTable:
+        """Build the decoder's table, `width` labels wide. If one more label has weights, they come off the others'."""
         if width <= DENSE_WIDTH:
             columns, blocks = np.empty(0, np.uint32), zeros(len(self) + 1, width, self.values.dtype)
         else:
             most = len(self) + int(np.count_nonzero(np.diff(self.outcomes // LANES)))
             columns, blocks = np.zeros(most + 1, np.uint32), zeros(most + 1, LANES, self.values.dtype)
-        table = Table(new_table(ROW, len(self) + BUCKET), columns, blocks)
+        table = WeightTable(new_table(ROW, len(self) + BUCKET), columns, blocks)
         fill_table(self.names.keys(), self.offsets, self.outcomes, self.values, table)
         return table
 
@@ -84,7 +84,7 @@ def joined_names(first: Strings, second: Strings) -> Strings:
 def transition_matrix(
     legal: Flags, dtype: np.typing.DTypeLike, transitions: Floats | None = None, width: int = 0
 ) -> Floats:
-    """In the layout of `Chain.outgoing`: padded, and -inf where a transition is not legal."""
+    """Lay out transitions as `Chain.outgoing` does: padded, and -inf where a transition is not legal."""
     count = legal.shape[1]
     matrix = zeros(count + 2, width or padded(count), dtype)
     matrix[:count, :count] = 0 if transitions is None else transitions

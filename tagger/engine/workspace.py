@@ -71,9 +71,9 @@ class Workspace:
 
     def _new_scratch(self, features_per_item: int) -> Scratch:
         size = (features_per_item + 1) * BLOCK  # One template's features, after those that still wait.
-        sites = np.zeros((len(self._compiled.program.sites), BLOCK), np.uint32)
+        entries = np.zeros((len(self._compiled.program.token_refs), BLOCK), np.uint32)
         items, keys, alive = np.zeros(size, np.uint32), np.zeros(size, np.uint64), np.zeros(size, np.uint32)
-        return Scratch(np.zeros(BLOCK, np.uint32), sites, items, keys, alive)
+        return Scratch(np.zeros(BLOCK, np.uint32), entries, items, keys, alive)
 
 
 def _producer(column: str | Derived | Matches, compiled: CompiledFeatures) -> Callable[[Batch], Strings]:

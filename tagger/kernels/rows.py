@@ -1,13 +1,13 @@
-"""Small operations on rows of scores, which are padded to a multiple of LANES."""
+"""Small operations on rows of scores or weights. Those that use vectors need rows padded to a multiple of LANES."""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from tagger.kernels.jit import inline
+from tagger.kernels.jit import inline, kernel
 from tagger.kernels.simd import LANES, exp, lane_max, lane_sum, lanes_above, load, lowest_bit, maximum, splat, store
-from tagger.support.arrays import Floats
+from tagger.support.arrays import Array, Floats, Offsets
 
 
 @inline
@@ -58,3 +58,34 @@ def copy_row(source: Floats, source_row: int, target: Floats, target_row: int) -
 def copy_rows(source: Floats, target: Floats, count: int) -> None:
     for row in range(count):
         copy_row(source, row, target, row)
+
+
+@kernel
+def highest(scores: Floats, chosen: Array) -> None:
+    """Each row of `chosen` gets the columns of that row's highest scores, best first. By insertion."""
+    last = chosen.shape[1] - 1
+    for row in range(len(scores)):
+        line, best, bar = scores[row], chosen[row], scores[row, 0]
+        for column in range(len(line)):
+            if column <= last or line[column] > bar:
+                place = min(column, last)
+                while place and line[best[place - 1]] < line[column]:
+                    best[place] = best[place - 1]
+                    place -= 1
+                best[place] = column
+                bar = line[best[min(column, last)]]
+
+
+@kernel
+def keep_above(dense: Floats, threshold: float, offsets: Offsets, labels: Array, weights: Floats) -> None:
+    """Write the weights larger in size than `threshold`, as far as they fit, and the offsets of all."""
+    size = 0
+    for row in range(len(dense)):
+        for column in range(0, dense.shape[1], LANES):
+            block = load(dense, row, column)
+            kept = lanes_above(maximum(block, block * -1), threshold)
+            while kept:
+                if size < len(labels):
+                    labels[size], weights[size] = column + lowest_bit(kept), dense[row, column + lowest_bit(kept)]
+                size, kept = size + 1, kept & (kept - 1)
+        offsets[row + 1] = size

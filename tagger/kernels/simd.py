@@ -27,7 +27,7 @@ def padded(count: int) -> int:
 
 
 def row_width(labels: int) -> int:
-    """Of a table that may do without the last label's column: it does if that saves a vector, as 17 labels would."""
+    """Return the width of a table that may omit the last label's column. It does if that saves a vector."""
     return labels - 1 if labels % LANES == 1 and labels > LANES else padded(labels)
 
 
@@ -52,7 +52,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Of the element that the first arguments name: an array, then one index per dimension."""
+    """Return the address of the element that the first arguments name: an array, then one index per dimension."""
     kind = signature.args[0]
     indices = [context.cast(builder, arguments[i], signature.args[i], types.intp) for i in range(1, kind.ndim + 1)]
     array = context.make_array(kind)(context, builder, arguments[0])

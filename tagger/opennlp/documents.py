@@ -3,9 +3,9 @@
 import numpy as np
 
 from tagger.corpora.documents import Documents
+from tagger.engine.decoder import Quirks
 from tagger.engine.labels import LabelSet
 from tagger.engine.linear import LinearModel
-from tagger.engine.quirks import Quirks
 from tagger.features.bags import Bag
 from tagger.features.opennlp_documents import BagOfWords, LanguageContext, WordPairs
 from tagger.kernels.learn.events import Events

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from tagger.engine.decoder import Quirks
 from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.linear import LinearModel
-from tagger.engine.quirks import Quirks
 from tagger.features.characters import lowered
 from tagger.features.opennlp import ChunkerContext, OldPosContext, ParserChunkerContext
 from tagger.features.templates import Generator

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.corpora.tasks import MAX_LABELS
-from tagger.engine.fingerprints import fingerprints
+from tagger.engine.decoder import Quirks
 from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.linear import LinearModel
 from tagger.engine.packing import pack, unpack
-from tagger.engine.quirks import Quirks
+from tagger.engine.printing import fingerprints
 from tagger.engine.tolerance import Tolerance
 from tagger.features.registry import build, describe, generators_in
 from tagger.features.settings import are_all, check_fields

@@ -13,7 +13,7 @@ from tagger.embedding.clusters import Clusters
 from tagger.embedding.vectors import Vectors
 from tagger.embedding.word_lists import spellings
 from tagger.features import OutcomePrior
-from tagger.kernels.learn.nearest import highest
+from tagger.kernels.rows import highest
 from tagger.support.errors import TaggerError
 
 KINDS = {"per": "B-PER", "loc": "B-LOC", "other": "O"}

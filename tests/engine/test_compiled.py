@@ -6,10 +6,9 @@ from hypothesis import strategies as st
 
 from tagger import features as f
 from tagger.engine.compiler import CompiledFeatures
-from tagger.engine.decoder import Decoder
+from tagger.engine.decoder import Decoder, Quirks
 from tagger.engine.labels import LabelSet
 from tagger.engine.printing import feature_strings
-from tagger.engine.quirks import Quirks
 from tagger.features.templates import OUTCOME, WORD
 from tagger.support.arrays import offsets_of
 from tagger.support.errors import TaggerError
@@ -107,10 +106,10 @@ def check_scores(generators, batches):
     compiled, templates = templates_of(generators)
     strings = [interpreted(templates, documents) for documents in batches]
     weights, rows = random_weights((name for batch in strings for row in batch for name in row), len(LABELS))
-    lane = Decoder(compiled, LABELS, weights, 0, Quirks()).borrow(1000)
+    state = Decoder(compiled, LABELS, weights, 0, Quirks()).borrow(1000)
     for documents, batch in zip(batches, strings, strict=True):  # A later batch meets words that are already folded.
         expected = np.reshape([sum(map(rows.get, row), np.zeros(len(LABELS))) for row in batch], (-1, len(LABELS)))
-        np.testing.assert_allclose(lane.score(batch_of(documents))[: len(batch), : len(LABELS)], expected, atol=1e-8)
+        np.testing.assert_allclose(state.score(batch_of(documents))[: len(batch), : len(LABELS)], expected, atol=1e-8)
 
 
 @settings(max_examples=120)

@@ -9,9 +9,9 @@ from scipy.special import softmax
 
 from tagger import Corpus, Model, TaggerError
 from tagger.corpora import spans_of
+from tagger.engine.decoder import Quirks
 from tagger.engine.labels import LabelSet
 from tagger.engine.linear import LinearModel
-from tagger.engine.quirks import Quirks
 from tagger.features.templates import OUTCOME, WORD
 from tagger.tasks.trained import with_linear
 from tests.engine.interpreter import features_at
@@ -139,18 +139,18 @@ def test_pins_give_the_best_labelling_that_obeys_them(labels):
     model, words = case.model, case.words[0][: 2 if labels is WIDE else 4]
     for _ in range(20):
         (here, there), (wanted, banned) = random.integers(len(words), size=2), random.choice(model.labels, 2)
-        steering = {"pin": {here: wanted}, "forbid": {there: [banned]}}
+        options = {"pin": {here: wanted}, "forbid": {there: [banned]}}
         table = case.alone(words, lambda labels: labels[here] == wanted and labels[there] != banned)  # noqa: B023
         if not table:
             refused += 1
             with pytest.raises(TaggerError, match="leave no label"):
-                model.tag(words, **steering)
+                model.tag(words, **options)
             continue
-        assert model.tag(words, **steering) == table[0][0]
-        assert [p for _, p in model.nbest(words, 3, **steering)] == pytest.approx([p for _, p in table[:3]])
-        rows = [list(row.values()) for row in model.marginals(words, **steering)]
+        assert model.tag(words, **options) == table[0][0]
+        assert [p for _, p in model.nbest(words, 3, **options)] == pytest.approx([p for _, p in table[:3]])
+        rows = [list(row.values()) for row in model.marginals(words, **options)]
         np.testing.assert_allclose(rows, marginals_of(table, model.labels), atol=1e-6)
-        for span in model.spans(words, **steering) if labels is not TAGS else ():
+        for span in model.spans(words, **options) if labels is not TAGS else ():
             assert span.confidence == pytest.approx(chance_of(span, table), abs=1e-6)
     assert 0 < refused < 20
 

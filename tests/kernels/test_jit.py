@@ -38,7 +38,7 @@ def test_a_kernel_runs_from_a_read_only_install_with_no_home():
 
 
 def test_direct_calls_take_strided_and_narrow_arrays():
-    """After its first call a lane no longer checks types, so it must be handed the same ones."""
+    """After its first call a decoder no longer checks types, so it must be handed the same ones."""
     words = ["Ann", "left", "Bath", "."]
     model = tagger.train([(words, ["B-PER", "O", "B-LOC", "O"])])
     doubled = Strings.of([each for word in words for each in (word, "x")])

@@ -1,11 +1,8 @@
-"""AdaGrad, sentence by sentence: the default. Dropout and a margin regularise it, so it needs no tuning.
-
-The constants were chosen once, on the development splits of nine corpora.
-"""
+"""AdaGrad, sentence by sentence: the default. Dropout and a margin regularise it, so it needs no tuning."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -18,23 +15,46 @@ from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
 from tagger.kernels.decode.viterbi import START
 from tagger.kernels.learn.adagrad import Schedule, State, adagrad_epoch
 from tagger.kernels.learn.dropout import Dropout, KeptFeatures
-from tagger.kernels.learn.tied_weights import TIE, TYPE_SHARE, untie
+from tagger.kernels.learn.tied_weights import TIE, TYPE_SCALE, untie
 from tagger.kernels.simd import zeros
 from tagger.support.arrays import Array, Floats
 from tagger.support.threads import map_in_threads
 
-_RATE = 0.22  # At the start. It falls evenly to nothing, which does what averaging the weights would.
-_CROWD = 50  # A step moves a score by all its token's features, so with more than this many, the rate is lower.
-_DAMPING = 0.1
-_MARGIN, _MISS, _LEAST_MISS, _MISS_PER_ELUSIVE, _MOST_MISS = 3.0, 1.7, 1.2, 30.0, 14.0
-_UNCASED_MISS = 1.0
-_FEATURE_DROPOUT, _CONTEXT_DROPOUT, _WORD_DROPOUT = 0.4, 0.3, 0.4
-_FAMILIAR = 30  # A word seen this often is shown as new half as often as the rarest.
-_SETTLED, _FLOOR, _HIGHEST_FLOOR = 0.02, 1e-5, 0.05
-_NEGLIGIBLE, _NEGLIGIBLE_UNCASED = 0.07, 0.3
-_INERTIA, _TRANSITION_INERTIA, _IMMOVABLE = 1.0, 1e4, 1e30
-_LONGEST_SEQUENCE, _PIECE = 300, 25
-_EPOCHS, _MOST_EPOCHS, _AMPLE_TOKENS = 12, 40, 200_000
+
+@dataclass(frozen=True)
+class Hyperparameters:
+    """The constants of this learner, chosen once, on the development splits of nine corpora."""
+
+    rate: float = 0.22  # The first step size. It falls evenly to nothing, which does what averaging the weights would.
+    crowd: int = 50  # Beyond this many features a token, the rate is lower, since a step moves a score by them all.
+    damping: float = 0.1  # Added to each sum of squared gradients, so that the first steps differ in size.
+    margin: float = 3.0  # By how much the gold label's score must beat every other.
+    miss: float = 1.7  # The further margin against O, where the corpus gives no estimate of it.
+    least_miss: float = 1.2  # The estimate of that margin if no span token is likely to be missed.
+    miss_per_elusive: float = 30.0  # Its growth with the fraction of span tokens likely to be missed.
+    most_miss: float = 14.0  # Its upper limit.
+    uncased_miss: float = 1.0  # Added to it for the weights that read lower-case text.
+    feature_dropout: float = 0.4  # The chance that any one feature is hidden.
+    context_dropout: float = 0.3  # The chance that a sentence is shown without its document.
+    word_dropout: float = 0.4  # The chance that the rarest of words is shown as if it were new.
+    familiar: int = 30  # A word seen this often is shown as new half as often as the rarest.
+    settled: float = 0.02  # A token whose gold label lacks less probability than this is not learned from.
+    floor: float = 1e-5  # The forward pass drops states less likely than this times the likeliest.
+    floor_labels: int = 24  # Beyond this many labels, the floor rises with the square of their number.
+    highest_floor: float = 0.05  # The upper limit of the floor.
+    negligible: float = 0.07  # Weights no larger than this are left out of the model.
+    negligible_uncased: float = 0.3  # The same for the weights that read lower-case text.
+    inertia: float = 1.0  # On top of an earlier model, a feature's sum of squares starts at this times (count - 1)^2.
+    transition_inertia: float = 1e4  # Where that sum starts for transitions between labels that the model knew.
+    immovable: float = 1e30  # A sum of squares so large that its weight never moves.
+    longest_sequence: int = 300  # A sequence of more tokens than this is learned in pieces.
+    piece: int = 25  # About how many tokens such a piece has.
+    epochs: int = 12  # Passes over an ample corpus.
+    ample_tokens: int = 200_000  # Below this size, the passes grow as one over the square root of the tokens.
+    most_epochs: int = 40  # The upper limit of the passes.
+
+
+TUNED = Hyperparameters()
 
 
 def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
@@ -53,7 +73,7 @@ def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
 
 
 def _both(own: Iteration, uncased: Iteration) -> Solution:
-    second = uncased.solution()._replace(negligible=_NEGLIGIBLE_UNCASED)
+    second = uncased.solution()._replace(negligible=TUNED.negligible_uncased)
     return own.solution()._replace(uncased=second)
 
 
@@ -64,16 +84,16 @@ def _learning(problem: Problem, options: Options, follows: bool) -> tuple[Floats
     problem = problem.widened(int(ties["closes"].max(initial=0)) + 1)
     events, l1, l2 = problem.events, float(options.l1 or 0), float(options.l2 or 0)
     transitions = transition_matrix(problem.legal, problem.dtype, problem.first_transitions, problem.width)
-    shares = 1 / problem.counts.clip(1) if l1 or l2 else np.empty(0)
-    miss = _miss(problem) + follows * _UNCASED_MISS
-    transition_squares, costs = zeros(count, problem.width, problem.dtype), problem.margins(_MARGIN, miss)
-    state = State(problem.new_table(), problem.new_table(), shares, transitions, transition_squares, costs, ties)
+    fractions = 1 / problem.counts.clip(1) if l1 or l2 else np.empty(0)
+    miss = _miss(problem) + follows * TUNED.uncased_miss
+    transition_squares, costs = zeros(count, problem.width, problem.dtype), problem.margins(TUNED.margin, miss)
+    state = State(problem.new_table(), problem.new_table(), fractions, transitions, transition_squares, costs, ties)
     lattice = new_lattice(problem.longest, count, problem.width, problem.dtype)
-    dropout, visit, (guide,) = _dropout(problem), _new_visit(problem), problem.guides([lattice])
+    dropout, kept, (supervision,) = _dropout(problem), _new_kept_features(problem), problem.supervisions([lattice])
     if problem.base:
         _steady(state, problem, problem.base)
     if follows:
-        transition_squares[:] = _IMMOVABLE
+        transition_squares[:] = TUNED.immovable
 
     spare = problem.new_table()  # It costs no memory unless an earlier epoch's solution is asked for.
 
@@ -81,19 +101,21 @@ def _learning(problem: Problem, options: Options, follows: bool) -> tuple[Floats
         weights = state.weights if is_last else spare
         weights[:] = state.weights
         untie(ties, weights, count)
-        return Solution(weights, legal_part(transitions, problem), negligible=_NEGLIGIBLE)
+        return Solution(weights, legal_part(transitions, problem), negligible=TUNED.negligible)
 
-    rate = _RATE / (3 + float(TYPE_SHARE) if len(ties) else 1)  # A tied score moves by all four of its weights.
-    rate /= max(1, len(events.features) / len(events.labels) / _CROWD)
-    floor = min(_FLOOR * max(1, count / 24) ** 2, _HIGHEST_FLOOR)  # A step costs labels times states kept.
+    # A tied score moves by all four of its weights.
+    rate = TUNED.rate / (3 + float(TYPE_SCALE) if len(ties) else 1)
+    rate /= max(1, len(events.features) / len(events.labels) / TUNED.crowd)
+    # A step costs labels times states kept.
+    floor = min(TUNED.floor * max(1, count / TUNED.floor_labels) ** 2, TUNED.highest_floor)
     random, epochs = np.random.default_rng(options.seed), options.iterations or _epochs(len(events.labels))
 
     def run(epoch: int) -> Iteration:
         if follows or not epoch:
             refresh_factors(transitions, lattice.factors)
         order, seed = random.permutation(len(events.sequences) - 1), random.integers(1 << 63, dtype=np.uint64)
-        schedule = Schedule(rate * (1 - epoch / epochs), _DAMPING, _SETTLED, floor, l1, l2)
-        loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, visit, guide)
+        schedule = Schedule(rate * (1 - epoch / epochs), TUNED.damping, TUNED.settled, floor, l1, l2)
+        loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, kept, supervision)
         return Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
 
     return transitions, map(run, range(epochs))
@@ -105,38 +127,38 @@ def _steady(state: State, problem: Problem, base: Base) -> None:
     is_new = np.zeros(problem.width, bool)
     is_new[: problem.label_count] = ~base.scores.any(axis=0)
     is_new[state.ties["type"]] = is_new[state.ties["label"]]
-    state.squares[:, ~is_new] = _INERTIA * (problem.counts[:, None] - 1.0) ** 2
-    state.transition_squares[np.ix_(~is_new[: problem.label_count], ~is_new)] = _TRANSITION_INERTIA
+    state.squares[:, ~is_new] = TUNED.inertia * (problem.counts[:, None] - 1.0) ** 2
+    state.transition_squares[np.ix_(~is_new[: problem.label_count], ~is_new)] = TUNED.transition_inertia
     fixed, ties = np.flatnonzero(base.is_fixed), state.ties[base.is_fixed[state.ties["label"]]]
-    state.squares[:, np.unique(np.concatenate([fixed, ties["type"], ties["opens"], ties["closes"]]))] = _IMMOVABLE
-    state.transition_squares[np.ix_(fixed, fixed)] = _IMMOVABLE
+    state.squares[:, np.unique(np.concatenate([fixed, ties["type"], ties["opens"], ties["closes"]]))] = TUNED.immovable
+    state.transition_squares[np.ix_(fixed, fixed)] = TUNED.immovable
 
 
 def _in_short_sequences(problem: Problem) -> Problem:
     """Weights move once per sequence, so a very long one is learned in pieces, which are cut between spans."""
     sequences, labels = problem.events.sequences, problem.events.labels
     lengths = np.diff(sequences)
-    if lengths.max() <= _LONGEST_SEQUENCE:
+    if lengths.max() <= TUNED.longest_sequence:
         return problem
     may_open = ~(problem.allowed & ~problem.legal[START]).any(axis=1)
-    cuts = np.flatnonzero(np.repeat(lengths > _LONGEST_SEQUENCE, lengths) & may_open[labels])
-    cuts = cuts[np.unique(cuts // _PIECE, return_index=True)[1]]
+    cuts = np.flatnonzero(np.repeat(lengths > TUNED.longest_sequence, lengths) & may_open[labels])
+    cuts = cuts[np.unique(cuts // TUNED.piece, return_index=True)[1]]
     return replace(problem, events=problem.events._replace(sequences=np.union1d(sequences, cuts)))
 
 
 def _epochs(tokens: int) -> int:
-    """More for a small corpus, which also costs less to go through."""
-    return min(max(_EPOCHS, round(_EPOCHS * math.sqrt(_AMPLE_TOKENS / tokens))), _MOST_EPOCHS)
+    """Choose the number of passes: more for a small corpus, which also costs less to go through."""
+    return min(max(TUNED.epochs, round(TUNED.epochs * math.sqrt(TUNED.ample_tokens / tokens))), TUNED.most_epochs)
 
 
 def _miss(problem: Problem) -> float:
-    """The further margin against O. It grows with the share of span tokens that will be missed in other text.
+    """The further margin against O. It grows with the fraction of span tokens that will be missed in other text.
 
     Words seen once stand for new ones, as Good and Turing had it. A new word is missed about as often as those that
     begin like it lie outside spans: seldom a capitalised word in news, and often one in a chat.
     """
     if problem.word_counts is None or problem.initials is None or not problem.parts or problem.base:
-        return _MISS
+        return TUNED.miss
     is_outside = np.array([role == "O" for role, _ in problem.parts])
     inside, outside = (
         ~(problem.allowed & side).any(axis=1)[problem.events.labels] for side in (is_outside, ~is_outside)
@@ -146,7 +168,7 @@ def _miss(problem: Problem) -> float:
         np.bincount(problem.initials[is_new & side], minlength=kinds) for side in (inside, outside)
     )
     elusive = np.sum(new_inside * new_outside / (new_inside + new_outside).clip(1)) / max(1, inside.sum())
-    return min(_LEAST_MISS + _MISS_PER_ELUSIVE * float(elusive), _MOST_MISS)
+    return min(TUNED.least_miss + TUNED.miss_per_elusive * float(elusive), TUNED.most_miss)
 
 
 def _ties(problem: Problem) -> Array:
@@ -164,11 +186,13 @@ def _dropout(problem: Problem) -> Dropout:
     more_frequent = first_context - np.cumsum(
         np.bincount(problem.counts[:first_context].clip(max=0xFFFF), minlength=1 << 16)
     )
-    chances = (_WORD_DROPOUT * _FAMILIAR / (_FAMILIAR + seen.astype(np.float32))) * (seen > 0)
-    return Dropout(_FEATURE_DROPOUT, _CONTEXT_DROPOUT, first_context, chances, more_frequent.astype(np.uint32)[seen])
+    chances = (TUNED.word_dropout * TUNED.familiar / (TUNED.familiar + seen.astype(np.float32))) * (seen > 0)
+    return Dropout(
+        TUNED.feature_dropout, TUNED.context_dropout, first_context, chances, more_frequent.astype(np.uint32)[seen]
+    )
 
 
-def _new_visit(problem: Problem) -> KeptFeatures:
+def _new_kept_features(problem: Problem) -> KeptFeatures:
     events = problem.events
     most = np.diff(events.offsets[events.sequences]).max() + 1
     values = np.zeros(most if len(events.values) else 0, np.float32)
@@ -181,7 +205,7 @@ LEARNERS = as_crf_and_maxent(
         "adagrad",
         learn,
         grid={"iterations": (None, 8, 50), "l2": (0.0, 0.1)},
-        is_guided=True,
+        takes_supervision=True,
         learns_uncased=True,
         temperatures=(2.35, 1.7),
         document_grid={"weighting": (None, "tf-idf"), "iterations": (None, 8)},

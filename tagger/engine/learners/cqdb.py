@@ -15,7 +15,7 @@ _BLOCK = 12  # Bytes that the hash takes at a time.
 
 
 def read_strings(file: bytes, start: int, count: int) -> list[str]:
-    """In order of id. Raises ValueError or struct.error if the table is damaged."""
+    """Read a table's strings in order of id. Raises ValueError or struct.error if the table is damaged."""
     name, size, _, byte_order, listed, index = _HEADER.unpack_from(file, start)
     if (name, byte_order, listed) != (b"CQDB", _BYTE_ORDER, count):
         raise ValueError("a string table is missing")

@@ -30,7 +30,7 @@ class Contents(NamedTuple):
 
 
 def read_model(file: bytes, name: str = "the model") -> Contents:
-    """From the file's own records: python-crfsuite rounds the weights that it reports, and checks no offset."""
+    """Parse a CRFsuite model file. python-crfsuite would round the weights, and checks no offset."""
     try:
         return _contents(file)
     except (ValueError, struct.error) as error:

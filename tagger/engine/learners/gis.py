@@ -44,7 +44,7 @@ def learn(
 
 
 def _longest_row(events: Events) -> float:
-    """By the sum of its values."""
+    """Return the largest sum of feature values that any one event has."""
     totals = (
         np.append(0, np.cumsum(events.values, dtype=float))[events.offsets] if len(events.values) else events.offsets
     )

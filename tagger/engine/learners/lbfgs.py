@@ -55,7 +55,7 @@ LEARNERS = as_crf_and_maxent(
         "lbfgs",
         learn,
         grid=PENALTY_GRID,
-        is_guided=True,
+        takes_supervision=True,
         temperatures=(1.3, 1.0),
         document_grid={"weighting": (None, "tf-idf"), "l2": (None, 0.01, 0.1, 1.0)},
         rank=2,

@@ -21,7 +21,7 @@ class Learner(NamedTuple):
     options: tuple[str, ...] = ("iterations", "l1", "l2")  # Those of `Options` that a user may give it.
     learns_chains: bool = False  # Whether it can learn transitions.
     learns_events: bool = True  # Whether it can take items one by one: documents, or tokens with outcome history.
-    is_guided: bool = False  # Whether it takes sentence weights and a start model; on chains, unknown labels too.
+    takes_supervision: bool = False  # Sentence weights and a start model; on chains, unknown labels too.
     learns_uncased: bool = False  # Whether it heeds `Problem.uncased`.
     # For spans and for tags: the median of those fitted on the development splits of several public corpora.
     temperatures: tuple[float, float] = (1.0, 1.0)
@@ -42,7 +42,7 @@ def as_crf_and_maxent(crf: Learner, maxent_temperatures: tuple[float, float]) ->
 
 @cache
 def all_learners() -> list[Learner]:
-    """By rank. This imports every module here, so a learner imports a heavy library only when it runs."""
+    """List the learners by rank. This imports them all, so a learner imports a heavy library only when it runs."""
     modules = [import_module(f"{learners.__name__}.{module.name}") for module in iter_modules(learners.__path__)]
     found = [learner for module in modules for learner in getattr(module, "LEARNERS", ())]
     return sorted(found, key=lambda learner: learner.rank)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tagger.engine.learners.problem import Problem, Solution, legal_part
-from tagger.engine.learners.shards import Placement, share_of
+from tagger.engine.learners.shards import Placement, shard_of
 from tagger.engine.weights import transition_matrix
 from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
 from tagger.kernels.learn.cells import collect, place
@@ -37,22 +37,20 @@ class Likelihood:
         new_rows = partial(zeros, int(placement.has_row.sum()), row_width(problem.label_count), problem.dtype)
         self._rows = new_rows()
 
-        sequences, needs_lattice = problem.events.sequences, problem.is_chain or problem.is_guided
+        sequences, needs_lattice = problem.events.sequences, problem.is_chain or problem.has_supervision
         threads = min(threads, sequences[-1] // _TOKENS_PER_THREAD, _GRADIENT_BYTES // (self._rows.nbytes + 1))
         bounds = np.searchsorted(sequences, np.linspace(0, sequences[-1], max(threads, 1) + 1)).tolist()
-        stretches = list(pairwise(bounds))
-        self._shares = map_in_threads(
-            partial(share_of, problem, placement, not needs_lattice), stretches, len(stretches)
-        )
-        self._row_gradients = [new_rows() for _ in stretches]
+        ranges = list(pairwise(bounds))
+        self._shards = map_in_threads(partial(shard_of, problem, placement, not needs_lattice), ranges, len(ranges))
+        self._row_gradients = [new_rows() for _ in ranges]
         shape = (problem.longest, problem.label_count, problem.width, problem.dtype)
-        self._lattices = [new_lattice(*shape) for _ in stretches]
-        self._guides, self._needs_lattice = problem.guides(self._lattices), needs_lattice
+        self._lattices = [new_lattice(*shape) for _ in ranges]
+        self._supervisions, self._needs_lattice = problem.supervisions(self._lattices), needs_lattice
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
         self._transitions.ravel()[self._pairs] = self._first_pairs + point[len(self._cells) :]
         place(point, self._in_rows, *self._places, self._rows)
-        threads = range(len(self._shares))
+        threads = range(len(self._shards))
         losses, gradients = zip(*map_in_threads(partial(self._evaluate, point), threads, len(threads)), strict=True)
         return sum(losses), sum(gradients[1:], gradients[0])
 
@@ -68,9 +66,9 @@ class Likelihood:
         if self._needs_lattice:
             refresh_factors(self._transitions, lattice.factors)
             lattice.pairs.fill(0)
-        share, guide = self._shares[thread], self._guides[thread]
+        shard, supervision = self._shards[thread], self._supervisions[thread]
         loss = add_gradient(
-            share, weights, gradient, self._transitions, lattice if self._needs_lattice else None, guide
+            shard, weights, gradient, self._transitions, lattice if self._needs_lattice else None, supervision
         )
         collect(gradient.rows, self._in_rows, *self._places, gradient.flat)
         gradient.flat[len(self._cells) :] = lattice.pairs.take(self._pairs)

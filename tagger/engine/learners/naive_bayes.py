@@ -24,7 +24,7 @@ def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
 
 
 def learn_sparsely(problem: Problem, options: Options) -> Iterator[Iteration]:
-    """For many labels: with weights only for the pairs of feature and label that were seen.
+    """Learn weights only for the pairs of feature and label that were seen, which suits many labels.
 
     p(f | y) is the mean of count[f, y] / count[y] and 1 / F, where counts are of events and ignore values.
 

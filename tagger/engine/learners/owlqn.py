@@ -17,8 +17,8 @@ _ARMIJO = 1e-4
 
 class Stopping(NamedTuple):
     period: int = 10  # Stop once this many steps (0: never)
-    delta: float = 1e-5  # gain less than this share of the objective,
-    epsilon: float = 0.0  # or the gradient is no longer than this share of the position,
+    delta: float = 1e-5  # gain less than this fraction of the objective,
+    epsilon: float = 0.0  # or the gradient is no longer than this fraction of the position,
     max_linesearch: int = 20  # or this many trials find no step.
 
 
@@ -100,21 +100,21 @@ def _line_search(
 
 def _quasi_newton(descent: Floats, history: deque[tuple[Floats, Floats, float]]) -> Floats:
     """The two-loop recursion. Each addition waits to share a pass with the next dot product."""
-    direction, shares = descent.copy(), []
+    direction, alphas = descent.copy(), []
     scale, added = 0.0, descent
     for step, change, curvature in reversed(history):
-        shares.append(add_then_dot(direction, scale, added, step) / curvature)
-        scale, added = -shares[-1], change
+        alphas.append(add_then_dot(direction, scale, added, step) / curvature)
+        scale, added = -alphas[-1], change
     _, newest_change, newest_curvature = history[-1]
     stretch = newest_curvature / _dot(newest_change, newest_change)
     direction *= stretch
     scale *= stretch
-    for (step, change, curvature), share in zip(history, reversed(shares), strict=True):
-        scale, added = share - add_then_dot(direction, scale, added, change) / curvature, step
+    for (step, change, curvature), alpha in zip(history, reversed(alphas), strict=True):
+        scale, added = alpha - add_then_dot(direction, scale, added, change) / curvature, step
     add_then_dot(direction, scale, added, added)
     return direction
 
 
 def _dot(a: Floats, b: Floats) -> float:
-    """Not NumPy's, whose BLAS sums differently from one thread count to another."""
+    """Return the dot product. NumPy's would do, but its BLAS sums differently from one thread count to another."""
     return add_then_dot(a, 0.0, a, b)

@@ -28,17 +28,17 @@ def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
     state = State(problem.new_table(), problem.new_table(), transition_lags, problem.margins(_MARGIN))
     scores, guess = zeros(problem.longest, problem.width, problem.dtype), np.zeros(problem.longest, np.int32)
     step = 1 / np.sqrt(np.diff(events.offsets).mean())  # Keeps scores, and so the margin, alike across feature sets.
-    random, visits = np.random.default_rng(options.seed), 0
+    random, seen = np.random.default_rng(options.seed), 0
 
     def averaged() -> Solution:
-        transitions = legal_part(chain.outgoing - transition_lags / visits, problem)
-        return Solution(state.weights - state.lags / visits, transitions, None, _NEGLIGIBLE)
+        transitions = legal_part(chain.outgoing - transition_lags / seen, problem)
+        return Solution(state.weights - state.lags / seen, transitions, None, _NEGLIGIBLE)
 
     epochs = options.iterations or EPOCHS
     for _ in range(epochs):
         order = random.permutation(len(events.sequences) - 1)
-        errors = perceptron_epoch(events, order, visits, step, state, chain, scores, guess)
-        visits += len(order)
+        errors = perceptron_epoch(events, order, seen, step, state, chain, scores, guess)
+        seen += len(order)
         yield Iteration(epochs, errors, averaged)
 
 

@@ -26,7 +26,7 @@ class Base(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """F features, L labels, rows padded to W."""
+    """The data that a learner fits. It has F features and L labels, and its rows are padded to W."""
 
     events: Events
     feature_count: int
@@ -41,7 +41,7 @@ class Problem:
     columns: int = 0  # That a row needs, if more than the labels.
     is_chain: bool = True
     dtype: Any = np.float32
-    # Only a learner that `is_guided` heeds these.
+    # Only a learner that `takes_supervision` heeds these.
     weights: Floats | None = None  # [tokens]: that of each token's sentence.
     label_sets: Flags | None = None  # [sets, L]: a token labelled L + s has one of the labels in set s.
     base: Base | None = None
@@ -73,7 +73,7 @@ class Problem:
         return own if self.label_sets is None else np.vstack([own, self.label_sets])
 
     @property
-    def is_guided(self) -> bool:
+    def has_supervision(self) -> bool:
         return not (self.weights is None and self.label_sets is None and self.base is None)
 
     @property
@@ -103,9 +103,9 @@ class Problem:
             base=self.base._replace(scores=np.vstack([self.base.scores, other.base.scores])),
         )
 
-    def guides(self, lattices: Sequence[Lattice]) -> Sequence[Supervision | None]:
-        """One for each thread's lattice."""
-        if not self.is_guided:
+    def supervisions(self, lattices: Sequence[Lattice]) -> Sequence[Supervision | None]:
+        """Make a `Supervision` for each thread's lattice, or None for each if the problem needs none."""
+        if not self.has_supervision:
             return [None] * len(lattices)
         tokens, count = len(self.events.labels), self.label_count
         weights = np.ones(tokens) if self.weights is None else self.weights.astype(np.float64)

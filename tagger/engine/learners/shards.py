@@ -40,8 +40,8 @@ class Placement(NamedTuple):
         return np.where(self.has_row, np.cumsum(self.has_row) - 1, -1)
 
 
-def share_of(problem: Problem, placement: Placement, may_sort: bool, sequences: tuple[int, int]) -> Shard:
-    """Of the sequences from one to before the other. Only events that stand alone may be sorted."""
+def shard_of(problem: Problem, placement: Placement, may_sort: bool, sequences: tuple[int, int]) -> Shard:
+    """Make the shard for a half-open range of sequences. Only events that stand alone may be sorted."""
     events = _stretch(problem.events, *sequences)
     tokens, width, dtype = len(events.labels), problem.width, problem.dtype
     in_rows = with_features(events, placement.rows)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.kernels.decode.scoring import add_linked, add_stages
-from tagger.kernels.decode.table import Table
+from tagger.kernels.decode.table import WeightTable
 from tagger.kernels.decode.viterbi import END, START
 from tagger.kernels.features.program import (
     ADAPTIVE,
@@ -33,7 +33,7 @@ STEP = record(score="f8", parent="i4", label="i4")
 
 
 class Beam(NamedTuple):
-    """B hypotheses, L labels, rows padded to W."""
+    """The state of a beam search with B hypotheses and L labels, in rows padded to W."""
 
     legal: Array  # [L + 2, L]
     masks: Array  # [masks, L]: sets of labels. The first holds all,
@@ -56,7 +56,7 @@ class Beam(NamedTuple):
 def decode_beam(
     program: Program,
     lexicon: Entries,
-    table: Table,
+    table: WeightTable,
     layout: Layout,
     scratch: Scratch,
     beam: Beam,
@@ -86,28 +86,28 @@ def decode_beam(
 
 
 @inline
-def _fill_sites(
+def _fill_entries(
     program: Program, layout: Layout, scratch: Scratch, beam: Beam, stage: int, start: int, t: int, count: int
 ) -> None:
     """The items are the hypotheses that `beam.items` lists."""
-    for number in range(len(program.sites)):
-        site = program.sites[number]
-        if site.stages & stage:
-            entry = entry_at(site, layout, start + t)
+    for number in range(len(program.token_refs)):
+        ref = program.token_refs[number]
+        if ref.stages & stage:
+            entry = entry_at(ref, layout, start + t)
             for item in range(count):
-                if site.column == OUTCOMES and site.link == NONE and t + site.offset >= 0:
-                    ancestor = 0 if site.stale else beam.items[item]
-                    for back in range(-site.offset - 1):
+                if ref.column == OUTCOMES and ref.link == NONE and t + ref.offset >= 0:
+                    ancestor = 0 if ref.stale else beam.items[item]
+                    for back in range(-ref.offset - 1):
                         ancestor = beam.kept[t - back, ancestor].parent
-                    entry = beam.label_entries[beam.kept[t + site.offset + 1, ancestor].label]
-                scratch.sites[number, item] = entry
+                    entry = beam.label_entries[beam.kept[t + ref.offset + 1, ancestor].label]
+                scratch.entries[number, item] = entry
 
 
 @subroutine
 def _score_hypotheses(
     program: Program,
     lexicon: Entries,
-    table: Table,
+    table: WeightTable,
     layout: Layout,
     scratch: Scratch,
     beam: Beam,
@@ -133,7 +133,7 @@ def _score_hypotheses(
                 copy_row(beam.scores, beam.groups[hypothesis], beam.scores, hypothesis)
                 beam.items[hypothesis] = hypothesis
         if stage & beam.stages:
-            _fill_sites(program, layout, scratch, beam, stage, start, t, count)
+            _fill_entries(program, layout, scratch, beam, stage, start, t, count)
             add_stages(program, lexicon, table, scratch, stage, choose_run(scratch, 0, count), beam.scores)
 
 

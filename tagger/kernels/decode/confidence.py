@@ -6,10 +6,10 @@ import numpy as np
 
 from tagger.kernels.decode.posteriors import EXACT, Lattice, posteriors
 from tagger.kernels.decode.scoring import add_linked, add_stages
-from tagger.kernels.decode.table import Table
+from tagger.kernels.decode.table import WeightTable
 from tagger.kernels.decode.viterbi import START
 from tagger.kernels.features.program import ADAPTIVE, BLOCK, HISTORY, Entries, Layout, Program, Scratch
-from tagger.kernels.features.token_refs import choose_run, fill_sites
+from tagger.kernels.features.token_refs import choose_run, fill_entries
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.simd import LANES, load, store
 from tagger.support.arrays import Floats, Ids, Offsets
@@ -17,19 +17,25 @@ from tagger.support.arrays import Floats, Ids, Offsets
 
 @kernel
 def add_outcome_scores(
-    program: Program, lexicon: Entries, table: Table, layout: Layout, scratch: Scratch, stages: int, scores: Floats
+    program: Program,
+    lexicon: Entries,
+    table: WeightTable,
+    layout: Layout,
+    scratch: Scratch,
+    stages: int,
+    scores: Floats,
 ) -> None:
     """Add the features of these stages that read outcomes, given those that a search has left in the layout."""
     if stages & ADAPTIVE:
         add_linked(program, lexicon, table, layout, scratch, ADAPTIVE, 0, len(scores), scores)
     for first in range(0, len(scores) if stages & HISTORY else 0, BLOCK):
         count = choose_run(scratch, first, len(scores))
-        fill_sites(program, layout, scratch, HISTORY, count)
+        fill_entries(program, layout, scratch, HISTORY, count)
         add_stages(program, lexicon, table, scratch, HISTORY, count, scores)
 
 
 @kernel
-def weigh_sentences(
+def span_confidences(
     transitions: Floats,
     lattice: Lattice,
     scores: Floats,
@@ -42,7 +48,7 @@ def weigh_sentences(
 ) -> float:
     """Give each token that is not `outside` the probability of its span, and fill `marginals` if it has rows.
 
-    The transitions are already divided by the temperature. Returns the sum of log Z over the sentences it weighed.
+    The transitions are already divided by the temperature. Returns the sum of log Z over the sentences that needed it.
     """
     log_z = 0.0
     for s in range(len(sentences) - 1):
@@ -56,7 +62,7 @@ def weigh_sentences(
                 store(lattice.scores, t, column, load(scores, start + t, column) / temperature)
         lattice.logs[0, 0, 0] = np.nan  # Only the pass in logarithms overwrites this.
         log_z += posteriors(transitions, lattice, length, EXACT)
-        _weigh_spans(transitions, lattice, labels[start : start + length], outside, confidences[start:])
+        _sentence_confidences(transitions, lattice, labels[start : start + length], outside, confidences[start:])
         for t in range(length if len(marginals) else 0):
             for column in range(0, scores.shape[1], LANES):
                 store(marginals, start + t, column, load(lattice.marginals, t, column))
@@ -64,7 +70,9 @@ def weigh_sentences(
 
 
 @inline
-def _weigh_spans(transitions: Floats, lattice: Lattice, labels: Ids, outside: int, confidences: Floats) -> None:
+def _sentence_confidences(
+    transitions: Floats, lattice: Lattice, labels: Ids, outside: int, confidences: Floats
+) -> None:
     """P(span) = P(its last label, and no continuation) times each P(label | the label after it)."""
     last = len(labels) - 1
     while last >= 0:

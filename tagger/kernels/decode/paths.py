@@ -11,7 +11,7 @@ from tagger.support.arrays import Array, Floats
 
 @subroutine
 def enqueue(queue: Array, size: int, score: float, parent: int, label: int) -> int:
-    """Into a list of steps, best first, whose last place is spare. Returns how many it then holds."""
+    """Insert a step into a list that is best first and whose last place is spare. Returns how many it then holds."""
     place = size
     while place and score > queue[place - 1].score:
         queue[place] = queue[place - 1]

@@ -21,7 +21,7 @@ _LARGEST_GAIN = 1e22
 
 
 class Lattice(NamedTuple):
-    """One thread's workspace."""
+    """One thread's workspace for the forward-backward algorithm."""
 
     scores: Floats  # [T, W]: the input.
     marginals: Floats  # [T, W]: the output.
@@ -149,7 +149,7 @@ def _backward(lattice: Lattice, length: int) -> bool:
 
 @subroutine
 def _in_logarithms(transitions: Floats, lattice: Lattice, length: int) -> float:
-    """The same results from float64 logarithms: slow, but right whatever the weights."""
+    """Run forward-backward in float64 logarithms, which is slow, but right whatever the weights."""
     scores, forward, backward, count = lattice.scores, lattice.logs[0], lattice.logs[1], len(lattice.pairs)
     for t in range(length):
         back = length - 1 - t

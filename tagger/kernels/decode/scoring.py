@@ -1,6 +1,6 @@
 """Sums each token's feature weights: scores[t, y] = sum of weight[f, y] over the features f of token t."""
 
-from tagger.kernels.decode.table import Table, add_features
+from tagger.kernels.decode.table import WeightTable, add_features
 from tagger.kernels.decode.viterbi import Chain, viterbi
 from tagger.kernels.features.program import (
     ADAPTIVE,
@@ -17,7 +17,7 @@ from tagger.kernels.features.program import (
     Scratch,
 )
 from tagger.kernels.features.templates import run_template
-from tagger.kernels.features.token_refs import choose_linked, choose_run, fill_sites, lay_out
+from tagger.kernels.features.token_refs import choose_linked, choose_run, fill_entries, lay_out
 from tagger.kernels.jit import inline, kernel, subroutine
 from tagger.kernels.simd import LANES, load, prefetch, splat, store
 from tagger.support.arrays import Array, Floats, Ids, Offsets
@@ -27,7 +27,7 @@ _AHEAD = 12  # Tokens.
 
 @subroutine
 def add_stages(
-    program: Program, lexicon: Entries, table: Table, scratch: Scratch, stages: int, count: int, out: Floats
+    program: Program, lexicon: Entries, table: WeightTable, scratch: Scratch, stages: int, count: int, out: Floats
 ) -> None:
     """Run the templates of these stages over the items, adding to their subjects' rows of `out`.
 
@@ -37,7 +37,7 @@ def add_stages(
     for number in range(len(program.templates)):
         template = program.templates[number]
         if template.stage & stages:
-            rest = Scratch(scratch.subjects, scratch.sites, scratch.items[size:], scratch.keys[size:], scratch.alive)
+            rest = Scratch(scratch.subjects, scratch.entries, scratch.items[size:], scratch.keys[size:], scratch.alive)
             found = run_template(program, lexicon, rest, number, count)
             for k in range(found):
                 rest.items[k] = scratch.subjects[rest.items[k]] * stride + template.fold
@@ -51,7 +51,7 @@ def add_stages(
 def score_tokens(
     program: Program,
     lexicon: Entries,
-    table: Table,
+    table: WeightTable,
     layout: Layout,
     scratch: Scratch,
     folded: Floats,
@@ -59,22 +59,22 @@ def score_tokens(
     documents: Offsets,
     scores: Floats,
 ) -> None:
-    """Score every feature that reads no outcome. folded[entry * folds + site.fold] sums the entry's at that site."""
-    folds, folded_sites = len(folded) // len(lexicon.sources), 0
-    for site in range(len(program.sites)):  # They come first.
-        folded_sites += program.sites[site].fold != NONE
+    """Score every feature that reads no outcome. folded[entry * folds + ref.fold] sums the entry's at that ref."""
+    folds, folded_refs = len(folded) // len(lexicon.sources), 0
+    for ref in range(len(program.token_refs)):  # They come first.
+        folded_refs += program.token_refs[ref].fold != NONE
     _fold_new_entries(program, lexicon, table, scratch, folded)
     lay_out(program, lexicon, layout, sentences, documents)
     for first in range(0, sentences[-1], BLOCK):
         count = choose_run(scratch, first, sentences[-1])
-        fill_sites(program, layout, scratch, LOCAL | FOLDED, count)
+        fill_entries(program, layout, scratch, LOCAL | FOLDED, count)
         for item in range(count):
             for column in range(0, scores.shape[1], LANES):
                 total = splat(scores, 0)
-                for site in range(folded_sites if column < folded.shape[1] else 0):
-                    ahead = scratch.sites[site, min(item + _AHEAD, count - 1)]
-                    prefetch(folded, ahead * folds + program.sites[site].fold, column)
-                    total += load(folded, scratch.sites[site, item] * folds + program.sites[site].fold, column)
+                for ref in range(folded_refs if column < folded.shape[1] else 0):
+                    ahead = scratch.entries[ref, min(item + _AHEAD, count - 1)]
+                    prefetch(folded, ahead * folds + program.token_refs[ref].fold, column)
+                    total += load(folded, scratch.entries[ref, item] * folds + program.token_refs[ref].fold, column)
                 store(scores, first + item, column, total)
         add_stages(program, lexicon, table, scratch, LOCAL, count, scores)
         if len(documents) < len(sentences):
@@ -82,15 +82,15 @@ def score_tokens(
 
 
 @inline
-def _fold_new_entries(program: Program, lexicon: Entries, table: Table, scratch: Scratch, folded: Floats) -> None:
+def _fold_new_entries(program: Program, lexicon: Entries, table: WeightTable, scratch: Scratch, folded: Floats) -> None:
     sizes = lexicon.sizes[0]
     for first in range(sizes.folded, sizes.entries, BLOCK):
         count = choose_run(scratch, first, sizes.entries)
-        for site in range(len(program.sites)):
-            if program.sites[site].fold != NONE:
+        for ref in range(len(program.token_refs)):
+            if program.token_refs[ref].fold != NONE:
                 for item in range(count):
-                    belongs = lexicon.sources[first + item, 0] == program.sites[site].column
-                    scratch.sites[site, item] = first + item if belongs else NOTHING
+                    belongs = lexicon.sources[first + item, 0] == program.token_refs[ref].column
+                    scratch.entries[ref, item] = first + item if belongs else NOTHING
         add_stages(program, lexicon, table, scratch, FOLDED, count, folded)
     sizes.folded = sizes.entries
 
@@ -99,7 +99,7 @@ def _fold_new_entries(program: Program, lexicon: Entries, table: Table, scratch:
 def add_linked(
     program: Program,
     lexicon: Entries,
-    table: Table,
+    table: WeightTable,
     layout: Layout,
     scratch: Scratch,
     stage: int,
@@ -111,7 +111,7 @@ def add_linked(
     for first in range(start, end, BLOCK):
         count = choose_linked(program, layout, scratch, stage, first, min(BLOCK, end - first))
         if count:
-            fill_sites(program, layout, scratch, stage, count)
+            fill_entries(program, layout, scratch, stage, count)
             add_stages(program, lexicon, table, scratch, stage, count, scores)
 
 
@@ -119,7 +119,7 @@ def add_linked(
 def decode_adaptive_chain(
     program: Program,
     lexicon: Entries,
-    table: Table,
+    table: WeightTable,
     layout: Layout,
     scratch: Scratch,
     chain: Chain,

@@ -17,8 +17,8 @@ _SPILLED = np.uint64(1 << 63)  # On a bucket's first row: some of its keys lie b
 _HALF = np.uint64(32)
 
 
-class Table(NamedTuple):
-    """Up to DENSE_WIDTH labels, a feature has one block of all its weights, and `columns` is empty.
+class WeightTable(NamedTuple):
+    """Weights by feature key. Up to DENSE_WIDTH labels, a feature has one block of them, and `columns` is empty.
 
     Beyond, it has a block for each group of LANES labels in which it has a weight. Block 0 is all zeros.
     """
@@ -34,8 +34,8 @@ def _bucket(rows: Array, key: Any) -> Any:
 
 
 @kernel
-def fill_table(keys: Hashes, offsets: Offsets, labels: Array, weights: Floats, table: Table) -> None:
-    """From sparse rows. Blocks are fewest if each row's labels ascend."""
+def fill_table(keys: Hashes, offsets: Offsets, labels: Array, weights: Floats, table: WeightTable) -> None:
+    """Fill the table from sparse rows of weights. Blocks are fewest if each row's labels ascend."""
     rows, columns, blocks = table
     size, width = 1, blocks.shape[1]
     for feature in range(len(keys)):
@@ -48,8 +48,8 @@ def fill_table(keys: Hashes, offsets: Offsets, labels: Array, weights: Floats, t
             if len(columns):
                 columns[size - 1] = column
             if labels[k] == width and not len(columns):
-                for lane in range(0, width, LANES):
-                    store(blocks, size - 1, lane, load(blocks, size - 1, lane) - weights[k])
+                for group in range(0, width, LANES):
+                    store(blocks, size - 1, group, load(blocks, size - 1, group) - weights[k])
             else:
                 blocks[size - 1, labels[k] - column] += weights[k]
         if size > first:
@@ -62,7 +62,7 @@ def fill_table(keys: Hashes, offsets: Offsets, labels: Array, weights: Floats, t
 
 
 @inline
-def add_features(table: Table, targets: Array, keys: Hashes, size: int, out: Floats) -> None:
+def add_features(table: WeightTable, targets: Array, keys: Hashes, size: int, out: Floats) -> None:
     """out[targets[k]] += the weights of keys[k]. Three passes, each asking for the memory that the next will read."""
     rows, columns, blocks = table
     for k in range(size):

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagger.kernels.features.program import BLOCK, NONE, Entries, Layout, Program, Scratch, record
 from tagger.kernels.features.templates import run_template
-from tagger.kernels.features.token_refs import choose_run, entry_at, fill_sites, lay_out
+from tagger.kernels.features.token_refs import choose_run, entry_at, fill_entries, lay_out
 from tagger.kernels.hashing import EMPTY, find, home
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.simd import prefetch
@@ -16,7 +16,7 @@ from tagger.support.arrays import Array, Chars, Offsets
 FEATURE = record(template="u4", token="u4", ordinal="u4", count="u4")
 
 
-class Rows(NamedTuple):
+class FeatureRows(NamedTuple):
     offsets: Offsets  # [tokens + 1]
     ids: Array
     pending: Array  # [capacity, 2]: one block's (item, id) pairs, in order of template.
@@ -32,7 +32,7 @@ def index_tokens(
     documents: Offsets,
     table: Array,
     features: Array,
-    rows: Rows,
+    rows: FeatureRows,
     done: int,
     known: int,
 ) -> tuple[int, int, int, int]:
@@ -44,7 +44,7 @@ def index_tokens(
         lay_out(program, lexicon, layout, sentences, documents)
     for first in range(done, sentences[-1], BLOCK):
         count, pending = choose_run(scratch, first, sentences[-1]), 0
-        fill_sites(program, layout, scratch, NONE, count)
+        fill_entries(program, layout, scratch, NONE, count)
         for template in range(len(program.templates)):
             size = run_template(program, lexicon, scratch, template, count)
             if known + size > len(features) or pending + size > min(
@@ -70,7 +70,7 @@ def index_tokens(
 
 
 @inline
-def _sort_by_token(rows: Rows, features: Array, first: int, count: int, pending: int, cursors: Array) -> None:
+def _sort_by_token(rows: FeatureRows, features: Array, first: int, count: int, pending: int, cursors: Array) -> None:
     for item in range(count):
         cursors[item] = 0
     for k in range(pending):
@@ -128,7 +128,7 @@ def spell_features(
 @inline
 def _cell(program: Program, lexicon: Entries, layout: Layout, index: int, token: int) -> tuple[Any, Any]:
     slot = program.slots[index]
-    entry = entry_at(program.sites[slot.site], layout, np.int64(token))
+    entry = entry_at(program.token_refs[slot.ref], layout, np.int64(token))
     return np.int64(lexicon.cells[entry, slot.attribute, 0]), np.int64(lexicon.cells[entry, slot.attribute, 1])
 
 

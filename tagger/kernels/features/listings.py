@@ -23,7 +23,7 @@ class Listing(NamedTuple):
 
 @kernel
 def fill_rows(keys: Hashes, rows: Array, table: Array) -> None:
-    """Of equal keys, the first counts."""
+    """Enter each key's row in a hash table. Of equal keys, the first counts."""
     for i in range(len(keys)):
         prefetch(table, home(len(table), keys[min(i + _AHEAD, len(keys) - 1)]), 0)
         place = table[find(table, keys[i])]
@@ -33,7 +33,7 @@ def fill_rows(keys: Hashes, rows: Array, table: Array) -> None:
 
 @kernel
 def assign_listed(lexicon: Entries, listing: Listing, first_entry: int) -> None:
-    """For the entries from `first_entry` on. The caller has made room."""
+    """Give the entries from `first_entry` on their values from a word list. The caller has made room."""
     sizes, table = lexicon.sizes[0], listing.rows
     for entry in range(first_entry, sizes.entries):
         ahead = lexicon.firsts[listing.spellings[0], min(entry + _AHEAD, sizes.entries - 1)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagger.support.arrays import Array, Chars, Hashes
 
-# When a template can run. A site carries the bits of all the templates that read it.
+# When a template can run. A token ref carries the bits of all the templates that read it.
 FOLDED = 1  # It reads one token, so it runs once per distinct word.
 LOCAL = 2  # It reads several tokens of the sentence.
 DOCUMENT = 4  # It gives nothing unless the document has other sentences.
@@ -32,7 +32,7 @@ SPELLING = record(
     attribute="u4", column="u4", rewrite="u4", initial="u4", first="i4", last="i4", window="i4", collapse="?"
 )
 LINK = record(direction="u4", key="u4", match="u4", mid_sentence="?")
-SITE = record(
+TOKEN_REF = record(
     column="u4",
     offset="i4",
     link="i4",
@@ -44,7 +44,7 @@ SITE = record(
     stages="u4",
     fold="i4",
 )
-SLOT = record(site="u4", attribute="u4", tail="u4")
+SLOT = record(ref="u4", attribute="u4", tail="u4")
 TEMPLATE = record(head="u4", first_slot="u4", end_slot="u4", stage="u4", fold="u4")
 VALUE = record(hash="u8", power="u8", start="u4", end="u4")
 HASHED = record(hash="u8", power="u8")
@@ -57,7 +57,7 @@ class Program(NamedTuple):
 
     templates: Array
     slots: Array
-    sites: Array  # The distinct places, relative to a token, that slots read.
+    token_refs: Array  # The distinct places, relative to a token, that slots read.
     links: Array
 
 
@@ -74,7 +74,7 @@ class Entries(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """The tokens at hand."""
+    """The tokens of the current batch, as lexicon entries and links between them."""
 
     entries: Array  # [columns, tokens]
     bounds: Array  # [tokens, 2]: where the token's sentence starts and ends.
@@ -86,7 +86,7 @@ class Scratch(NamedTuple):
     """Where templates run over a block of items: tokens, lexicon entries or beam hypotheses."""
 
     subjects: Array  # [BLOCK]: which token, entry or hypothesis each item is.
-    sites: Array  # [sites, BLOCK]: the entry that each item has at each site.
+    entries: Array  # [token refs, BLOCK]: the entry that each item has at each token ref.
     items: Array  # [capacity]: the item that each feature belongs to.
     keys: Hashes
     alive: Array  # 1 while every slot so far has had a value, else 0.

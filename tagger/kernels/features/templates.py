@@ -24,7 +24,7 @@ def run_template(program: Program, lexicon: Entries, scratch: Scratch, number: i
     for k in range(size):
         items[k], keys[k], alive[k] = k, head, 1
     for slot in program.slots[template.first_slot : template.end_slot]:
-        entries, firsts = scratch.sites[slot.site], lexicon.firsts[slot.attribute]
+        entries, firsts = scratch.entries[slot.ref], lexicon.firsts[slot.attribute]
         tail_hash, tail_power = lexicon.values[slot.tail].hash, lexicon.values[slot.tail].power
         if lexicon.most_values[slot.attribute] > 1:
             for k in range(size):
@@ -56,7 +56,7 @@ def _drop_ended(scratch: Scratch, size: Any) -> Any:
 @inline
 def _multiply(lexicon: Entries, scratch: Scratch, slot: Any, size: Any) -> Any:
     """Replace each partial feature by one for each of its values. Working from the end, it overwrites none unread."""
-    cells, entries, tail = lexicon.cells[:, slot.attribute], scratch.sites[slot.site], lexicon.values[slot.tail]
+    cells, entries, tail = lexicon.cells[:, slot.attribute], scratch.entries[slot.ref], lexicon.values[slot.tail]
     total = np.uint64(0)
     for k in range(size):
         total += np.uint64(cells[entries[scratch.items[k]], 1] - cells[entries[scratch.items[k]], 0])

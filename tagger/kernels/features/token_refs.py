@@ -34,17 +34,17 @@ def _follow(link: Any, number: int, lexicon: Entries, layout: Layout, sentences:
     for place in seen:
         place.key = EMPTY
     count, step = len(sentences) - 1, -1 if link.direction == NEXT else 1
-    for visit in range(2 * count if link.direction == FIRST else count):  # The first match may lie ahead: go twice.
-        s = visit % count if step > 0 else count - 1 - visit
+    for turn in range(2 * count if link.direction == FIRST else count):  # The first match may lie ahead: go twice.
+        s = turn % count if step > 0 else count - 1 - turn
         start, end = sentences[s], sentences[s + 1]
-        if link.direction != FIRST or visit >= count:
+        if link.direction != FIRST or turn >= count:
             for token in range(start, end):
                 key = _key(lexicon, layout.entries[WORDS, token], link.key)
                 if key != EMPTY:
                     place = seen[find(seen, key)]
                     if place.key == key and not start <= place.id < end:
                         layout.links[number, token] = place.id
-        if visit < count:
+        if turn < count:
             for i in range(link.mid_sentence, end - start):
                 token = start + i if step > 0 else end - 1 - i + link.mid_sentence
                 key = _key(lexicon, layout.entries[WORDS, token], link.match)
@@ -61,17 +61,17 @@ def _key(lexicon: Entries, entry: int, attribute: int) -> Any:
 
 
 @inline
-def entry_at(site: Any, layout: Layout, token: Any) -> Any:
+def entry_at(ref: Any, layout: Layout, token: Any) -> Any:
     start, end = layout.bounds[np.uint64(token), 0], layout.bounds[np.uint64(token), 1]
-    position = token + site.offset
-    if site.link != NONE:
-        if not start <= position < end or layout.links[site.link, position] == NONE:
-            return site.unlinked
-        position = layout.links[site.link, position]
+    position = token + ref.offset
+    if ref.link != NONE:
+        if not start <= position < end or layout.links[ref.link, position] == NONE:
+            return ref.unlinked
+        position = layout.links[ref.link, position]
         start, end = layout.bounds[position, 0], layout.bounds[position, 1]
-        position += site.link_offset
-    entry = layout.entries[site.column, np.uint64(min(max(position, start), end - 1))]
-    return site.before if position < start else site.after if position >= end else entry
+        position += ref.link_offset
+    entry = layout.entries[ref.column, np.uint64(min(max(position, start), end - 1))]
+    return ref.before if position < start else ref.after if position >= end else entry
 
 
 @inline
@@ -89,11 +89,11 @@ def choose_linked(program: Program, layout: Layout, scratch: Scratch, stage: int
     is_linked = scratch.alive
     for item in range(count):
         is_linked[item] = 0
-    for site in program.sites:
-        if site.link != NONE and site.stages & stage:
-            if site.unlinked != NOTHING:
+    for ref in program.token_refs:
+        if ref.link != NONE and ref.stages & stage:
+            if ref.unlinked != NOTHING:
                 return choose_run(scratch, first, first + count)
-            links, start = layout.links[site.link], first + site.offset
+            links, start = layout.links[ref.link], first + ref.offset
             for item in range(max(0, -start), min(count, len(links) - start)):
                 is_linked[np.uint64(item)] |= links[np.uint64(start + item)] != NONE
     chosen = np.uint64(0)
@@ -104,10 +104,10 @@ def choose_linked(program: Program, layout: Layout, scratch: Scratch, stage: int
 
 
 @subroutine
-def fill_sites(program: Program, layout: Layout, scratch: Scratch, stages: int, count: int) -> None:
+def fill_entries(program: Program, layout: Layout, scratch: Scratch, stages: int, count: int) -> None:
     """Find, for the tokens that are the subjects, the entries that the templates of these stages read."""
-    for number in range(len(program.sites)):
-        site = program.sites[number]
-        if site.stages & stages:
+    for number in range(len(program.token_refs)):
+        ref = program.token_refs[number]
+        if ref.stages & stages:
             for item in range(count):
-                scratch.sites[number, item] = entry_at(site, layout, np.int64(scratch.subjects[item]))
+                scratch.entries[number, item] = entry_at(ref, layout, np.int64(scratch.subjects[item]))

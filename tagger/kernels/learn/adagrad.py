@@ -26,11 +26,11 @@ class Schedule(NamedTuple):
 
 
 class State(NamedTuple):
-    """F features, L labels, rows padded to W."""
+    """What AdaGrad reads and updates, for F features and L labels, in rows padded to W."""
 
     weights: Floats  # [F, W]
     squares: Floats  # [F, W]: the sums of squared gradients.
-    shares: Floats  # [F]: 1 / the feature's count. Each visit pays that share of the feature's penalty.
+    fractions: Floats  # [F]: 1 / the feature's count. Each occurrence pays that fraction of the feature's penalty.
     transitions: Floats  # [L + 2, W]
     transition_squares: Floats
     costs: Floats  # [L + sets, W]: added, for each gold label, to the scores, so that it must win by a margin.
@@ -46,63 +46,65 @@ def adagrad_epoch(
     dropout: Dropout,
     state: State,
     lattice: Lattice,
-    visit: KeptFeatures,
-    guide: Supervision | None,
+    kept: KeptFeatures,
+    supervision: Supervision | None,
 ) -> float:
-    """Visit the sequences in `order`, and return the summed loss."""
+    """Learn from the sequences in `order`, and return the summed loss."""
     scores, width, loss = lattice.scores, lattice.scores.shape[1], 0.0
     boost = 1 / (1 - dropout.feature)  # So that the expected score is the full one.
     for sequence in order:
         start, end = events.sequences[sequence], events.sequences[sequence + 1]
         gold = events.labels[start:end]
-        seed = drop_features(events, start, end, seed, dropout, visit)
-        features = visit.features[: visit.offsets[end - start]]
+        seed = drop_features(events, start, end, seed, dropout, kept)
+        features = kept.features[: kept.offsets[end - start]]
         for t in range(len(gold)):
-            sum_rows(state.weights, features, visit.values, visit.offsets[t], visit.offsets[t + 1], scores, t)
+            sum_rows(state.weights, features, kept.values, kept.offsets[t], kept.offsets[t + 1], scores, t)
         for t in range(len(gold)):
             expand(state.ties, scores, t, len(lattice.pairs))
         for t in range(len(gold)):
             for column in range(0, width, LANES):
                 store(scores, t, column, load(scores, t, column) * boost + load(state.costs, gold[t], column))
-        loss += sequence_residuals(state.transitions, lattice, gold, schedule.floor, guide, start)
+        loss += sequence_residuals(state.transitions, lattice, gold, schedule.floor, supervision, start)
         for t in range(len(gold)):
-            if _is_unsettled(lattice.marginals, t, gold[t], schedule.settled, guide, start):
+            if _is_unsettled(lattice.marginals, t, gold[t], schedule.settled, supervision, start):
                 gather(state.ties, lattice.marginals, t)
-                for k in range(visit.offsets[t], visit.offsets[t + 1]):
+                for k in range(kept.offsets[t], kept.offsets[t + 1]):
                     for column in range(0, width, LANES):
                         prefetch(state.squares, features[k], column)
         for t in range(len(gold)):
-            if _is_unsettled(lattice.marginals, t, gold[t], schedule.settled, guide, start):
-                for k in range(visit.offsets[t], visit.offsets[t + 1]):
-                    feature, scale = features[k], value_at(visit.values, k) * boost
-                    share = state.shares[feature] * boost if len(state.shares) else 0.0
+            if _is_unsettled(lattice.marginals, t, gold[t], schedule.settled, supervision, start):
+                for k in range(kept.offsets[t], kept.offsets[t + 1]):
+                    feature, scale = features[k], value_at(kept.values, k) * boost
+                    fraction = state.fractions[feature] * boost if len(state.fractions) else 0.0
                     for column in range(0, width, LANES):
                         gradient = load(lattice.marginals, t, column) * scale
-                        _step(state.weights, state.squares, feature, column, gradient, share, schedule)
+                        _step(state.weights, state.squares, feature, column, gradient, fraction, schedule)
         _step_transitions(state, lattice, schedule)
     return loss
 
 
 @inline
-def _is_unsettled(residuals: Floats, t: int, gold: int, settled: float, guide: Supervision | None, start: int) -> bool:
-    if guide is not None:
-        error = -residuals[t, gold] if gold < len(guide.spare.pairs) else row_max(residuals, t)
-        return bool(error >= settled * guide.weights[start])
+def _is_unsettled(
+    residuals: Floats, t: int, gold: int, settled: float, supervision: Supervision | None, start: int
+) -> bool:
+    if supervision is not None:
+        error = -residuals[t, gold] if gold < len(supervision.spare.pairs) else row_max(residuals, t)
+        return bool(error >= settled * supervision.weights[start])
     return bool(-residuals[t, gold] >= settled)
 
 
 @inline
 def _step(
-    weights: Floats, squares: Floats, row: Any, column: int, gradient: Any, share: float, schedule: Schedule
+    weights: Floats, squares: Floats, row: Any, column: int, gradient: Any, fraction: float, schedule: Schedule
 ) -> None:
-    """w -= rate g / sqrt(sum of g^2), then the proximal step for share (l1 |w| + l2 w^2)."""
+    """w -= rate g / sqrt(sum of g^2), then the proximal step for fraction (l1 |w| + l2 w^2)."""
     total = load(squares, row, column) + gradient * gradient
     store(squares, row, column, total)
     rate = splat(weights, schedule.rate) / sqrt(total + schedule.damping)
     weight = load(weights, row, column) - rate * gradient
-    if share:
-        shrink = rate * (schedule.l1 * share)
-        weight = (maximum(weight - shrink, 0) + minimum(weight + shrink, 0)) / (rate * (2 * schedule.l2 * share) + 1)
+    if fraction:
+        shrink = rate * (schedule.l1 * fraction)
+        weight = (maximum(weight - shrink, 0) + minimum(weight + shrink, 0)) / (rate * (2 * schedule.l2 * fraction) + 1)
     store(weights, row, column, weight)
 
 

@@ -30,8 +30,8 @@ class KeptFeatures(NamedTuple):
 
 
 @inline
-def drop_features(events: Events, start: int, end: int, seed: Any, dropout: Dropout, visit: KeptFeatures) -> Any:
-    """Fill in the visit to tokens start to end, and return the next seed."""
+def drop_features(events: Events, start: int, end: int, seed: Any, dropout: Dropout, kept: KeptFeatures) -> Any:
+    """Fill `kept` with the features of tokens start to end that are not hidden, and return the next seed."""
     seed = _advance(seed)
     first_context = np.uint32(dropout.first_context)
     context_size = np.uint32(0 if seed < dropout.context * _ALL else ~first_context)
@@ -41,12 +41,12 @@ def drop_features(events: Events, start: int, end: int, seed: Any, dropout: Drop
         limit = dropout.first_rare[token] if seed < dropout.word[token] * _ALL else first_context
         for k in range(np.uint64(events.offsets[token]), np.uint64(events.offsets[token + 1])):
             seed, feature = _advance(seed), events.features[k]
-            visit.features[size] = feature
+            kept.features[size] = feature
             if len(events.values):
-                visit.values[size] = events.values[k]
+                kept.values[size] = events.values[k]
             is_shown = (feature < limit) | (np.uint32(feature - first_context) < context_size)
             size += np.uint64(is_shown & (seed >= threshold))
-        visit.offsets[token - start + 1] = size
+        kept.offsets[token - start + 1] = size
     return seed
 
 

@@ -1,4 +1,4 @@
-"""The negative log-likelihood of one thread's share of a corpus, and its gradient."""
+"""The negative log-likelihood of one thread's shard of a corpus, and its gradient."""
 
 import math
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from tagger.support.arrays import Floats, Ids
 
 
 class Parameters(NamedTuple):
-    """Weights, or their gradient, in the forms that a share reads."""
+    """Weights, or their gradient, in the forms that a shard reads."""
 
     rows: Floats  # For its prefixes.
     flat: Floats  # For its terms.
@@ -25,32 +25,32 @@ class Parameters(NamedTuple):
 
 @kernel
 def add_gradient(
-    share: Shard,
+    shard: Shard,
     weights: Parameters,
     gradient: Parameters,
     transitions: Floats,
     lattice: Lattice | None,
-    guide: Supervision | None,
+    supervision: Supervision | None,
 ) -> float:
     """The transitions' gradient goes to lattice.pairs. Without a lattice, each event is classified on its own."""
-    terms, scores, slots, loss = share.terms, share.scores, share.slots, 0.0
-    for block in range(len(share.blocks) - 1):
-        first, end = share.sequences[share.blocks[block]], share.sequences[share.blocks[block + 1]]
+    terms, scores, slots, loss = shard.terms, shard.scores, shard.slots, 0.0
+    for block in range(len(shard.blocks) - 1):
+        first, end = shard.sequences[shard.blocks[block]], shard.sequences[shard.blocks[block + 1]]
         first_term, end_term = np.uint64(terms.offsets[block]), np.uint64(terms.offsets[block + 1])
         for row in range(end - first):
             store(scores, row, scores.shape[1] - LANES, 0)  # The weights may lack the last label's column.
         for column in range(0, weights.rows.shape[1], LANES):
-            _sum_rows(share.prefixes, first, end - first, column, weights.rows, share.sums, scores)
+            _sum_rows(shard.prefixes, first, end - first, column, weights.rows, shard.sums, scores)
         for k in range(first_term, end_term):
             slots[terms.slots[k]] += weights.flat[terms.parameters[k]] * value_at(terms.values, k)
         if lattice is None:
-            loss += _event_residuals(scores, share.labels[first:end], share.blank)
+            loss += _event_residuals(scores, shard.labels[first:end], shard.blank)
         else:
-            loss += _chain_residuals(share, block, transitions, lattice, guide)
+            loss += _chain_residuals(shard, block, transitions, lattice, supervision)
         for k in range(first_term, end_term):
             gradient.flat[terms.parameters[k]] += slots[terms.slots[k]] * value_at(terms.values, k)
         for column in range(0, weights.rows.shape[1], LANES):
-            _spread_rows(share.prefixes, first, end - first, column, scores, share.owed, gradient.rows)
+            _spread_rows(shard.prefixes, first, end - first, column, scores, shard.owed, gradient.rows)
     return loss
 
 
@@ -88,15 +88,17 @@ def _spread_rows(
 
 @inline
 def _chain_residuals(
-    share: Shard, block: int, transitions: Floats, lattice: Lattice, guide: Supervision | None
+    shard: Shard, block: int, transitions: Floats, lattice: Lattice, supervision: Supervision | None
 ) -> float:
     """Turn the block's scores into marginals less 1 for the gold label, and return the loss."""
-    first, loss = share.sequences[share.blocks[block]], 0.0
-    for sequence in range(share.blocks[block], share.blocks[block + 1]):
-        start, end = share.sequences[sequence], share.sequences[sequence + 1]
-        scores = share.scores[start - first : end - first]
+    first, loss = shard.sequences[shard.blocks[block]], 0.0
+    for sequence in range(shard.blocks[block], shard.blocks[block + 1]):
+        start, end = shard.sequences[sequence], shard.sequences[sequence + 1]
+        scores = shard.scores[start - first : end - first]
         copy_rows(scores, lattice.scores, len(scores))
-        loss += sequence_residuals(transitions, lattice, share.labels[start:end], EXACT, guide, share.first + start)
+        loss += sequence_residuals(
+            transitions, lattice, shard.labels[start:end], EXACT, supervision, shard.first + start
+        )
         copy_rows(lattice.marginals, scores, len(scores))
     return loss
 

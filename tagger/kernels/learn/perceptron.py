@@ -13,19 +13,19 @@ from tagger.support.arrays import Array, Floats, Ids
 
 
 class State(NamedTuple):
-    """After n visits, the mean of all the weights so far is weights - lags / n."""
+    """After n sequences, the mean of all the weights so far is weights - lags / n."""
 
     weights: Floats  # [F, W]
-    lags: Floats  # [F, W]: each change, times the number of visits before it.
+    lags: Floats  # [F, W]: each change, times the number of sequences before it.
     transition_lags: Floats  # [L, W]
     costs: Floats  # [L, W]: added, for each gold label, to the scores, so that it must win by a margin.
 
 
 @kernel
 def perceptron_epoch(
-    events: Events, order: Array, visits: int, step: float, state: State, chain: Chain, scores: Floats, guess: Ids
+    events: Events, order: Array, seen: int, step: float, state: State, chain: Chain, scores: Floats, guess: Ids
 ) -> int:
-    """Visit the sequences in `order`, moving weight from each wrong guess to the gold label. Returns the errors."""
+    """Decode the sequences in `order`, moving weight from each wrong guess to the gold label. Returns the errors."""
     offsets, errors = events.offsets, 0
     for sequence in order:
         start, end = events.sequences[sequence], events.sequences[sequence + 1]
@@ -42,19 +42,19 @@ def perceptron_epoch(
                 errors += 1
                 for k in range(offsets[start + t], offsets[start + t + 1]):
                     feature, change = np.int64(events.features[k]), float(step * value_at(events.values, k))
-                    _add(state.weights, state.lags, feature, gold[t], change, visits)
-                    _add(state.weights, state.lags, feature, guess[t], -change, visits)
+                    _add(state.weights, state.lags, feature, gold[t], change, seen)
+                    _add(state.weights, state.lags, feature, guess[t], -change, seen)
             if t and (guess[t] != gold[t] or guess[t - 1] != gold[t - 1]):
                 for path, change in ((gold, step), (guess[: len(gold)], -step)):
-                    _add(chain.outgoing, state.transition_lags, np.int64(path[t - 1]), path[t], change, visits)
+                    _add(chain.outgoing, state.transition_lags, np.int64(path[t - 1]), path[t], change, seen)
                     chain.incoming[path[t], path[t - 1]] += change
-        visits += 1
+        seen += 1
     return errors
 
 
 @kernel
 def classifier_epoch(events: Events, passes: int, step: float, weights: Floats, lags: Floats, scores: Floats) -> int:
-    """The same for events in their order, with lags counted in passes. Row 1 of `scores` is -inf where it pads."""
+    """Make one perceptron pass over lone events, with lags counted in passes. Row 1 of `scores` is -inf in padding."""
     offsets, errors = events.offsets, 0
     for event in range(len(events.labels)):
         sum_rows(weights, events.features, events.values, offsets[event], offsets[event + 1], scores, 0)
@@ -69,6 +69,6 @@ def classifier_epoch(events: Events, passes: int, step: float, weights: Floats, 
 
 
 @inline
-def _add(weights: Floats, lags: Floats, row: np.int64, label: int, change: float, visits: int) -> None:
+def _add(weights: Floats, lags: Floats, row: np.int64, label: int, change: float, seen: int) -> None:
     weights[row, label] += change
-    lags[row, label] += change * visits
+    lags[row, label] += change * seen

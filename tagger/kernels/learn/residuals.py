@@ -7,7 +7,7 @@ import numpy as np
 from tagger.kernels.decode.posteriors import Lattice, posteriors
 from tagger.kernels.decode.viterbi import END, START
 from tagger.kernels.jit import inline
-from tagger.kernels.learn.supervision import Supervision, add_base, guided_residuals, is_plain
+from tagger.kernels.learn.supervision import Supervision, add_base, is_plain, supervised_residuals
 from tagger.kernels.rows import row_max
 from tagger.kernels.simd import LANES, exp, lane_sum, load, splat, store
 from tagger.support.arrays import Floats, Ids
@@ -15,13 +15,13 @@ from tagger.support.arrays import Floats, Ids
 
 @inline
 def sequence_residuals(
-    transitions: Floats, lattice: Lattice, gold: Ids, floor: float, guide: Supervision | None, start: int
+    transitions: Floats, lattice: Lattice, gold: Ids, floor: float, supervision: Supervision | None, start: int
 ) -> float:
     """`residuals` for the sequence that begins at token `start`."""
-    if guide is not None:
-        add_base(guide, start, start + len(gold), lattice.scores)
-        if not is_plain(guide, start, gold):
-            return guided_residuals(transitions, lattice, gold, floor, guide, guide.weights[start])
+    if supervision is not None:
+        add_base(supervision, start, start + len(gold), lattice.scores)
+        if not is_plain(supervision, start, gold):
+            return supervised_residuals(transitions, lattice, gold, floor, supervision, supervision.weights[start])
     return residuals(transitions, lattice, gold, floor)
 
 

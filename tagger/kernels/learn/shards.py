@@ -71,7 +71,10 @@ def list_terms(
 
 @kernel
 def list_prefixes(events: Events, order: Array, blocks: Offsets, prefixes: Prefixes) -> None:
-    """Of the events in `order`, which `blocks` point into. Events with values share nothing."""
+    """Find the rows that each event in `order` shares with the one before it. Events with values share none.
+
+    `blocks` point into `order`.
+    """
     offsets, features, done = events.offsets, events.features, 0
     for block in range(len(blocks) - 1):
         before, before_size = 0, 0

@@ -12,7 +12,7 @@ from tagger.support.arrays import Floats, Ids
 
 
 class Supervision(NamedTuple):
-    """One thread's. L labels, rows padded to W. A gold label from L on stands for a set of labels."""
+    """One thread's sentence weights, label sets and base scores. A gold label from L on stands for a set of labels."""
 
     weights: Floats  # [tokens]: that of the token's sentence.
     masks: Floats  # [L + sets, W]: 0 for the labels that a gold label allows, and -inf for the rest.
@@ -21,31 +21,33 @@ class Supervision(NamedTuple):
 
 
 @inline
-def add_base(guide: Supervision, start: int, end: int, scores: Floats) -> None:
-    for t in range(end - start if len(guide.base) else 0):
+def add_base(supervision: Supervision, start: int, end: int, scores: Floats) -> None:
+    for t in range(end - start if len(supervision.base) else 0):
         for column in range(0, scores.shape[1], LANES):
-            store(scores, t, column, load(scores, t, column) + load(guide.base, start + t, column))
+            store(scores, t, column, load(scores, t, column) + load(supervision.base, start + t, column))
 
 
 @inline
-def is_plain(guide: Supervision, start: int, gold: Ids) -> bool:
-    plain = guide.weights[start] == 1
+def is_plain(supervision: Supervision, start: int, gold: Ids) -> bool:
+    plain = supervision.weights[start] == 1
     for label in gold:
-        plain &= label < len(guide.spare.pairs)
+        plain &= label < len(supervision.spare.pairs)
     return bool(plain)
 
 
 @subroutine
-def guided_residuals(
-    transitions: Floats, lattice: Lattice, gold: Ids, floor: float, guide: Supervision, weight: float
+def supervised_residuals(
+    transitions: Floats, lattice: Lattice, gold: Ids, floor: float, supervision: Supervision, weight: float
 ) -> float:
     """`residuals` for weight (log Z - log Z'), where Z' sums only over the labellings that the gold allows."""
-    spare, width, loss = guide.spare, lattice.scores.shape[1], 0.0
+    spare, width, loss = supervision.spare, lattice.scores.shape[1], 0.0
     for constrained in range(2):
         for t in range(len(gold)):
             for column in range(0, width, LANES):
                 score = load(lattice.scores, t, column)
-                store(spare.scores, t, column, score + load(guide.masks, gold[t], column) if constrained else score)
+                store(
+                    spare.scores, t, column, score + load(supervision.masks, gold[t], column) if constrained else score
+                )
         scale = -weight if constrained else weight
         loss += scale * posteriors(transitions, spare, len(gold), 0.0 if constrained else floor)
         for t in range(len(gold)):

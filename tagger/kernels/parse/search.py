@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.kernels.decode.paths import enqueue, floor_of
-from tagger.kernels.decode.table import Table, add_features
+from tagger.kernels.decode.table import WeightTable, add_features
 from tagger.kernels.jit import inline, kernel, subroutine
 from tagger.kernels.parse.contexts import Context, Templates, add_context
 from tagger.kernels.parse.nodes import (
@@ -41,7 +41,7 @@ INCOMPLETE, COMPLETE = range(2)  # Check's outcomes.
 
 class Classifier(NamedTuple):
     program: Templates
-    table: Table
+    table: WeightTable
     outcomes: int
     scores: Floats  # [1, W]
     flatten: bool
@@ -54,7 +54,7 @@ class Limits(NamedTuple):
 
 
 class Space(NamedTuple):
-    """For a beam of K, and k parses."""
+    """The workspace of a search with a beam of K that returns k parses."""
 
     nodes: Ids  # [rows_needed, COLUMNS]
     context: Context

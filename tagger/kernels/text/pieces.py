@@ -71,7 +71,7 @@ def _forward(chars: Chars, is_space: Flags, position: int, limit: int, end: int)
 
 @subroutine
 def _trimmed(chars: Chars, start: int, end: int) -> tuple[int, int]:
-    """As by Java's `trim`."""
+    """Return a string's bounds without the characters that Java's `trim` takes off."""
     while start < end and chars[start] <= 0x20:
         start += 1
     while start < end and chars[end - 1] <= 0x20:

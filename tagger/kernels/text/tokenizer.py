@@ -160,7 +160,7 @@ def _compound_end(chars: Chars, traits: Traits, lexicon: Lexicon, splits: Splits
 
 @subroutine
 def cluster_end(chars: Chars, traits: Traits, start: int) -> int:
-    """One character as a reader sees it: with its marks, or a flag, or emoji that are joined."""
+    """Return the end of one character as a reader sees it: with its marks, or a flag, or emoji that are joined."""
     end = start + 1
     if at(chars, traits, start) & at(chars, traits, end) & FLAG_HALF:
         end += 1
@@ -230,7 +230,7 @@ def tokenize(
 
 @kernel
 def split_at_blanks(chars: Chars, starts: Offsets, ends: Offsets, lines: Offsets) -> tuple[int, int]:
-    """As `tokenize`, for text whose tokens are already parted by spaces and tabs."""
+    """Find the tokens of text in which spaces and tabs already part them. The results are as from `tokenize`."""
     start = size = breaks = 0
     for position in range(len(chars)):
         char = chars[position]

@@ -33,7 +33,7 @@ def survey(
 
 @inline
 def _case(classes: Array, chars: Chars, starts: Offsets, ends: Offsets) -> int:
-    """That of the first letter if the sentence may be uncased, else MIXED; 0 if it has no letter with case."""
+    """Return the first letter's case if the sentence may be uncased, else MIXED; 0 if no letter has case."""
     first = rest = words = 0
     for token in range(len(starts)):
         has_letter = False

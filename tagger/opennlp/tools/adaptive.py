@@ -31,8 +31,8 @@ class AdaptiveTagger:
     def __init__(self, model: Model, threads: int) -> None:
         self.model, self.threads = model, threads
         self._latest: dict[str, int] = {}  # Outcomes, as their entries in a lexicon.
-        sites = model.linear.decoder.compiled.program.sites
-        self._unseen = int(sites["unlinked"][sites["column"] == OUTCOMES].max(initial=NOTHING))  # The entry for "null".
+        refs = model.linear.decoder.compiled.program.token_refs
+        self._unseen = int(refs["unlinked"][refs["column"] == OUTCOMES].max(initial=NOTHING))  # The entry for "null".
 
     def label(self, lines: Batch) -> Column:
         """Label the next part of the stream. `lines` has a sentence for each line, empty or not."""

@@ -62,7 +62,7 @@ def judge(model: Model, data: Corpus, unscored: Collection[str] = ()) -> Callabl
 
     def at(temperature: float) -> tuple[Floats, Flags]:
         posterior_decoder = PosteriorDecoder(model.linear.decoder, temperature)
-        return np.concatenate([[], *(posterior_decoder.beliefs(*each).confidences for each in scored)])[
+        return np.concatenate([[], *(posterior_decoder.posteriors_from(*each).confidences for each in scored)])[
             places
         ], is_right
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from tagger.corpora import Column, Corpus
 from tagger.corpora.corpus import batch_of
+from tagger.engine.decoder import Quirks
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.learners.problem import Base, in_half_precision
-from tagger.engine.quirks import Quirks
 from tagger.engine.weights import Weights, joined_names
 from tagger.evaluation import Scores
 from tagger.support.arrays import Array, offsets_of

@@ -11,13 +11,13 @@ from tagger.corpora import Column, Corpus
 from tagger.corpora.corpus import batch_of
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.compiler import CompiledFeatures
-from tagger.engine.fingerprints import fingerprints, users_generators
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.learners.learner import Learner
 from tagger.engine.learners.problem import Problem
 from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.engine.options import Options
+from tagger.engine.printing import fingerprints, users_generators
 from tagger.engine.tolerance import Uncased
 from tagger.features import ChunkerContext, OutcomeHistory
 from tagger.features.characters import kind, lowered
@@ -124,13 +124,13 @@ class Examples:
             raise TaggerError(
                 f"this {learner.algorithm} model is decoded exactly, and has no use for --beam. Leave it out."
             )
-        if self.label_sets is not None and not (learner.is_guided and is_chain):
+        if self.label_sets is not None and not (learner.takes_supervision and is_chain):
             raise TaggerError(
                 f"{learner.name} cannot sum out unknown labels. Use --algorithm crf, without outcome history, "
                 "or leave out the partly annotated sentences."
             )
         for option, value in (("weights", self.weights), ("start", self.start)):
-            if value is not None and not learner.is_guided:
+            if value is not None and not learner.takes_supervision:
                 raise TaggerError(f"{learner.name} cannot take --{option}. Use crf or maxent, by adagrad or lbfgs.")
         if self.start and is_chain == bool(self.start.linear.beam):
             raise TaggerError(f"the start model is of another kind than {learner.algorithm}. Leave out --algorithm.")

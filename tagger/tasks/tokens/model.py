@@ -115,7 +115,7 @@ class Model(Weighted):
         """Each with its confidence: the probability of just that span, with its boundaries and type."""
         self._need_spans()
         steering, batch = self._sentence(tokens, columns, threshold, bias, pin, forbid)
-        outcomes, confidences, *_ = self.linear.posterior_decoder.weigh(batch, steering)
+        outcomes, confidences, *_ = self.linear.posterior_decoder.posteriors(batch, steering)
         return list(self.linear.spans_in(self.linear.label_set.column(outcomes), batch.sentence_offsets, confidences))
 
     def marginals(

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from tagger.corpora import Corpus
-from tagger.engine.fingerprints import users_generators
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.learners.problem import Problem, Solution
 from tagger.engine.linear import LinearModel
 from tagger.engine.options import Options
-from tagger.engine.printing import feature_strings
+from tagger.engine.printing import feature_strings, users_generators
 from tagger.engine.tolerance import Tolerance
 from tagger.features.sets import FeatureSpec
 from tagger.support.arrays import Flags, Floats

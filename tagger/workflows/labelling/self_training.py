@@ -97,7 +97,7 @@ def confident_labels(model: Model, text: Corpus, share: float, usual: Counter[st
     label_set, has_spans = model.linear.label_set, model.task in SPAN_TASKS
     outcomes, confidences = [], []
     for part in model.linear.parts(batch_of(text, model.inputs)):
-        found, sureness, marginals, _ = model.linear.posterior_decoder.weigh(part, with_marginals=has_spans)
+        found, sureness, marginals, _ = model.linear.posterior_decoder.posteriors(part, with_marginals=has_spans)
         if has_spans:
             sureness = np.where(found == label_set.outside, marginals[:, label_set.outside], sureness)
         outcomes.append(found)

@@ -109,7 +109,8 @@ def _shortlist(
     if not batch.words.size:
         return []
     need_inputs(batch, model.inputs)
-    posteriors = (model.linear.posterior_decoder.weigh(part, with_marginals=True) for part in model.linear.parts(batch))
+    decoder = model.linear.posterior_decoder
+    posteriors = (decoder.posteriors(part, with_marginals=True) for part in model.linear.parts(batch))
     parts = [(each.outcomes, measure(each.marginals)) for each in posteriors]
     outcomes, amounts = map(np.concatenate, zip(*parts, strict=True))
     offsets = batch.sentence_offsets

@@ -13,7 +13,7 @@ from tagger.engine.labels import LabelSet
 from tagger.engine.learners import adagrad, gis, naive_bayes
 from tagger.engine.learners.likelihood import Likelihood
 from tagger.engine.learners.problem import Problem
-from tagger.engine.learners.shards import Placement, share_of
+from tagger.engine.learners.shards import Placement, shard_of
 from tagger.engine.options import Options
 from tagger.kernels.learn.events import Events
 
@@ -142,4 +142,4 @@ def test_terms_take_memory_in_proportion_to_the_corpus():
     events = Events(offsets, ids, np.empty(0, np.float32), gold, np.arange(2001))
     problem = Problem(events, 50, np.ones((402, 400), bool))
     placement = Placement.of(problem, np.flatnonzero(problem.observed()))
-    assert len(share_of(problem, placement, False, (0, 2000)).terms.slots) <= 8 * len(ids)
+    assert len(shard_of(problem, placement, False, (0, 2000)).terms.slots) <= 8 * len(ids)

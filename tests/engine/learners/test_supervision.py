@@ -19,7 +19,7 @@ WEIGHTS = [1, 2, 1, 0.5, 3, 1, 1, 2.5]
 FEATURES, LABELS = 6, 5
 
 
-def guided(scale, dtype=np.float64):
+def supervised(scale, dtype=np.float64):
     random, lengths = np.random.default_rng(0), list(map(len, GOLD))
     labels = np.concatenate(GOLD).astype(np.int32)
     ids = random.integers(FEATURES, size=2 * len(labels)).astype(np.uint32)
@@ -33,7 +33,7 @@ def guided(scale, dtype=np.float64):
 
 @pytest.mark.parametrize("scale", [1, 60])  # The larger needs the pass in logarithms.
 def test_the_loss_is_the_enumerated_one(scale):
-    problem, likelihood, point = guided(scale)
+    problem, likelihood, point = supervised(scale)
     weights, transitions, *_ = likelihood.solution(point)
     scores = weights[problem.events.features, :LABELS].reshape(-1, 2, LABELS).sum(1) + problem.base.scores
     expected = 0
@@ -46,12 +46,12 @@ def test_the_loss_is_the_enumerated_one(scale):
         agreeing = [total for path, total in totals.items() if problem.allowed[gold, path].all()]
         expected += weight * (logsumexp(list(totals.values())) - logsumexp(agreeing))
     assert likelihood(point)[0] == pytest.approx(expected, rel=1e-6)
-    assert guided(scale, np.float32)[1](point)[0] == pytest.approx(expected, rel=1e-4)
+    assert supervised(scale, np.float32)[1](point)[0] == pytest.approx(expected, rel=1e-4)
 
 
 @pytest.mark.parametrize("scale", [1, 60])
 def test_the_gradient_is_the_finite_difference(scale):
-    _, likelihood, point = guided(scale)
+    _, likelihood, point = supervised(scale)
     steps = np.eye(len(point)) * 1e-4
     differences = [(likelihood(point + step)[0] - likelihood(point - step)[0]) / 2e-4 for step in steps]
     np.testing.assert_allclose(likelihood(point)[1], differences, atol=1e-5)
