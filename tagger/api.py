@@ -11,11 +11,12 @@ from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
-from tagger.corpora import read
+from tagger.corpora import Corpus, read
 from tagger.corpora.catalogue import file_of
 from tagger.corpora.documents import Documents
 from tagger.corpora.source import Location
 from tagger.corpora.tasks import check_task
+from tagger.engine.options import Options
 from tagger.features.sets import Descriptor, FeatureSpec
 from tagger.support.archive import read_archive, read_entries
 from tagger.support.errors import TaggerError
@@ -39,7 +40,7 @@ from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import AnyTrained, Trained
 from tagger.tasks.training.iterating import Callback
 from tagger.tasks.training.iterating import Progress as Progress
-from tagger.tasks.training.options import pop_options
+from tagger.tasks.training.options import check_options
 from tagger.tasks.trees.trees import Tree
 from tagger.text.cutter import CHARACTERS, LINES, RECORD, RULES, WHITESPACE
 
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from tagger.tasks.segments.model import Segmenter
     from tagger.tasks.tokens.trainer import TokenData
     from tagger.tasks.trees.model import Parser
+    from tagger.tasks.trees.sets import ParserFeatures
 
 
 File: TypeAlias = str | PathLike[str]
@@ -72,7 +74,7 @@ class Pipeline(pipeline.Pipeline):
         bias: Above 0 finds more spans, and below 0 fewer. At the default, 0, an inner pipeline keeps its own.
 
     Example:
-        >>> Pipeline(rules={"EMAIL": r"\\S+@\\S+"}).annotate("Write to ada@example.org today.").redact()
+        >>> tagger.Pipeline(rules={"EMAIL": r"\\S+@\\S+"}).annotate("Write to ada@example.org today.").redact()
         'Write to [EMAIL] today.'
     """
 
@@ -103,6 +105,11 @@ def load(path: File, content: bytes | None = None, *, kind: type[Trained] = Trai
 
     Returns:
         A `Model`, `Segmenter`, `Categorizer`, `Parser` or `Pipeline`.
+
+    Example:
+        >>> tagger.train([(["Ada", "left"], ["B-PER", "O"])] * 20).save("ner.model")
+        >>> tagger.load("ner.model").tag(["Ada", "left"])
+        ['B-PER', 'O']
     """
     try:
         entries = read_entries(path if content is None else BytesIO(content))
@@ -121,7 +128,7 @@ def load(path: File, content: bytes | None = None, *, kind: type[Trained] = Trai
 
 
 def rebuild(contents: Contents) -> Trained:
-    """The model in one of our own files, checked."""
+    """Build and check the model that one of our own files holds."""
     try:
         return _rebuild(contents)
     except TaggerError:
@@ -177,7 +184,7 @@ def read_labelled(locations: Iterable[Location], task: str | None, split: str, *
 
 
 def resolve_corpus(data: Any, split: str, task: str | None) -> Any:
-    """That split of "corpus:NAME", as the task reads it. Data that is no string is left alone."""
+    """Read one split of "corpus:NAME" for a task. Data that is no string comes back as it is."""
     return read_labelled([file_of(data, split)], task, split) if isinstance(data, str) else data
 
 
@@ -230,6 +237,8 @@ def features_of(
     return feature_lists(token_data(data, None, features, inner_scheme=inner_scheme, **columns))
 
 
+@overload  # First, since a type checker takes the first for `partial(train, ...)`.
+def train(data: Corpus, **options: Any) -> Model: ...
 @overload
 def train(data: Documents, **options: Any) -> "Categorizer": ...
 @overload
@@ -270,6 +279,8 @@ def train(
     threads: int | None = None,
     seed: int = 0,
     callback: Callback = None,
+    weighting: None = None,
+    head_rules: None = None,
     **columns: Iterable[Sequence[str]],
 ) -> Model: ...
 def train(
@@ -277,43 +288,127 @@ def train(
     *,
     task: str | None = None,
     dev: Any = None,
-    features: Any = None,
+    dev_columns: Columns | None = None,
+    weights: Iterable[float] | None = None,
     start: Start | None = None,
+    algorithm: str | None = None,
+    optimizer: str | None = None,
+    features: "FeatureSpec | ParserFeatures | None" = None,
+    clusters: "str | PathLike[str] | Clusters | Generator | Sequence[object] | None" = None,
+    vectors: "str | PathLike[str] | Vectors | Generator | None" = None,
+    gazetteer: "GazetteerSources | Generator | None" = None,
+    caseless: bool = False,
+    iterations: int | None = None,
+    l1: float | None = None,
+    l2: float | None = None,
+    cutoff: int | None = None,
+    select: str | None = None,
+    weighting: str | None = None,
+    beam: int | None = None,
+    inner_scheme: str | None = None,
+    tokenizer: "str | PathLike[str] | Segmenter | None" = None,
+    sentences: "str | PathLike[str] | Segmenter | None" = None,
+    head_rules: File | None = None,
+    threads: int | None = None,
+    seed: int = 0,
     callback: Callback = None,
-    **keywords: Any,
+    **columns: Any,
 ) -> Trained:
-    """Train on a corpus, on "corpus:NAME", or on (tokens, labels) pairs with further input columns by name.
+    """Train a model on labelled data.
 
-    Raw texts come as (text, [(start, end, label), ...]) pairs, as (text, {"entities": [...]}), or as spaCy's Docs.
-    The model then learns where to cut them. `tokenizer` decides that instead: "rules", "characters", "whitespace", a
-    regular expression that matches each token, or a Segmenter. So does `sentences`: "rules", "lines" or "record".
+    An option that the task or the learner has no use for is an error.
 
-    Documents or (text, label) pairs give a `Categorizer`, segments a `Segmenter`, and trees a `Parser`.
-    With `dev`, the iteration that scores best on it is the one returned. If `callback` returns True, training stops.
-    A label of None is unknown.
+    Args:
+        data: What `read`, `read_segments`, `read_documents` or `read_trees` gives; "corpus:NAME"; (tokens, labels)
+            pairs, in which a label of None is unknown; (text, [(start, end, label), ...]) or (text, {"entities":
+            [...]}) pairs; spaCy's Docs; or (text, label) pairs, with a `task`.
+        task: "ner", "chunk", "pos", "sentences", "tokenize", "categorize", "language" or "parse". By default it follows
+            from the data. Segments need it.
+        dev: Held-out data, scored after each iteration. The best iteration is kept. By default the last is.
+        dev_columns: The input columns of `dev` pairs, as in `{"pos": tag_lists}`. By default none.
+        weights: A weight for each sentence. By default 1.
+        start: A model of tokens, or its file, to continue from. By default none.
+        algorithm: "crf", "maxent", "perceptron", "naive-bayes" or "crfsuite". By default, what suits the task: "crf"
+            for tokens.
+        optimizer: "adagrad", "lbfgs" or "gis". By default "adagrad" for tokens, and "lbfgs" for maxent on documents.
+        features: A set's name, a generator, a TOML or XML file, or a list of these. By default the task's set.
+        clusters: Word clusters to add as features: a file, what `read_clusters` gives, or a list. By default none.
+        vectors: Word vectors to add as features: a file, or what `read_vectors` gives. By default none.
+        gazetteer: Lists of names to add as features: files, or a folder of them. By default none.
+        caseless: Whether the gazetteer matches in any case. By default False.
+        iterations: Passes over the data. By default the learner's: 12 for AdaGrad, and more on a small corpus.
+        l1: The loss gains this times the sum of the weights' sizes. By default the learner's: 0 for AdaGrad.
+        l2: The loss gains this times the sum of the weights' squares. By default the learner's: 0 for AdaGrad.
+        cutoff: Features seen fewer times than this are dropped. By default the million most frequent are kept.
+        select: "METHOD:N" keeps the N best features by count, information-gain, mutual-information or chi-square. By
+            default none is dropped.
+        weighting: The values of a document's features: "contrast", "tf-idf", "counts", "presence" or "unit". By
+            default, what suits the task and the learner.
+        beam: The hypotheses kept by a parser, or by a model with outcome history. By default 3 for the latter, and for
+            a parser that of its usual `search`.
+        inner_scheme: The outcomes learned for spans: "bioes", "iob2", "opennlp", "opennlp-bilou" or "opennlp-parser".
+            By default "bioes", or "opennlp" with `OutcomeHistory`.
+        tokenizer: How the model cuts raw text: "rules", "characters", "whitespace", a regular expression that matches
+            each token, or a `Segmenter` or its file. By default, the rules and any cuts that the spans need.
+        sentences: What one sequence is: "rules" (a sentence), "lines", "record", or what a `Segmenter` or its file
+            cuts. By default, what the spans need.
+        head_rules: For a parser, a file of head rules in OpenNLP's format. By default those for English.
+        threads: The most threads to use. By default one per core, up to 4.
+        seed: Sets all random choices. By default 0.
+        callback: Called after each iteration with its `iteration`, `planned`, `loss` and `dev`. If it returns True,
+            training stops. By default none.
+        **columns: Further input columns for pairs, by name, as in `pos=tag_lists`.
 
-    The further keywords are the options of `tagger train`:
-    - algorithm, optimizer, iterations, l1, l2, cutoff, select, beam, threads, seed;
-    - for tokens: weights, clusters, vectors, gazetteer, caseless, inner_scheme, tokenizer, sentences, dev_columns;
-    - for documents: weighting; for trees: head_rules.
+    Returns:
+        A `Model` for tokens, a `Segmenter` for segments, a `Categorizer` for documents, or a `Parser` for trees.
+
+    Example:
+        >>> model = tagger.train([(["Ada", "left", "."], ["B-PER", "O", "O"])] * 20)
+        >>> model.tag(["Ada", "left", "."])
+        ['B-PER', 'O', 'O']
     """
-    options, earlier = pop_options(keywords), resolve_start(start)
+    options = Options(
+        algorithm=algorithm,
+        optimizer=optimizer,
+        iterations=iterations,
+        l1=l1,
+        l2=l2,
+        cutoff=cutoff,
+        select=select,
+        weighting=weighting,
+        beam=beam,
+        seed=seed,
+        threads=threads,
+        head_rules=head_rules,
+    )
+    check_options(options)
+    for_tokens: dict[str, Any] = {
+        "weights": weights,
+        "clusters": clusters,
+        "vectors": vectors,
+        "gazetteer": gazetteer,
+        "caseless": caseless,
+        "inner_scheme": inner_scheme,
+        "tokenizer": tokenizer,
+        "sentences": sentences,
+        **columns,
+    }
+    earlier = resolve_start(start)
     data = list(data) if isinstance(data, Iterator) or hasattr(data, "dtype") else data  # So that its kind shows.
-    task, family = settled_task(task, earlier, data, dev)
+    task, family = resolve_task(task, earlier, data, dev)
     data = resolve_corpus(data, "train", task)
     if family is TOKENS:
         from tagger.tasks.tokens.trainer import train_tagger
 
-        dev_columns = keywords.pop("dev_columns", None)
-        tokens = token_data(data, task, features, start=earlier, **keywords)
+        tokens = token_data(data, task, features, start=earlier, **for_tokens)
         if earlier is None:  # A model that goes on may learn from counterexamples alone.
             need_spans(tokens.given)
         model = train_tagger(tokens, dev, dev_columns, options, callback)
         layout = tokens.given.layout
         return replace(model, record={**model.record, "columns": layout}) if layout else model
 
-    refuse_unused(task, {"start": start, **keywords})
-    arguments = data, str(task), resolve_corpus(dev, "dev", task), features, options, callback
+    refuse_unused(task, {"start": start, "dev_columns": dev_columns, **for_tokens})
+    arguments: tuple[Any, ...] = data, str(task), resolve_corpus(dev, "dev", task), features, options, callback
     if family is DOCUMENTS:
         from tagger.tasks.documents.trainer import train_categorizer
 
@@ -327,7 +422,7 @@ def train(
     return train_parser(*arguments)
 
 
-def settled_task(task: str | None, start: Model | None, data: object, dev: object = None) -> tuple[str | None, Family]:
+def resolve_task(task: str | None, start: Model | None, data: object, dev: object = None) -> tuple[str | None, Family]:
     """The task and its family. Documents and trees imply theirs; that of tokens is left to their labels."""
     task = task or getattr(start, "task", None)
     if family_of(task) is TOKENS:

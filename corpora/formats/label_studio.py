@@ -128,7 +128,7 @@ def tasks_of(given: Iterable[tuple[Place, dict[str, Any]]]) -> Iterator[Task]:
             for place, row in rows:
                 data = place.expect(row.get("data"), dict, '"data"')
                 yield Task(
-                    place, data, versions_of(row, "annotations", place), versions_of(row, "predictions", place), row
+                    place, data, hypotheses_of(row, "annotations", place), hypotheses_of(row, "predictions", place), row
                 )
 
 
@@ -137,7 +137,7 @@ def regions(row: dict[str, Any]) -> list[dict[str, Any]]:
     return [item for item in items if isinstance(item, dict) and "labels" in item]
 
 
-def versions_of(task: dict[str, Any], key: str, place: Place) -> list[list[CharSpan]]:
+def hypotheses_of(task: dict[str, Any], key: str, place: Place) -> list[list[CharSpan]]:
     given = task.get(key)
     if not given:
         return []

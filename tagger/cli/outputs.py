@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Report(Protocol):
-    """Its `str` is for people."""
+    """A result that a command can print. Its `str` is for people."""
 
     def as_dict(self) -> dict[str, Any]: ...
 

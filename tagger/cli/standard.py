@@ -24,7 +24,7 @@ def secure_standard_streams() -> None:
 
 
 def _buffered(descriptor: int) -> io.BufferedWriter:
-    """With PYTHONUNBUFFERED, Python's own stream may write only a part of what it is given, and raise nothing."""
+    """Open a buffered writer. With PYTHONUNBUFFERED, Python's own may write only a part, and raise nothing."""
     return open(descriptor, "wb", closefd=False)
 
 

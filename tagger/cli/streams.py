@@ -36,7 +36,7 @@ def check_writable(name: str, inputs: Iterable[str | None]) -> None:
 
 
 def refuse_foreign_suffix(name: str) -> None:
-    """For an output that is always plain text."""
+    """Refuse a file name that promises another format, for an output that is always plain text."""
     from tagger.corpora.registry import FOREIGN_SUFFIX
     from tagger.corpora.source import suffix_of
 

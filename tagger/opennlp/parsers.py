@@ -7,7 +7,7 @@ from tagger.opennlp.taggers import parser_chunker_of, pos_tagger_of
 from tagger.support.errors import TaggerError
 from tagger.tasks.trees.decoder import OPENNLP_SEARCH, Decision
 from tagger.tasks.trees.heads import HeadRules
-from tagger.tasks.trees.model import Parser
+from tagger.tasks.trees.model import Parser, check_parser
 from tagger.tasks.trees.sets import NAMED_SETS
 
 CHUNKING = "CHUNKING"
@@ -37,7 +37,7 @@ def parser_of(container: Container) -> Parser:
         OPENNLP_SEARCH,
         container.record(build.kind),
     )
-    _ = parser.decoder  # Whatever is wrong with its outcomes shows now.
+    check_parser(parser)
     return parser
 
 

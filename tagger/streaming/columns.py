@@ -14,7 +14,7 @@ from tagger.corpora.inputs import inputs_of
 from tagger.corpora.registry import Options
 from tagger.corpora.source import Location, Source
 from tagger.support.errors import TaggerError
-from tagger.tasks.pipeline.model import Step
+from tagger.tasks.pipeline.runner import Step
 from tagger.tasks.tokens.model import Model
 
 

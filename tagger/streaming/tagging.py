@@ -27,8 +27,9 @@ from tagger.support.arrays import Offsets
 from tagger.support.errors import TaggerError
 from tagger.support.ordering import results_in_order
 from tagger.support.threads import default_threads
-from tagger.tasks.pipeline.model import Found
+from tagger.tasks.pipeline.model import runner_of
 from tagger.tasks.pipeline.rules import spaced_out
+from tagger.tasks.pipeline.runner import Found
 from tagger.text.batch import Batch
 from tagger.text.cutter import stretches
 
@@ -54,7 +55,11 @@ def tag_stream(
     threads: int | None = None,
 ) -> Iterator[bytes]:
     """The tagged input as UTF-8, part by part. `source` is as for `read`; options are `tagger tag`'s."""
-    if scheme and schemes.scheme_named(scheme) and not any(model.task in SPAN_TASKS for model in pipeline.steps):
+    if (
+        scheme
+        and schemes.scheme_named(scheme)
+        and not any(model.task in SPAN_TASKS for model in runner_of(pipeline).steps)
+    ):
         raise TaggerError(f"{scheme} is a scheme for spans, and this model gives plain tags. Leave it out.")
     options, threads = (
         Options(columns, label, None, overlaps, label_names, text=text, offsets=offsets),
@@ -72,7 +77,7 @@ def tag_stream(
         return tag_records(pipeline, first, inputs, to, threads)
 
     def jobs_of(each: Opened) -> Jobs:
-        if pipeline.segmenters and not (each.has_records or each.format in ("text", "lines")):
+        if runner_of(pipeline).segmenters and not (each.has_records or each.format in ("text", "lines")):
             raise TaggerError(
                 f"{each.name}: {each.format} is already cut into sentences and tokens. "
                 "Leave out the models that cut text, or say --format text."
@@ -139,7 +144,7 @@ class _Tagging:
         return (partial(self._written, writer, partial(tokens_of, cutter, each)) for each in batches if len(each))
 
     def of_file(self, file: Source) -> Jobs:
-        stream, models = formats()[self.format].stream, self.pipeline.steps
+        stream, models = formats()[self.format].stream, runner_of(self.pipeline).steps
         assert stream is not None
         given = replace(self.options, task=models[0].task, context_tokens=self.pipeline.context_tokens)
         if not self.gives_back:
@@ -154,13 +159,13 @@ class _Tagging:
 
     def _writer(self) -> Writer:
         """By default, labels go inline where that can show them all, and else in columns."""
-        models = self.pipeline.steps
+        models = runner_of(self.pipeline).steps
         layers = [(model.task, model.labels) for model in models]
         if self.to is None:
-            if self.pipeline.categorizer:
+            if runner_of(self.pipeline).categorizer:
                 return writer_named("jsonl")
             if not models:
-                return lines.TOKENS if TOKENIZE in self.pipeline.segmenters else lines.SENTENCES
+                return lines.TOKENS if TOKENIZE in runner_of(self.pipeline).segmenters else lines.SENTENCES
             inline = opennlp.ESCAPING if models[-1].task in SPAN_TASKS else writer_named("word_tag")
             return writer_named("conll") if inline.objection(layers, self.scheme) else inline
         writer = writer_named(self.to)
@@ -180,11 +185,11 @@ class _Tagging:
         if ruled is not None:
             found = ruled
         elif writer and writer.shows_confidence:
-            found = self.pipeline.label_and_find(batch, threads=1)
+            found = runner_of(self.pipeline).label_and_find(batch, threads=1)
         else:
-            found = ((labels, None) for labels in self.pipeline.label(batch, threads=1))
+            found = ((labels, None) for labels in runner_of(self.pipeline).label(batch, threads=1))
         layers, sentences = [], batch.sentence_offsets
-        for model, (labels, given) in zip(self.pipeline.steps, found, strict=True):
+        for model, (labels, given) in zip(runner_of(self.pipeline).steps, found, strict=True):
             if model.task in SPAN_TASKS and (given is not None or self.scheme or (writer and writer.spans_only)):
                 spans = schemes.decode(labels, sentences).spans if given is None else given
                 shown = schemes.encode(spans, sentences, self.scheme) if self.scheme else labels
@@ -197,12 +202,12 @@ class _Tagging:
         (batch, passage), ruled = untagged(), None
         if self.pipeline.rules and passage.text is not None and self.format != "tokens":
             texts = stretches(batch.words, np.unique(passage.documents if self.format == "text" else passage.lines))
-            batch, origins, ruled = self.pipeline.label_text(batch, texts, threads=1)
+            batch, origins, ruled = runner_of(self.pipeline).label_text(batch, texts, threads=1)
             passage = _with_split_tokens(passage, batch, origins)
         passage = replace(writer.checked(passage), layers=self._layers(batch, writer, ruled))
-        if self.pipeline.categorizer and writer.name == "jsonl":
+        if runner_of(self.pipeline).categorizer and writer.name == "jsonl":
             texts = spaced_out(batch)[1] if passage.text is None else passage.texts(passage.lines)
-            passage = replace(passage, categories=self.pipeline.categories(texts.tolist(), threads=1) or ())
+            passage = replace(passage, categories=runner_of(self.pipeline).categories(texts.tolist(), threads=1) or ())
         return passage if writer.is_serial else b"".join(writer.write([passage]))
 
     def _converted(self, writer: Writer, piece: Piece, is_first: bool) -> Result:

@@ -23,7 +23,7 @@ def command(
         list[str] | None,
         Option(metavar="DATA", help="For --html: the training data, to tell seen from unseen."),
     ] = None,
-    steering: options.DecodeOptions,
+    decode_options: options.DecodeOptions,
     reading: options.Reading,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
@@ -46,7 +46,7 @@ def command(
     loaded = tagger.load(model)
     gold = read_gold(main := getattr(loaded, "main", loaded), data, "test", reading)
     if html is None:
-        decoding = {name: value for name, value in steering._asdict().items() if value}
+        decoding = {name: value for name, value in decode_options._asdict().items() if value}
         if not isinstance(loaded, tagger.Model | tagger.Pipeline):
             refuse_unused(loaded.task, decoding)
         scores = loaded.evaluate(gold, threads=threads, **decoding)
@@ -55,7 +55,7 @@ def command(
         print_report(scores, json)
         return
     seen = read_gold(main, train, "train", reading) if train else None
-    found = tagger.report(loaded, gold, train=seen, threads=threads, **steering._asdict())
+    found = tagger.report(loaded, gold, train=seen, threads=threads, **decode_options._asdict())
     if family_of(loaded.task) is TOKENS and found.scores.accuracy == 1:
         doubt_full_marks(main, gold, data, reading)
     found.save(html, title=f"{Path(model).name} on {', '.join(Path(name).name for name in data)}")

@@ -42,8 +42,8 @@ def command(
     content = file_content(small)
     with writing(output, []) as stream:
         stream.write(content)
-    kept, before = len(small.linear.weights), len(large.linear.weights)
-    log.info(f"Wrote {output}: {len(content):,} bytes, {kept:,} of {before:,} features.")
+    features = f"{len(small.linear.weights):,} of {len(large.linear.weights):,} features"
+    log.info(f"Wrote {output}: {len(content):,} bytes, {features}.")
     if json:
         before, after = scores or (None, None)
         print_result({"bytes": len(content), "features": len(small.linear.weights), "dev_before": before, "dev": after})

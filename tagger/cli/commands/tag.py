@@ -38,7 +38,7 @@ def command(
     to: options.To = None,
     scheme: options.Scheme = None,
     documents: options.Documents = False,
-    steering: options.DecodeOptions,
+    decode_options: options.DecodeOptions,
     nbest: Annotated[int | None, Option(metavar="N", help="For a parser: the N best trees, with scores.")] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Tag the files on this Dask cluster, into the folder --output.")
@@ -80,7 +80,9 @@ def command(
       tagger tag ner.model -i tickets.csv --text body --to spans
       tagger tag ner.model -i news.txt --rule 'YEAR=[0-9]{4}' --to redacted
     """
-    settings = reading._asdict() | steering._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
+    settings = (
+        reading._asdict() | decode_options._asdict() | {"documents": documents, "scheme": scheme, "threads": threads}
+    )
     if not models and not ruling.rules:
         raise TaggerError("there is nothing to tag with. Name a model, as in `tagger tag ner.model`, or give a --rule.")
     models, rules, inputs = models or [], ruling.rules or [], inputs or [STANDARD]

@@ -31,7 +31,7 @@ def cut(texts: Sequence[str], cutting: Cutting) -> Cut:
 
 
 def words_in(text: Cut) -> tuple[Strings, Offsets]:
-    """With each text's share of them. After a text's last word comes a mark: a string that ends before it starts."""
+    """Find the words, and each text's range of them. A mark ends each text: a string that ends before it starts."""
     bounds = text.bounds[: text.firsts[-1]]
     ends = np.empty_like(bounds)
     ends[:-1] = bounds[1:]
@@ -40,7 +40,10 @@ def words_in(text: Cut) -> tuple[Strings, Offsets]:
 
 
 def characters_in(text: Cut, edges: bool) -> tuple[Strings, Offsets]:
-    """As `words_in`. Without `edges`, each text's outer separators are marks. So is that of a text with no words."""
+    """Find the characters, and each text's range of them, with marks as in `words_in`.
+
+    Without `edges`, each text's outer separators are marks. So is that of a text with no words.
+    """
     firsts, lasts = text.bounds[text.firsts[:-1]], text.bounds[text.firsts[1:] - 1]
     starts = np.arange(lasts[-1] + 1)
     ends, is_bare = starts + 1, (firsts == lasts) | (not edges)

@@ -51,7 +51,7 @@ class Found(NamedTuple):
     sources: Sequence[_Source]
 
     def names(self, entries: Array) -> Strings:
-        """Of these entries of the tally."""
+        """Spell the feature names of these entries of the tally."""
         places, bases = self.tally.places[entries], offsets_of(source.keys.size for source in self.sources)
         owners = np.searchsorted(bases, places, "right") - 1
         names = joined([each.names(places[owners == n] - bases[n]) for n, each in enumerate(self.sources)])
@@ -70,7 +70,7 @@ class Extractor:
             raise TaggerError("a document's words have no labels or further columns. Leave out what reads them.")
 
     def find(self, texts: Sequence[str]) -> Found:
-        """For one text at least."""
+        """Count the features of one text or more."""
         if (size := max(map(len, texts))) > LONGEST_DOCUMENT:
             raise TaggerError(f"a document has {size:,} characters, and the limit is {LONGEST_DOCUMENT:,}. Split it.")
         sources = list(self._sources(texts))
@@ -116,7 +116,7 @@ def _source(runs: Runs, prefix: np.uint64, units: Strings, offsets: Offsets) -> 
 
 
 def _token_features(compiled: CompiledFeatures, texts: Sequence[str]) -> tuple[Strings, Offsets]:
-    """Each text is one sentence to the engine for tokens."""
+    """Compute the token features of texts, taking each text as one sentence."""
     marked, firsts = words_in(cut(texts, Cutting()))
     words, sentences = marked.take(marked.ends > marked.starts), firsts - np.arange(len(firsts))
     if not words.size:
@@ -128,5 +128,5 @@ def _token_features(compiled: CompiledFeatures, texts: Sequence[str]) -> tuple[S
 
 
 def _hash(text: str) -> np.uint64:
-    """As `hash_of` in kernels."""
+    """Hash a string as the kernels' `hash_of` does."""
     return np.uint64(sum((ord(char) + 1) * int(BASE) ** power for power, char in enumerate(text[::-1])) % 2**64)

@@ -20,7 +20,7 @@ from tagger.support.arrays import Array, Floats
 from tagger.support.errors import TaggerError
 from tagger.support.threads import map_in_threads
 from tagger.tasks.documents.extraction import Extractor, parts_of
-from tagger.tasks.documents.vocabulary import Rows, Vocabulary
+from tagger.tasks.documents.vocabulary import FeatureRows, Vocabulary
 from tagger.tasks.documents.weighting import values_of
 from tagger.tasks.trained import Weighted
 
@@ -29,35 +29,87 @@ LANGUAGE_SAMPLE = 100_000  # Characters. In more, stray runs of other languages 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Categorizer(Weighted):
-    """Every call takes raw text."""
+    """A trained model that gives a whole text one label: its category or its language. `train` and `load` give one."""
 
     def categorize(self, text: str) -> str:
-        """The likeliest label."""
+        """Label one text.
+
+        Args:
+            text: The raw text.
+
+        Returns:
+            The likeliest label.
+
+        Example:
+            >>> pairs = [("win a prize", "spam"), ("see you at lunch", "ham")] * 5
+            >>> tagger.train(pairs, task="categorize").categorize("a prize")
+            'spam'
+        """
         return self.linear.label_set.outcomes[self._scorer.scores_of(_alone(text)).argmax()]
 
     def categorize_many(self, texts: Documents | Iterable[str], *, threads: int | None = None) -> list[str]:
+        """Label many texts.
+
+        Args:
+            texts: The raw texts, or `Documents`.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            The likeliest label of each.
+        """
         labels: list[str] = self.linear.label_set.public.take(self._best(texts, threads)).tolist()
         return labels
 
     def probabilities(self, text: str) -> dict[str, float]:
-        """Of every label, the likeliest first."""
+        """Compute how likely each label is for one text.
+
+        Args:
+            text: The raw text.
+
+        Returns:
+            The probability of every label, the likeliest first.
+        """
         row = softmax(self._scorer.scores_of(_alone(text)) / self.temperature)[0]
         order = np.argsort(-row, kind="stable")
         return dict(zip(self.linear.label_set.public[order].tolist(), row[order].tolist(), strict=True))
 
     def probability_table(self, texts: Documents | Iterable[str], *, threads: int | None = None) -> Floats:
-        """With a row for each text and a column for each of `labels`."""
+        """Compute how likely each label is for many texts.
+
+        Args:
+            texts: The raw texts, or `Documents`.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            An array with a row for each text and a column for each of `labels`.
+        """
         return softmax(self.score_table(texts, threads=threads) / self.temperature)
 
     def score_table(self, texts: Documents | Iterable[str], *, threads: int | None = None) -> Floats:
-        """The sums of weights, from which the probabilities follow."""
+        """Compute the raw scores of many texts: the sums of weights from which the probabilities follow.
+
+        Args:
+            texts: The raw texts, or `Documents`.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            An array with a row for each text and a column for each of `labels`.
+        """
         parts = map_in_threads(self._scorer.scores_of, parts_of(texts_of(texts)), threads)
         return np.concatenate([np.empty((0, len(self.linear.label_set))), *parts])
 
     def evaluate(
         self, data: Documents | Iterable[tuple[str, str | int]] | str, *, threads: int | None = None
     ) -> Scores:
-        """On `Documents`, (text, label) pairs or "corpus:NAME"."""
+        """Score the model on labelled documents.
+
+        Args:
+            data: `Documents`, (text, label) pairs, or "corpus:NAME" for its test split.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            The `Scores`, in all and for each label.
+        """
         gold = read_documents(file_of(data, "test"), task=self.task) if isinstance(data, str) else Documents.of(data)
         check_shared_labels(gold.labels.vocabulary, self.labels, spans=False)
         predicted = Column(self.labels, self._best(gold, threads).astype(np.int32))
@@ -82,18 +134,18 @@ class DocumentScorer:
     longest: int | None  # The characters of a text that count.
 
     def scores_of(self, texts: Sequence[str]) -> Floats:
-        """For one text or more, on this thread."""
+        """Score each label for one text or more, on this thread."""
         sums = self.sums_of(self.rows_of(texts))
         if self.linear.quirks.flatten:
             sums /= np.abs(sums).max(axis=1, keepdims=True, initial=1)
         return sums if self.linear.weights.prior is None else sums + self.linear.weights.prior
 
-    def rows_of(self, texts: Sequence[str]) -> Rows:
+    def rows_of(self, texts: Sequence[str]) -> FeatureRows:
         texts = [text[: self.longest] for text in texts] if self.longest else texts
         offsets, keys, counts, _ = self.extractor.find(texts).tally
-        return Rows(offsets, self.vocabulary.numbers(keys), values_of(self.bag.weighting, offsets, counts))
+        return FeatureRows(offsets, self.vocabulary.numbers(keys), values_of(self.bag.weighting, offsets, counts))
 
-    def sums_of(self, rows: Rows) -> Floats:
+    def sums_of(self, rows: FeatureRows) -> Floats:
         weights, sums = self.linear.weights, np.zeros((len(rows.offsets) - 1, len(self.linear.label_set)))
         add_scores(*rows, weights.offsets, weights.outcomes, weights.values, sums)
         return sums

@@ -26,7 +26,7 @@ from tagger.tasks.documents.extraction import Extractor
 from tagger.tasks.documents.model import Categorizer, softmax
 from tagger.tasks.documents.recipes import RECIPES
 from tagger.tasks.documents.undetermined import with_undetermined
-from tagger.tasks.documents.vocabulary import Rows, Vocabulary
+from tagger.tasks.documents.vocabulary import FeatureRows, Vocabulary
 from tagger.tasks.documents.weighting import contrasts, inverse_frequencies, values_of
 from tagger.tasks.families import refuse_unused
 from tagger.tasks.tokens.calibration import best_temperature
@@ -57,7 +57,7 @@ class Counted:
     task: str
     bag: Bag
     vocabulary: Vocabulary
-    rows: Rows
+    rows: FeatureRows
     labels: Column
 
     @classmethod
@@ -147,7 +147,7 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None = None, callback: 
 def calibrated(
     model: Categorizer, documents: Documents, data: Counted, plan: Plan, dev: Documents | None
 ) -> Categorizer:
-    """With the temperature that suits `dev`. Without it, further models are judged on parts of the data."""
+    """Fit the model's temperature to `dev`. Without it, further models are judged on parts of the data."""
     if dev is None and plan.is_sparse and data.task == "language":  # 1 suits that.
         return model
     trials = [(model, dev)] if dev is not None else list(_trials(documents, data, plan)) or [(model, documents)]
@@ -197,7 +197,7 @@ def stratified_folds(labels: Column, count: int, seed: int) -> Array:
 
 
 def chosen_features(data: Counted, plan: Plan) -> tuple[Array, Floats]:
-    """Those in `cutoff` documents or more; of those, the selected ones that fit. With the scale of each."""
+    """Choose the features that reach `cutoff` documents, pass the selection and fit, and give each a scale."""
     (offsets, features, _), size = data.rows, len(data.vocabulary)
     frequencies = np.bincount(features, minlength=size)
     chosen = frequent(frequencies, plan.options.cutoff)

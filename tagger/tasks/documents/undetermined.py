@@ -14,7 +14,7 @@ _HEAD_START = 1e-6  # Less than any known feature adds, so it only breaks the ti
 
 
 def with_undetermined(model: Categorizer) -> Categorizer:
-    """For a model with no prior and no negative weight."""
+    """Add the label for an undetermined language, to a model with no prior and no negative weight."""
     outcomes = tuple(dict.fromkeys([*model.labels, UNDETERMINED]))[:MAX_LABELS]
     prior = np.array([_HEAD_START * (label == UNDETERMINED) for label in outcomes], np.float32)
     return with_linear(model, label_set=LabelSet(outcomes), weights=replace(model.linear.weights, prior=prior))

@@ -14,7 +14,7 @@ from tagger.support.arrays import Floats
 from tagger.tasks.documents.extraction import Extractor
 from tagger.tasks.documents.recipes import RECIPES
 from tagger.tasks.documents.trainer import Counted, Plan, chosen_features
-from tagger.tasks.documents.vocabulary import Rows, Vocabulary
+from tagger.tasks.documents.vocabulary import FeatureRows, Vocabulary
 from tagger.tasks.documents.weighting import values_of
 
 _TASK = "categorize"
@@ -32,7 +32,7 @@ class Vectorizer:
     def learn(
         cls, texts: Sequence[str], labels: Column | None, features: FeatureSpec, options: Options
     ) -> tuple["Vectorizer", Any]:
-        """With the matrix of these texts."""
+        """Learn a vectorizer from texts, and give it with their matrix."""
         plan = Plan.of(_TASK, options)
         bag = document_features(features, {task: recipe.features for task, recipe in RECIPES.items()})
         everything, rows = Vocabulary.learn(Extractor(bag), texts)
@@ -46,7 +46,7 @@ class Vectorizer:
     def matrix(self, texts: Sequence[str]) -> Any:
         return self._weighted(self.vocabulary.counts(Extractor(self.bag), texts).known())
 
-    def _weighted(self, counts: Rows) -> Any:
+    def _weighted(self, counts: FeatureRows) -> Any:
         from sklearn.preprocessing import normalize
 
         values = values_of(self.bag.weighting, counts.offsets, counts.values) * self.scales[counts.features]

@@ -15,7 +15,7 @@ from tagger.tasks.documents.extraction import Extractor, joined, parts_of
 from tagger.text.strings import Strings
 
 
-class Rows(NamedTuple):
+class FeatureRows(NamedTuple):
     """Text t has features[offsets[t]:offsets[t + 1]], each once and with its value. -1 is an unknown feature."""
 
     offsets: Offsets
@@ -23,25 +23,25 @@ class Rows(NamedTuple):
     values: Floats
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Rows"]) -> "Rows":
+    def concatenate(cls, parts: Sequence["FeatureRows"]) -> "FeatureRows":
         empty = cls(np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0, np.float32))
         offsets, features, values = zip(empty, *parts, strict=True)
         return cls(offsets_of(np.concatenate(list(map(np.diff, offsets)))), *map(np.concatenate, (features, values)))
 
-    def select(self, texts: Array) -> "Rows":
+    def select(self, texts: Array) -> "FeatureRows":
         lengths = np.diff(self.offsets)[texts]
         entries = ranges(self.offsets[:-1][texts], lengths)
-        return Rows(offsets_of(lengths), self.features[entries], self.values[entries])
+        return FeatureRows(offsets_of(lengths), self.features[entries], self.values[entries])
 
-    def keeping(self, features: Array, size: int) -> "Rows":
-        """Only these of the `size` features, numbered in this order."""
+    def keeping(self, features: Array, size: int) -> "FeatureRows":
+        """Keep only these of the `size` features, numbered in this order."""
         new_ids = np.full(size + 1, -1, np.int32)
         new_ids[features] = np.arange(len(features))
         return self._replace(features=new_ids.take(self.features)).known()
 
-    def known(self) -> "Rows":
+    def known(self) -> "FeatureRows":
         kept = np.flatnonzero(self.features >= 0)
-        return Rows(np.searchsorted(kept, self.offsets), self.features.take(kept), self.values.take(kept))
+        return FeatureRows(np.searchsorted(kept, self.offsets), self.features.take(kept), self.values.take(kept))
 
     def matrix(self, size: int) -> Any:
         """SciPy's csr_matrix, with a column for each of the `size` features."""
@@ -60,8 +60,8 @@ class Vocabulary:
         self.names = names
 
     @classmethod
-    def learn(cls, extractor: Extractor, texts: Sequence[str]) -> tuple["Vocabulary", Rows]:
-        """Of every feature in the texts, with their rows of counts."""
+    def learn(cls, extractor: Extractor, texts: Sequence[str]) -> tuple["Vocabulary", FeatureRows]:
+        """Build the vocabulary of every feature in the texts, and give it with their rows of counts."""
         table, size = new_table(PLACE, 0), 0
         keys, names, rows = [np.empty(0, np.uint64)], [Strings.of([])], []
         for found in map(extractor.find, parts_of(texts)):
@@ -74,15 +74,15 @@ class Vocabulary:
             firsts = np.flatnonzero(np.diff(np.maximum.accumulate(ids.clip(known - 1)), prepend=known - 1))
             keys.append(tally.keys[firsts])
             names.append(found.names(firsts))
-            rows.append(Rows(tally.offsets, ids, tally.counts.copy()))
-        return cls(joined(names)), Rows.concatenate(rows)
+            rows.append(FeatureRows(tally.offsets, ids, tally.counts.copy()))
+        return cls(joined(names)), FeatureRows.concatenate(rows)
 
-    def counts(self, extractor: Extractor, texts: Sequence[str], threads: int | None = None) -> Rows:
-        def of_part(part: Sequence[str]) -> Rows:
+    def counts(self, extractor: Extractor, texts: Sequence[str], threads: int | None = None) -> FeatureRows:
+        def of_part(part: Sequence[str]) -> FeatureRows:
             tally = extractor.find(part).tally
-            return Rows(tally.offsets, self.numbers(tally.keys), tally.counts)
+            return FeatureRows(tally.offsets, self.numbers(tally.keys), tally.counts)
 
-        return Rows.concatenate(map_in_threads(of_part, parts_of(texts), threads))
+        return FeatureRows.concatenate(map_in_threads(of_part, parts_of(texts), threads))
 
     def numbers(self, keys: Hashes) -> Ids:
         ids = np.empty(len(keys), np.int32)

@@ -13,7 +13,7 @@ _SMOOTHING = 1.0
 
 
 def values_of(weighting: str, offsets: Offsets, counts: Floats) -> Floats:
-    """For tf-idf, contrast and unit, a document's values have the length 1. Unknown features count towards that."""
+    """Weight the counts. Under tf-idf, contrast and unit, a document's length is 1, unknown features included."""
     if weighting == "counts":
         return counts
     if weighting == "presence":
@@ -28,7 +28,7 @@ def values_of(weighting: str, offsets: Offsets, counts: Floats) -> Floats:
 
 
 def inverse_frequencies(frequencies: Array, documents: int) -> Floats:
-    """From the number of documents that have each feature. Smoothed as if one more had them all."""
+    """Compute each feature's inverse document frequency, smoothed as if one more document had them all."""
     scales: Floats = 1 + np.log((1 + documents) / (1 + frequencies))
     return scales
 

@@ -1,65 +1,36 @@
 """Several models over the same tokens, each seeing what those before it found, and rules that win over them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from io import BytesIO
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from tagger.corpora import Column, Corpus, Spans, schemes
-from tagger.corpora.corpus import batch_of
 from tagger.corpora.documents import Documents
-from tagger.corpora.standoff.alignment import as_served, has_raw_text
 from tagger.corpora.tasks import SPAN_TASKS
-from tagger.engine.decode_options import DecodeOptions
-from tagger.engine.labels import TAGS
 from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.engine.lists import batch_of_one, checked_sentences
 from tagger.evaluation import Scores
 from tagger.support.archive import MANIFEST, read_entries
-from tagger.support.arrays import Array, Floats, Offsets
+from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
-from tagger.tasks.documents.model import Categorizer
-from tagger.tasks.families import PIPELINE, need_tokens
-from tagger.tasks.pipeline.rules import Rule, Rules, overruled, spaced_out, split_at
-from tagger.tasks.segments.model import Segmenter
+from tagger.tasks.families import PIPELINE
+from tagger.tasks.pipeline.rules import Rule, Rules
+from tagger.tasks.pipeline.runner import Member, Runner
 from tagger.tasks.storage import PRUNED_TO, Contents
-from tagger.tasks.tokens.annotation import Annotation, Category
+from tagger.tasks.tokens.annotation import Annotation
 from tagger.tasks.tokens.annotations import Annotations, many_texts, one_text
-from tagger.tasks.tokens.layers import Entities, Layer, entities_in
 from tagger.tasks.tokens.model import Model, Tokens, gold_corpus, scored
-from tagger.tasks.trained import Trained, Weighted, file_content
+from tagger.tasks.trained import Trained, file_content
 from tagger.text import Cutter
-from tagger.text.batch import Batch
-from tagger.text.cutter import CutTexts
-from tagger.text.strings import Strings
-
-Found: TypeAlias = list[tuple[Column, Spans]]
-
-MOST_MODELS = 64
-
-
-class Step(NamedTuple):
-    """What gives one of a pipeline's results: a model, or the rules where no model finds entities."""
-
-    task: str
-    labels: Sequence[str]
-    inputs: tuple[str, ...] = ()
 
 
 class Pipeline(Trained):
-    """Models that run in order on the same tokens. A model's labels are a later one's column, named after its task.
-
-    `models` are models, pipelines or their files. A sentence detector or a tokenizer among them cuts raw text, and a
-    categorizer labels each whole text. `rules` maps a label to a regular expression or to a list of phrases, whose
-    matches are entities whatever the models say. `threshold` and `bias` apply to each model that finds spans; left at
-    0, they let an inner pipeline keep its own.
-    """
+    """Models that run in order on the same tokens, and rules. `tagger.Pipeline` also takes the models' files."""
 
     task = PIPELINE
-    members: Sequence[tuple[Trained, dict[str, float]]]  # Every model, with its threshold and bias if it has any.
     rules: Rules
+    _runner: Runner
 
     def __init__(
         self,
@@ -73,78 +44,36 @@ class Pipeline(Trained):
             raise TaggerError('rules must map each label to a pattern or to phrases, as in {"CITY": ["Oslo"]}.')
         listed = list(rules.listed if isinstance(rules, Rules) else (rules or {}).items())
         given = {name: value for name, value in {"threshold": threshold, "bias": bias}.items() if value}
-        members: list[tuple[Trained, dict[str, float]]] = []
+        members: list[Member] = []
         for member in models:
             if isinstance(member, Pipeline):
-                members += member.members
+                members += member._runner.members
                 listed += member.rules.listed
             else:
                 members.append((member, {}))
-        self.members = [(model, own | given if _finds_spans(model) else {}) for model, own in members]
         self.rules, self.threshold, self.bias, self.record = Rules(listed), threshold, bias, {}
-        self.segmenters: Mapping[str, Segmenter] = {m.task: m for m, _ in members if isinstance(m, Segmenter)}
-        self.categorizer = next((model for model, _ in members if isinstance(model, Categorizer)), None)
-        self._taggers = [(model, own) for model, own in self.members if isinstance(model, Model)]
-        self.models: Sequence[Model] = tuple(model for model, _ in self._taggers)
-        self._check(given)
-
-    def _check(self, steering: Mapping[str, float]) -> None:
-        if not self.members and not self.rules:
-            raise TaggerError("a pipeline needs at least one model or rule")
-        if len(self.members) > MOST_MODELS:
-            raise TaggerError(f"a pipeline holds up to {MOST_MODELS} models, not {len(self.members):,}")
-        if sum(isinstance(model, Categorizer) for model, _ in self.members) > 1:
-            raise TaggerError("a text gets one category. Give one categorizer at most.")
-        if sum(isinstance(model, Segmenter) for model, _ in self.members) > len(self.segmenters):
-            raise TaggerError("text is cut only once. Give one sentence detector and one tokenizer at most.")
-        for model, _ in self.members:
-            if not isinstance(model, Trained):
-                raise TaggerError(f"a pipeline takes models or their paths, not {type(model).__name__}.")
-            if not isinstance(model, Weighted):
-                need_tokens(model.task, "a pipeline")
-        for model, own in self._taggers:  # Refuse now what the first text would.
-            DecodeOptions.of(model.linear.label_set, own.get("threshold", 0), own.get("bias", 0))
-        if steering and not any(map(_finds_spans, self.models)):
-            raise TaggerError(f"a {next(iter(steering))} is for a model that finds spans, and none here does.")
-
-    @property
-    def steps(self) -> list[Step]:
-        """One for each result. The rules' labels go with those of the last model that finds entities."""
-        steps = [Step(model.task, model.labels, model.inputs) for model in self.models]
-        if self.rules:
-            steps += [Step("ner", ["O"])] * all(step.task != "ner" for step in steps)
-            last = max(number for number, step in enumerate(steps) if step.task == "ner")
-            ruled = (f"{prefix}-{label}" for label in self.rules.labels for prefix in "BI")
-            steps[last] = steps[last]._replace(labels=list(dict.fromkeys([*steps[last].labels, *ruled])))
-        return steps
-
-    @property
-    def main(self) -> Any:
-        """The model or step whose labels to look for in a file: the last for entities, or else the last of all."""
-        choices: list[Any] = [*self.segmenters.values(), *filter(None, [self.categorizer]), *self.steps, *self.models]
-        return [each for each in choices if each.task == "ner" or all(step.task != "ner" for step in self.steps)][-1]
+        self._runner = Runner(members, self.rules, given)
+        self.models: Sequence[Model] = self._runner.models
 
     @property
     def labels(self) -> list[str]:
         """The labels that its models and rules can give to tokens."""
-        return list(dict.fromkeys(label for step in self.steps for label in step.labels))
+        return list(dict.fromkeys(label for step in self._runner.steps for label in step.labels))
 
     def _sizes(self) -> str:
-        return ", ".join([model.task for model, _ in self.members] + [f"{len(self.rules)} rules"] * bool(self.rules))
+        return ", ".join(
+            [model.task for model, _ in self._runner.members] + [f"{len(self.rules)} rules"] * bool(self.rules)
+        )
 
     @property
     def inputs(self) -> tuple[str, ...]:
         """The columns that a model needs, and that no model before it predicts."""
-        needed: list[str] = []
-        for model in reversed(self.models):
-            needed = [*model.inputs, *(name for name in needed if name != model.task)]
-        return tuple(dict.fromkeys(needed))
+        return self._runner.inputs
 
     @property
     def cutter(self) -> Cutter:
         """The cutter of the first model that has more than conventions, or else of the first, with the segmenters."""
-        own = min((model.cutter for model in self.models), key=lambda cutter: cutter.is_plain, default=Cutter())
-        return replace(own, segmenters={**own.segmenters, **self.segmenters})
+        return self._runner.cutter
 
     @property
     def context_tokens(self) -> int:
@@ -152,144 +81,84 @@ class Pipeline(Trained):
         return min((model.context_tokens for model in self.models), default=CONTEXT_TOKENS)
 
     def tag(self, tokens: Tokens, **columns: Tokens) -> list[list[str]]:
-        """For each model, one label per token. Rules see the tokens with a space between each two."""
+        """Tag one tokenized sentence with every model. Rules see the tokens with a space between each two.
+
+        Args:
+            tokens: One sentence, as a list of strings.
+            **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
+
+        Returns:
+            For each model, a label for each token. Rules add a list if no model finds entities.
+        """
         [tokens], _ = checked_sentences([tokens])  # As a list, since an iterator serves only once.
-        return [labels.tolist() for labels in self.label(batch_of_one(tokens, columns, True), threads=1)]
+        return [labels.tolist() for labels in self._runner.label(batch_of_one(tokens, columns, True), threads=1)]
 
     def annotate(self, text: str, *, threads: int | None = None) -> Annotation:
-        """Cut raw text into sentences and tokens, and give all that the models and rules find in it."""
+        """Cut one raw text into sentences and tokens, and run the models and rules on it.
+
+        Args:
+            text: The raw text.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            An `Annotation` with all that they found.
+        """
         return self.annotate_many(one_text(text), threads=threads)[0]
 
     def annotate_many(
         self, texts: Iterable[str | None], *, threshold: float = 0, bias: float = 0, threads: int | None = None
     ) -> Annotations:
-        """Annotate each of `texts`, which are as for `Model.annotate_many`.
+        """Annotate many raw texts in one pass, each on its own.
 
-        A `threshold` or `bias` other than 0 replaces the pipeline's own.
+        Args:
+            texts: Any iterable of strings, or a column of pandas, polars or Arrow. A missing value is an empty text.
+            threshold: Spans of a lower confidence are left out. At the default, 0, the pipeline's own applies.
+            bias: Above 0 finds more spans, and below 0 fewer. At the default, 0, the pipeline's own applies.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            `Annotations`: an `Annotation` for each text, in order.
         """
         if threshold or bias:
             return type(self)([self], threshold=threshold, bias=bias).annotate_many(texts, threads=threads)
         strings = many_texts(texts)
-        return Annotations(strings, *self._layers(strings, threads), self.categories(strings, threads=threads))
-
-    def categories(self, texts: Sequence[str], *, threads: int | None = None) -> list[Category] | None:
-        """The likeliest label of each text, or None if the pipeline has no categorizer."""
-        if self.categorizer is None:
-            return None
-        table = self.categorizer.probability_table(texts, threads=threads)
-        labels = self.categorizer.linear.label_set.public[table.argmax(axis=1)]
-        return list(map(Category, labels.tolist(), table.max(axis=1).tolist()))
-
-    def label(self, batch: Batch, *, threads: int | None = None) -> list[Column]:
-        """For each of `steps`, IOB2 labels or tags for a batch of any size."""
-        if self.rules:
-            return [labels for labels, _ in self.label_and_find(batch, threads=threads)]
-        results = []
-        for number, (model, steering) in enumerate(self._taggers):
-            results.append(model.linear.label(batch, threads=threads, **steering))
-            batch = self._handed_on(batch, number, results[-1])
-        return results
-
-    def label_and_find(self, batch: Batch, *, threads: int | None = None) -> Found:
-        """As `label`, and with the spans and their confidences."""
-        found = self._found(batch, threads)
-        if not self.rules:
-            return found
-        spaced, sentences = spaced_out(batch)
-        return self._ruled(spaced, found, sentences, split=False)[1]
-
-    def label_text(self, batch: Batch, texts: Strings, *, threads: int | None = None) -> tuple[Batch, Offsets, Found]:
-        """As `label_and_find`, for tokens cut from `texts`, which are split further at the edges of rules' matches.
-
-        It also gives the new batch, and for each of its tokens the number of the old one.
-        """
-        split, found, _ = self._ruled(batch, self._found(batch, threads), texts, split=True)
-        return split, batch.words.starts.searchsorted(split.words.starts, "right") - 1, found
+        return Annotations(
+            strings, *self._runner.layers_of(strings, threads), self._runner.categories(strings, threads=threads)
+        )
 
     def evaluate(
         self, data: Any, *, threshold: float = 0, bias: float = 0, threads: int | None = None, **columns: Any
     ) -> Scores:
-        """Score what the models and rules give together, on data as for `Model.evaluate`.
+        """Score what the models and rules give together. The data's labels say which task is scored.
 
-        The data's labels say which task is scored, and `Documents` score the categorizer.
+        Args:
+            data: As for `Model.evaluate`. `Documents` score the categorizer.
+            threshold: Spans of a lower confidence are left out. At the default, 0, the pipeline's own applies.
+            bias: Above 0 finds more spans, and below 0 fewer. At the default, 0, the pipeline's own applies.
+            threads: The most threads to use. By default one per core, up to 4.
+            **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
+
+        Returns:
+            The `Scores`, in all and for each label.
         """
         if threshold or bias:
             return type(self)([self], threshold=threshold, bias=bias).evaluate(data, threads=threads, **columns)
-        if not self.steps or (self.categorizer and isinstance(data, Documents)):
-            alone: Trained = self.categorizer or self.main
+        if not self._runner.steps or (self._runner.categorizer and isinstance(data, Documents)):
+            alone: Trained = self._runner.categorizer or self._runner.main
             return alone.evaluate(data, threads=threads, **columns)
-        main, tasks = self.main, {step.task for step in self.steps}
+        main, tasks = self._runner.main, {step.task for step in self._runner.steps}
         gold = gold_corpus(data, main.task if isinstance(data, str) or len(tasks) == 1 else None, main.labels, columns)
-        task = self.task_for(gold)
-        labels = [label for step in self.steps if step.task == task for label in step.labels]
-        return scored(gold, lambda corpus: self.predicted(corpus, threads)[0], labels, has_spans=task in SPAN_TASKS)
-
-    def task_for(self, corpus: Corpus) -> str:
-        """The task that is scored on a corpus."""
-        return str(corpus.task if any(step.task == corpus.task for step in self.steps) else self.main.task)
-
-    def predicted(self, corpus: Corpus, threads: int | None) -> tuple[Corpus, Floats | None]:
-        """The corpus as it is served, with the confidence of each span if there are spans."""
-        task = self.task_for(corpus)
-        if task in SPAN_TASKS and corpus.texts and has_raw_text(corpus):
-            cut, layers = self._layers(corpus.texts.strings, threads)
-            entities = entities_in([layer for layer in layers if layer.task == task])
-            spans = entities.in_tokens(cut.batch.words)
-            return as_served(corpus, cut.batch, spans), spans.confidences
-        batch = batch_of(corpus, self.inputs)
-        found = zip(self.steps, self.label_and_find(batch, threads=threads), strict=True)
-        words = spaced_out(batch)[0].words
-        layers = [Layer.of(task, *each, words) for step, each in found if step.task == task]
-        if task not in SPAN_TASKS:
-            return corpus.with_labels(layers[-1].labels, task), None
-        spans = entities_in(layers).in_tokens(words)
-        return corpus.with_labels(schemes.encode(spans, batch.sentence_offsets), task), spans.confidences
-
-    def _layers(self, texts: Sequence[str], threads: int | None) -> tuple[CutTexts, list[Layer]]:
-        batch, _, bases = cut = self.cutter.cut_many(texts, threads=threads)
-        found = self._found(batch, threads)
-        if not self.rules:
-            layers = [Layer.of(model.task, *each, batch.words) for model, each in zip(self.models, found, strict=True)]
-            return cut, layers or [Layer("", Column([""], np.zeros(batch.words.size, np.int32)))]
-        ends = bases + np.fromiter(map(len, texts), np.int64, len(texts))
-        batch, _, layers = self._ruled(batch, found, Strings(batch.words.chars, bases, ends), split=True)
-        return CutTexts(batch, np.append(batch.words.starts.searchsorted(bases), batch.words.size), bases), layers
-
-    def _found(self, batch: Batch, threads: int | None) -> Found:
-        results = []
-        for number, (model, steering) in enumerate(self._taggers):
-            results.append(model.linear.label_and_find(batch, threads=threads, **steering))
-            batch = self._handed_on(batch, number, results[-1][0])
-        return results
-
-    def _ruled(self, batch: Batch, found: Found, texts: Strings, split: bool) -> tuple[Batch, Found, list[Layer]]:
-        """Tokens are split only after the models have run, so that a rule changes nothing beyond its matches."""
-        matches, tasks = self.rules.find(texts), [step.task for step in self.steps]
-        if len(found) < len(tasks):
-            found = [*found, (Column(["O"], np.zeros(batch.words.size, np.int32)), Spans.of([]))]
-        batch, origins = split_at(batch, matches) if split else (batch, np.arange(batch.words.size))
-        results, layers = [], []
-        for number, (task, (labels, spans)) in enumerate(zip(tasks, found, strict=True)):
-            spans = replace(spans, starts=origins.searchsorted(spans.starts), ends=origins.searchsorted(spans.ends))
-            rest, both = overruled(spans, batch, matches) if task == "ner" else (spans, spans)
-            entities, spans = Entities.of(rest, batch.words), rest
-            if task == "ner" and "ner" not in tasks[number + 1 :]:
-                entities, spans = Entities.merged([matches, entities]), both
-            labels = schemes.encode(spans, batch.sentence_offsets) if task in SPAN_TASKS else labels.take(origins)
-            results.append((labels, spans))
-            layers.append(Layer(task, labels, entities))
-        return batch, results, layers
-
-    def _handed_on(self, batch: Batch, number: int, labels: Column) -> Batch:
-        task = self.models[number].task
-        is_read = any(task in later.inputs for later in self.models[number + 1 :])
-        return batch._replace(columns={**batch.columns, task: labels.strings()}) if is_read else batch
+        task = self._runner.task_for(gold)
+        labels = [label for step in self._runner.steps if step.task == task for label in step.labels]
+        return scored(
+            gold, lambda corpus: self._runner.predicted(corpus, threads)[0], labels, has_spans=task in SPAN_TASKS
+        )
 
     def _contents(self) -> Contents:
         """Each model's entries go in unpacked, so that one limit of size covers them all."""
         arrays: dict[str, Array] = {}
         deflated = set()
-        for number, (model, _) in enumerate(self.members):
+        for number, (model, _) in enumerate(self._runner.members):
             for name, entry in read_entries(BytesIO(file_content(model))).items():
                 arrays[f"{number}/{name}"] = np.frombuffer(entry, np.uint8)
                 if name == MANIFEST or PRUNED_TO in model.record:
@@ -297,7 +166,9 @@ class Pipeline(Trained):
         manifest = {
             "format": 2,
             "task": PIPELINE,
-            "models": [{name: float(value) for name, value in steering.items()} for _, steering in self.members],
+            "models": [
+                {name: float(value) for name, value in decoding.items()} for _, decoding in self._runner.members
+            ],
             "rules": self.rules.listed,
             "threshold": float(self.threshold),
             "bias": float(self.bias),
@@ -311,5 +182,6 @@ class Pipeline(Trained):
         return f"<Pipeline: {self._sizes()}>"
 
 
-def _finds_spans(model: object) -> bool:
-    return isinstance(model, Model) and model.linear.label_set.scheme != TAGS
+def runner_of(pipeline: Pipeline) -> Runner:
+    """The steps inside a pipeline, for code that works on batches or looks at its members."""
+    return pipeline._runner

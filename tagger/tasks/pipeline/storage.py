@@ -5,8 +5,9 @@ from typing import TypeVar
 
 from tagger.support.archive import read_archive
 from tagger.tasks.families import PIPELINE
-from tagger.tasks.pipeline.model import MOST_MODELS, Pipeline
+from tagger.tasks.pipeline.model import Pipeline
 from tagger.tasks.pipeline.rules import Rules
+from tagger.tasks.pipeline.runner import MOST_MODELS
 from tagger.tasks.storage import Contents
 from tagger.tasks.trained import Trained
 

@@ -20,7 +20,7 @@ def spaces_of(release: Release = USUAL_RELEASE) -> Flags:
 
 
 def as_units(strings: Strings) -> Strings:
-    """With each character beyond U+FFFF as its two surrogates."""
+    """Convert strings to UTF-16 units: each character beyond U+FFFF becomes its two surrogates."""
     if not len(wide := np.flatnonzero(strings.chars > 0xFFFF)):
         return strings
     units = np.frombuffer(text_of(strings.chars).encode("utf-16-le", "surrogatepass"), "<u2").astype(np.uint32)
@@ -42,5 +42,5 @@ def as_characters(units: str) -> str:
 
 
 def is_listed(units: str, entries: frozenset[str], case_sensitive: bool) -> bool:
-    """In a dictionary, whose entries are in lower case if case does not matter."""
+    """Whether a string is in a dictionary, whose entries are in lower case if case does not matter."""
     return as_characters(units if case_sensitive else units.lower()) in entries

@@ -39,7 +39,7 @@ class GapFeatures(Protocol):
 
 
 def places(columns: Mapping[str, Strings]) -> Batch:
-    """Of places whose features read no other place, and which can so be grouped in any way."""
+    """Batch the places where a cut may fall. Their features read no other place, so any grouping will do."""
     offsets = np.append(np.arange(0, columns[WORD].size, _GROUP), columns[WORD].size)
     return Batch(columns[WORD], offsets, np.arange(len(offsets)), columns)
 
@@ -53,21 +53,44 @@ def conjunctions(listed: str, attributes: Mapping[str, Attribute]) -> Iterator[T
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Segmenter(Weighted):
-    """A sentence detector or a tokenizer."""
+    """A trained sentence detector or tokenizer. `train` and `load` give one."""
 
     def split(self, text: str) -> list[str]:
-        """The sentences of a paragraph, or the tokens of a sentence."""
+        """Cut a paragraph into sentences, or a sentence into tokens.
+
+        Args:
+            text: The raw text.
+
+        Returns:
+            The parts, in order.
+        """
         if not isinstance(text, str):
             raise TaggerError(f"split takes raw text, not {type(text).__name__}. For several texts use `split_many`.")
         return self.split_many([text]).parts.tolist()
 
     def split_many(self, texts: Strings | Sequence[str], *, threads: int | None = None) -> Segments:
-        """Cut each text on its own. Given as slices, the texts must be in order and must not overlap."""
+        """Cut many texts, each on its own.
+
+        Args:
+            texts: The raw texts. Given as slices of one `Strings`, they must be in order and must not overlap.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            `Segments`: `parts` holds all the parts, and `offsets` where each text's begin.
+        """
         strings = texts if isinstance(texts, Strings) else Strings.of(texts)
         return cast(GapFeatures, self.linear.features).split(strings, partial(self._decide, threads=threads))
 
     def evaluate(self, data: Segments | str, *, threads: int | None = None) -> Scores:
-        """A sentence or token is right if both its ends are."""
+        """Score the model on text with known boundaries. A sentence or token is right if both its ends are.
+
+        Args:
+            data: What `read_segments` gives, or "corpus:NAME" for its test split.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            The `Scores`.
+        """
         data = read_segments(file_of(data, "test"), self.task) if is_named(data) else data
         if not isinstance(data, Segments):
             raise TaggerError("this model is scored on text with its boundaries. Read it with read_segments.")
@@ -85,9 +108,9 @@ class Segmenter(Weighted):
         return np.concatenate([np.empty(0, np.bool_), *cuts])
 
     def _cuts(self, batch: Batch) -> Flags:
-        lane = self.linear.decoder.borrow(batch.words.size)
-        best = lane.score(batch)[: batch.words.size, : len(self.linear.label_set)].argmax(axis=1)
-        self.linear.decoder.give_back(lane)
+        state = self.linear.decoder.borrow(batch.words.size)
+        best = state.score(batch)[: batch.words.size, : len(self.linear.label_set)].argmax(axis=1)
+        self.linear.decoder.give_back(state)
         is_cut: Flags = best == self.linear.label_set.outcomes.index(CUTS[self.task][1])
         return is_cut
 

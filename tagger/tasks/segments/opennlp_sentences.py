@@ -22,7 +22,7 @@ _SPELLED = {"\n": "<LF>", "\r": "<CR>"}
 
 @generator("opennlp-sentence-detector")
 class OpenNlpSentences:
-    """With `use_token_end`, a cut falls after the mark's piece of text, and else straight after the mark."""
+    """OpenNLP's sentence features. A cut falls after the mark, or with `use_token_end` after its piece of text."""
 
     marks: str = MARKS
     use_token_end: bool = True
@@ -80,7 +80,7 @@ class OpenNlpSentences:
         return found.joined_up_to(is_last[1:])
 
     def _accepted(self, chars: Array, wishes: Array) -> Offsets:
-        """Of the cuts that the model wants, each given as its text's start, its mark, and where text resumes."""
+        """Choose among the wanted cuts, each given as its text's start, its mark, and where text resumes."""
         is_vetoed = self._veto(text_of(chars)) if self.abbreviations and self.release >= (2, 3, 1) else None
         cuts, since = [0], 0
         for start, mark, cut in zip(*wishes.tolist(), strict=True):

@@ -42,10 +42,20 @@ def read_segments(
     sentences_per_text: int | None = None,
     split_multiwords: bool = True,
 ) -> Segments:
-    """For the task "sentences", paragraphs cut into sentences; for "tokenize", sentences cut into tokens.
+    """Read text with the boundaries of its sentences or tokens, to train or score a `Segmenter`.
 
-    Two options make of CoNLL-U what OpenNLP does: `sentences_per_text` joins that many with spaces, whatever the
-    paragraphs, and without `split_multiwords` a range of words such as "don't" stays one token.
+    Args:
+        source: A file, a folder or a binary stream, or several of them.
+        task: "sentences" for paragraphs cut into sentences, or "tokenize" for sentences cut into tokens.
+        format: "conllu" or "opennlp". By default it follows from the file.
+        encoding: The encoding of the files. By default "utf-8".
+        sentences_per_text: For CoNLL-U, join this many sentences with spaces, as OpenNLP does. By default a text is a
+            paragraph.
+        split_multiwords: For CoNLL-U, whether a range such as "don't" is cut into its words. By default True. OpenNLP
+            keeps it whole.
+
+    Returns:
+        `Segments`: the texts, and the parts that each is cut into.
     """
     if task not in CUTTING_TASKS or format not in (None, "conllu", "opennlp"):
         raise TaggerError(f"the tasks {' and '.join(CUTTING_TASKS)} take their data as conllu or opennlp")
@@ -75,7 +85,7 @@ def read_for_task(
     label_names: str | None = None,
     **others: object,
 ) -> Segments:
-    """As in any format that has no use for them, `overlaps`, `offsets` and `label_names` do nothing."""
+    """Read segments with the options of `read`, of which `overlaps`, `offsets` and `label_names` do nothing."""
     refuse_unused(task, others)
     return read_segments(locations, task, format=format, encoding=encoding)
 
@@ -122,7 +132,7 @@ def _split_line(line: tuple[int, str]) -> Sample:
 
 
 def _joined(parts: Iterable[tuple[str, str]]) -> Sample:
-    """Of parts, each with the gap after it."""
+    """Join parts, each with the gap after it, into one text with their offsets."""
     texts, bounds, size = [], [], 0
     for part, gap in parts:
         texts += [part, gap]

@@ -26,7 +26,7 @@ class Segments(NamedTuple):
 
     @classmethod
     def of(cls, samples: Iterable[tuple[str, Sequence[tuple[int, int]]]]) -> "Segments":
-        """From texts, each with the start and end of its parts."""
+        """Build segments from texts, each with the start and end of its parts."""
         listed = list(samples)
         padded = Strings.of([f"{text}\n\n" for text, _ in listed])
         offsets = offsets_of(len(bounds) for _, bounds in listed)
@@ -44,12 +44,12 @@ class Segments(NamedTuple):
         return [parts[first:end] for first, end in pairwise(self.offsets.tolist())]
 
     def cut_at(self, cuts: Offsets) -> "Segments":
-        """With parts cut further at these positions inside them."""
+        """Cut the parts further, at these positions inside them."""
         starts, ends = (np.sort(np.concatenate([side, cuts]), kind="stable") for side in self.parts[1:])
         return self.between(self.texts, starts, ends)
 
     def joined_up_to(self, is_last: Flags) -> "Segments":
-        """With each run of parts made one. A run ends at a flagged part, or with its text."""
+        """Merge each run of parts into one. A run ends at a flagged part, or with its text."""
         ends = np.union1d(np.flatnonzero(is_last) + 1, self.offsets)
         return self.between(self.texts, self.parts.starts[ends[:-1]], self.parts.ends[ends[1:] - 1])
 

@@ -25,6 +25,11 @@ class Entity:
     confidence: float
 
     def as_dict(self) -> dict[str, Any]:
+        """Convert the entity to plain JSON values.
+
+        Returns:
+            `start`, `end`, `label`, `text` and `confidence`.
+        """
         return {name: getattr(self, name) for name in ("start", "end", "label", "text", "confidence")}
 
 
@@ -41,6 +46,11 @@ class Token:
     feats: str | None = None
 
     def as_dict(self) -> dict[str, Any]:
+        """Convert the token to plain JSON values.
+
+        Returns:
+            The fields that are not None.
+        """
         return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not None}
 
 
@@ -80,6 +90,7 @@ class Annotation:
 
     @cached_property
     def tokens(self) -> list[Token]:
+        """Each `Token` of the text, in order."""
         starts, ends = self.token_starts.tolist(), self.token_ends.tolist()
         tags = {layer.task: layer.labels for layer in self.layers}
         further = (tags[task].tolist() if task in tags else repeat(None) for task in TOKEN_FIELDS.values())
@@ -92,15 +103,21 @@ class Annotation:
 
     @cached_property
     def chunks(self) -> list[Entity]:
+        """The phrases that a chunker found, in order."""
         return self._listed(Entities.merged([layer.entities for layer in self.layers if layer.task == "chunk"]))
 
     @cached_property
     def sentences(self) -> list[Sentence]:
+        """Each sentence of the text, with its tokens."""
         groups = (self.tokens[first:end] for first, end in pairwise(self.sentence_offsets.tolist()) if first < end)
         return [Sentence(self.text[g[0].start : g[-1].end], g[0].start, g[-1].end, g) for g in groups]
 
     def as_dict(self) -> dict[str, Any]:
-        """Plain JSON values: `text`, `entities`, `sentences` and `tokens`, and `chunks` and `category` if predicted."""
+        """Convert the annotation to plain JSON values.
+
+        Returns:
+            `text`, `entities`, `sentences` and `tokens`, and `chunks` and `category` if a model predicts them.
+        """
         found = {
             "text": self.text,
             "entities": [entity.as_dict() for entity in self.entities],
@@ -112,7 +129,11 @@ class Annotation:
         return found | ({"category": self.category._asdict()} if self.category else {})
 
     def redact(self) -> str:
-        """The text with each entity replaced by its label, as in "[PER] left.". No other character changes."""
+        """Replace each entity with its label. No other character changes.
+
+        Returns:
+            The changed text, such as "[PER] left.".
+        """
         entities = entities_in(self.layers).disjoint()
         return masked(self.text, entities.starts.tolist(), entities.ends.tolist(), entities.labels.tolist())
 

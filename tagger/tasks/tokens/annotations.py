@@ -15,9 +15,11 @@ from tagger.text.cutter import CutTexts
 
 
 class Annotations(Sequence[Annotation]):
-    """An `Annotation` for each text, in order, made only when it is asked for.
+    """A sequence with an `Annotation` for each of many texts. Each is made only when it is asked for.
 
-    `categories` holds each text's `Category`, or is None if there was no categorizer.
+    Attributes:
+        texts: The texts, in order.
+        categories: Each text's `Category`, or None if there was no categorizer.
     """
 
     def __init__(
@@ -28,7 +30,11 @@ class Annotations(Sequence[Annotation]):
         self._token_offsets, self._bases = cut.token_offsets, cut.bases
 
     def table(self) -> dict[str, list[Any]]:
-        """A row for each entity, as columns: row (the position of its text), start, end, label, text and confidence."""
+        """List the entities of all the texts, in a shape that `pandas.DataFrame` takes.
+
+        Returns:
+            The columns `row` (the position of the text), `start`, `end`, `label`, `text` and `confidence`.
+        """
         entities = entities_in(self._layers)
         rows, starts, ends = (column.tolist() for column in self._placed(entities))
         texts = self.texts
@@ -42,7 +48,11 @@ class Annotations(Sequence[Annotation]):
         }
 
     def redacted(self) -> list[str]:
-        """Each text as its annotation's `redact` gives it."""
+        """Replace each entity with its label, in all the texts.
+
+        Returns:
+            Each text as its annotation's `redact` gives it.
+        """
         entities = entities_in(self._layers).disjoint()
         rows, starts, ends = (column.tolist() for column in self._placed(entities))
         texts, labels = list(self.texts), entities.labels.tolist()

@@ -137,7 +137,7 @@ class Examples:
         return learner
 
     def full_index(self) -> FeatureIndex:
-        """Of every feature, but those that read a label which is not certain."""
+        """Index every feature, except those that read a label which is not certain."""
         is_chosen = not (self.start or isinstance(self.features, Uncased))
         if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents and is_chosen:
             log.warning("The data marks no documents, so generators such as PreviousMap have nothing to learn from.")

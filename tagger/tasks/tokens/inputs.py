@@ -65,7 +65,7 @@ def fully_labelled(corpus: Corpus) -> Corpus:
 
 
 def weighted(corpus: Corpus, given: Iterable[float] | None) -> tuple[Corpus, Floats | None]:
-    """Without the sentences of weight 0, which must not even add features or labels."""
+    """Pair a corpus with its weights. Drop sentences of weight 0, which must not even add features or labels."""
     if given is None:
         return corpus, None
     try:

@@ -26,7 +26,7 @@ class Entities(NamedTuple):
 
     @classmethod
     def merged(cls, parts: Sequence["Entities"]) -> "Entities":
-        """Of spans that start together the longest comes first, and of equal ones that of the earlier part."""
+        """Merge spans in order of their starts. The longer comes first, and then that of the earlier part."""
         if len(parts) <= 1:
             return parts[0] if parts else NO_ENTITIES
         starts, ends, labels, confidences = zip(*parts, strict=True)
@@ -46,7 +46,7 @@ class Entities(NamedTuple):
         return self._replace(starts=starts).take(starts < self.ends)
 
     def in_tokens(self, words: Strings) -> Spans:
-        """Each as the tokens that it touches, less those that an earlier one has."""
+        """Convert each span to the tokens that it touches, less those that an earlier one has."""
         starts, ends = words.ends.searchsorted(self.starts, "right"), words.starts.searchsorted(self.ends)
         starts, ends, labels, confidences = self._replace(starts=starts, ends=ends).disjoint()
         return Spans(starts, ends, labels.ids, labels.vocabulary, confidences)

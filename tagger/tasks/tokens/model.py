@@ -33,10 +33,10 @@ from tagger.text.batch import Batch
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Weighted):
-    """Every tagging call takes further input columns by name, shaped as the tokens are: `tag(tokens, pos=tags)`.
+    """A trained model that labels tokens: with entities, chunks or parts of speech. `train` and `load` give one.
 
-    A `threshold` drops the spans of lower confidence. A positive `bias` finds more spans, a negative one fewer.
-    `pin` and `forbid` name labels by position, as in `pin={3: "B-PER"}`.
+    Attributes:
+        cutter: How it cuts raw text into sentences and tokens.
     """
 
     cutter: Cutter = field(default_factory=Cutter)
@@ -67,7 +67,25 @@ class Model(Weighted):
         forbid: LabelsAt | None = None,
         **columns: Tokens,
     ) -> list[str]:
-        """One label per token. Span labels are IOB2, or in the `scheme` asked for."""
+        """Tag one tokenized sentence.
+
+        Args:
+            tokens: One sentence, as a list of strings.
+            scheme: How span labels are written, such as "BIOES". By default IOB2.
+            threshold: Spans of a lower confidence are left out. By default 0, which keeps all.
+            bias: Above 0 finds more spans, and below 0 fewer. By default 0.
+            pin: Labels that tokens must get, by position, as in `{3: "B-PER"}`. By default none.
+            forbid: Labels that tokens must not get, by position. By default none.
+            **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
+
+        Returns:
+            A label for each token.
+
+        Example:
+            >>> model = tagger.train([(["Ada", "left", "."], ["B-PER", "O", "O"])] * 20)
+            >>> model.tag(["Ada", "left", "."], scheme="BIOES")
+            ['S-PER', 'O', 'O']
+        """
         if scheme or columns or threshold or bias or pin or forbid or type(tokens) is not list:
             return self._spelled(scheme, *self._sentence(tokens, columns, threshold, bias, pin, forbid))
         batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), ONE_DOCUMENT, {}, self.linear.quirks.as_typed)
@@ -84,7 +102,24 @@ class Model(Weighted):
         threads: int | None = None,
         **columns: Iterable[Tokens],
     ) -> list[list[str]]:
-        """Each sentence on its own."""
+        """Tag many tokenized sentences, without document context.
+
+        Args:
+            sentences: The sentences, each a list of strings.
+            scheme: How span labels are written, such as "BIOES". By default IOB2.
+            threshold: Spans of a lower confidence are left out. By default 0, which keeps all.
+            bias: Above 0 finds more spans, and below 0 fewer. By default 0.
+            threads: The most threads to use. By default one per core, up to 4.
+            **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
+
+        Returns:
+            A list of labels for each sentence.
+
+        Example:
+            >>> model = tagger.train([(["Ada", "left", "."], ["B-PER", "O", "O"])] * 20)
+            >>> model.tag_many([["Ada", "left", "."], []])
+            [['B-PER', 'O', 'O'], []]
+        """
         spelled = partial(self._spelled, scheme, DecodeOptions.of(self.linear.label_set, threshold, bias))
         return tag_lists(spelled, self.linear.decoder, sentences, columns, 0, threads)
 
@@ -98,7 +133,19 @@ class Model(Weighted):
         threads: int | None = None,
         **columns: Iterable[Tokens],
     ) -> list[list[str]]:
-        """The sentences of one document, which give each other context."""
+        """Tag the tokenized sentences of one document, which give each other context.
+
+        Args:
+            sentences: The sentences, each a list of strings.
+            scheme: How span labels are written, such as "BIOES". By default IOB2.
+            threshold: Spans of a lower confidence are left out. By default 0, which keeps all.
+            bias: Above 0 finds more spans, and below 0 fewer. By default 0.
+            threads: The most threads to use. By default one per core, up to 4.
+            **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
+
+        Returns:
+            A list of labels for each sentence.
+        """
         spelled = partial(self._spelled, scheme, DecodeOptions.of(self.linear.label_set, threshold, bias))
         return tag_lists(spelled, self.linear.decoder, sentences, columns, self.context_tokens, threads)
 
@@ -112,42 +159,102 @@ class Model(Weighted):
         forbid: LabelsAt | None = None,
         **columns: Tokens,
     ) -> list[Span]:
-        """Each with its confidence: the probability of just that span, with its boundaries and type."""
+        """Find the spans in one tokenized sentence.
+
+        Args:
+            tokens: One sentence, as a list of strings.
+            threshold: Spans of a lower confidence are left out. By default 0, which keeps all.
+            bias: Above 0 finds more spans, and below 0 fewer. By default 0.
+            pin: Labels that tokens must get, by position, as in `{3: "B-PER"}`. By default none.
+            forbid: Labels that tokens must not get, by position. By default none.
+            **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
+
+        Returns:
+            Each `Span`, counting tokens. Its confidence is the probability of just those boundaries and that type.
+        """
         self._need_spans()
-        steering, batch = self._sentence(tokens, columns, threshold, bias, pin, forbid)
-        outcomes, confidences, *_ = self.linear.posterior_decoder.posteriors(batch, steering)
+        decoding, batch = self._sentence(tokens, columns, threshold, bias, pin, forbid)
+        outcomes, confidences, *_ = self.linear.posterior_decoder.posteriors(batch, decoding)
         return list(self.linear.spans_in(self.linear.label_set.column(outcomes), batch.sentence_offsets, confidences))
 
     def marginals(
         self, tokens: Tokens, *, pin: LabelsAt | None = None, forbid: LabelsAt | None = None, **columns: Tokens
     ) -> list[dict[str, float]]:
-        """For each token, the probability of each label."""
-        steering, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
+        """Compute how likely each label is at each token of one sentence.
+
+        Args:
+            tokens: One sentence, as a list of strings.
+            pin: Labels that tokens must get, by position, as in `{3: "B-PER"}`. By default none.
+            forbid: Labels that tokens must not get, by position. By default none.
+            **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
+
+        Returns:
+            For each token, the probability of each label.
+        """
+        decoding, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
         labels = self.labels
         return [
             dict(zip(labels, row, strict=True))
-            for row in self.linear.posterior_decoder.marginals(batch, steering).tolist()
+            for row in self.linear.posterior_decoder.marginals(batch, decoding).tolist()
         ]
 
     def nbest(
         self, tokens: Tokens, n: int, *, pin: LabelsAt | None = None, forbid: LabelsAt | None = None, **columns: Tokens
     ) -> list[tuple[list[str], float]]:
-        """The `n` likeliest labellings, or all if there are fewer, each with its probability."""
+        """Find the likeliest labellings of one sentence.
+
+        Args:
+            tokens: One sentence, as a list of strings.
+            n: How many to find.
+            pin: Labels that tokens must get, by position, as in `{3: "B-PER"}`. By default none.
+            forbid: Labels that tokens must not get, by position. By default none.
+            **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
+
+        Returns:
+            Up to `n` pairs of labels and their probability, best first.
+        """
         check_number("n", n, 1, MOST_PATHS, required=True)
-        steering, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
-        paths, probabilities = self.linear.posterior_decoder.nbest(batch, n, steering)
+        decoding, batch = self._sentence(tokens, columns, 0, 0, pin, forbid)
+        paths, probabilities = self.linear.posterior_decoder.nbest(batch, n, decoding)
         return list(zip(self.linear.label_set.public.take(paths).tolist(), probabilities.tolist(), strict=True))
 
     def annotate(self, text: str, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Annotation:
-        """Cut raw text into sentences and tokens, and tag it. Each paragraph is a document."""
+        """Cut one raw text into sentences and tokens, and tag it. Each paragraph is a document.
+
+        Args:
+            text: The raw text.
+            threshold: Spans of a lower confidence are left out. By default 0, which keeps all.
+            bias: Above 0 finds more spans, and below 0 fewer. By default 0.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            An `Annotation`, whose offsets count the characters of `text`.
+
+        Example:
+            >>> model = tagger.train([(["Ada", "left", "."], ["B-PER", "O", "O"])] * 20)
+            >>> model.annotate("Ada left.").redact()
+            '[PER] left.'
+        """
         return self.annotate_many(one_text(text), threshold=threshold, bias=bias, threads=threads)[0]
 
     def annotate_many(
         self, texts: Iterable[str | None], *, threshold: float = 0, bias: float = 0, threads: int | None = None
     ) -> Annotations:
-        """Annotate many raw texts in one pass, each on its own, and give an `Annotation` for each, in order.
+        """Annotate many raw texts in one pass, each on its own.
 
-        `texts` is any iterable of strings, or a column of pandas, polars or Arrow. A missing value is an empty text.
+        Args:
+            texts: Any iterable of strings, or a column of pandas, polars or Arrow. A missing value is an empty text.
+            threshold: Spans of a lower confidence are left out. By default 0, which keeps all.
+            bias: Above 0 finds more spans, and below 0 fewer. By default 0.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            `Annotations`: an `Annotation` for each text, in order.
+
+        Example:
+            >>> model = tagger.train([(["Ada", "left", "."], ["B-PER", "O", "O"])] * 20)
+            >>> model.annotate_many([None, "Ada left."]).table()["row"]
+            [1]
         """
         strings = many_texts(texts)
         cut = self.cutter.cut_many(strings, threads=threads)
@@ -155,18 +262,46 @@ class Model(Weighted):
         return Annotations(strings, cut, [Layer.of(self.task, labels, spans, cut.batch.words)])
 
     def predict(self, corpus: Corpus, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Corpus:
-        """The corpus with this model's labels in place of its own. Raw texts are cut anew, as `annotate` cuts them."""
+        """Label a corpus. Raw texts are cut anew, as `annotate` cuts them.
+
+        Args:
+            corpus: What `read` gives.
+            threshold: Spans of a lower confidence are left out. By default 0, which keeps all.
+            bias: Above 0 finds more spans, and below 0 fewer. By default 0.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            A copy of the corpus, with the model's labels in place of its own.
+        """
         corpus = cut_corpus(self, need_corpus(corpus, "this"), threads=threads)
         labels = self.linear.label(self._batch(corpus), threshold=threshold, bias=bias, threads=threads)
         return corpus.with_labels(labels, self.task)
 
     def find(self, data: Corpus | Batch, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Spans:
-        """All the spans of a corpus, as arrays, with their `confidences`."""
+        """Find all the spans of a corpus.
+
+        Args:
+            data: A corpus.
+            threshold: Spans of a lower confidence are left out. By default 0, which keeps all.
+            bias: Above 0 finds more spans, and below 0 fewer. By default 0.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            `Spans`, with the arrays `starts`, `ends`, `type_ids` and `confidences`.
+        """
         self._need_spans()
         return self.linear.label_and_find(self._batch(data), threshold=threshold, bias=bias, threads=threads)[1]
 
     def marginal_table(self, data: Corpus | Batch, *, threads: int | None = None) -> Floats:
-        """Probabilities, with a row for each token and a column for each of `labels`."""
+        """Compute how likely each label is at each token of a corpus.
+
+        Args:
+            data: A corpus.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            An array with a row for each token and a column for each of `labels`.
+        """
         parts = map_in_threads(self.linear.posterior_decoder.marginals, self.linear.parts(self._batch(data)), threads)
         return np.concatenate([np.empty((0, len(self.labels)), np.float32), *parts])
 
@@ -179,9 +314,25 @@ class Model(Weighted):
         threads: int | None = None,
         **columns: Iterable[Tokens],
     ) -> Scores:
-        """Score the model on a corpus, "corpus:NAME", (tokens, labels) pairs, (text, spans) pairs or spaCy's Docs.
+        """Score the model on labelled data.
 
         Raw texts are cut and tagged as by `annotate`, and a span is right if its characters and its type are.
+
+        Args:
+            data: A corpus, "corpus:NAME" for its test split, (tokens, labels) pairs, (text, spans) pairs or spaCy's
+                Docs.
+            threshold: Spans of a lower confidence are left out. By default 0, which keeps all.
+            bias: Above 0 finds more spans, and below 0 fewer. By default 0.
+            threads: The most threads to use. By default one per core, up to 4.
+            **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
+
+        Returns:
+            The `Scores`, in all and for each label.
+
+        Example:
+            >>> model = tagger.train([(["Ada", "left", "."], ["B-PER", "O", "O"])] * 20)
+            >>> model.evaluate([(["Ada", "left", "."], ["B-PER", "O", "O"])]).f1
+            1.0
         """
         predict = partial(self.predict, threshold=threshold, bias=bias, threads=threads)
         gold = gold_corpus(data, self.task, self.labels, columns)
@@ -218,8 +369,8 @@ class Model(Weighted):
         if self.linear.label_set.scheme == TAGS:
             raise TaggerError("this model gives each token a tag, and finds no spans. Use `tag` or `marginals`.")
 
-    def _spelled(self, scheme: str | None, steering: DecodeOptions, batch: Batch) -> list[str]:
-        outcomes, sentence_offsets = self.linear.outcomes(steering, batch), batch.sentence_offsets
+    def _spelled(self, scheme: str | None, decoding: DecodeOptions, batch: Batch) -> list[str]:
+        outcomes, sentence_offsets = self.linear.outcomes(decoding, batch), batch.sentence_offsets
         if scheme is None:
             labels: list[str] = self.linear.label_set.public.take(outcomes).tolist()
             return labels

@@ -46,7 +46,7 @@ def encoded_labels(corpus: Corpus, labels: Column, scheme: str) -> tuple[LabelSe
 
 
 def _filled(corpus: Corpus, labels: Column, scheme: str) -> Column:
-    """With a stand-in for the unknown labels, and a B-X for each I-X, since a span may start among them."""
+    """Fill unknown labels with a stand-in. Add a B-X for each I-X, since a span may start among them."""
     known = [label for label in labels.vocabulary if label != UNKNOWN]
     if not known:
         raise TaggerError(f"{corpus.place(0)}: every label is unknown. Label some tokens.")

@@ -23,7 +23,7 @@ class Resources(NamedTuple):
         return cls(**{name: options.pop(name) for name in cls._fields if name in options})
 
     def built(self, corpus: Corpus) -> "Resources":
-        """With generators in place of all else, so that training again costs no more reading."""
+        """Turn each resource into its generator, so that training again costs no more reading."""
         if self.caseless and (self.gazetteer is None or is_generator(self.gazetteer)):
             raise TaggerError("--caseless is for the lists that --gazetteer names. Give one, or leave it out.")
         files = self.clusters if isinstance(self.clusters, list | tuple) else [self.clusters]

@@ -17,7 +17,7 @@ _RARE, _RARE_AT_EDGES = 0.01, 0.001  # Marks per sentence. A hidden one can neve
 
 
 def tolerance_for(examples: Examples, may_learn_uncased: bool) -> Tolerance:
-    """For a chain. A feature set without `Shape`, which the usual ones all have, is taken just as it is."""
+    """Decide how a chain model meets typed text. With a feature set that lacks `Shape`, text is taken as it is."""
     if not any(isinstance(each, Shape) for each in generators_in(examples.features)):
         return Tolerance()
     hidden, trimmed = _rare_marks(examples)
@@ -37,7 +37,7 @@ def _is_cased(examples: Examples) -> bool:
 
 
 def _rare_marks(examples: Examples) -> tuple[set[str], set[str]]:
-    """Those that are rare as tokens, and those of them that are also rare at the edge of a word."""
+    """Find the marks that are rare as tokens, and those that are also rare at the edge of a word."""
     corpus, labels = examples.corpus, examples.labels
     words, sentences = corpus.words, len(corpus)
     if labels.scheme not in (TAGS, "bioes"):  # Only where spans mark their ends can one pass over a token.

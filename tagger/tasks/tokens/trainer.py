@@ -63,7 +63,7 @@ class TokenData:
         self._examples: dict[bool, Examples] = {}
 
     def part(self, documents: Flags) -> "TokenData":
-        """These of the `given` documents, cut as they alone would teach."""
+        """Select some of the `given` documents, and cut them as they alone would teach."""
         part, weights = copy(self), self._given_weights
         sentences = np.repeat(documents, np.diff(self.given.document_offsets))
         part._cut(self.given.select_documents(documents), None if weights is None else weights[sentences])
@@ -103,7 +103,7 @@ def fit(
     index: FeatureIndex | None = None,
     tolerant: bool = True,
 ) -> Model:
-    """Uses up the `index`, which is the examples' full one. If not `tolerant`, text is taken as it comes."""
+    """Train a tagger, using up `index`, the examples' full one. If not `tolerant`, text is taken as it comes."""
     started, learner = perf_counter(), examples.learner(options)
     corpus, start = examples.corpus, examples.start
     is_chain = learner.learns_chains and not examples.has_history

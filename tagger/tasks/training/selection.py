@@ -77,7 +77,7 @@ class Selection(NamedTuple):
 
     @classmethod
     def of(cls, option: object) -> "Selection":
-        """From METHOD:N."""
+        """Parse the option `select`, which reads METHOD:N."""
         found = re.fullmatch(r"\s*([\w-]+)\s*:\s*(\d{1,18}|\d{1,3}(?:[,_]\d{3}){1,5})\s*", str(option))
         method, size = (found[1].lower().replace("_", "-"), int(re.sub("[,_]", "", found[2]))) if found else ("", 0)
         if method not in MEASURES or not size:

@@ -17,7 +17,7 @@ from tagger.support.arrays import Ids
 from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trees.heads import HeadRules
-from tagger.tasks.trees.hypotheses import versions_of
+from tagger.tasks.trees.hypotheses import hypotheses_of
 from tagger.tasks.trees.sets import ParserFeatures
 from tagger.tasks.trees.symbols import Symbols, new_nodes
 from tagger.tasks.trees.templates import new_context, room_for
@@ -95,7 +95,9 @@ class TreeDecoder:
         """Up to `k` parses of each sentence, and at least one. None is empty. `words` are for the leaves."""
         beam, offsets, symbols = settings.beam, batch.sentence_offsets.tolist(), self._symbols
         breadth = settings.paths, beam, settings.margin
-        versions = versions_of(self._tagger, self._chunker, batch, *breadth, chunk_lone_words=not settings.as_opennlp)
+        hypotheses = hypotheses_of(
+            self._tagger, self._chunker, batch, *breadth, chunk_lone_words=not settings.as_opennlp
+        )
         nodes = new_nodes(rows_needed(int(np.diff(offsets).max()), beam))
         queues = (np.zeros(size + 1, STEP) for size in (beam, beam, k))
         space = Space(nodes, new_context(*self._room), np.zeros(self._room[0], np.uint32), *queues)
@@ -103,7 +105,7 @@ class TreeDecoder:
         limits = Limits(float(settings.mass), float(settings.margin), settings.as_opennlp)
         shared = symbols.grammar, build, check, limits, symbols.with_words(batch.words)[1], space
         parses = []
-        for start, end, (tags, chunks, scores) in zip(offsets, offsets[1:], versions, strict=False):
+        for start, end, (tags, chunks, scores) in zip(offsets, offsets[1:], hypotheses, strict=False):
             found = search(*shared, len(symbols.texts) + start, self._tags[tags], self._chunks[chunks], scores)
             steps = space.parses[: max(found, 1)].tolist()
             own = words[start:end]

@@ -12,7 +12,7 @@ Table: TypeAlias = Mapping[str, tuple[Direction, tuple[str, ...]]]
 
 
 class Pass(NamedTuple):
-    """From this end, the first child with one of the labels. With no labels, the first child whatever it is."""
+    """One search for a head: the first child from this end with one of the labels, or any child if there are none."""
 
     direction: Direction
     labels: frozenset[str]
@@ -85,7 +85,7 @@ class HeadRules:
         return cls(table)
 
     def lines(self) -> list[str]:
-        """In OpenNLP's format."""
+        """Write the rules as lines in OpenNLP's format."""
         return [
             " ".join([str(len(wanted) + 2), label, str(int(direction == "left")), *wanted])
             for label, (direction, wanted) in self.table.items()

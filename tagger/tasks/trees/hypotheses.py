@@ -14,17 +14,17 @@ from tagger.text.strings import Strings
 
 
 class Hypotheses(NamedTuple):
-    """Of one sentence, best first."""
+    """The ways to tag and chunk one sentence, best first."""
 
-    tags: Ids  # [versions, tokens]: the tagger's outcomes,
+    tags: Ids  # [hypotheses, tokens]: the tagger's outcomes,
     chunks: Ids  # and the chunker's.
     scores: Floats
 
 
-def versions_of(
+def hypotheses_of(
     tagger: Model, chunker: Model, batch: Batch, paths: int, most: int, margin: float, *, chunk_lone_words: bool = True
 ) -> list[Hypotheses]:
-    """Of `paths` taggings with as many chunkings each, the `most` best within `margin`. No sentence may be empty."""
+    """Keep the `most` best of `paths` taggings times `paths` chunkings, within `margin`. No sentence may be empty."""
     taggings = best_paths(tagger, batch, paths, np.full(len(batch.sentence_offsets) - 1, margin))
     counts = [len(each.scores) for each in taggings]
     lengths = np.repeat(np.diff(batch.sentence_offsets), counts)
@@ -53,7 +53,7 @@ def _best(tagging: Paths, chunkings: list[Paths], most: int) -> Hypotheses:
 
 
 def best_paths(model: Model, batch: Batch, most: int, margins: Floats) -> list[Paths]:
-    """For each sentence, the best and up to `most` in all. A chain gives none beyond the sentence's margin."""
+    """Find 1 to `most` best label paths of each sentence. A chain gives none beyond the sentence's margin."""
     found: list[Paths] = []
     incoming = incoming_of(transition_matrix(model.linear.decoder.legal, np.float64, model.linear.weights.transitions))
     for part in batch.split(model.linear.decoder.batch_tokens):

@@ -12,7 +12,6 @@ from tagger.corpora.catalogue import file_of, is_named
 from tagger.engine.confidence import MOST_PATHS
 from tagger.engine.lists import Tokens, checked_sentences
 from tagger.engine.packing import pack
-from tagger.engine.weights import Weights
 from tagger.evaluation import Scores
 from tagger.support.arrays import Offsets, group_offsets, offsets_of
 from tagger.support.collector import collector_paused
@@ -36,7 +35,10 @@ BATCH_TOKENS = 1 << 11
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Parser(Trained):
-    """It tags and chunks a sentence, and then joins the chunks from the left. There is always a tree."""
+    """A trained constituency parser. `train` and `load` give one.
+
+    It tags and chunks a sentence, and then joins the chunks from the left. There is always a tree.
+    """
 
     task = "parse"
 
@@ -50,16 +52,57 @@ class Parser(Trained):
     record: Mapping[str, Any] = field(default_factory=dict)
 
     def parse(self, tokens: Tokens) -> Tree:
+        """Parse one tokenized sentence.
+
+        Args:
+            tokens: One sentence, as a list of strings.
+
+        Returns:
+            The best `Tree`, rooted in TOP.
+
+        Example:
+            >>> import io
+            >>> trees = tagger.read_trees(io.BytesIO(b"(S (NP (PRP It)) (VP (VBZ is)))" * 20))
+            >>> print(tagger.train(trees).parse(["It", "is"]))
+            (TOP (S (NP (PRP It)) (VP (VBZ is))))
+        """
         return self.nbest(tokens, 1)[0].tree
 
     def parse_many(self, sentences: Iterable[Tokens], *, threads: int | None = None) -> list[Tree]:
+        """Parse many tokenized sentences.
+
+        Args:
+            sentences: The sentences, each a list of strings.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            The best `Tree` of each.
+        """
         return [parses[0].tree for parses in self.nbest_many(sentences, 1, threads=threads)]
 
     def nbest(self, tokens: Tokens, n: int) -> list[Parse]:
-        """Up to `n` different trees, best first, each with its score."""
+        """Find the best trees of one tokenized sentence.
+
+        Args:
+            tokens: One sentence, as a list of strings.
+            n: How many to find.
+
+        Returns:
+            Up to `n` different trees, best first, each with its score.
+        """
         return self.nbest_many([tokens], n)[0]
 
     def nbest_many(self, sentences: Iterable[Tokens], n: int, *, threads: int | None = None) -> list[list[Parse]]:
+        """Find the best trees of many tokenized sentences.
+
+        Args:
+            sentences: The sentences, each a list of strings.
+            n: How many to find for each.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            For each sentence, what `nbest` gives.
+        """
         check_count(n)
         listed, lengths = _checked(sentences)
         if (longest := lengths.max(initial=0)) > LONGEST_SENTENCE:
@@ -68,13 +111,21 @@ class Parser(Trained):
             )
         filled = list(filter(len, listed))
         groups = group_offsets(offsets_of(map(len, filled)), BATCH_TOKENS).tolist()
-        parts, work = [filled[first:end] for first, end in pairwise(groups)], partial(self._parses, self.decoder, n)
+        parts, work = [filled[first:end] for first, end in pairwise(groups)], partial(self._parses, self._decoder, n)
         with collector_paused():
             found = chain.from_iterable(map_in_threads(work, parts, threads))
             return [next(found) if tokens else [Parse(Tree(TOP), 0.0)] for tokens in listed]
 
     def evaluate(self, data: Iterable[Tree] | str, *, threads: int | None = None) -> Scores:
-        """Parse the trees' words, and score labelled brackets."""
+        """Parse the words of known trees, and score the labelled brackets.
+
+        Args:
+            data: Trees, or "corpus:NAME" for its test split.
+            threads: The most threads to use. By default one per core, up to 4.
+
+        Returns:
+            The `Scores`, in all and for each label.
+        """
         gold = checked_trees(read_trees(file_of(data, "test")) if is_named(data) else data)
         return score_trees(gold, self.parse_many([tree.words for tree in gold], threads=threads))
 
@@ -87,13 +138,8 @@ class Parser(Trained):
         features = sum(len(part.weights) for part in (self.tagger.linear, self.chunker.linear, self.build, self.check))
         return f"{len(self.tagger.labels):,} tags, {len(self.labels):,} kinds of phrase, {features:,} features"
 
-    @property
-    def weights(self) -> Weights:
-        """Those of build, the model whose iterations the record follows."""
-        return self.build.weights
-
     @cached_property
-    def decoder(self) -> TreeDecoder:
+    def _decoder(self) -> TreeDecoder:
         return TreeDecoder(self.tagger, self.chunker, self.build, self.check, self.features, self.head_rules)
 
     def _contents(self) -> Contents:
@@ -118,6 +164,11 @@ class Parser(Trained):
         batch = Batch.of_lists(read, offsets, np.arange(len(offsets)), {}, self.tagger.linear.quirks.as_typed)
         decode = partial(decoder.decode, batch, list(chain.from_iterable(sentences)), self.search.wide_enough(n))
         return decode(1) if n == 1 else [_distinct(parses)[:n] for parses in decode(3 * int(n))]
+
+
+def check_parser(parser: Parser) -> None:
+    """Build the decoder now, so that faulty outcomes show on loading and not at the first sentence."""
+    _ = parser._decoder
 
 
 def _checked(sentences: Iterable[Tokens]) -> tuple[list[Tokens], Offsets]:

@@ -30,7 +30,15 @@ _SHAPE = "A tree looks like (S (NP (PRP It)) (VP (VBZ works))), with -LRB- and -
 
 
 def read_trees(source: Location | Iterable[Location], encoding: str = "utf-8") -> list[Tree]:
-    """From files, folders or streams. Each tree is rooted in TOP, and has at least one word."""
+    """Read constituency trees in the Penn Treebank's brackets.
+
+    Args:
+        source: A file, a folder or a binary stream, or several of them.
+        encoding: The encoding of the files. By default "utf-8".
+
+    Returns:
+        The trees. Each is rooted in TOP, and has at least one word.
+    """
     trees: list[Tree] = []
     with collector_paused():
         for each in inputs_of(source, "conll"):  # Any format that claims no neighbouring files.

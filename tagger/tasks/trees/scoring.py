@@ -13,11 +13,19 @@ SAME_LABELS = {"PRT": "ADVP"}
 
 
 def score_trees(gold: Iterable[Tree], predicted: Iterable[Tree], *, evalb: bool = True) -> Scores:
-    """A bracket is the label and span of a phrase below the root. One that occurs twice counts twice.
+    """Score the labelled brackets of predicted trees against gold ones.
 
-    By evalb's usual rules (COLLINS.prm, all lengths), PRT equals ADVP and punctuation is in no span, nor in the tags'
-    accuracy. The gold tags say what is punctuation, so no sentence is skipped. Without `evalb`, every token and label
-    counts as it stands, as in OpenNLP's evaluator.
+    A bracket is the label and span of a phrase below the root. One that occurs twice counts twice.
+
+    Args:
+        gold: The right trees.
+        predicted: A tree of the same words for each.
+        evalb: Whether to follow evalb's usual rules (COLLINS.prm, all lengths): PRT equals ADVP, and punctuation is in
+            no span, nor in the tags' accuracy. The gold tags say what is punctuation, so no sentence is skipped. By
+            default True. Otherwise every token and label counts, as in OpenNLP's evaluator.
+
+    Returns:
+        The `Scores`, in all and for each label.
     """
     gold, predicted = checked_trees(gold), checked_trees(predicted)
     if len(gold) != len(predicted):

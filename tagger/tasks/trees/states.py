@@ -24,7 +24,7 @@ _BLOCK_SYMBOLS = 1 << 22
 
 
 class States:
-    """One for build and one for check in each move."""
+    """The parser's training states: one for build and one for check in each move."""
 
     def __init__(self, derivations: Sequence[Derivation], features: ParserFeatures, head_rules: HeadRules) -> None:
         words, tags, chunks, labels, completes = zip(*derivations, strict=True)

@@ -13,7 +13,7 @@ from tagger.tasks.tokens import storage as tokens
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trees.decoder import Decision, Search
 from tagger.tasks.trees.heads import HeadRules
-from tagger.tasks.trees.model import Parser
+from tagger.tasks.trees.model import Parser, check_parser
 from tagger.tasks.trees.sets import ParserFeatures
 
 
@@ -29,7 +29,7 @@ def rebuild(contents: Contents) -> Parser:
     build, check = (_decision(manifest[name], arrays, name) for name in ("build", "check"))
     rules = HeadRules.from_lines(map(str, manifest["head_rules"]), "the model's head rules")
     parser = Parser(tagger, chunker, build, check, features, rules, search, dict(manifest["record"]))
-    _ = parser.decoder
+    check_parser(parser)
     return parser
 
 

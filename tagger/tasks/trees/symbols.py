@@ -60,7 +60,7 @@ class Symbols:
         return strings, hashes
 
     def chunk_codes(self, parts: Sequence[tuple[str, str]]) -> Ids:
-        """For outcomes as in `LabelSet.parts`, what `plant` takes."""
+        """Encode the chunker's outcomes, given as in `LabelSet.parts`, for the kernel `plant`."""
         codes = [0 if role == "O" else self.phrases[kind] * (1 if role in "BS" else -1) for role, kind in parts]
         return np.array(codes, np.int32)
 

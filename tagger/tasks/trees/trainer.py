@@ -114,7 +114,7 @@ def _chunker(derivations: Sequence[Derivation], options: Options) -> Model:
 
 
 def _corpus(derivations: Sequence[Derivation], task: str, labels: Sequence[Sequence[str]]) -> Corpus:
-    """Not by `Corpus.of`, which would take a treebank's rare labels for typing errors."""
+    """Build a corpus of the trees' words. `Corpus.of` would take a treebank's rare labels for typing errors."""
     return Corpus(
         words=_column([each.words for each in derivations]),
         labels=_column(labels),
@@ -131,7 +131,7 @@ def _column(sentences: Sequence[Sequence[str]]) -> Column:
 def _problem(
     states: States, program: Templates, rows: Array, gold: Ids, outcomes: int, cutoff: int | None
 ) -> tuple[Problem, Callable[[Solution], Weights]]:
-    """To learn the `gold` outcomes of these states; and what gives a solution its features' names."""
+    """Pose the problem of these states' `gold` outcomes, with a function that names a solution's weights."""
     offsets, ids = states.index(program, rows)
     counts, places = np.bincount(ids), first_places(ids)
     cutoff = min(_CUTOFF, counts.max()) if cutoff is None else cutoff

@@ -17,7 +17,7 @@ _INSIDE_WORDS = str.maketrans({bracket: ESCAPES[bracket] for bracket in "()"} | 
 
 
 def escape(word: str) -> str:
-    """As one item of a bracketed tree: a bracket, or a round one inside a word, by its Penn name; _ for a space.
+    """Spell a word for a bracketed tree. A bracket, or a round one in a word, gets its Penn name, and a space _.
 
     An empty word is _ too, or the tree would be read back without it.
     """

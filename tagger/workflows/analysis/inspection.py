@@ -13,6 +13,7 @@ from tagger.support.errors import TaggerError
 from tagger.support.terminal import aligned, printable
 from tagger.tasks.documents.model import Categorizer
 from tagger.tasks.families import PIPELINE, TREES
+from tagger.tasks.pipeline.model import runner_of
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import Weighted, task_of
 
@@ -108,8 +109,10 @@ def inspect(model: Weighted | Pipeline, top: int = 10) -> Inspection | PipelineI
         'ner'
     """
     if isinstance(model, Pipeline):
-        inspections = [inspect(each, top) for each, _ in model.members if isinstance(each, Weighted)]
-        return PipelineInspection(model.rules.listed, inspections, [decoding for _, decoding in model.members])
+        inspections = [inspect(each, top) for each, _ in runner_of(model).members if isinstance(each, Weighted)]
+        return PipelineInspection(
+            model.rules.listed, inspections, [decoding for _, decoding in runner_of(model).members]
+        )
     if task_of(model, "inspect") in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be inspected. Give any other kind of model.")
     if top < 0:

@@ -19,6 +19,7 @@ from tagger.support.drawing import hue
 from tagger.support.errors import TaggerError
 from tagger.support.terminal import printable
 from tagger.tasks.families import need_tokens
+from tagger.tasks.pipeline.model import runner_of
 from tagger.tasks.tokens.model import Model, cut_corpus
 from tagger.tasks.trained import task_of
 from tagger.workflows.analysis.excerpts import excerpts
@@ -121,7 +122,7 @@ def report(
         >>> "Sample" in tagger.report(tagger.train(data), held_out, train=data).html(title="Sample")
         True
     """
-    main = model.main if isinstance(model, Pipeline) else model
+    main = runner_of(model).main if isinstance(model, Pipeline) else model
     need_tokens(task_of(model, "report") if main is model else main.task, "the HTML report")
     if not isinstance(data, Corpus) or not isinstance(train, Corpus | None):
         raise TaggerError("a report takes its data as a Corpus. Make one with `tagger.read` or `Corpus.of`.")
@@ -158,7 +159,7 @@ def _predictions(
 ) -> tuple[Corpus, Floats]:
     """The data as it is served, and the confidence of each span or tag."""
     if isinstance(model, Pipeline):
-        found, confidences = Pipeline(model, threshold=threshold, bias=bias).predicted(data, threads)
+        found, confidences = runner_of(Pipeline(model, threshold=threshold, bias=bias)).predicted(data, threads)
         if confidences is None:
             raise TaggerError("the HTML report of a pipeline is on its spans. For tags, give their model alone.")
         return found, confidences

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.api import Start, resolve_corpus, resolve_start, settled_task, token_data
+from tagger.api import Start, resolve_corpus, resolve_start, resolve_task, token_data
 from tagger.corpora import Corpus
 from tagger.corpora.documents import Documents
 from tagger.engine.indexing import FeatureIndex
@@ -109,7 +109,7 @@ def _study_of(data: Any, task: str | None = None, start: Start | None = None, **
     if refused := keywords.keys() & {"dev", "callback"}:
         raise TaggerError(f"{min(refused)} is an option of train, and has no use here. Leave it out.")
     options, earlier = pop_options(keywords), resolve_start(start)
-    task, family = settled_task(task, earlier, data)
+    task, family = resolve_task(task, earlier, data)
     if family is TOKENS:
         tokens = token_data(resolve_corpus(data, "train", task), task, start=earlier, **keywords)
         if earlier is None:

@@ -7,7 +7,7 @@ import pytest
 import tagger
 from tagger.support.arrays import offsets_of
 from tagger.tasks.trees.decoder import Search, tree_of
-from tagger.tasks.trees.hypotheses import best_paths, versions_of
+from tagger.tasks.trees.hypotheses import best_paths, hypotheses_of
 from tagger.tasks.trees.oracle import derivation_of
 from tagger.tasks.trees.sets import NAMED_SETS, PUNCTUATION, ParserFeatures
 from tagger.tasks.trees.states import States, first_places
@@ -105,7 +105,7 @@ def test_a_wide_beam_finds_what_enumeration_finds_with_the_same_scores(trees):
     build, check = classifier(parser.build, build_features), classifier(parser.check, check_features)
     for words in map(str.split, ["She saw a dog with it", "it walk", "a cat ( it ) fed", "saw on the saw"]):
         found = parser.nbest(words, 6)
-        (versions,) = versions_of(parser.tagger, parser.chunker, batch_of([words]), 2, 256, 1e6)
+        (versions,) = hypotheses_of(parser.tagger, parser.chunker, batch_of([words]), 2, 256, 1e6)
         everything = {}
         for tags, chunks, score in zip(*versions, strict=True):
             tags, chunks = (
