@@ -20,7 +20,6 @@ KINDS = [*TAGGERS, "sentences", "tokenize", "categorize", "language", "parse"]
 def output(kind, model, texts):
     """What the model says of each text, and the figures that it gives with that."""
     if kind in TAGGERS:
-        found = [model.annotate(text) for text in texts]
         entities = [entity for text in texts for entity in model.annotate(text).entities]
         labels = [" ".join(model.tag(text.split())) for text in texts]
         return [labels, [[each.text, each.label] for each in entities]], [each.confidence for each in entities]
