@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from tagger.corpora import faults
 from tagger.corpora.column import Column
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.inputs import inputs_of
-from tagger.corpora.reading import joined, read
+from tagger.corpora.reading import ReadOptions, joined, read
 from tagger.corpora.report import CONFLICTS, OVERLAP, TYPOS, UNSEEN, Report, Summary
 from tagger.corpora.source import Location
 from tagger.corpora.spellings import likely_typos
@@ -26,21 +26,37 @@ FEWEST_SEQUENCES = 10  # Fewer may be a table's files, or the parts between its 
 LONGEST_MEAN_SEQUENCE = 100
 
 
-def check(data: Data, *, test: Data | None = None, limit: int = 20, **options: Any) -> Report:
-    """Report on a corpus or on files, read with `read`'s options. Faults in the data are listed, not raised.
+def check(
+    data: Data, *, test: Data | None = None, limit: int = 20, strict: bool = False, **options: Unpack[ReadOptions]
+) -> Report:
+    """Look for errors, likely typos and conflicting labels in data. Faults are listed, not raised.
 
-    `limit` is the most messages of each kind to keep; the rest are counted.
+    Args:
+        data: A `Corpus`, or files as for `read`.
+        test: Held-out data, to check too and to compare with `data`. By default none.
+        limit: The most messages of each kind to keep; the rest are counted. By default 20.
+        strict: Whether to drop ill-formed spans. By default they are repaired.
+        **options: How to read files: `format`, `encoding`, `columns`, `label`, `text`, `task`, `overlaps`, `offsets`,
+            `label_names`, `scheme`, `partial` and `unknown_label`, with the meanings and defaults that they have in
+            `read`. Only `partial` differs: here it is true by default.
+
+    Returns:
+        A `Report`. Print it, or ask for `ok`, `as_dict()` or the findings of one kind.
+
+    Example:
+        >>> check(Corpus.of([(["Ada", "left"], ["B-PER", "O"])])).ok
+        True
     """
     if not isinstance(limit, int) or limit < 1:
         raise TaggerError(f"the limit must be a whole number of at least 1, not {limit!r}")
     check_task(options.get("task"))
     with faults.collecting(limit) as found:
-        corpus = _read_all(data, "train", options)
+        corpus = _read_all(data, "train", {**options, "strict": strict})
         if corpus is not None:
             if options.get("task") is None and options.get("columns") is None:
                 refuse_whole_texts(corpus)
             options["task"] = corpus.task
-        held_out = None if test is None else _read_all(test, "test", options)
+        held_out = None if test is None else _read_all(test, "test", {**options, "strict": strict})
         parts = {name: part for name, part in (("data", corpus), ("test", held_out)) if part is not None}
         for part in parts.values():
             _check_labels(part)

@@ -24,7 +24,7 @@ class Column:
 
     @classmethod
     def compact(cls, vocabulary: Sequence[str], ids: Array) -> "Column":
-        """From ids into distinct strings that may be unused or in any order."""
+        """Make a column from ids into distinct strings, which may be unused or in any order."""
         firsts, new_ids = renumber(ids, len(vocabulary))
         return cls([vocabulary[old] for old in ids[firsts].tolist()], new_ids)
 
@@ -39,7 +39,7 @@ class Column:
 
     @classmethod
     def joined(cls, columns: Sequence["Column"], separator: str) -> "Column":
-        """Each token's strings, one after the other."""
+        """Join the values that several columns have for each token into one string."""
         result = columns[0]
         for column in columns[1:]:
             size, left = len(column.vocabulary), result.vocabulary

@@ -26,7 +26,11 @@ Selection: TypeAlias = slice | Sequence[int] | Array  # A slice, indices, or one
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Tokens with their labels. Span labels are always IOB2 here, whatever scheme the file used."""
+    """Tokens with their labels, in sentences and documents. Make one with `read` or `Corpus.of`.
+
+    Span labels are always IOB2 here, whatever scheme the file used. `len` counts sentences, iterating gives a (tokens,
+    labels) pair for each, a slice is a corpus, and `+` joins two.
+    """
 
     words: Column
     labels: Column | None
@@ -45,9 +49,20 @@ class Corpus:
 
     @classmethod
     def of(cls, samples: Iterable[Any], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
-        """From (tokens, labels) pairs in any scheme. A further column, such as `pos=`, is one list per sentence.
+        """Make a corpus of Python values.
 
-        Raw texts come as (text, spans) pairs, with (start, end, label) for each span, or as spaCy's Docs.
+        Args:
+            samples: (tokens, labels) pairs in any scheme; or (text, spans) pairs, with (start, end, label) for each
+                span; or spaCy's Docs.
+            task: "ner", "chunk" or "pos". By default the labels show it.
+            **columns: Further inputs, such as `pos=`, with one list for each sentence. By default none.
+
+        Returns:
+            A corpus in which each sample is a document.
+
+        Example:
+            >>> list(Corpus.of([("Ada left.", [(0, 3, "PER")])]))
+            [(['Ada', 'left', '.'], ['B-PER', 'O', 'O'])]
         """
         samples = listed(samples, "the data, as (tokens, labels) pairs,")
         if samples and (is_doc(samples[0]) or is_text_pair(samples[0])):
@@ -65,7 +80,16 @@ class Corpus:
         task: str | None = None,
         **columns: Iterable[Iterable[Sequence[str]]],
     ) -> "Corpus":
-        """As `of`, with the pairs and the further columns grouped by document."""
+        """Make a corpus of sentences that are grouped by document.
+
+        Args:
+            documents: For each document, its (tokens, labels) pairs.
+            task: "ner", "chunk" or "pos". By default the labels show it.
+            **columns: Further inputs, such as `pos=`, grouped in the same way. By default none.
+
+        Returns:
+            A corpus with those documents.
+        """
         groups = [listed(document, "a document") for document in listed(documents, "the documents")]
         flat = {name: [sentence for group in column for sentence in group] for name, column in columns.items()}
         corpus = cls.of((sample for group in groups for sample in group), task=task, **flat)
@@ -73,7 +97,14 @@ class Corpus:
 
     @classmethod
     def concatenate(cls, parts: Sequence["Corpus"]) -> "Corpus":
-        """One corpus after another. A further column is kept if all of them have it."""
+        """Join corpora whose labels are of one kind.
+
+        Args:
+            parts: One corpus or more, in order.
+
+        Returns:
+            One corpus, with the further columns that all the parts have.
+        """
         first = parts[0]
         if len(parts) == 1:
             return first
@@ -126,6 +157,7 @@ class Corpus:
         return f"<Corpus: {self.summary()}>"
 
     def summary(self) -> str:
+        """Return a line that gives the size, task, label scheme and input columns."""
         facts = [f"{len(self):,} sentences", f"{len(self.words):,} tokens"]
         if self.has_documents:
             facts.append(f"{self.document_count:,} documents")
@@ -136,6 +168,7 @@ class Corpus:
 
     @property
     def document_count(self) -> int:
+        """The number of documents. Without document marks, each sentence is one."""
         return len(self.document_offsets) - 1
 
     @property
@@ -144,24 +177,46 @@ class Corpus:
         return self.document_count < len(self)
 
     def by_sentence(self, column: Column) -> list[list[str]]:
+        """Group a column's values by sentence.
+
+        Args:
+            column: One value for each token, such as `corpus.words`.
+
+        Returns:
+            A list of strings for each sentence.
+        """
         values = column.tolist()
         return [values[start:end] for start, end in pairwise(self.sentence_offsets.tolist())]
 
     def place(self, token: int) -> str:
-        """Where a token came from, for a message: "train.conll:12", or "sentence 3, token 2"."""
+        """Say where a token came from, for a message.
+
+        Args:
+            token: Its index in the whole corpus.
+
+        Returns:
+            Such as "train.conll:12", or "sentence 3, token 2" if it came from no file.
+        """
         if self.origins is not None:
             return self.origins.place(token)
         sentence = int(np.searchsorted(self.sentence_offsets, token, side="right"))
         return f"sentence {sentence}, token {token - self.sentence_offsets[sentence - 1] + 1}"
 
     def spans(self) -> Spans:
-        """The labelled spans; none for plain tags."""
+        """Return the labelled spans, whose positions count the tokens of the whole corpus. Plain tags have none."""
         if self.labels is None or self.task not in SPAN_TASKS:
             return Spans.of([])
         return schemes.decode(self.labels, self.sentence_offsets).spans
 
     def select(self, sentences: Selection) -> "Corpus":
-        """These sentences, in this order. Neighbours that come from one document stay one document."""
+        """Take some of the sentences.
+
+        Args:
+            sentences: A slice, indices, or a flag for each sentence.
+
+        Returns:
+            A corpus of them, in the order asked for. Neighbours from one document stay one document.
+        """
         chosen = indices(sentences, len(self))
         documents = np.searchsorted(self.document_offsets, chosen, side="right")
         opens = np.diff(documents, prepend=-1) != 0
@@ -169,12 +224,27 @@ class Corpus:
         return self._take(chosen, np.append(np.flatnonzero(opens), len(chosen)))
 
     def without_sentences_of(self, tokens: Array) -> "Corpus":
-        """Less the sentences that hold these tokens."""
+        """Leave out the sentences that hold certain tokens.
+
+        Args:
+            tokens: Indices into the whole corpus.
+
+        Returns:
+            A corpus of the other sentences.
+        """
         keep = np.ones(len(self), bool)
         keep[np.searchsorted(self.sentence_offsets, tokens, side="right") - 1] = False
         return self.select(keep) if len(tokens) else self
 
     def select_documents(self, documents: Selection) -> "Corpus":
+        """Take some of the documents.
+
+        Args:
+            documents: A slice, indices, or a flag for each document.
+
+        Returns:
+            A corpus of them, in the order asked for.
+        """
         chosen = indices(documents, self.document_count)
         sizes = np.diff(self.document_offsets)[chosen]
         return self._take(ranges(self.document_offsets[chosen], sizes), offsets_of(sizes))
@@ -196,7 +266,15 @@ class Corpus:
         )
 
     def with_labels(self, labels: Column, task: str | None = None) -> "Corpus":
-        """The same tokens with other labels, which are IOB2 or plain tags and are stored as given."""
+        """Give the same tokens other labels.
+
+        Args:
+            labels: One for each token, in IOB2 or as plain tags. They are stored as given.
+            task: "ner", "chunk" or "pos". By default that of this corpus, or else the one that the labels show.
+
+        Returns:
+            A new corpus.
+        """
         if len(labels) != len(self.words):
             raise TaggerError(f"{len(labels):,} labels for {len(self.words):,} tokens. Give one label per token.")
         task = task or self.task or infer_task(labels)
@@ -210,7 +288,16 @@ class Corpus:
         )
 
     def normalize_labels(self, task: str | None = None, *, strict: bool = False, scheme: str | None = None) -> "Corpus":
-        """With labels as a user gave them checked and turned into IOB2, and with their task and scheme found."""
+        """Check labels as a user gave them, and turn span labels into IOB2.
+
+        Args:
+            task: "ner", "chunk" or "pos". By default the labels show it.
+            strict: Whether to drop ill-formed spans. By default they are repaired.
+            scheme: With `strict`, "IO" or "IOB1" lets a span open with I-. By default none.
+
+        Returns:
+            A corpus with its `task` and `scheme` set, or this one if it has no labels.
+        """
         if self.labels is None:
             return self
         labels, task, scheme = settle_labels(self.labels, self.sentence_offsets, self.place, task, strict, scheme)

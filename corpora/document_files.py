@@ -12,7 +12,7 @@ from tagger.corpora.inputs import data_files, files_at, folder_at, locations_of
 from tagger.corpora.records.batch import Records
 from tagger.corpora.records.fields import LABEL_NAMES, NAME_THEM, FieldChoice
 from tagger.corpora.registry import formats, refuse_options
-from tagger.corpora.source import BOM, Location, Source
+from tagger.corpora.source import BOM, Location, Source, shown
 from tagger.support.errors import TaggerError, log
 
 Example: TypeAlias = tuple[int, str, str]  # A line's number, a text and its label.
@@ -32,10 +32,27 @@ def read_documents(
     split: str = "train",
     task: str = "categorize",
 ) -> Documents:
-    """Read files, folders or "corpus:NAME". The `format` is opennlp, tsv, csv, jsonl, parquet, lines or the file's.
+    """Read whole texts that each have one label.
 
-    `columns` says what each column of a table holds: "label,_,text". Several texts are joined. `text` names one.
-    With lines, a file's name is the label of each of its lines. For the `task` language, plain text is read so.
+    Args:
+        source: A file, folder or zip, "corpus:NAME", "-" for standard input, a binary stream, or a list of these. A
+            folder may have a subfolder for each category.
+        format: "opennlp", "tsv", "csv", "jsonl", "parquet", or "lines", for which the name of a file is the label of
+            each of its lines. By default each file shows its own.
+        encoding: The encoding of the text. By default "utf-8".
+        columns: What each column of a table holds, such as "label,_,text". Several texts are joined. By default the
+            header or the values show it.
+        text: The field that holds each record's text. By default it is found by its name.
+        split: The part of a "corpus:NAME" that names none. By default "train".
+        task: "categorize" (the default), or "language", for which plain text is read as "lines".
+
+    Returns:
+        The `Documents` of all the files, in order.
+
+    Example:
+        >>> from io import BytesIO
+        >>> list(read_documents(BytesIO(b"text,label\\nWin a prize,spam\\n")))
+        [('Win a prize', 'spam')]
     """
     locations = locations_of(source, "For (text, label) pairs, use Documents.of.")
     if format not in (None, *FORMATS, "lines"):
@@ -125,13 +142,15 @@ def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
     labels = {parts[0] for _, parts in files if len(parts) > 1}
     if not labels:
         raise TaggerError(
-            f"{folder}: expected a folder for each category, with a file for each document. "
+            f"{shown(folder)}: expected a folder for each category, with a file for each document. "
             "If these files have a label on each line, name their --format. If each is one category, that is lines."
         )
     if {label.lower() for label in labels} <= _SPLITS:
-        raise TaggerError(f"{folder}: its folders are splits, not categories. Name one, such as its {min(labels)}.")
+        raise TaggerError(
+            f"{shown(folder)}: its folders are splits, not categories. Name one, such as its {min(labels)}."
+        )
     if loose := [parts[0] for _, parts in files if len(parts) == 1]:
-        log.warning(f"{folder}: left out what lies in no category's folder: {', '.join(loose):.200}")
+        log.warning(f"{shown(folder)}: left out what lies in no category's folder: {', '.join(loose):.200}")
     return [("".join(Source(file, encoding).texts()).strip(), parts[0]) for file, parts in files if len(parts) > 1]
 
 

@@ -15,13 +15,32 @@ from tagger.support.errors import TaggerError
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Documents:
+    """Whole texts, each with one label. Iterating gives (text, label) pairs.
+
+    Attributes:
+        texts: The raw texts.
+        labels: The label of each text.
+        task: What they were read for: "categorize" (the default) or "language".
+    """
+
     texts: Sequence[str]
     labels: Column
     task: str = "categorize"  # What they were read for.
 
     @classmethod
     def of(cls, pairs: "Documents | Iterable[tuple[str, str | int]]") -> "Documents":
-        """From (text, label) pairs. A label that is a whole number is taken as its digits."""
+        """Make documents of Python values.
+
+        Args:
+            pairs: (text, label) pairs. A label that is a whole number is taken as its digits.
+
+        Returns:
+            The documents, in order.
+
+        Example:
+            >>> Documents.of([("Win a prize", "spam"), ("See you at six", "ham")])
+            <Documents: 2 texts, 2 labels>
+        """
         if isinstance(pairs, Documents):
             return pairs
         if is_frame(type(pairs)):
@@ -36,7 +55,14 @@ class Documents:
         return cls([text for text, _ in checked], categories([label for _, label in checked]))
 
     def select(self, chosen: Array) -> "Documents":
-        """By their numbers, or by a flag for each."""
+        """Take some of the documents.
+
+        Args:
+            chosen: Their indices, or a flag for each document.
+
+        Returns:
+            The chosen documents, in the order asked for.
+        """
         numbers = np.arange(len(self))[chosen]
         return Documents([self.texts[number] for number in numbers.tolist()], self.labels.take(numbers), self.task)
 

@@ -32,7 +32,7 @@ class Findings:
     count: int = 0
 
     def add(self, items: Collection[Any], describe: Callable[[Any], str]) -> None:
-        """Only the items that will be shown are described."""
+        """Count the items, and describe those that fit under the limit."""
         self.messages += map(describe, islice(items, self.limit - len(self.messages)))
         self.count += len(items)
 
@@ -53,7 +53,7 @@ def report(items: Collection[Any], describe: Callable[[Any], str], kind: str = E
 
 
 def skipping() -> AbstractContextManager[None]:
-    """As `report`, for an error that the work on one record or file raises."""
+    """Report an error that the block raises as `report` does, so that a check goes on to the next record."""
     return _reporting() if is_collecting() else nullcontext()
 
 

@@ -23,7 +23,7 @@ class Fields(NamedTuple):
 
     @classmethod
     def concatenate(cls, parts: Sequence["Fields | None"], sizes: Sequence[int]) -> "Fields | None":
-        """`sizes` are the parts' numbers of tokens."""
+        """Join the fields of several corpora, whose numbers of tokens are `sizes`."""
         if not any(parts):
             return None
         known = [part or cls.of([{}], offsets_of([size])) for part, size in zip(parts, sizes, strict=True)]

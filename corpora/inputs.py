@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeGuard
 from tagger.corpora.catalogue import resolved
 from tagger.corpora.pairs import is_frame
 from tagger.corpora.registry import Format, format_named, formats
-from tagger.corpora.source import STANDARD, Location, standard_input
+from tagger.corpora.source import STANDARD, Location, shown, standard_input
 from tagger.support.errors import TaggerError, log
 
 NOTES = re.compile(  # A whole name, since license_plates.txt is data.
@@ -103,7 +103,9 @@ def mention_unclaimed(each: Input, format: Format) -> None:
         others = [file for file in visible_files(folder) if file not in claimed and may_hold_data(file)]
         if others:
             names = ", ".join(str(file.relative_to(folder)) for file in others)
-            log.warning(f"{folder}: read as {format.name}, which leaves out {names:.200}. To read those, name them.")
+            log.warning(
+                f"{shown(folder)}: read as {format.name}, which leaves out {names:.200}. To read those, name them."
+            )
 
 
 def data_files(folder: Path, prose: bool = False) -> list[Path]:
@@ -115,9 +117,9 @@ def data_files(folder: Path, prose: bool = False) -> list[Path]:
     if left := list(_left_out(folder, set(files))):
         names = ", ".join(str(path.relative_to(folder)) for path in left[:MOST_NAMED])
         more = f" and {len(left) - MOST_NAMED:,} more" if len(left) > MOST_NAMED else ""
-        log.warning(f"{folder}: left out {names}{more}. To read one, name it.")
+        log.warning(f"{shown(folder)}: left out {names}{more}. To read one, name it.")
     if not files:
-        raise TaggerError(f"{folder}: the folder has no data files. Name a file, or another folder.")
+        raise TaggerError(f"{shown(folder)}: the folder has no data files. Name a file, or another folder.")
     return files
 
 

@@ -15,7 +15,7 @@ from tagger.support.errors import TaggerError, log
 
 
 def with_unknowns(labels: Column, task: str | None, mark: str | None) -> Column:
-    """Without a `mark`, ? is unknown among span labels only, since it may well be a part of speech."""
+    """Turn `mark` into the unknown label. The default, ?, counts only among span labels, as it may be a tag."""
     if mark is None:
         if UNKNOWN_SPAN not in labels.vocabulary or (task or infer_task(labels)) not in SPAN_TASKS:
             return labels

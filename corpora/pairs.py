@@ -57,7 +57,7 @@ def listed(values: Any, what: str) -> list[Any]:
 
 
 def is_missing(value: object) -> bool:
-    """None, NaN, or the NA of pandas."""
+    """Whether a value is None, NaN, or the NA of pandas."""
     return value is None or type(value).__name__ == "NAType" or (isinstance(value, Real) and value != value)
 
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any, Protocol, TypedDict
 
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.detection import SPAN_TABLE, TREES, detect, refuse_unknown_shape
 from tagger.corpora.inputs import Input, inputs_of, mention_unclaimed
 from tagger.corpora.labelling import names_and_renames, renamed, with_unknowns
 from tagger.corpora.registry import Format, Options, format_named
-from tagger.corpora.source import Location, Source
+from tagger.corpora.source import Location, Source, shown
 from tagger.corpora.spellings import check_spellings
 from tagger.corpora.tables.pieces import WHOLE_DOCUMENTS, Piece
 from tagger.corpora.tables.tokens import HOLDS_JSON, JSON_CELL
@@ -29,6 +29,23 @@ class Scored(Protocol):
     def task(self) -> str: ...
     @property
     def record(self) -> Mapping[str, Any]: ...
+
+
+class ReadOptions(TypedDict, total=False):
+    """The keywords of `read` that functions which read files hand on to it."""
+
+    format: str | None
+    encoding: str
+    columns: str | Sequence[str] | None
+    label: str | None
+    text: str | None
+    task: str | None
+    overlaps: str | None
+    offsets: str | None
+    label_names: str | Sequence[str] | None
+    scheme: str | None
+    partial: bool
+    unknown_label: str | None
 
 
 def read(
@@ -50,14 +67,36 @@ def read(
     gold_for: Scored | None = None,
     predicted: bool = False,
 ) -> Corpus:
-    """Read one file or several, each a path, a folder, "-" or a binary stream.
+    """Read labelled tokens, or texts with spans, from one file or several.
 
-    An ill-formed span is repaired by conlleval's rule, or dropped if `strict`. Strict reading takes a span that opens
-    with I- for ill-formed unless `scheme` is "IO" or "IOB1", so give a prediction the scheme of its gold corpus.
-    For training, `partial` takes ? among span labels for an unknown label; `unknown_label` names one for any task.
-    `label_names` names numbered labels in order, or renames labels, as in "OTHER=O". With `gold_for`, the labels are
-    those to score that model on. With `predicted`, they are the last of several such columns, as `tag` writes them.
-    `offsets` says what character spans count, "characters" or "utf-16". By default, the file must show it.
+    Args:
+        source: A file, folder or zip, "corpus:NAME", "-" for standard input, a binary stream, or a list of these.
+        format: Such as "conll", "conllu", "jsonl" or "brat". By default each file shows its own.
+        encoding: The encoding of the text. By default "utf-8".
+        columns: What each column holds, such as "word,pos,_,label". By default the header or the values show it.
+        label: The field or layer that holds the labels, such as "xpos". By default the usual one of the format.
+        text: The field that holds each record's text. By default it is found by its name.
+        task: "ner", "chunk" or "pos". By default the labels show it.
+        overlaps: Which of two overlapping spans to keep, "longest" or "first". By default an overlap is an error.
+        offsets: What the offsets of spans count, "characters" or "utf-16". By default the file must show it, and brat
+            files count characters.
+        label_names: Names for numbered labels, in order, or new names, as in "OTHER=O". By default labels stay as they
+            are.
+        strict: Whether to drop ill-formed spans. By default they are repaired by conlleval's rule.
+        scheme: With `strict`, a span may open with I- only if this is "IO" or "IOB1", so give a prediction the scheme
+            of its gold corpus. By default none.
+        partial: Whether ? among span labels is an unknown label, for training. By default not.
+        unknown_label: A label that stands for an unknown one, in any task. By default none.
+        gold_for: A model: read the labels that it is to be scored on. By default none.
+        predicted: Whether to take the last of several label columns, which is where `tag` writes. By default not.
+
+    Returns:
+        One `Corpus` of all the files, with span labels in IOB2.
+
+    Example:
+        >>> from io import BytesIO
+        >>> list(read(BytesIO(b"Ada S-PER\\nleft O\\n")))
+        [(['Ada', 'left'], ['B-PER', 'O'])]
     """
     label_names, renames = names_and_renames(label_names)
     task = task or (gold_for.task if gold_for else None)
@@ -118,9 +157,9 @@ def read_as_written(
 ) -> tuple[str, Format, Corpus, str]:
     """The input's name and format, its corpus with the labels unchecked, and a few words on what was taken."""
     if each.format and each.format.bundle:
-        check_options(str(each.location), each.format, options)
+        check_options(shown(each.location), each.format, options)
         mention_unclaimed(each, each.format)
-        return str(each.location), each.format, *each.format.bundle.read(each.files, encoding, options)
+        return shown(each.location), each.format, *each.format.bundle.read(each.files, encoding, options)
     file = Source(each.location, encoding)
     chosen = choose_format(file, format, options)
     return file.name, chosen, *chosen.read(file, options)
@@ -160,7 +199,26 @@ def read_pieces(
     task: str | None = None,
     context_tokens: int = WHOLE_DOCUMENTS,
 ) -> Iterator[Piece]:
-    """Stream a column file to be tagged, whole documents at a time. `task` and `label` say what will be predicted."""
+    """Stream a column file that is to be tagged, in pieces of whole documents.
+
+    Args:
+        source: A file, "-" for standard input, or a binary stream.
+        format: Such as "conll", "conllu", "jsonl" or "brat". By default each file shows its own.
+        encoding: The encoding of the text. By default "utf-8".
+        columns: What each column holds, such as "word,pos,_,label". By default the header or the values show it.
+        label: The CoNLL-U field that will be predicted, such as "xpos". By default the task settles it.
+        task: What will be predicted: "ner", "chunk" or "pos". By default unknown.
+        context_tokens: A long document may be cut where a model with this much context cuts it. By default documents
+            stay whole.
+
+    Returns:
+        The pieces in order. Each has a `corpus`, and `render` gives its lines back with predictions added.
+
+    Example:
+        >>> from io import BytesIO
+        >>> [piece.corpus.words.tolist() for piece in read_pieces(BytesIO(b"Ada\\nleft\\n"))]
+        [['Ada', 'left']]
+    """
     file, options = Source(source, encoding), Options(columns, label, task, context_tokens=context_tokens)
     chosen = choose_format(file, format, options)
     if chosen.stream is None or not chosen.gives_back:

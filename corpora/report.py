@@ -63,6 +63,7 @@ class Report:
         return not self[ERRORS].count
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the summaries and the findings of each kind as plain JSON values."""
         summaries = {
             name: asdict(self.summaries[name]) if name in self.summaries else None for name in ("data", "test")
         }

@@ -108,13 +108,39 @@ def touching(spans: Spans, sentence_offsets: Offsets) -> Offsets:
 
 
 def spans_of(labels: Sequence[str], *, strict: bool = False, scheme: str = "IOB2") -> list[Span]:
-    """The spans of one sentence in any scheme. `strict` drops ill-formed ones; name the `scheme` if IO or IOB1."""
+    """Find the spans that the labels of one sentence mark.
+
+    Args:
+        labels: One for each token, in any scheme.
+        strict: Whether to drop ill-formed spans. By default they are repaired by conlleval's rule.
+        scheme: With `strict`, "IO" or "IOB1" lets a span open with I-. By default "IOB2".
+
+    Returns:
+        The spans in order.
+
+    Example:
+        >>> spans_of(["B-PER", "I-PER", "O"])
+        [Span(start=0, end=2, label='PER', confidence=None)]
+    """
     spans, _, well_formed = decode(Column.of(labels), offsets_of([len(labels)]), scheme)
     return list(spans.take(well_formed) if strict else spans)
 
 
 def labels_of(spans: Iterable[Span], length: int, scheme: str = "IOB2") -> list[str]:
-    """The labels of one sentence of `length` tokens."""
+    """Spell the spans of one sentence as labels.
+
+    Args:
+        spans: Spans in any order, of which no two overlap.
+        length: The number of tokens in the sentence.
+        scheme: "IOB2" (the default), "IOB1", "IO", "BIOES", "BILOU" or "BMES".
+
+    Returns:
+        One label for each token.
+
+    Example:
+        >>> labels_of([Span(0, 2, "PER")], 3, "BILOU")
+        ['B-PER', 'L-PER', 'O']
+    """
     ordered = Spans.of(spans)
     if len(ordered) and ordered.ends[-1] > length:
         raise TaggerError(f"a span ends at token {ordered.ends[-1]}, but the sentence has {length} tokens")

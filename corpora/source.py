@@ -38,6 +38,17 @@ NOT_TEXT = {
 }
 CONTROL = r"[\0-\x08\x0e-\x19]"
 
+ZIP_OF_FOLDER: dict[str, str] = {}  # For each temporary folder, the name of the zip that was unpacked into it.
+
+
+def shown(location: object) -> str:
+    """Name a file for the user: one that came out of a zip is data.zip/train.conll, wherever it was unpacked."""
+    name = str(location)
+    for folder, archive in ZIP_OF_FOLDER.copy().items():
+        if name.startswith(folder):
+            return archive + name.removeprefix(folder)
+    return name
+
 
 def standard_input() -> IO[bytes]:
     # Not sys.stdin itself: Python aborts on exit if a thread is still waiting to read from that.
@@ -47,7 +58,7 @@ def standard_input() -> IO[bytes]:
 
 
 def suffix_of(name: str | os.PathLike[str]) -> str:
-    """ ".csv" for both a.csv and A.CSV.gz."""
+    """Return a name's ending in lower case, ignoring .gz: ".csv" for both a.csv and A.CSV.gz."""
     return Path(os.fspath(name).lower().removesuffix(".gz")).suffix
 
 
@@ -83,11 +94,11 @@ class Source:
     def __init__(self, location: Location, encoding: str = "utf-8", *, at_once: bool = False) -> None:
         location = standard_input() if location == STANDARD else resolved(location, "test")
         is_path = isinstance(location, str | os.PathLike)
-        self.name = str(location if is_path else getattr(location, "name", "<stream>"))
+        self.name = shown(location if is_path else getattr(location, "name", "<stream>"))
         self.suffix = suffix_of(self.name)
         raw = self._read(location, at_once)
         first = next(raw, b"")
-        self._path = Path(self.name) if is_path and not self.name.lower().endswith(".gz") else None
+        self.path = Path(str(location)) if is_path else None
         self._raw = chain(filter(None, [first]), raw)
         self._chunks = self.decode(self._raw, encoding)
         self.binary = next((kind for magic, kind in NOT_TEXT.items() if first.startswith(magic)), None)
@@ -117,8 +128,8 @@ class Source:
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
         """The file's bytes. Those of a pipe wait in a temporary file."""
-        if self._path and self._path.is_file():
-            with self._path.open("rb") as file:
+        if self.path and self.path.is_file() and not self.name.lower().endswith(".gz"):
+            with self.path.open("rb") as file:
                 yield file
             return
         self._copy.seek(0)

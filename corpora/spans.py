@@ -13,7 +13,18 @@ from tagger.support.errors import TaggerError
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """The tokens `[start:end]`. The label is a type such as "PER", or "" for bare B and I labels."""
+    """The tokens `[start:end]`, with a label.
+
+    Attributes:
+        start: The index of the first token.
+        end: The index after the last token.
+        label: A type such as "PER", or "" for bare B and I labels.
+        confidence: A model's probability for the span, which comparisons ignore. By default None.
+
+    Example:
+        >>> Span(0, 2, "PER") == Span(0, 2, "PER", confidence=0.9)
+        True
+    """
 
     start: int
     end: int
@@ -37,6 +48,14 @@ class Spans:
 
     @classmethod
     def of(cls, spans: Iterable[Span]) -> "Spans":
+        """Gather single spans into arrays.
+
+        Args:
+            spans: Spans in any order, of which no two overlap.
+
+        Returns:
+            The spans, sorted by their start.
+        """
         ordered = sorted(spans, key=lambda span: span.start)
         starts = np.array([span.start for span in ordered], np.int64)
         ends = np.array([span.end for span in ordered], np.int64)
@@ -54,5 +73,13 @@ class Spans:
         return map(Span, self.starts.tolist(), self.ends.tolist(), labels, confidences)
 
     def take(self, which: Array) -> "Spans":
+        """Take some of the spans.
+
+        Args:
+            which: Their indices, or a flag for each span.
+
+        Returns:
+            The chosen spans.
+        """
         confidences = None if self.confidences is None else self.confidences[which]
         return Spans(self.starts[which], self.ends[which], self.type_ids[which], self.types, confidences)

@@ -27,10 +27,21 @@ def write(
     scheme: str = "IOB2",
     check: Callable[[Path], None] = lambda path: None,
 ) -> None:
-    """Write a corpus to a text stream, or to a path, where it appears whole or not at all.
+    """Write a corpus in a format and label scheme. A file appears whole or not at all.
 
-    The format is by default the one that the path's ending shows, or else conll. A format of several files
-    shows `check` each path before it writes any.
+    Args:
+        corpus: The tokens and labels to write.
+        target: A path, "-" for standard output, or a text stream.
+        format: Such as "jsonl" or "brat". By default the one that the ending of the path shows, or else "conll".
+        scheme: How to spell span labels: "IOB2" (the default), "IOB1", "IO", "BIOES", "BILOU" or "BMES".
+        check: A format of several files calls this with each path before it writes any, so that it can raise. By
+            default it does nothing.
+
+    Example:
+        >>> from io import StringIO
+        >>> write(Corpus.of([(["Ada", "left"], ["B-PER", "O"])]), out := StringIO(), scheme="BILOU")
+        >>> out.getvalue().split()
+        ['Ada', 'U-PER', 'left', 'O']
     """
     need_corpus(corpus, "write")
     name = (format_for(str(target), format) if isinstance(target, str | os.PathLike) else format) or "conll"

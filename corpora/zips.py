@@ -8,14 +8,17 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import mkdtemp
 
+from tagger.corpora.source import ZIP_OF_FOLDER
 from tagger.support.archive import check_listing
 from tagger.support.errors import TaggerError
 
 
 def unpacked(path: Path) -> Path:
-    """The folder lasts until the program ends, and has the zip's name, for messages."""
+    """Unpack a zip into a temporary folder, which lasts until the program ends."""
     status = path.stat()
-    return _unpacked(path.absolute(), status.st_size, status.st_mtime_ns)
+    folder = _unpacked(path.absolute(), status.st_size, status.st_mtime_ns)
+    ZIP_OF_FOLDER[str(folder)] = str(path)
+    return folder
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 from os.path import commonpath
@@ -16,9 +16,10 @@ from tagger.corpora.inputs import visible_files
 from tagger.corpora.outputs import UNFINISHED
 from tagger.corpora.records.objects import Place, line_of, records
 from tagger.corpora.registry import Bundle, Format, Options
-from tagger.corpora.source import BOM, Source
+from tagger.corpora.source import BOM, Source, shown
 from tagger.corpora.standoff.conversion import corpus_of_texts
 from tagger.corpora.standoff.marks import AnnotatedText, CharSpan, agrees, check_offsets
+from tagger.corpora.standoff.offsets import UTF16, character_offsets
 from tagger.corpora.standoff.own_tokens import token_fields, with_own_tokens
 from tagger.corpora.writers.passage import Passage
 from tagger.support.errors import TaggerError, log
@@ -42,59 +43,66 @@ def claim(path: Path) -> list[Path]:
 def read(files: Sequence[Path], encoding: str, options: Options) -> tuple[Corpus, str]:
     for parent in {file.parent for file in files}:
         if (parent / UNFINISHED).exists():
-            raise TaggerError(f"{parent}: its writing was cut short. Remove its brat files, and write it again.")
+            raise TaggerError(f"{shown(parent)}: its writing was cut short. Remove its brat files, and write it again.")
     counts, present = Counter[str](), set(files)
     texts, folder = [], commonpath([file.parent for file in files])
     for file in (file for file in files if file.suffix == ANN):
         with faults.skipping():
             texts.append(document(file, encoding, options, counts))
-    name = str(files[0] if len(texts) == 1 else files[0].parent)
+    name = shown(files[0] if len(texts) == 1 else files[0].parent)
     counts["texts left out for want of an .ann file"] = sum(
         file.suffix == TXT and file.with_suffix(ANN) not in present for file in files
     )
     for what, count in (+counts).items():
         log.warning(f"{name}: {what}: {count:,}")
-    names = [{"file": Path(marked.place.file).relative_to(folder).as_posix()} for marked in texts]
+    names = [{"file": Path(marked.place.file).relative_to(shown(folder)).as_posix()} for marked in texts]
     return with_fields(corpus_of_texts(name, texts, options), names), ""
 
 
 def document(path: Path, encoding: str, options: Options, counts: Counter[str]) -> AnnotatedText:
     text_file, cuts_file = path.with_suffix(TXT), path.with_suffix(CUTS)
     if not text_file.is_file():
-        raise TaggerError(f"{path}: its text, {text_file.name}, is missing. Put it beside this file.")
+        raise TaggerError(f"{shown(path)}: its text, {text_file.name}, is missing. Put it beside this file.")
     list(Source(text_file, encoding).texts())  # Locates bytes that are not text.
     text = text_file.read_bytes().decode(encoding)  # Offsets count line ends as they are.
-    entities = []
+    lines = []
     for number, line in enumerate("".join(Source(path, encoding).texts()).split("\n"), 1):
         if match := TEXT_BOUND.fullmatch(line.strip()):
-            entities.append(fragments_of(match[1], match[2], match[3], Place(str(path), number)))
+            lines.append((match, Place(shown(path), number)))
         elif OTHER_KIND.match(line):
             counts["relations, events, attributes and notes left out"] += 1
         elif line.strip():
-            fault = f"{path}:{number}: {line!r:.80} is not an annotation such as 'T1\\tPER 0 3\\tAna'. Mend it."
+            fault = f"{shown(path)}:{number}: {line!r:.80} is not an annotation such as 'T1\\tPER 0 3\\tAna'. Mend it."
             faults.report([fault], str)
+
+    def entities_in(text: str) -> list[list[CharSpan]]:
+        position = character_offsets(text) if options.offsets == UTF16 else int
+        return [fragments_of(match[1], match[2], match[3], place, position) for match, place in lines]
+
     # brat counts a byte-order mark, but an editor may have added it since.
-    if text.startswith(BOM) and all(agrees(text[1:], parts[0]) for parts in entities):
+    if text.startswith(BOM) and all(agrees(text[1:], parts[0]) for parts in entities_in(text[1:])):
         text = text[1:]
     marks = []
-    for parts in entities:
+    for parts in entities_in(text):
         with faults.skipping():
             marks.append(whole(text, parts, options.overlaps, counts))
-    marked = AnnotatedText(text, marks, Place(str(text_file), 1))
+    marked = AnnotatedText(text, marks, Place(shown(text_file), 1))
     if cuts_file.is_file():
         for place, record in records(Source(cuts_file)):
             marked = with_own_tokens(marked, record, place)
     return marked
 
 
-def fragments_of(label: str, offsets: str, quote: str | None, place: Place) -> list[CharSpan]:
-    """The quote of several fragments has a space between each two."""
+def fragments_of(
+    label: str, offsets: str, quote: str | None, place: Place, position: Callable[[int], int]
+) -> list[CharSpan]:
+    """Parse one annotation into a span for each fragment. `position` turns an offset into an index of the text."""
     if ";" not in offsets:
-        start, end = map(int, offsets.split())
+        start, end = map(position, map(int, offsets.split()))
         return [CharSpan(start, end, label, place, quote)]
     marks, at = [], 0
     for fragment in offsets.split(";"):
-        start, end = map(int, fragment.split())
+        start, end = map(position, map(int, fragment.split()))
         marks.append(CharSpan(start, end, label, place, quote and quote[at : at + end - start]))
         at += end - start + 1
     return sorted(marks)

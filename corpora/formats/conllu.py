@@ -186,7 +186,7 @@ def fields_of(predictions: Iterable[Prediction], given_misc: Callable[[], Column
 
 
 def with_item(key: str, pair: str) -> str:
-    """From MISC and a label, parted by a tab: MISC with that label in it."""
+    """Given a MISC field and a label, parted by a tab, return the field with that label in it."""
     misc, label = pair.split("\t")
     if found := MISC_ITEMS[key].search(misc):
         return misc[: found.start(1)] + label + misc[found.end(1) :]

@@ -76,7 +76,7 @@ def _with_one_set_of_spans(rows: PlacedRecords, role: str | None) -> PlacedRecor
 
 
 def is_prodigys(record: Record) -> bool:
-    """Prodigy counts characters."""
+    """Whether a record comes from Prodigy, whose offsets count characters."""
     tokens = record.get("tokens")
     return "_input_hash" in record or bool(tokens and isinstance(tokens[0], dict) and "ws" in tokens[0])
 
@@ -114,14 +114,14 @@ def other_fields(record: Record, text_key: str) -> Record:
 
 
 def with_fields(corpus: Corpus, others: Sequence[Record]) -> Corpus:
-    """With a record of fields for each text, unless a check has passed over some texts."""
+    """Attach a record of fields to each text, unless a check has passed over some texts."""
     if corpus.texts is None or len(corpus.texts.strings) != len(others):
         return corpus
     return replace(corpus, fields=Fields.of(others, corpus.texts.token_offsets))
 
 
 def marks_of(record: dict[str, Any], place: Place) -> list[CharSpan] | None:
-    """From the first field for spans that has any. None if there is no such field."""
+    """Read the spans of the first span field that has any. None if the record has no such field."""
     keys = [key for key in SPAN_KEYS if record.get(key) is not None]
     for key in keys:
         if record[key] and isinstance(record[key], list):

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, groupby, pairwise
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -150,8 +149,7 @@ def given_names(options: Options) -> list[str]:
 
 
 def names_beside(source: Source, key: str) -> list[str] | None:
-    path = Path(source.name).with_name("dataset_info.json")
-    if Path(source.name).is_file() and path.is_file():
+    if source.path and source.path.is_file() and (path := source.path.with_name("dataset_info.json")).is_file():
         for place, info in records(Source(path)):
             if (names := names_in(info, key, place)) is not None:
                 return names
@@ -159,7 +157,7 @@ def names_beside(source: Source, key: str) -> list[str] | None:
 
 
 def names_in(info: Any, key: str, place: Place) -> list[str] | None:
-    """From Hugging Face's description of a dataset."""
+    """Find the names of numbered labels in Hugging Face's description of a dataset."""
     for step in ("features", key, "feature", "names"):
         info = info[0] if isinstance(info, list) and info else info  # A list feature may be [feature].
         info = info.get(step, info if step == "feature" else None) if isinstance(info, dict) else None
@@ -216,7 +214,7 @@ def write(passage: Passage) -> bytes:
 
 
 def other_fields(passage: Passage, lines: Offsets, written: list[str], documents: list[int]) -> list[dict[str, Any]]:
-    """Less those that a reader would take for the labels, and a "document" that no longer shows the documents."""
+    """Drop the fields that a reader would take for labels, and a "document" that no longer shows the documents."""
     rivals = TASK_KEYS.get(passage.layers[-1].task, ()) if passage.layers else LABEL_KEYS
     reserved = {*written, *rivals, "spans", "annotations", "predictions", "relations"}
     others = passage.fields(lines, lambda key: key not in reserved)

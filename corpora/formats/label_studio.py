@@ -90,7 +90,7 @@ def read_rows(file: str, rows: Iterable[tuple[Place, dict[str, Any]]], options: 
 
 
 def skipped_texts(tasks: Iterable[Task], options: Options) -> Iterator[AnnotatedText]:
-    """Of tasks that an annotator skipped, and not of those that still wait for one."""
+    """Return the texts of tasks that an annotator skipped, but not of those that still wait for one."""
     for place, data, annotations, _, row in tasks:
         if not annotations and (row.get("annotations") or row.get("cancelled_annotations")):
             with suppress(TaggerError):

@@ -98,7 +98,7 @@ def tables(source: Source) -> Iterator[Any]:
 
 
 def read_records(source: Source, wanted: FieldChoice) -> Iterator[Records]:
-    """A record's number stands for its line."""
+    """Read the rows as records. In messages, a row's number stands for its line."""
     fields, done = None, 0
     for table in tables(source):
         if len(set(table.column_names)) < table.num_columns:
@@ -193,7 +193,7 @@ def has_only_tokens(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> tuple[Corpus, str]:
-    """As JSON Lines with the same records. Hugging Face keeps the names of numbered labels in the schema."""
+    """Read the rows as JSON Lines records, with the label names that Hugging Face keeps in the schema."""
     parts = list(tables(source))
     values = (row for table in parts for row in table.to_pylist())
     rows = [(Place(source.name, number), _plain(row)) for number, row in enumerate(values, 1)]
@@ -216,7 +216,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 
 
 def _plain(row: dict[str, Any]) -> dict[str, Any]:
-    """Without nulls, which stand for missing fields. Hugging Face stores a list of spans as a list for each key."""
+    """Drop nulls, which stand for missing fields, and turn Hugging Face's list for each key into spans."""
     for key in doccano.SPAN_KEYS:
         if isinstance(spans := row.get(key), dict) and {type(each) for each in spans.values()} == {list}:
             row[key] = [dict(zip(spans, span, strict=True)) for span in zip_longest(*spans.values())]
@@ -224,7 +224,7 @@ def _plain(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def write(passages: Iterable[Passage]) -> Iterator[bytes]:
-    """The records that jsonl has."""
+    """Write the records of the jsonl format as Parquet rows."""
     batches = ([json.loads(line) for line in jsonl.write(passage).splitlines()] for passage in passages)
     return write_records(Records("parquet", range(len(rows)), rows, ()) for rows in batches)
 

@@ -41,7 +41,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 
 
 def pairs(source: Source) -> Iterator[tuple[Place, dict[str, Any]]]:
-    """From an array, from one under "annotations", or from a pair a line."""
+    """Read (text, spans) pairs from a JSON array, from one under "annotations", or one a line."""
     text, decode, at, line, items = "".join(source.texts()), json.JSONDecoder().raw_decode, 0, 1, count(1)
     while opening := NOT_BETWEEN.search(text, at):
         start = opening.start()

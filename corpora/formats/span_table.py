@@ -65,7 +65,7 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 
 
 def unguarded(text: str, spans: list[Any] | None, place: Place) -> str:
-    """Less the ' that keeps a spreadsheet from computing a text, if the spans' own texts show that it came later."""
+    """Remove the ' that keeps a spreadsheet from computing a text, if the spans' quotes show that it came later."""
     if text.startswith("'") and FORMULA.match(text) and spans and not label_studio.regions({"spans": spans}):
         marks = [doccano.mark_in(span, place) for span in spans]
         if all(mark.quote is not None and agrees(text[1:], mark) for mark in marks):

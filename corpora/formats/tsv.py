@@ -33,7 +33,7 @@ def write(passages: Iterable[Passage]) -> Iterator[bytes]:
 
 
 def without_formulas(rows: bytes) -> bytes:
-    """With an apostrophe before each cell that a spreadsheet would compute, even after taking off its quotes."""
+    """Put an apostrophe before each cell that a spreadsheet would compute, even after taking off its quotes."""
     rows = b"\n" + rows
     for gap in (b"\n", b"\t"):
         rows = re.sub(gap + rb"""(?="*[-+=@][^\t\n])(?!-DOCSTART-\s)""", gap + b"'", rows)

@@ -17,7 +17,7 @@ _FEW_ROWS = 20
 
 
 class FieldChoice(NamedTuple):
-    """What the user said about a file of records."""
+    """The fields of a record that the user named for its text and label."""
 
     text: str | None = None  # The name of a field, or the number of a column.
     columns: str | Sequence[str] | None = None  # For each column: text, label or _.

@@ -132,7 +132,7 @@ def json_of(value: object) -> str:
 
 
 def compact_json(value: object) -> str:
-    """Without spaces, and several times as quick as `json_of`."""
+    """Spell a value as JSON without spaces, several times as quickly as `json_of`."""
     try:
         return _on_one_line(orjson.dumps(value, str).decode())
     except TypeError:  # It refuses half an emoji and numbers of over 64 bits, which a user's record may hold.

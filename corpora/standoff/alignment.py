@@ -112,7 +112,7 @@ def _with_tokens(corpus: Corpus, starts: Offsets, ends: Offsets, sentences: Offs
 
 
 def _unbroken(corpus: Corpus, spans: Spans) -> Corpus:
-    """Without the ends of sentences and documents that fall inside a span."""
+    """Drop the ends of sentences and documents that fall inside a span."""
     old = corpus.sentence_offsets
     sentences = old[~inside(old, spans.starts, spans.ends)]
     documents = np.flatnonzero(np.isin(sentences, old[corpus.document_offsets]))

@@ -23,6 +23,8 @@ MISCOUNTS = {
 
 
 class CharSpan(NamedTuple):
+    """A labelled range of a text's characters, with the place in a file that gave it."""
+
     start: int
     end: int
     label: str
@@ -107,7 +109,7 @@ def disagreement(text: str, mark: CharSpan) -> str:
 
 
 def hidden_miscount(text: str, marks: Sequence[CharSpan]) -> str | None:
-    """With no quotes to check by: a way of counting under which spans that cut words all become whole words."""
+    """For spans with no quotes, find a way of counting under which those that cut words all become whole words."""
     if text.isascii() and "\r" not in text:
         return None
     if any(mark.quote is not None or mark.end > len(text) for mark in marks):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tagger.corpora.standoff.marks import EMOJI, AnnotatedText, CharSpan, agrees
 from tagger.corpora.standoff.tokenizing import tokens_and_breaks
@@ -13,24 +13,29 @@ from tagger.text.cutter import GAP
 CHARACTERS, UTF16 = "characters", "utf-16"
 
 
+def character_offsets(text: str) -> Callable[[int], int]:
+    """Make the function that turns an offset in UTF-16 units into an index of `text`."""
+    places = [at + number for number, at in enumerate(_emojis(text))]
+    return lambda at: at - bisect_left(places, at)
+
+
 def in_characters(marked: AnnotatedText) -> AnnotatedText:
-    """For a text whose spans count UTF-16 units."""
-    return _moved(marked, [at + number for number, at in enumerate(_emojis(marked.text))], -1)
+    """Convert a text's spans from UTF-16 units to characters."""
+    return _moved(marked, character_offsets(marked.text))
 
 
 def in_units(marked: AnnotatedText) -> AnnotatedText:
-    return _moved(marked, _emojis(marked.text), 1)
+    """Convert a text's spans from characters to UTF-16 units."""
+    places = _emojis(marked.text)
+    return _moved(marked, lambda at: at + bisect_left(places, at))
 
 
 def _emojis(text: str) -> list[int]:
     return [] if text.isascii() else [found.start() for found in re.finditer(EMOJI, text)]
 
 
-def _moved(marked: AnnotatedText, places: list[int], step: int) -> AnnotatedText:
-    def moved(at: int) -> int:
-        return at + step * bisect_left(places, at)
-
-    if not places:
+def _moved(marked: AnnotatedText, moved: Callable[[int], int]) -> AnnotatedText:
+    if not _emojis(marked.text):
         return marked
     return marked._replace(marks=[mark._replace(start=moved(mark.start), end=moved(mark.end)) for mark in marked.marks])
 

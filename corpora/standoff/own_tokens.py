@@ -12,7 +12,7 @@ from tagger.support.errors import TaggerError
 
 
 def token_fields(marked: AnnotatedText) -> dict[str, object]:
-    """What `with_own_tokens` reads."""
+    """Spell a text's tokens and sentences as the fields that `with_own_tokens` reads."""
     return {} if marked.token_edges is None else {"tokens": marked.tokens, "sentence_starts": marked.sentence_starts}
 
 
@@ -32,7 +32,7 @@ def with_own_tokens(marked: AnnotatedText, record: Mapping[str, Any], place: Pla
 
 
 def _edges(text: str, tokens: list[Any], place: Place) -> list[int] | None:
-    """Of strings, objects with offsets, or pairs of offsets. None if they do not fit the text."""
+    """Locate tokens given as strings, objects with offsets, or pairs of offsets. None if they do not fit the text."""
     if isinstance(tokens[0], str):
         return aligned(text, place.each(tokens, str, '"tokens"'))
     if isinstance(tokens[0], dict):

@@ -35,7 +35,7 @@ def _marked(sample: Any, place: Place) -> AnnotatedText:
 
 
 def _mark(span: Any, place: Place) -> CharSpan:
-    """From (start, end, label), or from a mapping or an entity with those names."""
+    """Make a span from (start, end, label), or from a mapping or an entity with those names."""
     names = "start", "end", "label", "text"
     if isinstance(span, Mapping):
         values = [span.get(name) for name in names]

@@ -46,7 +46,7 @@ class Lines(Mapping[str, Any]):
 
 
 def fields_in(data: bytes, rows: TokenRows, columns: Sequence[str]) -> Fields:
-    """Of a whole file. A sentence's lines end at the blank line after it or, where that was lost, at its last word."""
+    """Gather a file's other fields. A sentence ends at a blank line or, where that was lost, at its last word."""
     offsets, breaks = rows.sentence_offsets(), np.unique(rows.breaks)
     lasts, firsts = rows.tokens[offsets[1:-1] - 1], rows.tokens[offsets[1:-1]]
     following = np.append(breaks, rows.tokens[-1])[np.searchsorted(breaks, lasts, side="right")]

@@ -50,7 +50,7 @@ HeaderTest: TypeAlias = Callable[[Sequence[str]], bool]  # Takes a row's cells a
 def head_of(
     source: Source, delimiters: str, quoting: Quoting = Quoting.ONE_LINE, test: HeaderTest | None = None
 ) -> Head:
-    """By the delimiter that shows a header, or else the most regular rows. The default `test` is for tokens."""
+    """Parse the first rows by the delimiter that shows a header, or else gives the most regular rows."""
     data = source.head[:HEAD_BYTES]
     if len(source.head) > HEAD_BYTES:
         data = data[: data.rfind(b"\n") + 1]
@@ -102,7 +102,7 @@ def word_column(names: Sequence[str]) -> int | None:
 
 
 def named(names: Sequence[str], pattern: re.Pattern[str]) -> int | None:
-    """Of `sentence` and `sentence_id`, the second: the first may hold the text."""
+    """Find the column whose name matches. `sentence_id` wins over `sentence`, which may hold the text."""
     fitting = [at for at, name in enumerate(names) if pattern.fullmatch(name)]
     return max(fitting, key=lambda at: len(names[at]), default=None)
 

@@ -25,6 +25,7 @@ from tagger.support.arrays import Offsets
 from tagger.support.errors import TaggerError
 
 KNOWN_TAGS = UPOS | PENN
+MOST_WORDS_OF_ONE_TAG = 20
 WORD_NAMES = frozenset(["word", "words", "token", "tokens", "form"])
 LABEL_NAMES = frozenset(["label", "labels", "tag", "tags"])
 HEADINGS = LABEL_NAMES | {"ner", "ner_tag", "ner_tags", "ne", "entity", "pos", "upos", "chunk", "bio", "iob"}
@@ -87,7 +88,7 @@ class Layout:
             names[label] = "label"
             others = {} if infer_task(columns[label]) == "pos" else others
         tags = [at for at, column in others.items() if names[at] == "_" and holds_tags(column, columns[word])]
-        if tags:
+        if tags := [at for at in tags if not is_filler(columns[at])]:
             names[tags[0]] = "pos"
         return cls(names)
 
@@ -97,6 +98,11 @@ class Layout:
 
 def holds_numbers(column: Column) -> bool:
     return all(value.isdigit() for value in column.vocabulary)
+
+
+def is_filler(column: Column) -> bool:
+    """Whether a column only repeats one value, such as a language code. A few words may well share a known tag."""
+    return len(column.vocabulary) == 1 and len(column) > (MOST_WORDS_OF_ONE_TAG if column[0] in KNOWN_TAGS else 1)
 
 
 def holds_tags(column: Column, words: Column) -> bool:

@@ -35,7 +35,14 @@ class Piece:
     add_predictions: Callable[[Sequence[Prediction]], bytes] | None = None
 
     def render(self, *predictions: Column | Prediction) -> bytes:
-        """The piece's own lines, as UTF-8, with the predictions added."""
+        """Add predictions to the lines that the piece was read from.
+
+        Args:
+            *predictions: For each model, one label for each token of `corpus`.
+
+        Returns:
+            The lines as UTF-8.
+        """
         if self.add_predictions is None:
             raise TaggerError("this format has no columns to add a prediction to. Convert the file to conll.")
         given = [Prediction(each) if isinstance(each, Column) else each for each in predictions]

@@ -28,7 +28,7 @@ class TokenRows(NamedTuple):
 
     @classmethod
     def of(cls, block: Block, tokens: Array, breaks: Array, marks: Array) -> "TokenRows":
-        """From line numbers within a block."""
+        """Make the rows of a block from line numbers that count within it."""
         return cls(block.file, tokens + block.first_line, breaks + block.first_line, marks + block.first_line)
 
     @classmethod

@@ -13,17 +13,19 @@ from tagger.corpora.registry import Options
 from tagger.corpora.source import Block, Source
 from tagger.corpora.tables import headings
 from tagger.corpora.tables.cells import Cells, cell_for, text_in
-from tagger.corpora.tables.layout import Layout, word_position
+from tagger.corpora.tables.layout import KNOWN_TAGS, WORD_NAMES, Layout, word_position
 from tagger.corpora.tables.pieces import Piece, Prediction, parts
 from tagger.corpora.tables.rows import DOCSTART, TokenRows, joined_blocks
 from tagger.corpora.tasks import infer_task
 from tagger.support.arrays import Array, ranges
 from tagger.support.errors import TaggerError, log
 
-JSON_CELL = re.compile(r"""\[\s*[\[{].*[\]}]\s*\]|\{\s*["'].*\}""", re.DOTALL)
+_OPENS_JSON = r"""\[\s*(\[\s*["'\d]|\(\s*\d|\{\s*["'\w]|\d+\s*,\s*\d+\s*,\s*["'])|\{\s*["']"""  # It may be broken.
+JSON_CELL = re.compile(rf"\[\s*[\[{{].*[\]}}]\s*\]|({_OPENS_JSON}).+", re.DOTALL)
 HOLDS_JSON = (
     "the label cells hold JSON, but a table of tokens has a token and its label in each row. "
-    'For texts with spans, give JSON lines such as {"text": "Ana left", "label": [[0, 3, "PER"]]}.'
+    "For texts with spans, make each cell valid JSON, or give JSON lines "
+    'such as {"text": "Ana left", "label": [[0, 3, "PER"]]}.'
 )
 
 
@@ -46,7 +48,7 @@ class TokenTable:
         self.first_number = None if self.has_ids else headings.first_token_number(head)
 
     def scan(self, block: Block) -> tuple[Cells, TokenRows, list[Column]]:
-        """Without the breaks that ids make."""
+        """Find a block's cells, token rows and columns. `with_ids` adds the sentence breaks that ids make."""
         cells, head = Cells(block, self.head.delimiter), self.head
         lines = np.flatnonzero(~cells.is_blank)
         lines = lines[lines + block.first_line > head.first_row]
@@ -162,6 +164,17 @@ def refuse_json(file: str, head: headings.Head) -> None:
             raise TaggerError(f"{file}: in the column {name}, {HOLDS_JSON}")
 
 
+def refuse_documents(file: str, head: headings.Head, corpus: Corpus) -> None:
+    """Refuse a table of one-word documents: its header says `text`, and it has no sentences, spans or known tags."""
+    if "text" not in head.names or WORD_NAMES.intersection(head.names) or len(corpus) > 1 or corpus.labels is None:
+        return
+    if infer_task(corpus.labels) == "pos" and not corpus.labels.mostly(KNOWN_TAGS.__contains__):
+        raise TaggerError(
+            f"{file}: the column text seems to hold whole texts, since no sentences are marked. "
+            "Train with --task categorize, or if they are tokens say --task pos."
+        )
+
+
 def changes(ids: Column) -> Array:
     """The rows that have a new id. An empty cell carries on the id above."""
     filled = np.flatnonzero(ids.where(bool))
@@ -191,7 +204,10 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     layout = table.layout(rows, columns, labelled=True)
     ids = "" if table.sentence is None else f", sentence ids in column {table.sentence + 1}"
     header = f", header {' '.join(table.head.titles)!r:.60}" * bool(table.head.titles)
-    return checked_corpus(rows, layout, columns), f"columns {layout}{ids}{header}"
+    corpus = checked_corpus(rows, layout, columns)
+    if options.task is None and not table.given and table.sentence is None:
+        refuse_documents(source.name, table.head, corpus)
+    return corpus, f"columns {layout}{ids}{header}"
 
 
 def stream(source: Source, options: Options) -> Iterator[Piece]:

@@ -120,7 +120,7 @@ class Passage:
         return [texts.strings[owners[at]][starts[at] : ends[end - 1]] if at < end else "" for at, end in runs]
 
     def as_corpus(self) -> Corpus:
-        """With the last layer's labels. Raw text keeps each paragraph or line as it was typed."""
+        """Make a corpus with the last layer's labels. Raw text keeps each paragraph or line as it was typed."""
         corpus = self.corpus
         if corpus is None:
             assert isinstance(self.words, Strings)

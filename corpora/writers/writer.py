@@ -63,5 +63,5 @@ class Writer:
 
 
 def each(write: Callable[[Passage], bytes]) -> Callable[[Iterable[Passage]], Iterator[bytes]]:
-    """For a format in which passages simply follow each other."""
+    """Make the `write` of a format in which passages simply follow each other."""
     return partial(map, write)

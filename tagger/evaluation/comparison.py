@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from tagger.corpora import Column, Corpus, read
 from tagger.corpora.catalogue import with_split
 from tagger.corpora.corpus import need_corpus
+from tagger.corpora.reading import ReadOptions
 from tagger.corpora.source import Location, suffix_of
 from tagger.corpora.standoff.alignment import has_raw_text, on_common_tokens
 from tagger.corpora.tasks import SPAN_TASKS
@@ -27,7 +28,20 @@ _REMEDY = "Both must hold the same tokens in the same sentences."
 def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
     """Compare two labellings of the same tokens, or of the same raw texts, however each was cut.
 
-    `strict` gives no span to a stray I-. That holds also for one that reading has repaired.
+    Args:
+        gold: The corpus with the right labels.
+        predicted: The corpus with the labels to score.
+        strict: Whether a stray I- opens no span, even one that reading has repaired. By default it opens one, as in
+            conlleval.
+
+    Returns:
+        The `Scores`, over all labels and for each.
+
+    Example:
+        >>> gold = Corpus.of([(["Ada", "met", "Bo"], ["B-PER", "O", "B-PER"])])
+        >>> scores = score(gold, Corpus.of([(["Ada", "met", "Bo"], ["B-PER", "O", "O"])]))
+        >>> scores.precision, scores.recall
+        (1.0, 0.5)
     """
     gold, predicted = need_corpus(gold, "score"), need_corpus(predicted, "score")
     if gold.labels is None or predicted.labels is None:
@@ -53,17 +67,34 @@ def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
     )
 
 
-def score_files(gold: Location, predicted: Location, *, strict: bool = False, **options: Any) -> Scores:
-    """Read both files with `read`'s options, and score them. The gold file settles the task.
+def score_files(gold: Location, predicted: Location, *, strict: bool = False, **options: Unpack[ReadOptions]) -> Scores:
+    """Read two files, and score the labels of one against the other.
 
     Of the layers of CoNLL-U, the first in which the files differ is scored: a tagger leaves the others as they were.
+
+    Args:
+        gold: The path or binary stream with the right labels. It settles the task.
+        predicted: The path or binary stream with the labels to score.
+        strict: Whether a stray I- opens no span, even one that reading has repaired. By default it opens one, as in
+            conlleval.
+        **options: How to read files: `format`, `encoding`, `columns`, `label`, `text`, `task`, `overlaps`, `offsets`,
+            `label_names`, `scheme`, `partial` and `unknown_label`, with the meanings and defaults that they have in
+            `read`.
+
+    Returns:
+        The `Scores`, over all labels and for each.
+
+    Example:
+        >>> from io import BytesIO
+        >>> score_files(BytesIO(b"Ada B-PER\\nleft O\\n"), BytesIO(b"Ada B-LOC\\nleft O\\n")).accuracy
+        0.5
     """
-    scores = _scored(gold, predicted, strict, options)
+    scores = _scored(gold, predicted, strict, {**options})
     may_choose = options.get("label") is None and all(map(_is_conllu_file, (gold, predicted)))
     for layer in _LAYERS if may_choose and scores.accuracy == 1 else ():
         if options.get("task") in (None, layer["task"]):
             with suppress(TaggerError):  # The files lack this layer.
-                if (other := _scored(gold, predicted, strict, options | layer)).accuracy < 1:
+                if (other := _scored(gold, predicted, strict, {**options, **layer})).accuracy < 1:
                     return other
     return scores
 

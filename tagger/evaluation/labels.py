@@ -21,9 +21,18 @@ def score_labels(
     strict: bool = False,
     words: Column | None = None,
 ) -> Scores:
-    """Compare the spans that the labels mark, or with `spans=False` whole tags. The vocabularies may differ.
+    """Score one column of labels against another. Their vocabularies may differ.
 
-    With the `words`, the scores also count the characters that the predicted spans cover.
+    Args:
+        gold: The right label of each token.
+        predicted: The label to score for each token.
+        sentence_offsets: The first token of each sentence, and then the number of tokens.
+        spans: Whether to compare the spans that the labels mark, or else whole tags.
+        strict: Whether a stray I- opens no span. By default it opens one.
+        words: The tokens, if the scores are to have a `coverage`. By default none.
+
+    Returns:
+        The `Scores`, over all labels and for each.
     """
     if len(gold) != len(predicted):
         raise TaggerError(f"{len(predicted):,} predicted labels for {len(gold):,} gold ones. Give one label per token.")

@@ -19,7 +19,13 @@ _MODES: dict[Mode, str] = {
 
 @dataclass(frozen=True)
 class Counts:
-    """Spans, or tokens for plain tags. A fraction with nothing to divide by is 0, as in conlleval."""
+    """How many spans, or plain tags, were found. A fraction with nothing to divide by is 0, as in conlleval.
+
+    Attributes:
+        gold: The number in the gold data.
+        predicted: The number in the prediction.
+        correct: The number in both.
+    """
 
     gold: int
     predicted: int
@@ -27,23 +33,36 @@ class Counts:
 
     @property
     def precision(self) -> float:
+        """The share of the predictions that are correct, from 0 to 1."""
         return _fraction(self.correct, self.predicted)
 
     @property
     def recall(self) -> float:
+        """The share of the gold spans or tags that were found, from 0 to 1."""
         return _fraction(self.correct, self.gold)
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return _fraction(2 * self.correct, self.gold + self.predicted)
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the three fractions and the three counts as plain JSON values."""
         return {name: getattr(self, name) for name in ("precision", "recall", "f1", "gold", "predicted", "correct")}
 
 
 @dataclass(frozen=True)
 class Scores(Counts):
-    """The counts over all types, and those of each type in `labels`."""
+    """The `Counts` over all labels, and those of each. Printing gives a table.
+
+    Attributes:
+        labels: The counts of each span type or tag.
+        tokens: The number of tokens, or documents, that were scored.
+        correct_tokens: How many of them have the right label.
+        mode: The rule of scoring, such as "conlleval", "strict" or "tokens".
+        characters: The number of characters in the tokens of gold spans. By default 0, for not counted.
+        covered_characters: How many of those lie in a predicted span. By default 0.
+    """
 
     labels: Mapping[str, Counts]
     tokens: int
@@ -59,15 +78,17 @@ class Scores(Counts):
 
     @property
     def accuracy(self) -> float:
+        """The share of the tokens, or documents, that have the right label."""
         return _fraction(self.correct_tokens, self.tokens)
 
     @property
     def unit(self) -> str:
-        """What `tokens` counts."""
+        """The name of what `tokens` counts: "tokens" or "documents"."""
         return "documents" if self.mode == "documents" else "tokens"
 
     @property
     def measure(self) -> str:
+        """The name of the `headline` figure: "F1" or "accuracy"."""
         return "accuracy" if self.mode in ("tokens", "documents") else "F1"
 
     @property
@@ -76,6 +97,7 @@ class Scores(Counts):
         return self.accuracy if self.measure == "accuracy" else self.f1
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the scores as plain JSON values, with those of each label under "labels"."""
         labels = {label: counts.as_dict() for label, counts in self.labels.items()}
         return super().as_dict() | {
             "accuracy": self.accuracy,

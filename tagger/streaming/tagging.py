@@ -54,7 +54,38 @@ def tag_stream(
     offsets: str | None = None,
     threads: int | None = None,
 ) -> Iterator[bytes]:
-    """The tagged input as UTF-8, part by part. `source` is as for `read`; options are `tagger tag`'s."""
+    """Tag files or streams of any length, as `tagger tag` does, a part at a time.
+
+    Args:
+        pipeline: The models and rules to run.
+        source: A file, folder or zip, "corpus:NAME", "-" for standard input, a binary stream, or a list of these.
+        format: "text", "lines", "tokens", or a data format such as "conll" or "jsonl". By default each input shows its
+            own.
+        to: The format of the output, such as "jsonl", "spans" or "redacted". By default columns and records come back
+            with the prediction added, and text with its labels inline.
+        documents: Whether the input has a tokenised sentence a line, and an empty line after each document. By default
+            not.
+        scheme: How to spell span labels, such as "BILOU". By default "IOB2".
+        encoding: The encoding of the text. By default "utf-8".
+        columns: What each column holds, such as "word,pos,_,label". By default the header or the values show it.
+        text: The field that holds each record's text. By default it is found by its name.
+        label: The CoNLL-U field that gets the tags, such as "xpos". By default the model settles it.
+        label_names: Names for numbered labels, in order, or new names, as in "OTHER=O". By default labels stay as they
+            are.
+        overlaps: Which of two overlapping spans to keep, "longest" or "first". By default an overlap is an error.
+        offsets: What the offsets of spans count, "characters" or "utf-16". By default the file must show it, and brat
+            files count characters.
+        threads: How many parts to tag at once. By default one for each core, up to 4.
+
+    Returns:
+        The bytes of the output, part by part and in order. Text is UTF-8.
+
+    Example:
+        >>> from io import BytesIO
+        >>> pipeline = Pipeline([], rules={"YEAR": "[0-9]{4}"})
+        >>> b"".join(tag_stream(pipeline, BytesIO(b"Born in 1815."), format="text", to="redacted")).strip()
+        b'Born in [YEAR].'
+    """
     if (
         scheme
         and schemes.scheme_named(scheme)
@@ -158,7 +189,7 @@ class _Tagging:
         return (partial(self._converted, writer, piece, number == 0) for number, piece in enumerate(filled))
 
     def _writer(self) -> Writer:
-        """By default, labels go inline where that can show them all, and else in columns."""
+        """Choose the writer: by default inline labels where that can show them all, and else columns."""
         models = runner_of(self.pipeline).steps
         layers = [(model.task, model.labels) for model in models]
         if self.to is None:
@@ -180,7 +211,7 @@ class _Tagging:
         return writer
 
     def _layers(self, batch: Batch, writer: Writer | None = None, ruled: Found | None = None) -> list[Layer]:
-        """With spans where they are shown, and with their confidences only where those are."""
+        """Make the layers to write, with spans and confidences only if the writer shows them."""
         found: Iterable[tuple[Column, Spans | None]]
         if ruled is not None:
             found = ruled

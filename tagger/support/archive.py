@@ -71,7 +71,7 @@ def _check_start(start: bytes) -> None:
 
 
 def check_listing(entries: list[zipfile.ZipInfo], file_size: int, what: str = "the model") -> None:
-    """Before anything is unpacked."""
+    """Refuse an archive whose list of entries is past the limits, before anything is unpacked."""
     if sum(entry.file_size for entry in entries) > MAX_UNPACKED:
         raise TaggerError(f"{what} unpacks to more than {MAX_UNPACKED >> 30} GB, which is the limit")
     if _expands_too_far(entries, file_size):

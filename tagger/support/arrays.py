@@ -23,12 +23,12 @@ as_offsets: Callable[[Array], Offsets] = partial(np.ascontiguousarray, dtype=np.
 
 
 def lazy_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
-    """For an array of which little will be used. NumPy's `zeros` may reuse memory, and then clears all of it."""
+    """Make zeros that cost memory only where written. NumPy's `zeros` may reuse memory, and then clears it all."""
     return np.ndarray(shape, dtype, mmap(-1, prod(shape) * np.dtype(dtype).itemsize + 1, access=ACCESS_COPY))
 
 
 def offsets_of(lengths: Iterable[int] | Array) -> Offsets:
-    """[2, 3] -> [0, 2, 5]."""
+    """Turn lengths into the offsets of a ragged list: [2, 3] gives [0, 2, 5]."""
     if isinstance(lengths, np.ndarray):
         return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
     return np.fromiter(accumulate(lengths, initial=0), np.int64)
@@ -53,7 +53,7 @@ def with_room(array: Array, size: int) -> Array:
 
 
 def ranges(starts: Offsets, lengths: Offsets) -> Offsets:
-    """([5, 9], [2, 3]) -> [5, 6, 9, 10, 11]."""
+    """Join ranges given by starts and lengths: [5, 9] and [2, 3] give [5, 6, 9, 10, 11]."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 

@@ -13,7 +13,7 @@ class TaggerError(ValueError):
 
 
 def check_number(name: str, value: object, low: float, high: float, whole: bool = True, required: bool = False) -> None:
-    """None stands for an option that was not given."""
+    """Refuse an option that is no number from `low` to `high`. None passes unless it is `required`."""
     if value is None and not required:
         return
     if not isinstance(value, Real) or (whole and not isinstance(value, Integral)) or not low <= value <= high:  # type: ignore[operator]

@@ -37,7 +37,7 @@ class Batch(NamedTuple):
         return cls(_joined(sentences, count, as_typed), offsets, documents, inputs)
 
     def composed(self) -> "Batch":
-        """With accents in Unicode's composed form, so that both ways to type a word give the same features."""
+        """Put accents in Unicode's composed form, so that both ways to type a word give the same features."""
         columns = {name: _composed(column) for name, column in self.columns.items()}
         return Batch(_composed(self.words), self.sentence_offsets, self.document_offsets, columns)
 

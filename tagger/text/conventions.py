@@ -12,34 +12,70 @@ _ENOUGH = 3  # Tokens that must show a convention before it replaces the default
 
 @dataclass(frozen=True)
 class Conventions:
-    """Where tokens are cut. Each comment shows the cut that its field makes when true."""
+    """Where the rules cut tokens. Each `split_` field makes its cut when true.
 
-    split_hyphens: bool = False  # well|-|known
-    split_prefixes: bool = False  # e|-|mail, if hyphens are split
-    split_slashes: bool = True  # and|/|or
-    split_numbers: bool = False  # 3|.|5, and at any other dot inside a word
-    split_negation: bool = True  # do|n't
-    split_clitics: bool = True  # it|'s
-    split_elisions: bool = True  # l'|eau, dit|-il
-    split_abbreviations: bool = False  # Mr|.
-    split_mentions: bool = False  # @|ana, #|launch
-    abbreviations: tuple[str, ...] = ()  # Further ones, without their last dot.
-    ordinals: bool = False  # am|3.|Oktober, in one sentence. Saved tokenizers hold these fields in order.
+    Attributes:
+        split_hyphens: well|-|known. By default False.
+        split_prefixes: e|-|mail, if hyphens are split. By default False.
+        split_slashes: and|/|or. By default True.
+        split_numbers: 3|.|5, and at any other dot inside a word. By default False.
+        split_negation: do|n't. By default True.
+        split_clitics: it|'s. By default True.
+        split_elisions: l'|eau and dit|-il. By default True.
+        split_abbreviations: Mr|., with the dot apart. By default False.
+        split_mentions: @|ana and #|launch. By default False.
+        abbreviations: Further abbreviations, without their last dot. By default none.
+        ordinals: Whether a number keeps its dot, as in am|3.|Oktober, in one sentence. By default False.
+
+    Example:
+        >>> from tagger.text import segment
+        >>> segment("well-known", Conventions(split_hyphens=True)).words.tolist()
+        ['well', '-', 'known']
+    """
+
+    split_hyphens: bool = False
+    split_prefixes: bool = False
+    split_slashes: bool = True
+    split_numbers: bool = False
+    split_negation: bool = True
+    split_clitics: bool = True
+    split_elisions: bool = True
+    split_abbreviations: bool = False
+    split_mentions: bool = False
+    abbreviations: tuple[str, ...] = ()
+    ordinals: bool = False  # Saved tokenizers hold these fields in order.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "abbreviations", tuple(self.abbreviations))  # JSON gives a list.
 
     def to_json(self) -> dict[str, Any]:
+        """Return the fields as plain JSON values, for a model file."""
         fields = asdict(self) | {"abbreviations": list(self.abbreviations)}
         return {name: value for name, value in fields.items() if name != "ordinals" or value}  # As format 1 has them.
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Conventions":
+        """Rebuild conventions that were saved.
+
+        Args:
+            fields: What `to_json` returned.
+
+        Returns:
+            The same conventions.
+        """
         return cls(**fields)
 
     @classmethod
     def of(cls, vocabulary: Sequence[str], counts: Array) -> "Conventions":
-        """The conventions of a corpus in which vocabulary[i] occurs counts[i] times, as far as it shows them."""
+        """Find the conventions that a corpus was cut by.
+
+        Args:
+            vocabulary: Its distinct tokens.
+            counts: How often each of them occurs.
+
+        Returns:
+            The conventions, with the default for each that the corpus does not show.
+        """
         seen = _Evidence(vocabulary, counts)
         hyphenated = seen.containing("-", letters=True)
         prefixes, elisions = set(words.PREFIXES.split()), set(words.ELISIONS.split())

@@ -36,14 +36,27 @@ class CutTexts(NamedTuple):
 
 @dataclass(frozen=True)
 class Cutter:
-    """A model's way to cut raw text. Training, scoring and tagging all use it."""
+    """A model's way to cut raw text. Training, scoring and tagging all use it.
+
+    Attributes:
+        conventions: Where the rules cut tokens. By default `Conventions()`.
+        tokenizer: "rules" (the default), "characters", "whitespace", or a regular expression that matches each token.
+        cuts: The kinds of further cut that training found a need for. By default none.
+        sentences: "rules" (the default), "lines", or "record" for one sequence a text.
+        segmenters: Trained models by task, "sentences" or "tokenize", which overrule the other fields. By default none.
+        chosen: The tasks whose cutting the user settled, so that training leaves it alone. By default none.
+
+    Example:
+        >>> Cutter(tokenizer="whitespace").cut("Ada left.").words.tolist()
+        ['Ada', 'left.']
+    """
 
     conventions: Conventions = field(default_factory=Conventions)
-    tokenizer: str = RULES  # Or "characters", "whitespace", or a regular expression that matches each token.
-    cuts: tuple[str, ...] = ()  # The kinds of further cut that training found a need for.
-    sentences: str = RULES  # Or "lines", or "record" for one sequence a text.
-    segmenters: Mapping[str, Splitter] = field(default_factory=dict, hash=False)  # By task. They overrule the others.
-    chosen: tuple[str, ...] = field(default=(), compare=False)  # The tasks that the user settled, and no data may.
+    tokenizer: str = RULES
+    cuts: tuple[str, ...] = ()
+    sentences: str = RULES
+    segmenters: Mapping[str, Splitter] = field(default_factory=dict, hash=False)
+    chosen: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         if self.sentences not in (RECORD, RULES, LINES):
@@ -55,7 +68,7 @@ class Cutter:
 
     @property
     def is_plain(self) -> bool:
-        """Whether the conventions say all."""
+        """Whether text is cut by the rules and conventions alone."""
         return self.tokenizer == self.sentences == RULES and not (self.cuts or self.segmenters)
 
     def __str__(self) -> str:
@@ -72,11 +85,28 @@ class Cutter:
         return self.sentences == RECORD and SENTENCES not in self.segmenters
 
     def cut(self, text: str, *, by_line: bool = False, threads: int | None = None) -> Batch:
-        """Cut a text into tokens whose offsets are indices into it. With `by_line`, each line is a text of its own."""
+        """Cut one text into documents, sentences and tokens.
+
+        Args:
+            text: The raw text.
+            by_line: Whether each line is a text of its own. By default not.
+            threads: The most threads that trained segmenters use. By default one for each core, up to 4.
+
+        Returns:
+            A `Batch`, whose tokens have offsets into `text`.
+        """
         return self._cut(text, by_line, np.zeros(1, np.int64), threads)
 
     def cut_many(self, texts: Sequence[str], *, threads: int | None = None) -> CutTexts:
-        """Cut all the texts in one pass, each exactly as `cut` would alone."""
+        """Cut many texts in one pass, each exactly as `cut` would alone.
+
+        Args:
+            texts: The raw texts.
+            threads: The most threads that trained segmenters use. By default one for each core, up to 4.
+
+        Returns:
+            One batch of all the tokens, with the first token and the first character of each text in it.
+        """
         bases = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + len(GAP))
         batch = self._cut(GAP.join(texts), False, bases[:-1], threads)
         return CutTexts(batch, np.searchsorted(batch.words.starts, bases), bases[:-1])

@@ -16,9 +16,21 @@ _USUAL = Conventions()
 
 
 def segment(text: str, conventions: Conventions = _USUAL, *, by_line: bool = False) -> Batch:
-    """Cut raw text into documents, sentences and tokens, whose offsets are indices into `text`.
+    """Cut raw text into documents, sentences and tokens by rule.
 
-    A document is a paragraph, which an empty line ends; with `by_line`, it is a line, even an empty one.
+    Args:
+        text: The raw text.
+        conventions: Where to cut tokens. By default `Conventions()`.
+        by_line: Whether each line is a document, even an empty one. By default a document is a paragraph, which an
+            empty line ends.
+
+    Returns:
+        A `Batch`, whose tokens have offsets into `text`.
+
+    Example:
+        >>> batch = segment("Ada left. Bo didn't.")
+        >>> batch.words.tolist(), batch.sentence_offsets.tolist()
+        (['Ada', 'left', '.', 'Bo', 'did', "n't", '.'], [0, 3, 7])
     """
     from tagger.kernels.text.sentences import split_sentences
     from tagger.kernels.text.tokenizer import Splits, tokenize
@@ -44,9 +56,18 @@ def segment(text: str, conventions: Conventions = _USUAL, *, by_line: bool = Fal
 
 
 def split_tokens(text: str, *, documents: bool = False) -> Batch:
-    """Read tokenised text: each line is a sentence, even an empty one, and spaces and tabs part its tokens.
+    """Read text that is already cut into sentences and tokens.
 
-    Each sentence is a document; with `documents`, a document runs up to and including an empty line.
+    Args:
+        text: Each line is a sentence, even an empty one, and spaces and tabs part its tokens.
+        documents: Whether a document runs up to and including an empty line. By default each sentence is a document.
+
+    Returns:
+        A `Batch`, whose tokens have offsets into `text`.
+
+    Example:
+        >>> split_tokens("Ada left .").words.tolist()
+        ['Ada', 'left', '.']
     """
     from tagger.kernels.text.tokenizer import split_at_blanks
 

@@ -37,7 +37,7 @@ class Strings(NamedTuple):
         return np.ascontiguousarray(self.chars, np.uint32), as_offsets(self.starts), as_offsets(self.ends)
 
     def keys(self) -> Hashes:
-        """By which a model's table knows each string."""
+        """Hash each string to the key under which a model's table knows it."""
         from tagger.kernels.hashing import keys_of
 
         keys = np.empty(self.size, np.uint64)
@@ -52,7 +52,7 @@ class Strings(NamedTuple):
         return Strings(self.chars, self.starts[firsts], self.ends[ends - 1])
 
     def starting_with(self, text: str) -> Array:
-        """The numbers of the strings that do."""
+        """Return the indices of the strings that start with a prefix."""
         found = np.flatnonzero(self.ends - self.starts >= len(text))
         for position, character in enumerate(text):
             found = found[self.chars[self.starts[found] + position] == ord(character)]
