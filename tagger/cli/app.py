@@ -7,15 +7,18 @@ from contextlib import contextmanager
 from functools import wraps
 from importlib import import_module
 from inspect import Parameter, Signature
+from itertools import chain
+from types import ModuleType
 from typing import Annotated, Any
 
 import typer
 
 from tagger import __version__
 from tagger.cli.groups import call_grouped, flattened
-from tagger.cli.help import Overview
+from tagger.cli.help import command_help, overview, usage
 from tagger.cli.options import Quiet
-from tagger.cli.parsing import Command
+from tagger.cli.parameters import Declared
+from tagger.cli.parsing import HELP, asks_for_help, stray_file
 from tagger.support.errors import TaggerError, log
 
 COMMANDS = {  # As `tagger --help` lists them. Each is a module of `commands`.
@@ -26,6 +29,7 @@ COMMANDS = {  # As `tagger --help` lists them. Each is a module of `commands`.
     "Use unlabelled text": ("cluster", "suggest", "in-context", "self-train"),
     "Work with OpenNLP": ("opennlp", "export"),
 }
+USAGE_ERROR = 2
 CLOSED_PIPE = 141  # What a shell reports for any program that a closed pipe ends.
 
 
@@ -36,6 +40,7 @@ def run(arguments: Sequence[str]) -> int:
     log.setLevel(logging.INFO)
     try:
         with _reporting():  # --help and --version write too.
+            _look_over(arguments)
             application()(list(arguments), prog_name="tagger")
     except SystemExit as stop:
         return int(stop.code or 0)
@@ -56,22 +61,47 @@ def _reporting() -> Iterator[None]:
         sys.exit(1)
 
 
+def _look_over(arguments: Sequence[str]) -> None:
+    """Show help or refuse a stray file, and then exit. Any other command line is left to Typer."""
+    if not arguments or arguments[0] in HELP:
+        commands = {heading: {name: _module(name).command for name in names} for heading, names in COMMANDS.items()}
+        print(overview(_tagger, commands), file=sys.stdout if arguments else sys.stderr, flush=True)
+        sys.exit(0 if arguments else USAGE_ERROR)
+    name, *words = arguments
+    if name not in chain(*COMMANDS.values()):
+        return
+    module = _module(name)
+    parameters = _parameters(module.command)
+    passes_on = not getattr(module, "SETTINGS", {}).get("allow_interspersed_args", True)
+    if asks_for_help(words[:1] if passes_on else words, parameters):
+        print(command_help(name, module.command, parameters), flush=True)
+        sys.exit(0)
+    if message := stray_file(words, parameters):
+        print(f"{usage(name, parameters)}\nTry 'tagger {name} -h' for help.\n\nError: {message}", file=sys.stderr)
+        sys.exit(USAGE_ERROR)
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"tagger.cli.commands.{name.replace('-', '_')}")
+
+
+def _parameters(command: Callable[..., None]) -> list[Declared]:
+    """A command's options one by one, and --quiet."""
+    quiet = Parameter("quiet", Parameter.KEYWORD_ONLY, default=False, annotation=Quiet)
+    return [*(Declared(*each) for each in flattened(command)), Declared(quiet)]
+
+
 def application() -> typer.Typer:
     app = typer.Typer(
-        cls=Overview,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        no_args_is_help=True,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": list(HELP)},
     )
     app.callback()(_tagger)
-    for heading, names in COMMANDS.items():
-        for name in names:
-            module = import_module(f"tagger.cli.commands.{name.replace('-', '_')}")
-            settings = getattr(module, "SETTINGS", None)
-            register = app.command(name, cls=Command, rich_help_panel=heading, context_settings=settings)
-            register(_guarded(module.command))
+    for name in chain(*COMMANDS.values()):
+        module = _module(name)
+        app.command(name, context_settings=getattr(module, "SETTINGS", None))(_guarded(module.command))
     return app
 
 
@@ -109,8 +139,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
             call_grouped(command, options)
             sys.stdout.flush()
 
-    parameters = [parameter for parameter, _ in flattened(command)]
-    parameters.append(Parameter("quiet", Parameter.KEYWORD_ONLY, default=False, annotation=Quiet))
+    parameters = [each.for_typer() for each in _parameters(command)]
     guarded.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     guarded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return guarded

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from inspect import Parameter, signature
 from typing import Annotated, Any, TypeVar, get_args
 
-from typer import Option
-
+from tagger.cli.parameters import Option
 from tagger.engine.options import DECLARED, Options
 
 Result = TypeVar("Result")

@@ -5,10 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from typer import Option
-
 from tagger.cli import options
 from tagger.cli.groups import headed
+from tagger.cli.parameters import Option
 from tagger.cli.streams import STANDARD, located
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.families import DOCUMENTS, SEGMENTS, TREES, family_of

@@ -5,11 +5,10 @@ from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias
 
-from typer import Option
-
 from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.inputs import task_shown_by
+from tagger.cli.parameters import Option
 from tagger.cli.streams import located
 from tagger.engine.options import DECLARED, Options
 from tagger.support.errors import TaggerError, log

@@ -5,9 +5,8 @@
 
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
-from typer import Argument, Option
-
 from tagger.cli.groups import declared, headed
+from tagger.cli.parameters import Argument, Option
 from tagger.support.threads import MOST_THREADS
 from tagger.tasks.families import TOKENS, Family
 

@@ -1,10 +1,11 @@
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Exit
 
 from tagger.cli import options
 from tagger.cli.inputs import task_shown_by
 from tagger.cli.outputs import print_report
+from tagger.cli.parameters import Option
 from tagger.cli.streams import located
 
 

@@ -3,11 +3,10 @@ from collections.abc import Iterable
 from time import perf_counter
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from typer import Argument, Option
-
 from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.outputs import print_result
+from tagger.cli.parameters import Argument, Option
 from tagger.cli.streams import STANDARD, check_writable, located, refuse_foreign_suffix, writing
 from tagger.support.errors import TaggerError, log
 

@@ -1,10 +1,11 @@
 from enum import StrEnum
 from typing import Annotated
 
-from typer import Argument, BadParameter
+from typer import BadParameter
 
 from tagger.cli import options
 from tagger.cli.outputs import print_result
+from tagger.cli.parameters import Argument
 
 
 class Action(StrEnum):

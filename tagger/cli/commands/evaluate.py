@@ -1,11 +1,10 @@
 from pathlib import Path
-from typing import Annotated
-
-from typer import Option
+from typing import Annotated, Any
 
 from tagger.cli import options
 from tagger.cli.inputs import doubt_full_marks, read_gold
 from tagger.cli.outputs import print_report
+from tagger.cli.parameters import Option
 from tagger.cli.streams import STANDARD, check_writable
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.families import TOKENS, family_of, refuse_unused
@@ -38,13 +37,15 @@ def command(
       tagger evaluate ner.model test.conll --html errors.html
     """
     import tagger
+    from tagger.tasks.pipeline.model import runner_of
 
     if train and html is None:
         raise TaggerError("--train is for the page that --html writes. Add --html FILE, or leave it out.")
     if html is not None:
         check_writable(html, [model, *data, *(train or []), *(plugins or [])])
-    loaded = tagger.load(model)
-    gold = read_gold(main := getattr(loaded, "main", loaded), data, "test", reading)
+    loaded: Any = tagger.load(model)
+    main = runner_of(loaded).main if isinstance(loaded, tagger.Pipeline) else loaded
+    gold = read_gold(main, data, "test", reading)
     if html is None:
         decoding = {name: value for name, value in decode_options._asdict().items() if value}
         if not isinstance(loaded, tagger.Model | tagger.Pipeline):

@@ -1,9 +1,8 @@
 from typing import Annotated
 
-from typer import Argument, Option
-
 from tagger.cli import options
 from tagger.cli.outputs import print_result
+from tagger.cli.parameters import Argument, Option
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import TREES, need_tokens
 

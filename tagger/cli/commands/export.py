@@ -1,8 +1,7 @@
 from typing import Annotated
 
-from typer import Option
-
 from tagger.cli import options
+from tagger.cli.parameters import Option
 from tagger.cli.streams import writing
 from tagger.support.errors import TaggerError
 

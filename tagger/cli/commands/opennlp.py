@@ -1,8 +1,7 @@
 import sys
 from typing import Annotated
 
-from typer import Argument
-
+from tagger.cli.parameters import Argument
 from tagger.cli.streams import STANDARD, located, writing
 
 SETTINGS = {"allow_interspersed_args": False}  # What follows the tool's name is the tool's to parse.

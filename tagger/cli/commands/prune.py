@@ -1,10 +1,9 @@
 from typing import Annotated
 
-from typer import Option
-
 from tagger.cli import options
 from tagger.cli.inputs import read_gold
 from tagger.cli.outputs import check_model_output, print_result
+from tagger.cli.parameters import Option
 from tagger.cli.streams import writing
 from tagger.support.errors import log
 

@@ -1,10 +1,9 @@
 from typing import Annotated
 
-from typer import Argument, Option
-
 from tagger.cli import options
 from tagger.cli.inputs import task_shown_by
 from tagger.cli.outputs import print_report
+from tagger.cli.parameters import Argument, Option
 from tagger.cli.streams import located
 from tagger.tasks.families import TREES, refuse_unused
 

@@ -1,11 +1,10 @@
 from typing import Annotated
 
-from typer import Option
-
 from tagger.cli import options
 from tagger.cli.inputs import Unlabelled
 from tagger.cli.learning import Training
 from tagger.cli.outputs import check_model_output, print_result
+from tagger.cli.parameters import Option
 from tagger.support.errors import log
 
 

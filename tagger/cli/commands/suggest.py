@@ -1,9 +1,8 @@
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
 from tagger.cli import options
 from tagger.cli.outputs import CorpusOutput
+from tagger.cli.parameters import Argument, Option
 from tagger.cli.streams import STANDARD, located
 from tagger.support.errors import log
 

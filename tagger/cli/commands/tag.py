@@ -3,10 +3,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
 
-from typer import Argument, Option
-
 from tagger.cli import options
 from tagger.cli.groups import headed
+from tagger.cli.parameters import Argument, Option
 from tagger.cli.streams import STANDARD, located, writing
 from tagger.support.errors import TaggerError, log
 from tagger.support.terminal import Escaping, colouring

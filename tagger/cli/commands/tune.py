@@ -1,11 +1,10 @@
 from contextlib import suppress
 from typing import Annotated
 
-from typer import Option
-
 from tagger.cli import options
 from tagger.cli.learning import Folds, Training
 from tagger.cli.outputs import check_model_output, print_report
+from tagger.cli.parameters import Option
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.families import DOCUMENTS
 
