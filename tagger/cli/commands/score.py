@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from tagger.cli import options
 from tagger.cli.inputs import task_shown_by
@@ -28,7 +28,7 @@ def command(
     from tagger.evaluation import score_files
 
     task = task or task_shown_by(gold, reading)
-    settings = reading._asdict() | {"strict": strict}
+    settings: dict[str, Any] = reading._asdict() | {"strict": strict}
     if task in TREES.tasks:
         refuse_unused(task, settings | {"encoding": None})
         trees = [tagger.read_trees(located(name), reading.encoding) for name in (gold, predicted)]
