@@ -42,6 +42,7 @@ from tagger.tasks.training.iterating import Callback
 from tagger.tasks.training.iterating import Progress as Progress
 from tagger.tasks.training.options import check_options
 from tagger.tasks.trees.trees import Tree
+from tagger.tasks.warming import first_calls
 from tagger.text.cutter import CHARACTERS, LINES, RECORD, RULES, WHITESPACE
 
 if TYPE_CHECKING:
@@ -92,16 +93,17 @@ class Pipeline(pipeline.Pipeline):
 
 
 @overload
-def load(path: File, content: bytes | None = None) -> Model: ...
+def load(path: File, content: bytes | None = None, *, warm: bool = False) -> Model: ...
 @overload
-def load(path: File, content: bytes | None = None, *, kind: type[AnyTrained]) -> AnyTrained: ...
-def load(path: File, content: bytes | None = None, *, kind: type[Trained] = Trained) -> Trained:
+def load(path: File, content: bytes | None = None, *, kind: type[AnyTrained], warm: bool = False) -> AnyTrained: ...
+def load(path: File, content: bytes | None = None, *, kind: type[Trained] = Trained, warm: bool = False) -> Trained:
     """Open a model file of any task, be it ours or OpenNLP's. No code from the file is run.
 
     Args:
         path: The file.
         content: Its bytes, if they are at hand. `path` then only names it in messages. By default the file is read.
         kind: The class that it must have, such as `Parser`, which a type checker learns too. By default any.
+        warm: Whether to load or compile its kernels now, so that its first call is as quick as any. By default False.
 
     Returns:
         A `Model`, `Segmenter`, `Categorizer`, `Parser` or `Pipeline`.
@@ -124,6 +126,8 @@ def load(path: File, content: bytes | None = None, *, kind: type[Trained] = Trai
         raise TaggerError(f"{path}: {error}") from error
     if not isinstance(model, kind):
         raise TaggerError(f"{path}: this is a model for the task {model.task}, and not a {kind.__name__}.")
+    for call in first_calls(model) if warm else ():
+        call()
     return model
 
 

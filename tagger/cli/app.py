@@ -22,7 +22,7 @@ from tagger.cli.parsing import HELP, asks_for_help, stray_file
 from tagger.support.errors import TaggerError, log
 
 COMMANDS = {  # As `tagger --help` lists them. Each is a module of `commands`.
-    "Train and tag": ("demo", "train", "evaluate", "tag"),
+    "Train and tag": ("demo", "train", "evaluate", "tag", "compile"),
     "Prepare data": ("check", "convert", "corpora"),
     "Look at results": ("explain", "inspect", "features", "score"),
     "Improve a model": ("cross-validate", "tune", "prune"),

@@ -1,6 +1,7 @@
 """Compiled kernels on disk: a file for each, named by all that its machine code depends on, and never by a time."""
 
 import os
+import platform
 import zlib
 from contextlib import suppress
 from functools import cache
@@ -11,6 +12,12 @@ from typing import NamedTuple
 from tagger.support.errors import log
 
 _BESIDE_THE_PACKAGE = Path(__file__).parent / "__pycache__"
+# The processor that `tagger compile --portable` builds for, and what another needs to run that code.
+PORTABLE = (
+    ("x86-64-v3", ("+avx2", "+bmi", "+bmi2", "+f16c", "+fma", "+lzcnt", "+movbe"))
+    if platform.machine().lower() in ("x86_64", "amd64")
+    else ("generic", ())
+)
 
 
 class Entry(NamedTuple):
@@ -46,29 +53,41 @@ def read(entry: Entry) -> bytes | None:
     return None
 
 
+def has_any(entry: Entry) -> bool:
+    """Whether some build of the entry's kernel and sources is kept."""
+    return any(any(folder.glob(f"{entry.kernel}-{entry.sources}-*.kernel")) for folder in folders())
+
+
+def writable_folder() -> Path | None:
+    """The folder in which new kernels are kept, if there is one."""
+    for folder in folders():
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            if os.access(folder, os.W_OK):
+                return folder
+    return None
+
+
 def write(entry: Entry, content: bytes) -> None:
     """Keep a kernel if possible. A full disk costs the next run time, not this run its result."""
-    for folder in folders():
-        draft = folder / f".{os.urandom(8).hex()}.tmp"
+    if (folder := writable_folder()) is None:
+        _explain_the_lack_of_a_folder()
+        return
+    draft = folder / f".{os.urandom(8).hex()}.tmp"
+    with suppress(OSError):
         try:
-            folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(_checksum(content) + content)
             draft.replace(folder / entry.file_name)
-        except OSError:
-            with suppress(OSError):
-                draft.unlink()
-            continue
+        finally:
+            draft.unlink(missing_ok=True)
         if folder == _BESIDE_THE_PACKAGE:  # Other folders may serve several releases.
             _remove_outdated(folder, entry)
-        return
-    _explain_the_lack_of_a_folder()
 
 
 def _remove_outdated(folder: Path, entry: Entry) -> None:
     for path in folder.glob(f"{entry.kernel}-*.kernel"):
         if entry.sources not in path.name:
-            with suppress(OSError):
-                path.unlink()
+            path.unlink(missing_ok=True)
 
 
 def _checksum(content: bytes) -> bytes:

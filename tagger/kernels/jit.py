@@ -7,6 +7,7 @@ import pickle
 import re
 import sys
 from collections.abc import Callable
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
@@ -16,7 +17,8 @@ import numba
 from numba.core import cgutils as cgutils  # For simd.py.
 from numba.core import config, serialize
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult
 
 from tagger.kernels import cache as disk
 from tagger.support.errors import TaggerError, log
@@ -41,12 +43,19 @@ def kernel(function: Function) -> Function:
 
 def subroutine(function: Function) -> Function:
     """Compile `function` into the kernels that call it. Python cannot call it."""
-    return cast(Function, _dispatcher(function, no_cpython_wrapper=True))
+    return cast(Function, _dispatcher(function, no_cpython_wrapper=True, pipeline_class=_SubroutineCompiler))
 
 
 def inline(function: Function) -> Function:
     """As `subroutine`, for a function so small, or so hot, that a call would cost more than its body."""
-    return cast(Function, _dispatcher(function, no_cpython_wrapper=True, forceinline=True))
+    return cast(
+        Function, _dispatcher(function, no_cpython_wrapper=True, forceinline=True, pipeline_class=_SubroutineCompiler)
+    )
+
+
+def is_cached(function: Callable[..., Any]) -> bool:
+    """Whether this version of a kernel has been compiled before, for any arguments."""
+    return bool(cast(Any, function)._cache.is_filled())
 
 
 class Direct(Generic[Function]):
@@ -65,12 +74,39 @@ class Direct(Generic[Function]):
         return result
 
 
-def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
+def _dispatcher(function: Callable[..., Any], **options: Any) -> Any:
     dispatcher = numba.njit(**_OPTIONS, **options)(function)
     template_for = dispatcher.get_call_template
     # Left alone, Numba compiles a callee once more for each integer literal that it is passed.
     dispatcher.get_call_template = lambda kinds, named: template_for(tuple(map(numba.types.unliteral, kinds)), named)
     return dispatcher
+
+
+class _Unoptimised(JITCodeLibrary):
+    """A subroutine's code. Only the kernels that it is linked into are optimised and turned into machine code."""
+
+    @property
+    def codegen(self) -> Any:
+        """Without `set_env`, which would write to machine code. Only code that handles Python objects reads that."""
+        codegen = copy(self._codegen)
+        codegen.set_env = lambda name, environment: None
+        return codegen
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _SubroutineCompiler(Compiler):
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _Unoptimised(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
 
 
 class _KernelCache(NullCache):
@@ -81,18 +117,24 @@ class _KernelCache(NullCache):
         self._module, self._name = function.__module__, function.__qualname__
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
-        if (content := disk.read(self._entry(signature, target_context.codegen()))) is None:
-            _explain_the_wait()
-            return None
-        return CompileResult._rebuild(target_context, *pickle.loads(content))
+        triple, _, features = processor = target_context.codegen().magic_tuple()
+        family, needs = disk.PORTABLE
+        for built_for in [processor, (triple, family, "")][: 1 + set(needs).issubset(features.split(","))]:
+            if (content := disk.read(self._entry(signature, built_for))) is not None:
+                return CompileResult._rebuild(target_context, *pickle.loads(content))
+        explain_the_wait()
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:
-            disk.write(self._entry(signature, compiled.codegen), serialize.dumps(compiled._reduce()))
+            disk.write(self._entry(signature, compiled.codegen.magic_tuple()), serialize.dumps(compiled._reduce()))
 
-    def _entry(self, signature: Any, codegen: Any) -> disk.Entry:
+    def is_filled(self) -> bool:
+        return disk.has_any(self._entry(None, None))
+
+    def _entry(self, signature: Any, processor: Any) -> disk.Entry:
         versions = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
-        build = str(signature), codegen.magic_tuple(), versions, _OPTIONS, config.BOUNDSCHECK, str(config.OPT)
+        build = str(signature), processor, versions, _OPTIONS, config.BOUNDSCHECK, str(config.OPT)
         return disk.Entry.of(f"{self._module}.{self._name}", _sources(self._module), repr(build))
 
 
@@ -112,5 +154,6 @@ def _sources(module: str) -> bytes:
 
 
 @cache
-def _explain_the_wait() -> None:
+def explain_the_wait() -> None:
+    """Say once in a process that kernels are being compiled."""
     log.warning("Compiling kernels for this processor. This takes some seconds, the first time that each is needed.")

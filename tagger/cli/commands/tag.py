@@ -167,6 +167,8 @@ def _further_model(name: str) -> "Model":
 def _tagged(models: list["Trained"], locations: Iterable["Location"], **settings: Any) -> Iterator[bytes]:
     from tagger import Categorizer, Pipeline
     from tagger.streaming import tag_stream
+    from tagger.support.threads import default_threads
+    from tagger.workflows.compiling import compile_if_new
 
     if isinstance(alone := models[0], Categorizer) and len(models) == 1:
         from tagger.streaming.documents import categorize_stream
@@ -178,6 +180,7 @@ def _tagged(models: list["Trained"], locations: Iterable["Location"], **settings
         return parse_stream(cast("Parser", alone), locations, **settings)
     _refuse_nbest(settings.pop("nbest"))
     pipeline = Pipeline(models, threshold=settings.pop("threshold"), bias=settings.pop("bias"))
+    compile_if_new(pipeline, settings["threads"] or default_threads())
     return tag_stream(pipeline, locations, **settings)
 
 

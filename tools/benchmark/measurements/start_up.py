@@ -21,22 +21,21 @@ def start_up(bench: Bench) -> Iterator[Row]:
     peer, theirs = "`import sklearn_crfsuite`", best(sys.executable, "-c", "import sklearn_crfsuite")
     tagging = best(ours.TAGGER, "tag", ours.default_model(bench), stdin=ours.one_sentence(bench))
     yield Row("`tagger tag` on one sentence", tagging, "s", peer, theirs, times(1))
+    numba = best(sys.executable, "-c", "import numba")
+    yield Row("The same, over `import numba`", tagging / numba, "times", target=under(1.5), note=f"{numba:.2f} s")
     yield Row("`tagger --help`", best(ours.TAGGER, "--help"), "s", peer, theirs, times(3))
 
 
 @measurement
 def first_run(bench: Bench) -> Iterator[Row]:
-    """Training on CoNLL-2003 and tagging a sentence with an empty kernel cache, against doing so again."""
-    env, model = {"NUMBA_CACHE_DIR": str(bench.scratch / "empty-cache")}, bench.scratch / "first.model"
-
-    def train_and_tag() -> tuple[float, str]:
-        training = run(ours.TAGGER, "train", ours.conll2003(bench), "-o", model, env=env)
-        tagging = run(ours.TAGGER, "tag", model, stdin=ours.one_sentence(bench), env=env)
-        return training.seconds + tagging.seconds, training.messages
-
-    (cold, messages), (warm, _) = train_and_tag(), train_and_tag()
-    note = "says why it waits" if "compiling" in messages.lower() else "**does not say why it waits**"
-    yield Row("Extra time of the first run ever", cold - warm, "s", target=under(25), note=note)
+    """Whole processes with an empty kernel cache, and tagging a sentence after `tagger compile`."""
+    model, sentence = ours.default_model(bench), ours.one_sentence(bench)
+    tagging, training, built = ({"NUMBA_CACHE_DIR": str(bench.scratch / f"cache-{n}")} for n in range(3))
+    yield Row("`tagger tag`", run(ours.TAGGER, "tag", model, stdin=sentence, env=tagging).seconds, "s", target=under(6))
+    first = run(ours.TAGGER, "train", ours.conll2003(bench), "-o", bench.scratch / "first.model", env=training)
+    yield Row("`tagger train` on CoNLL-2003", first.seconds, "s")
+    yield Row("`tagger compile MODEL`", run(ours.TAGGER, "compile", model, env=built).seconds, "s")
+    yield Row("`tagger tag` after that", run(ours.TAGGER, "tag", model, stdin=sentence, env=built).seconds, "s")
 
 
 @measurement
