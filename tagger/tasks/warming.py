@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from tagger.engine.labels import TAGS
 from tagger.tasks.documents.model import Categorizer
-from tagger.tasks.pipeline.model import Pipeline
+from tagger.tasks.pipeline.model import Pipeline, runner_of
 from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import Trained
@@ -25,7 +25,7 @@ _SENTENCES = [
 def first_calls(model: Trained) -> list[Call]:
     """Calls to make before the first real one. Those that open the list need different kernels, so may run apart."""
     if isinstance(model, Pipeline):
-        calls = [call for member, _ in model.members for call in first_calls(member)]
+        calls = [call for member, _ in runner_of(model).members for call in first_calls(member)]
         return calls if model.inputs else [*calls, partial(_annotate, model)]
     if isinstance(model, Segmenter):
         return [partial(model.split, TEXT)]

@@ -16,6 +16,7 @@ from tagger.kernels import cache
 from tagger.kernels.decode.scoring import score_tokens
 from tagger.kernels.jit import explain_the_wait, is_cached
 from tagger.support.errors import TaggerError, log
+from tagger.tasks.pipeline.model import runner_of
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import Trained
 from tagger.tasks.warming import TEXT, Call, first_calls
@@ -83,8 +84,8 @@ def _streaming(model: Trained) -> Call:
     from tagger.streaming import tag_stream
 
     def run() -> None:
-        if model.task != "parse" and (pipeline := api.Pipeline(model)).models + tuple(pipeline.rules.labels):
-            for format in () if pipeline.inputs else ("text", "tokens")[: 2 - bool(pipeline.segmenters)]:
+        if model.task != "parse" and (runner := runner_of(pipeline := api.Pipeline(model))).steps:
+            for format in () if runner.inputs else ("text", "tokens")[: 2 - bool(runner.segmenters)]:
                 for to in None, "jsonl":
                     list(tag_stream(pipeline, BytesIO(TEXT.encode()), format=format, to=to, threads=1))
 
