@@ -14,15 +14,17 @@ from tagger.engine.decoder import Decoder, DecoderState
 from tagger.engine.nbest import chain_paths, incoming_of, path_scores
 from tagger.engine.weights import transition_matrix
 from tagger.kernels.decode.confidence import span_confidences
-from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
+from tagger.kernels.decode.posteriors import Lattice, new_lattice, refresh_factors
 from tagger.kernels.decode.viterbi import END, START
+from tagger.kernels.jit import Direct
 from tagger.kernels.simd import zeros
-from tagger.support.arrays import Floats, Ids, Offsets
+from tagger.support.arrays import Floats, Ids, Offsets, as_offsets
 from tagger.support.errors import TaggerError
 from tagger.text.batch import Batch
 
 TEMPERATURES = 1e-3, 1e6  # The lowest and the highest.
 MOST_PATHS = 1000
+_SHORT = 128  # Tokens. A lattice for so few takes longer to make than to fill, so it is kept.
 
 
 class Posteriors(NamedTuple):
@@ -43,6 +45,8 @@ class PosteriorDecoder:
         self._transitions = transition_matrix(decoder.legal, weights.values.dtype, weights.transitions)
         self._transitions /= self._temperature
         self._factors: Floats | None = None  # Made on first use, which a bias alone never comes to.
+        self._lattices: list[Lattice] = []
+        self._span_confidences, self._no_marginals = Direct(span_confidences), self._transitions[:0]
 
     def decode(self, batch: Batch, options: DecodeOptions) -> Ids:
         if options.threshold:
@@ -101,16 +105,26 @@ class PosteriorDecoder:
         labels, sentences, width = self._labels, batch.sentence_offsets, scores.shape[1]
         if self._decoder.beam:
             return self._token_by_token(sentences, outcomes, scores)
+        longest = len(scores) if len(scores) <= _SHORT else int(np.diff(sentences).max())
+        lattice, confidences = self._lattice(longest), np.zeros(len(scores))
+        marginals = zeros(len(scores), width, scores.dtype) if with_marginals else self._no_marginals
+        given = self._transitions, lattice, scores, self._temperature, as_offsets(sentences), outcomes, labels.outside
+        log_z = self._span_confidences.call(*given, confidences, marginals)
+        if longest <= _SHORT:
+            self._lattices.append(lattice)
+        return Posteriors(outcomes, confidences, marginals[:, : len(labels.outcomes)], log_z)
+
+    def _lattice(self, longest: int) -> Lattice:
+        try:
+            if longest <= _SHORT:
+                return self._lattices.pop()
+        except IndexError:
+            pass
         if self._factors is None:
             refresh_factors(self._transitions, factors := np.empty_like(self._transitions))
             self._factors = factors
-        lattice = new_lattice(int(np.diff(sentences).max(initial=0)), len(labels), width, scores.dtype)
-        confidences, marginals = np.zeros(len(scores)), zeros(len(scores) * with_marginals, width, scores.dtype)
-        chain = self._transitions, lattice._replace(factors=self._factors)
-        log_z = span_confidences(
-            *chain, scores, self._temperature, sentences, outcomes, labels.outside, confidences, marginals
-        )
-        return Posteriors(outcomes, confidences, marginals[:, : len(labels)], log_z)
+        lattice = new_lattice(max(longest, _SHORT), len(self._labels), self._decoder.width, self._transitions.dtype)
+        return lattice._replace(factors=self._factors)
 
     def _token_by_token(self, sentences: Offsets, outcomes: Ids, scores: Floats) -> Posteriors:
         """A span's probability is the product of its labels', and of the next label's not continuing it."""

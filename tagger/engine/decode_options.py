@@ -23,6 +23,8 @@ class DecodeOptions(NamedTuple):
 
     @classmethod
     def of(cls, labels: LabelSet, threshold: float, bias: float, allowed: Flags | None = None) -> "DecodeOptions":
+        if allowed is None and type(threshold) is type(bias) is int and not (threshold or bias):
+            return DEFAULT_OPTIONS
         for name, value, low, high in (("threshold", threshold, 0, 1), ("bias", bias, -LARGEST_BIAS, LARGEST_BIAS)):
             if not (isinstance(value, Real) and low <= float(value) <= high):
                 raise TaggerError(f"{name} must be a number from {low} to {high}, not {value!r}")

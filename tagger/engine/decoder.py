@@ -137,8 +137,8 @@ class Decoder:
     def borrow(self, tokens: int) -> "DecoderState":
         """Lend a state with room for so many tokens. Give it back only after success, or it may be half-updated."""
         try:
-            if (state := self._idle.pop()).workspace.holds(tokens):
-                if not state.workspace.has_room(tokens) or state.workspace.lexicon.characters > _LEXICON_CHARACTERS:
+            if tokens <= (state := self._idle.pop()).tokens:
+                if not state.workspace.has_room(tokens, _LEXICON_CHARACTERS):
                     state.forget()
                 return state
         except IndexError:
@@ -146,7 +146,9 @@ class Decoder:
         return DecoderState(self, max(self.batch_tokens, tokens + tokens // 2))
 
     def give_back(self, state: "DecoderState") -> None:
-        self._idle.append(state)
+        """Keep a state for later calls, unless one huge sentence or token has swollen it."""
+        if state.tokens <= 2 * _BATCH_TOKENS and state.workspace.lexicon.characters <= 2 * _LEXICON_CHARACTERS:
+            self._idle.append(state)
 
 
 class DecoderState:
@@ -154,7 +156,7 @@ class DecoderState:
 
     def __init__(self, decoder: Decoder, tokens: int) -> None:
         compiled, labels, weights = decoder.compiled, decoder.labels, decoder.weights
-        dtype = weights.values.dtype
+        self.tokens, dtype = tokens, weights.values.dtype
         self.workspace = Workspace(
             compiled, labels.outcomes, tokens, tokens * (len(compiled.columns) - 1) + min(decoder.words, 1 << 17)
         )
@@ -273,7 +275,7 @@ class DecoderState:
 
     def complete(self, batch: Batch, scores: Floats) -> None:
         """After `search`, make a copy of the scores, a row for each token, into all that the chosen outcomes faced."""
-        workspace, count = self.workspace, len(self._labels)
+        workspace, count = self.workspace, len(self._labels.outcomes)
         if stages := self._history | (ADAPTIVE if self._is_adaptive(batch) else 0):
             add_outcome_scores(*self._text(), stages, scores)
         if self._beam is not None and self._quirks.flatten:

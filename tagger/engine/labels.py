@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from tagger.corpora import Column
-from tagger.kernels.decode.viterbi import END
-from tagger.support.arrays import Array, Flags, Ids, Offsets
+from tagger.corpora import Column, Spans
+from tagger.kernels.decode.viterbi import END, START
+from tagger.support.arrays import Array, Flags, Floats, Ids, Offsets
 from tagger.support.errors import TaggerError
 
 TAGS = "tags"  # Outcomes that are not spans: any may follow any other.
@@ -77,8 +78,37 @@ class LabelSet:
         return next((number for number, (role, _) in enumerate(self.parts) if role == "O"), -1)
 
     def column(self, outcomes: Ids) -> Column:
-        labels = Column.of(self.public.tolist())
-        return labels.take(outcomes)
+        return self._public_column.take(outcomes)
+
+    def spans(self, outcomes: Ids, confidences: Floats) -> Spans:
+        """The spans of a legal labelling, in which no sentence starts inside one. Confidences are by token."""
+        inside = np.flatnonzero(outcomes != self.outside)
+        firsts = np.flatnonzero(self.legal[START].take(outcomes[inside]))
+        starts = inside[firsts]
+        types = self._type_column.take(outcomes[starts])
+        ends = starts + np.diff(firsts, append=len(inside))
+        return Spans(starts, ends, types.ids, types.vocabulary, confidences[starts])
+
+    def few_spans(self, outcomes: Ids, confidences: Floats) -> list[list[Any]]:
+        """`spans` as rows of start, end, type and confidence. On a short text, a loop is quicker than NumPy."""
+        rows: list[list[Any]] = []
+        outside, parts = self.outside, self.parts
+        for token, outcome in enumerate(outcomes.tolist()):
+            if outcome != outside:
+                role, kind = parts[outcome]
+                if role in "BS":
+                    rows.append([token, token + 1, kind, confidences.item(token)])
+                elif rows:
+                    rows[-1][1] += 1
+        return rows
+
+    @cached_property
+    def _public_column(self) -> Column:
+        return Column.of(self.public.tolist())
+
+    @cached_property
+    def _type_column(self) -> Column:
+        return Column.of([kind for _, kind in self.parts])
 
     def drop_unfinished(self, outcomes: Ids, sentence_offsets: Offsets) -> None:
         """Where a scheme marks the end of a span, erase those that a sentence leaves open."""
@@ -94,7 +124,7 @@ class LabelSet:
     def legal(self) -> Flags:
         """[L + 2, L]: whether outcome j may follow outcome i; then whether it may open a sentence, and close one."""
         roles = np.array([role for role, _ in self.parts])
-        kinds = Column.of([kind for _, kind in self.parts]).ids
+        kinds = self._type_column.ids
         is_open, continues = np.isin(roles, ["B", "I"]), np.isin(roles, ["I", "E"])
         must_go_on = is_open & ("E" in SPAN_SCHEMES.get(self.scheme, ""))
         follows = np.where(continues, is_open[:, None] & (kinds[:, None] == kinds), ~must_go_on[:, None])

@@ -29,7 +29,7 @@ class Lexicon:
     """Holds up to `capacity` entries; its owner has it `forget` them before that is reached."""
 
     def __init__(self, compiled: CompiledFeatures, capacity: int) -> None:
-        self._compiled, self._intern = compiled, Direct(intern)
+        self._compiled, self._capacity, self._intern = compiled, capacity, Direct(intern)
         self._table, self._keys = new_table(PLACE, capacity), np.zeros(KEYS_AHEAD, np.uint64)
         self._functions: list[list[tuple[int, Callable[[str], Any]]]] = [[] for _ in compiled.columns]
         for attribute, number in compiled.attributes.items():
@@ -74,9 +74,10 @@ class Lexicon:
         self._table["key"] = self.entries.cells[added] = self.entries.firsts[:, added] = 0
         self.entries.sizes[:] = self._empty_sizes
 
-    @property
-    def room(self) -> int:
-        return len(self.entries.sources) - self._sizes[0]
+    def has_room(self, entries: int, most_characters: int) -> bool:
+        """Whether so many more entries fit, and the present ones have no more than so many `characters`."""
+        sizes = self._sizes
+        return sizes[0] + entries <= self._capacity and sizes[2] - self._empty_characters <= most_characters
 
     @property
     def characters(self) -> int:

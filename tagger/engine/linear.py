@@ -1,7 +1,7 @@
 """A linear model as the engine sees it: its parts, and the way from a batch to columns of labels."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from typing import Any
 
@@ -77,20 +77,18 @@ class LinearModel:
         posteriors_of = partial(
             self.posterior_decoder.posteriors, options=DecodeOptions.of(self.label_set, threshold, bias)
         )
-        labels, confidences = self._joined(
-            part[:2] for part in map_in_threads(posteriors_of, self.parts(batch), threads)
-        )
-        return labels, self.spans_in(labels, batch.sentence_offsets, confidences)
+        outcomes, confidences = _joined(part[:2] for part in map_in_threads(posteriors_of, self.parts(batch), threads))
+        return self.label_set.column(outcomes), self.label_set.spans(outcomes, confidences)
 
     def label_with_probabilities(self, batch: Batch, *, threads: int | None = None) -> tuple[Column, Floats]:
         """Return the labels, and the probability of each given those before it, which is what OpenNLP reports."""
         if not self.beam:
             raise TaggerError("only a model that is decoded by a beam gives each label a probability of its own")
-        return self._joined(map_in_threads(self.decoder.decode_with_probabilities, self.parts(batch), threads))
+        outcomes, chances = _joined(map_in_threads(self.decoder.decode_with_probabilities, self.parts(batch), threads))
+        return self.label_set.column(outcomes), chances
 
-    def spans_in(self, labels: Column, sentence_offsets: Offsets, confidences: Floats | None = None) -> Spans:
-        spans = Spans.of([]) if self.label_set.scheme == TAGS else schemes.decode(labels, sentence_offsets).spans
-        return spans if confidences is None else replace(spans, confidences=confidences[spans.starts])
+    def spans_in(self, labels: Column, sentence_offsets: Offsets) -> Spans:
+        return Spans.of([]) if self.label_set.scheme == TAGS else schemes.decode(labels, sentence_offsets).spans
 
     def parts(self, batch: Batch) -> list[Batch]:
         """The batch as the decoder takes it."""
@@ -107,6 +105,7 @@ class LinearModel:
         """Pickle the fields, and not the decoders."""
         return type(self), tuple(getattr(self, member.name) for member in fields(self))
 
-    def _joined(self, parts: Iterable[tuple[Ids, Floats]]) -> tuple[Column, Floats]:
-        outcomes, numbers = map(np.concatenate, zip((np.empty(0, np.int32), np.empty(0)), *parts, strict=True))
-        return self.label_set.column(outcomes), numbers
+
+def _joined(parts: Iterable[tuple[Ids, Floats]]) -> tuple[Ids, Floats]:
+    outcomes, numbers = map(np.concatenate, zip((np.empty(0, np.int32), np.empty(0)), *parts, strict=True))
+    return outcomes, numbers

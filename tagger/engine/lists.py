@@ -13,15 +13,16 @@ from tagger.support.arrays import Offsets, group_offsets, offsets_of
 from tagger.support.collector import collector_paused
 from tagger.support.errors import TaggerError
 from tagger.support.threads import map_in_threads
-from tagger.text.batch import Batch
+from tagger.text.batch import ONE_DOCUMENT, Batch
 
 Tokens: TypeAlias = Sequence[str]
 
-ONE_DOCUMENT = np.array([0, 1])
 _SAMPLE_STEP = 61
 
 
 def batch_of_one(tokens: Tokens, given_columns: Mapping[str, Tokens], as_typed: bool) -> Batch:
+    if type(tokens) is list and not given_columns:
+        return Batch.of_sentence(tokens, as_typed)
     sentences, lengths = checked_sentences([tokens])
     columns = {name: checked_sentences([column], name, lengths)[0] for name, column in given_columns.items()}
     return Batch.of_lists(sentences, offsets_of(lengths), ONE_DOCUMENT, columns, as_typed)

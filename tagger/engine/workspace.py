@@ -24,7 +24,7 @@ class Workspace:
     """Takes batches of up to `tokens` tokens. It has room for `words` distinct strings."""
 
     def __init__(self, compiled: CompiledFeatures, outcomes: Sequence[str], tokens: int, words: int) -> None:
-        self._compiled, self._tokens = compiled, tokens
+        self._compiled = compiled
         further = list(compiled.columns.items())[OUTCOMES + 1 :]
         self._further = [(number, _producer(column, compiled)) for column, number in further]
         self._text_columns = len(compiled.columns) - 1
@@ -42,11 +42,8 @@ class Workspace:
         self.lexicon.add(OUTCOMES, self._outcomes, self.layout.entries)
         self.outcome_entries = self.layout.entries[OUTCOMES, : len(outcomes)].copy()
 
-    def holds(self, tokens: int) -> bool:
-        return tokens <= self._tokens
-
-    def has_room(self, tokens: int) -> bool:
-        return tokens * self._text_columns <= self.lexicon.room
+    def has_room(self, tokens: int, most_characters: int) -> bool:
+        return self.lexicon.has_room(tokens * self._text_columns, most_characters)
 
     def forget(self) -> None:
         self.lexicon.forget()

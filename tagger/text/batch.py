@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from tagger.support.errors import TaggerError
 from tagger.text.strings import Strings, code_points, text_of
 
 LONGEST_COMPOSED = 1000  # Characters in a token. Composing takes time by the square of a run of combining marks.
+ONE_DOCUMENT = np.array([0, 1])
 _FIRST_COMBINING_MARK = 0x300
 
 
@@ -36,6 +37,11 @@ class Batch(NamedTuple):
         inputs = {name: _joined(column, count, as_typed) for name, column in columns.items()} if columns else {}
         return cls(_joined(sentences, count, as_typed), offsets, documents, inputs)
 
+    @classmethod
+    def of_sentence(cls, tokens: Sequence[str], as_typed: bool = False) -> "Batch":
+        """`of_lists` for one sentence and no columns."""
+        return cls(_joined((tokens,), len(tokens), as_typed), one_run(len(tokens)), ONE_DOCUMENT, {})
+
     def composed(self) -> "Batch":
         """Put accents in Unicode's composed form, so that both ways to type a word give the same features."""
         columns = {name: _composed(column) for name, column in self.columns.items()}
@@ -58,6 +64,12 @@ class Batch(NamedTuple):
             tokens = slice(sentences[0], sentences[-1])
             columns = {name: column.take(tokens) for name, column in self.columns.items()}
             yield Batch(self.words.take(tokens), sentences - sentences[0], documents - documents[0], columns)
+
+
+@lru_cache(maxsize=1024)
+def one_run(length: int) -> Offsets:
+    """The offsets of a single sentence or line. They are shared, so nothing may write to them."""
+    return np.array((0, length), np.int64)
 
 
 def _composed(strings: Strings) -> Strings:

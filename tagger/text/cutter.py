@@ -18,6 +18,7 @@ from tagger.text.strings import Strings
 RULES, CHARACTERS, WHITESPACE, RECORD, LINES = "rules", "characters", "whitespace", "record", "lines"
 SENTENCES, TOKENIZE = "sentences", "tokenize"  # The tasks of the models that cut text.
 GAP = "\n\n"  # Between texts that are cut in one call: no token or sentence crosses it.
+_ONE_TEXT = np.zeros(1, np.int64)
 
 
 class Splitter(Protocol):
@@ -95,7 +96,7 @@ class Cutter:
         Returns:
             A `Batch`, whose tokens have offsets into `text`.
         """
-        return self._cut(text, by_line, np.zeros(1, np.int64), threads)
+        return self._cut(text, by_line, _ONE_TEXT, threads)
 
     def cut_many(self, texts: Sequence[str], *, threads: int | None = None) -> CutTexts:
         """Cut many texts in one pass, each exactly as `cut` would alone.

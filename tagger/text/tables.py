@@ -1,7 +1,6 @@
 """Build the tables in which the kernels look up characters and words."""
 
 import unicodedata
-from functools import lru_cache
 
 import numpy as np
 
@@ -78,7 +77,6 @@ def traits_for(chars: Chars) -> c.Traits:
     return _TRAITS
 
 
-@lru_cache(maxsize=16)
 def lexicon_for(conventions: Conventions) -> c.Lexicon:
     lists = (
         (words.TITLES, c.TITLE),

@@ -1,6 +1,7 @@
 """Memory stays flat, abandoned work ends, and no argument is taken for what it is not."""
 
 import threading
+import tracemalloc
 from concurrent.futures import CancelledError
 
 import pytest
@@ -21,6 +22,21 @@ def test_long_distinct_tokens_do_not_pile_up(monkeypatch, as_corpus):
     else:
         model.tag_many(sentences, threads=1)
     assert len(model.linear.decoder.borrow(1).workspace.lexicon.entries.chars) < 10_000_000  # The text has 15 million.
+
+
+@pytest.mark.parametrize("huge", [["Ada", "left"] * 100_000, ["ada", "left"] * 100_000, ["aB" * 1_000_000]], ids=len)
+@pytest.mark.parametrize("call", ["tag", "spans"])
+def test_memory_comes_back_after_one_huge_input(monkeypatch, call, huge):
+    monkeypatch.setattr("tagger.engine.decoder._LEXICON_CHARACTERS", 1 << 18)
+    model = tagger.train(sample()[0], iterations=1)
+    model.spans(["Ada", "left"])
+    tracemalloc.start()
+    try:
+        getattr(model, call)(huge)
+        kept, most = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert kept < 1_000_000 < most / 10
 
 
 def test_an_interruption_waits_for_no_job_and_each_then_stops():

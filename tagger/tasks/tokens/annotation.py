@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tagger.corpora import Column
 from tagger.support.arrays import Offsets
 from tagger.support.drawing import draw
-from tagger.tasks.tokens.layers import Entities, Layer, entities_in
+from tagger.tasks.tokens.layers import Decoded, Entities, Layer, entities_in
 
 TOKEN_FIELDS = {"pos": "pos", "lemma": "lemma", "feats": "morph"}  # With the task that fills each.
 
@@ -99,7 +99,13 @@ class Annotation:
     @cached_property
     def entities(self) -> list[Entity]:
         """What rules and entity models found, in order. Where there are neither, the chunks."""
-        return self._listed(entities_in(self.layers))
+        if type(found := self.layers) is not Decoded or found.confidences is None:
+            return self._listed(entities_in(self.layers))
+        entities = []
+        for first, end, label, confidence in found.label_set.few_spans(found.outcomes, found.confidences):
+            start, stop = self.token_starts.item(first), self.token_ends.item(end - 1)
+            entities.append(Entity(self.text[start:stop], start, stop, label, confidence))
+        return entities
 
     @cached_property
     def chunks(self) -> list[Entity]:

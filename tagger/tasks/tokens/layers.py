@@ -1,12 +1,15 @@
 """What models and rules found in a batch, as arrays."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagger.corpora import Column, Spans
-from tagger.support.arrays import Array, Floats, Offsets
+from tagger.engine.labels import LabelSet
+from tagger.support.arrays import Array, Floats, Ids, Offsets
 from tagger.text.strings import Strings
 
 
@@ -72,6 +75,31 @@ class Layer(NamedTuple):
         return Layer(
             self.task, labels, self.entities.take(slice(*self.entities.starts.searchsorted((start, end))), start)
         )
+
+
+@dataclass(eq=False)
+class Decoded(Sequence[Layer]):
+    """One model's layer for a short text. It is made when asked for, as that takes longer than tagging the text."""
+
+    task: str
+    label_set: LabelSet
+    outcomes: Ids
+    confidences: Floats | None  # Plain tags have none.
+    words: Strings
+
+    @cached_property
+    def _layers(self) -> list[Layer]:
+        spans = Spans.of([]) if self.confidences is None else self.label_set.spans(self.outcomes, self.confidences)
+        return [Layer.of(self.task, self.label_set.column(self.outcomes), spans, self.words)]
+
+    def __len__(self) -> int:
+        return 1
+
+    def __getitem__(self, which: Any) -> Any:
+        return self._layers[which]
+
+    def __reduce__(self) -> tuple[type, tuple[list[Layer]]]:
+        return list, (self._layers,)
 
 
 def entities_in(layers: Sequence[Layer]) -> Entities:

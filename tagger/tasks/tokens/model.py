@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -15,20 +16,22 @@ from tagger.corpora.tasks import UPOS
 from tagger.engine.confidence import MOST_PATHS
 from tagger.engine.decode_options import DecodeOptions, LabelsAt, allowed_outcomes, without_dead_ends
 from tagger.engine.labels import TAGS
-from tagger.engine.lists import ONE_DOCUMENT, batch_of_one, tag_lists
 from tagger.engine.lists import Tokens as Tokens
+from tagger.engine.lists import batch_of_one, tag_lists
 from tagger.evaluation import Scores, score_labels
 from tagger.evaluation.labels import check_shared_labels
 from tagger.support.arrays import Floats
 from tagger.support.errors import TaggerError, check_number
-from tagger.support.threads import map_in_threads
+from tagger.support.threads import MOST_THREADS, map_in_threads
 from tagger.tasks.storage import Contents, contents_of
 from tagger.tasks.tokens.annotation import Annotation
 from tagger.tasks.tokens.annotations import Annotations, many_texts, one_text
-from tagger.tasks.tokens.layers import Layer
+from tagger.tasks.tokens.layers import Decoded, Layer
 from tagger.tasks.trained import Weighted
 from tagger.text import Conventions, Cutter
 from tagger.text.batch import Batch
+
+_SHORT_TEXT = 2000  # Characters: too few to share among threads, or to pass the reach of context.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,7 +91,7 @@ class Model(Weighted):
         """
         if scheme or columns or threshold or bias or pin or forbid or type(tokens) is not list:
             return self._spelled(scheme, *self._sentence(tokens, columns, threshold, bias, pin, forbid))
-        batch = Batch.of_lists((tokens,), np.array((0, len(tokens))), ONE_DOCUMENT, {}, self.linear.quirks.as_typed)
+        batch = Batch.of_sentence(tokens, self.linear.quirks.as_typed)
         labels: list[str] = self.linear.label_set.public.take(self.linear.decoder.decode(batch)).tolist()
         return labels
 
@@ -174,8 +177,8 @@ class Model(Weighted):
         """
         self._need_spans()
         decoding, batch = self._sentence(tokens, columns, threshold, bias, pin, forbid)
-        outcomes, confidences, *_ = self.linear.posterior_decoder.posteriors(batch, decoding)
-        return list(self.linear.spans_in(self.linear.label_set.column(outcomes), batch.sentence_offsets, confidences))
+        outcomes, confidences, _, _ = self.linear.posterior_decoder.posteriors(batch, decoding)
+        return list(starmap(Span, self.linear.label_set.few_spans(outcomes, confidences)))
 
     def marginals(
         self, tokens: Tokens, *, pin: LabelsAt | None = None, forbid: LabelsAt | None = None, **columns: Tokens
@@ -235,7 +238,19 @@ class Model(Weighted):
             >>> model.annotate("Ada left.").redact()
             '[PER] left.'
         """
-        return self.annotate_many(one_text(text), threshold=threshold, bias=bias, threads=threads)[0]
+        if type(text) is not str or len(text) > _SHORT_TEXT:
+            return self.annotate_many(one_text(text), threshold=threshold, bias=bias, threads=threads)[0]
+        if threads is not None:
+            check_number("threads", threads, 0, MOST_THREADS)
+        linear, cut = self.linear, self.cutter.cut(text, threads=1)
+        decoding = DecodeOptions.of(linear.label_set, threshold, bias)
+        batch = cut if text.isascii() or linear.quirks.as_typed else cut.composed()
+        if linear.label_set.scheme == TAGS:
+            outcomes, confidences = linear.decoder.decode(batch), None
+        else:
+            outcomes, confidences, _, _ = linear.posterior_decoder.posteriors(batch, decoding)
+        layers = Decoded(self.task, linear.label_set, outcomes, confidences, cut.words)
+        return Annotation(text, cut.words.starts, cut.words.ends, cut.sentence_offsets, layers)
 
     def annotate_many(
         self, texts: Iterable[str | None], *, threshold: float = 0, bias: float = 0, threads: int | None = None

@@ -9,6 +9,7 @@ import pytest
 
 import tagger
 from tagger import Pipeline, TaggerError
+from tagger.corpora import Column, schemes
 from tagger.corpora.sample import sample
 
 ODD = ["", " ", "\n\n", "👍🏽 Zoe\u0308\r\nMet  Ada\tLovelace.\n\nShe left Oslo", "\ud800 \0", "London"]
@@ -36,6 +37,16 @@ def test_each_annotation_is_that_of_its_text_alone(ner, texts, rules):
     rows = [{"row": row, **entity.as_dict()} for row, doc in enumerate(alone) for entity in doc.entities]
     assert docs.table() == {name: [row[name] for row in rows] for name in rows[0]}
     assert all(texts[row["row"]][row["start"] : row["end"]] == row["text"] for row in rows)
+
+
+@pytest.mark.parametrize("options", [{}, {"algorithm": "maxent", "features": "opennlp"}, {"algorithm": "perceptron"}])
+def test_short_calls_give_the_spans_that_the_labels_spell(texts, options):
+    model = tagger.train(sample()[0], threads=1, iterations=3, **options)
+    alone = list(map(model.annotate, texts))
+    assert pickle.loads(pickle.dumps(alone)) == model.annotate_many(texts) == alone
+    for words, _ in sample()[1]:
+        spelled = schemes.decode(Column.of(model.tag(words)), np.array([0, len(words)])).spans
+        assert model.spans(words) == list(spelled) == list(model.find(tagger.Corpus.of([(words, None)])))
 
 
 def test_entities_are_the_spans_of_the_same_tokens(ner):

@@ -1,6 +1,7 @@
 """Tagging speed and memory, with the default CoNLL-2003 model on text that it has not seen."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def _best_speed(bench: Bench, path: Path | None, tag: Callable[[tagger.Model, li
 def tag_many(bench: Bench) -> Iterator[Row]:
     """`tag_many` on a million tokens, strings in and out."""
     theirs = recipe.tagging(bench, MILLION)["speed"]
-    yield Row("`tag_many`", bulk_speed(bench), SPEED, "recipe", theirs, times(15))
+    yield Row("`tag_many`", bulk_speed(bench), SPEED, "recipe", theirs, times(20))
     yield Row("`tag_many`, one thread", bulk_speed(bench, threads=1), SPEED, "recipe", theirs)
 
 
@@ -42,7 +43,27 @@ def tag_many(bench: Bench) -> Iterator[Row]:
 def tag_one(bench: Bench) -> Iterator[Row]:
     """`tag` on the same million tokens, one sentence a call."""
     speed = _best_speed(bench, None, lambda model, sentences: [model.tag(words) for words in sentences])
-    yield Row("`tag`, one sentence a call", speed, SPEED, "recipe", recipe.tagging(bench, MILLION)["speed"], times(3))
+    yield Row("`tag`, one sentence a call", speed, SPEED, "recipe", recipe.tagging(bench, MILLION)["speed"], times(5))
+
+
+@measurement
+def short_texts(bench: Bench) -> Iterator[Row]:
+    """Spans and entities of 12-word queries, one a call and all at once, against plain tagging of the same words."""
+    model, words = tagger.load(ours.default_model(bench)), list(chain(*unlabelled.sentences(bench, 1_200_000)))
+    queries = [words[start : start + 12] for start in range(0, len(words), 12)][:100_000]
+    texts = list(map(" ".join, queries))
+
+    def slowdown(work: str, call: Callable[[], object], plain: Callable[[], object], most: float) -> Row:
+        slow, quick = map(min, zip(*((timed(call)[0], timed(plain)[0]) for _ in range(5)), strict=True))
+        return Row(work, slow / quick, "times", target=under(most), note=f"{slow:.2f} s against {quick:.2f} s")
+
+    def tag() -> object:
+        return [model.tag(query) for query in queries[:10_000]]
+
+    yield slowdown("`spans` against `tag`", lambda: [model.spans(query) for query in queries[:10_000]], tag, 2.5)
+    yield slowdown("`annotate` against `tag`", lambda: [model.annotate(t).entities for t in texts[:10_000]], tag, 4)
+    work = "`annotate_many(...).table()` against `tag_many`"
+    yield slowdown(work, lambda: model.annotate_many(texts).table(), lambda: model.tag_many(queries), 2.5)
 
 
 @measurement
