@@ -9,7 +9,7 @@ from tagger.engine.labels import LabelSet
 from tagger.engine.workspace import Workspace
 from tagger.kernels.features.indexing import FEATURE, FeatureRows, index_tokens, rehash, renumber, spell_features
 from tagger.kernels.features.program import BLOCK, NONE, OUTCOMES, PLACE, Scratch
-from tagger.kernels.hashing import new_table
+from tagger.kernels.hashing import EMPTY, new_table
 from tagger.kernels.learn.events import Events
 from tagger.support.arrays import Array, Flags, Ids, offsets_of, with_room
 from tagger.text.batch import Batch
@@ -21,18 +21,24 @@ _MOST_LOAD = 0.7
 class FeatureIndex:
     """Numbers every feature of the batch. A token's row is in the order that the generators declare."""
 
-    def __init__(self, compiled: CompiledFeatures, batch: Batch, labels: LabelSet, gold: Ids) -> None:
+    def __init__(
+        self, compiled: CompiledFeatures, batch: Batch, labels: LabelSet, gold: Ids, keyed: bool = False
+    ) -> None:
         self._program, self._needs_document = compiled.program, compiled.needs_document
         workspace = Workspace(compiled, labels.outcomes, len(gold), len(gold) * (len(compiled.columns) - 1))
         workspace.load(batch)
         workspace.layout.entries[OUTCOMES, : len(gold)] = workspace.outcome_entries[gold]
         self._entries, self._layout, scratch = workspace.lexicon.entries, workspace.layout, workspace.scratch
         del workspace  # Frees its table of words before the larger one of features is made.
-        self._features, rows = self._index(batch, scratch)
+        self._features, rows, table = self._index(batch, scratch)
+        self.keys = np.empty(len(self) * keyed, np.uint64)  # Of the features as first numbered, if `keyed`.
+        if keyed:
+            table = table[table["key"] != EMPTY]
+            self.keys[table["id"]] = table["key"]
         ids = rows.ids[: rows.offsets[-1]]
         self.events = Events(rows.offsets, ids, np.empty(0, np.float32), gold, batch.sentence_offsets)
 
-    def _index(self, batch: Batch, scratch: Scratch) -> tuple[Array, FeatureRows]:
+    def _index(self, batch: Batch, scratch: Scratch) -> tuple[Array, FeatureRows, Array]:
         tokens = batch.words.size
         table = new_table(PLACE, min(2 * tokens, 1 << 21) + BLOCK)
         features = np.zeros(int(len(table) * _MOST_LOAD), FEATURE)
@@ -44,12 +50,12 @@ class FeatureIndex:
         while True:
             done, known, size, block_size = index_tokens(self._program, *text, table, features, rows, done, known)
             if done == tokens:
-                return features[:known], rows
+                return features[:known], rows, table
             rows = FeatureRows(
                 rows.offsets, with_room(rows.ids, rows.offsets[done] + block_size), with_room(rows.pending, block_size)
             )
             if known + size > len(features):
-                table = _rehashed(table, max(known + size, len(table) // 2))
+                table = rehashed(table, max(known + size, len(table) // 2))
                 capacity = int(len(table) * _MOST_LOAD)
                 features = with_room(features[:known], capacity)[:capacity]
 
@@ -61,9 +67,19 @@ class FeatureIndex:
         return self._features["count"]
 
     @property
+    def templates(self) -> Array:
+        """The template that first gave each feature."""
+        return self._features["template"]
+
+    @property
+    def entry_count(self) -> int:
+        """How many distinct strings the batch's columns have, edges included."""
+        return int(self._entries.sizes["entries"][0])
+
+    @property
     def needs_documents(self) -> Array:
         """Whether each feature is one that a lone sentence never has."""
-        return self._needs_document.take(self._features["template"])
+        return self._needs_document.take(self.templates)
 
     def keep(self, chosen: Array) -> None:
         """Drop all features but these, and number them in this order."""
@@ -101,7 +117,7 @@ class FeatureIndex:
         return Strings(chars[: offsets[-1]], offsets[:-1], offsets[1:])
 
 
-def _rehashed(table: Array, capacity: int) -> Array:
+def rehashed(table: Array, capacity: int) -> Array:
     larger = new_table(PLACE, capacity)
     rehash(table, larger)
     return larger

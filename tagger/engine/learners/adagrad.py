@@ -15,6 +15,7 @@ from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
 from tagger.kernels.decode.viterbi import START
 from tagger.kernels.learn.adagrad import Schedule, State, adagrad_epoch
 from tagger.kernels.learn.dropout import Dropout, KeptFeatures
+from tagger.kernels.learn.folding import Runs
 from tagger.kernels.learn.tied_weights import TIE, TYPE_SCALE, untie
 from tagger.kernels.simd import zeros
 from tagger.support.arrays import Array, Floats
@@ -59,7 +60,12 @@ TUNED = Hyperparameters()
 
 def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
     """Uncased weights are learned alongside, each epoch under the transitions that the others had at its start."""
-    transitions, epochs = _learning(problem, options, False)
+    transitions, epochs = _learning(problem, options, bool(problem.trail))
+    for earlier in problem.trail:
+        transitions[:] = earlier
+        yield next(epochs)
+    if problem.trail:
+        return
     if problem.uncased is None:
         yield from epochs
         return
@@ -73,8 +79,7 @@ def learn(problem: Problem, options: Options) -> Iterator[Iteration]:
 
 
 def _both(own: Iteration, uncased: Iteration) -> Solution:
-    second = uncased.solution()._replace(negligible=TUNED.negligible_uncased)
-    return own.solution()._replace(uncased=second)
+    return own.solution()._replace(uncased=uncased.solution())
 
 
 def _learning(problem: Problem, options: Options, follows: bool) -> tuple[Floats, Iterator[Iteration]]:
@@ -97,25 +102,32 @@ def _learning(problem: Problem, options: Options, follows: bool) -> tuple[Floats
 
     spare = problem.new_table()  # It costs no memory unless an earlier epoch's solution is asked for.
 
+    negligible, trail = TUNED.negligible_uncased if follows else TUNED.negligible, list[Floats]()
+    runs = problem.runs or Runs(0, np.empty(0, np.uint32))
+
     def solution(is_last: bool) -> Solution:
         weights = state.weights if is_last else spare
         weights[:] = state.weights
         untie(ties, weights, count)
-        return Solution(weights, legal_part(transitions, problem), negligible=TUNED.negligible)
+        return Solution(weights, legal_part(transitions, problem), negligible=negligible, trail=tuple(trail))
 
     # A tied score moves by all four of its weights.
     rate = TUNED.rate / (3 + float(TYPE_SCALE) if len(ties) else 1)
-    rate /= max(1, len(events.features) / len(events.labels) / TUNED.crowd)
+    rate /= max(
+        1, int(problem.counts.sum() if problem.runs else len(events.features)) / len(events.labels) / TUNED.crowd
+    )
     # A step costs labels times states kept.
     floor = min(TUNED.floor * max(1, count / TUNED.floor_labels) ** 2, TUNED.highest_floor)
     random, epochs = np.random.default_rng(options.seed), options.iterations or _epochs(len(events.labels))
 
     def run(epoch: int) -> Iteration:
+        if problem.runs:
+            trail.append(transitions.copy())
         if follows or not epoch:
             refresh_factors(transitions, lattice.factors)
         order, seed = random.permutation(len(events.sequences) - 1), random.integers(1 << 63, dtype=np.uint64)
         schedule = Schedule(rate * (1 - epoch / epochs), TUNED.damping, TUNED.settled, floor, l1, l2)
-        loss = adagrad_epoch(events, order, seed, schedule, dropout, state, lattice, kept, supervision)
+        loss = adagrad_epoch(events, runs, order, seed, schedule, dropout, state, lattice, kept, supervision)
         return Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
 
     return transitions, map(run, range(epochs))
@@ -195,6 +207,11 @@ def _dropout(problem: Problem) -> Dropout:
 def _new_kept_features(problem: Problem) -> KeptFeatures:
     events = problem.events
     most = np.diff(events.offsets[events.sequences]).max() + 1
+    if problem.runs:
+        rows, runs = events.features, problem.runs
+        most += problem.longest * sum(
+            int(runs.features[rows[events.offsets[:-1] + fold]].max()) for fold in range(runs.folds)
+        )
     values = np.zeros(most if len(events.values) else 0, np.float32)
     return KeptFeatures(np.zeros(problem.longest + 1, np.int64), np.zeros(most, np.uint32), values)
 
@@ -207,6 +224,7 @@ LEARNERS = as_crf_and_maxent(
         grid={"iterations": (None, 8, 50), "l2": (0.0, 0.1)},
         takes_supervision=True,
         learns_uncased=True,
+        learns_folded=True,
         temperatures=(2.35, 1.7),
         document_grid={"weighting": (None, "tf-idf"), "iterations": (None, 8)},
         suited_values="about 1",

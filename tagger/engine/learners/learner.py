@@ -23,6 +23,7 @@ class Learner(NamedTuple):
     learns_events: bool = True  # Whether it can take items one by one: documents, or tokens with outcome history.
     takes_supervision: bool = False  # Sentence weights and a start model; on chains, unknown labels too.
     learns_uncased: bool = False  # Whether it heeds `Problem.uncased`.
+    learns_folded: bool = False  # Whether it heeds `Problem.runs` and `Problem.trail`.
     # For spans and for tags: the median of those fitted on the development splits of several public corpora.
     temperatures: tuple[float, float] = (1.0, 1.0)
     document_grid: Grid | None = None  # If it differs from `grid`.

@@ -10,6 +10,7 @@ from tagger.engine.weights import Weights
 from tagger.kernels.decode.posteriors import Lattice, new_lattice
 from tagger.kernels.features.indexing import renumber
 from tagger.kernels.learn.events import Events, count_labels
+from tagger.kernels.learn.folding import Runs
 from tagger.kernels.learn.supervision import Supervision
 from tagger.kernels.simd import padded, zeros
 from tagger.support.arrays import Array, Flags, Floats
@@ -47,6 +48,9 @@ class Problem:
     base: Base | None = None
     # The same in lower case, for a learner that `learns_uncased` or has a base. They share the transitions.
     uncased: "Problem | None" = None
+    # Only a learner that `learns_folded` heeds these.
+    runs: Runs | None = None  # If the events' rows are folded.
+    trail: Sequence[Floats] = ()  # If this is the uncased half, learned afterwards: the other's `Solution.trail`.
 
     @property
     def label_count(self) -> int:
@@ -163,6 +167,7 @@ class Solution(NamedTuple):
     prior: Floats | None = None  # [L]
     negligible: float = 0.0  # Weights no larger than this may be dropped, and the rest rounded to half precision.
     uncased: "Solution | None" = None
+    trail: Sequence[Floats] = ()  # For folded rows, the padded transitions at the start of each epoch.
 
     def kept_weights(self, names: Callable[[Array], Strings]) -> Weights:
         """Pruning and rounding happen here and not on saving, so that saving never changes a label."""

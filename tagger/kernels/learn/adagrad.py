@@ -8,6 +8,7 @@ from tagger.kernels.decode.posteriors import Lattice, refresh_factor
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.learn.dropout import Dropout, KeptFeatures, drop_features
 from tagger.kernels.learn.events import Events, sum_rows, value_at
+from tagger.kernels.learn.folding import Runs
 from tagger.kernels.learn.residuals import sequence_residuals
 from tagger.kernels.learn.supervision import Supervision
 from tagger.kernels.learn.tied_weights import expand, gather
@@ -40,6 +41,7 @@ class State(NamedTuple):
 @kernel
 def adagrad_epoch(
     events: Events,
+    runs: Runs,
     order: Array,
     seed: np.uint64,
     schedule: Schedule,
@@ -55,7 +57,7 @@ def adagrad_epoch(
     for sequence in order:
         start, end = events.sequences[sequence], events.sequences[sequence + 1]
         gold = events.labels[start:end]
-        seed = drop_features(events, start, end, seed, dropout, kept)
+        seed = drop_features(events, runs, start, end, seed, dropout, kept)
         features = kept.features[: kept.offsets[end - start]]
         for t in range(len(gold)):
             sum_rows(state.weights, features, kept.values, kept.offsets[t], kept.offsets[t + 1], scores, t)

@@ -4,8 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tagger.kernels.hashing import ONE
 from tagger.kernels.jit import inline
 from tagger.kernels.learn.events import Events
+from tagger.kernels.learn.folding import Runs
+from tagger.kernels.simd import prefetch
 from tagger.support.arrays import Array, Floats, Offsets
 
 _ALL = 2.0**64
@@ -30,24 +33,40 @@ class KeptFeatures(NamedTuple):
 
 
 @inline
-def drop_features(events: Events, start: int, end: int, seed: Any, dropout: Dropout, kept: KeptFeatures) -> Any:
+def drop_features(
+    events: Events, runs: Runs, start: int, end: int, seed: Any, dropout: Dropout, kept: KeptFeatures
+) -> Any:
     """Fill `kept` with the features of tokens start to end that are not hidden, and return the next seed."""
     seed = _advance(seed)
     first_context = np.uint32(dropout.first_context)
     context_size = np.uint32(0 if seed < dropout.context * _ALL else ~first_context)
     size, threshold = np.uint64(0), np.uint64(dropout.feature * _ALL)
+    for token in range(start, end if runs.folds else start):
+        for k in range(events.offsets[token], events.offsets[token] + runs.folds):
+            prefetch(runs.features, events.features[k], 0)
     for token in range(start, end):
         seed = _advance(seed)
         limit = dropout.first_rare[token] if seed < dropout.word[token] * _ALL else first_context
-        for k in range(np.uint64(events.offsets[token]), np.uint64(events.offsets[token + 1])):
+        own = np.uint64(events.offsets[token] + runs.folds)
+        for k in range(np.uint64(events.offsets[token]), own):
+            first = np.uint64(events.features[k]) + ONE
+            for place in range(first, first + np.uint64(runs.features[events.features[k]])):
+                seed, feature = _advance(seed), runs.features[place]
+                kept.features[size] = feature
+                size += np.uint64(_is_shown(feature, limit, first_context, context_size) & (seed >= threshold))
+        for k in range(own, np.uint64(events.offsets[token + 1])):
             seed, feature = _advance(seed), events.features[k]
             kept.features[size] = feature
             if len(events.values):
                 kept.values[size] = events.values[k]
-            is_shown = (feature < limit) | (np.uint32(feature - first_context) < context_size)
-            size += np.uint64(is_shown & (seed >= threshold))
+            size += np.uint64(_is_shown(feature, limit, first_context, context_size) & (seed >= threshold))
         kept.offsets[token - start + 1] = size
     return seed
+
+
+@inline
+def _is_shown(feature: Any, limit: Any, first_context: Any, context_size: Any) -> Any:
+    return (feature < limit) | (np.uint32(feature - first_context) < context_size)
 
 
 @inline

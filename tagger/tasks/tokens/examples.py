@@ -11,6 +11,7 @@ from tagger.corpora import Column, Corpus
 from tagger.corpora.corpus import batch_of
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.folding import FoldedIndex
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.learners.learner import Learner
@@ -138,9 +139,7 @@ class Examples:
 
     def full_index(self) -> FeatureIndex:
         """Index every feature, except those that read a label which is not certain."""
-        is_chosen = not (self.start or isinstance(self.features, Uncased))
-        if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents and is_chosen:
-            log.warning("The data marks no documents, so generators such as PreviousMap have nothing to learn from.")
+        self._warn_of_no_documents()
         with refusing_slips():
             index = FeatureIndex(self.compiled, self.batch, self.visible_labels, self.outcomes)
         if self.label_sets is None or not self.compiled.stages & (ADAPTIVE | HISTORY):
@@ -149,6 +148,24 @@ class Examples:
         chars, _, ends = index.names(everything)
         index.keep(np.delete(everything, np.searchsorted(ends, np.flatnonzero(chars == ord(_UNSURE)), "right")))
         return index
+
+    def _warn_of_no_documents(self) -> None:
+        is_chosen = not (self.start or isinstance(self.features, Uncased))
+        if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents and is_chosen:
+            log.warning("The data marks no documents, so generators such as PreviousMap have nothing to learn from.")
+
+    def folded(self, cutoff: int | None) -> tuple[FoldedIndex, Problem]:
+        """Index a large corpus in little memory. It has no start model and no unknown labels."""
+        self._warn_of_no_documents()
+        batch = batch_of(self.corpus, self.compiled.inputs).with_context_cut(CONTEXT_TOKENS)
+
+        def choose(counts: Array) -> Array:
+            return affordable(frequent(counts, cutoff), len(self.labels), _AMPLE_FEATURES if cutoff is None else None)
+
+        with refusing_slips():
+            index = FoldedIndex(self.compiled, batch, self.labels, self.outcomes, choose)
+        del batch
+        return index, replace(self._posed(index, slice(None), self._token_weights(slice(None))), runs=index.runs)
 
     def part(self, documents: Flags, index: FeatureIndex) -> tuple["Examples", FeatureIndex]:
         """The examples and the full index that these documents would give alone."""
@@ -165,7 +182,7 @@ class Examples:
     def problem(self, index: FeatureIndex, cutoff: int | None, selection: Selection | None = None) -> Problem:
         """Has the index keep the features seen `cutoff` times or more; of those, the selected ones that fit."""
         tokens = self._without_mere_context(index)
-        weights = None if self.weights is None else self.weights.repeat(np.diff(self.corpus.sentence_offsets))[tokens]
+        weights = self._token_weights(tokens)
         base = base_of(self.start.linear.weights, index, self.labels, self.kept) if self.start else None
         chosen = frequent(index.counts, cutoff)
         if selection:
@@ -174,19 +191,24 @@ class Examples:
         chosen = affordable(chosen, len(self.labels), None if is_users_number else _AMPLE_FEATURES)
         is_context = index.needs_documents[chosen]
         index.keep(np.concatenate([chosen[~is_context], chosen[is_context]]))
+        return replace(self._posed(index, tokens, weights), base=base)
+
+    def _token_weights(self, tokens: Flags | slice) -> Floats | None:
+        return None if self.weights is None else self.weights.repeat(np.diff(self.corpus.sentence_offsets))[tokens]
+
+    def _posed(self, index: FeatureIndex | FoldedIndex, tokens: Flags | slice, weights: Floats | None) -> Problem:
         words = self.corpus.words.ids
         return Problem(
             index.events,
             len(index),
             self.labels.legal,
-            context_features=int(np.count_nonzero(is_context)),
+            context_features=int(np.count_nonzero(index.needs_documents)),
             parts=() if self.labels.scheme == TAGS else self.labels.parts,
             word_counts=np.bincount(words).clip(max=0xFFFF).astype(np.uint16)[words[tokens]],
             initials=_initials(self.corpus.words)[tokens],
             feature_counts=index.counts,
             weights=weights,
             label_sets=self.label_sets,
-            base=base,
         )
 
     def _without_mere_context(self, index: FeatureIndex) -> Flags | slice:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tagger.corpora import Corpus
+from tagger.engine.folding import FoldedIndex
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.learners.problem import Problem, Solution
 from tagger.engine.linear import LinearModel
@@ -18,7 +19,7 @@ from tagger.engine.tolerance import Tolerance
 from tagger.features.sets import FeatureSpec
 from tagger.support.arrays import Flags, Floats
 from tagger.support.errors import TaggerError
-from tagger.support.threads import map_in_threads
+from tagger.support.threads import map_in_threads, stop_if_abandoned
 from tagger.tasks.tokens.calibration import temperature_for
 from tagger.tasks.tokens.continuing import corrected, open_types
 from tagger.tasks.tokens.cutting import Choice, as_served, cutter_for, key_features, warn_of_unreachable
@@ -33,6 +34,7 @@ from tagger.tasks.training.options import selection_of
 from tagger.text import Cutter
 
 DEFAULT_BEAM = 3
+LARGE = 1_000_000  # Tokens. Beyond this, training gives up some speed for memory.
 
 
 class TokenData:
@@ -111,17 +113,26 @@ def fit(
     tolerance = tolerance_for(examples, may_learn_uncased) if is_chain and tolerant else Tolerance()
     is_built_in = not users_generators(examples.features)  # A user's own may hold what only this thread can use.
 
-    def posed(is_uncased: bool) -> tuple[FeatureIndex, Problem]:
+    is_plain = index is None and start is None and examples.label_sets is None and not selection_of(options)
+    is_folded = is_plain and learner.learns_folded and len(corpus.words) > LARGE
+    in_turn = is_folded and tolerance.uncased and held_out is None  # Scoring an epoch needs both sets of weights.
+    trail: list[Floats] = []
+
+    def posed(is_uncased: bool) -> tuple[FeatureIndex | FoldedIndex, Problem]:
         own = examples.uncased() if is_uncased else examples
+        if is_folded:
+            return own.folded(options.cutoff)
         rows = own.full_index() if index is None or is_uncased else index
         return rows, own.problem(rows, options.cutoff, selection_of(options))
 
-    both = map_in_threads(posed, [False, True][: 1 + tolerance.uncased], options.workers if is_built_in else 1)
-    problem = replace(both[0][1], uncased=both[1][1] if tolerance.uncased else None)
+    cases = [False, True] if tolerance.uncased and not in_turn else [False]
+    both = map_in_threads(posed, cases, options.workers if is_built_in else 1)
+    problem = replace(both[0][1], uncased=both[1][1] if both[1:] else None)
 
     def model_of(solution: Solution) -> Model:
         beam = 0 if is_chain else options.beam or (start.linear.beam if start else DEFAULT_BEAM)
         weights = solution.kept_weights(both[0][0].names)
+        trail[:] = solution.trail
         if solution.uncased:
             weights = weights.joined(solution.uncased.kept_weights(both[1][0].names))
         if start:
@@ -136,6 +147,13 @@ def fit(
     model, record = iterate(
         learner, problem, options, model_of, held_out, callback, sizes, started, is_built_in, unscored
     )
+    if in_turn:
+        del problem, both[:]
+        rows, problem = posed(True)
+        for last in learner.learn(replace(problem, trail=trail), options):  # noqa: B007
+            stop_if_abandoned()
+        model = with_linear(model, weights=model.linear.weights.joined(last.solution().kept_weights(rows.names)))
+        record["seconds"]["learning"] = perf_counter() - started - record["seconds"]["indexing"]
     temperature = temperature_for(
         model, learner, None if held_out is None else as_served(held_out, cutter)[0], unscored
     )

@@ -1,0 +1,135 @@
+"""Indexes a large corpus in two passes over its pieces: the first counts features, the second writes folded rows."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.engine.compiler import CompiledFeatures
+from tagger.engine.indexing import FeatureIndex, rehashed
+from tagger.engine.labels import LabelSet
+from tagger.kernels.features.program import FOLDED, NONE, PLACE
+from tagger.kernels.hashing import new_table
+from tagger.kernels.learn.events import Events
+from tagger.kernels.learn.folding import Runs, fold_rows
+from tagger.support.arrays import Array, Flags, Hashes, Ids, lazy_zeros, offsets_of, with_room
+from tagger.support.threads import stop_if_abandoned
+from tagger.text.batch import Batch
+from tagger.text.strings import Strings
+
+PIECE = 1 << 17  # Tokens.
+_BANDS = 32  # Keys are counted one band of their range at a time, so that sorting needs little room.
+
+
+class Census(NamedTuple):
+    """Distinct features, in order of key."""
+
+    keys: Hashes
+    counts: Array
+    needs_documents: Flags
+
+
+class FoldedIndex:
+    """Holds the features that `choose` picks by their counts, in its order, with those of documents last."""
+
+    def __init__(
+        self, compiled: CompiledFeatures, batch: Batch, labels: LabelSet, gold: Ids, choose: Callable[[Array], Array]
+    ) -> None:
+        def pieces() -> Iterator[FeatureIndex]:
+            done = 0
+            for piece in batch.split(PIECE):
+                stop_if_abandoned()
+                yield FeatureIndex(compiled, piece.composed(), labels, gold[done : done + piece.words.size], True)
+                done += piece.words.size
+
+        program = compiled.program
+        is_folded = program.templates["stage"] == FOLDED
+        refs = program.slots["ref"][program.templates["first_slot"][is_folded]]
+        self._fold_of = np.full(len(is_folded), NONE, np.int32)
+        self._fold_of[is_folded] = np.unique(refs, return_inverse=True)[1]
+        census, own = self._count(pieces())
+        chosen = choose(census.counts)
+        chosen = chosen[np.argsort(census.needs_documents[chosen], kind="stable")]
+        keys, self.counts, self.needs_documents = (each[chosen] for each in census)
+        del census
+        offsets, rows = self._fold(pieces(), keys, len(gold), own)
+        self.events = Events(offsets, rows, np.empty(0, np.float32), gold, batch.sentence_offsets)
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def names(self, which: Array) -> Strings:
+        places = self._spelled[which]
+        lengths, chars = self._lengths[places], []
+        for first, (text, offsets) in self._texts.items():
+            local = places[(first <= places) & (places < first + len(offsets) - 1)] - first
+            is_wanted = np.zeros(len(offsets) - 1, np.bool_)
+            is_wanted[local] = True
+            chars.append(text[np.repeat(is_wanted, np.diff(offsets))])
+        distinct, inverse = np.unique(places, return_inverse=True)
+        starts = offsets_of(self._lengths[distinct])[inverse]
+        return Strings(np.concatenate(chars, dtype=np.uint32), starts, starts + lengths)
+
+    def _count(self, pieces: Iterator[FeatureIndex]) -> tuple[Census, int]:
+        """Also returns how many features the rows have that are in no run."""
+        found, own = [], 0
+        for index in pieces:
+            order = np.argsort(index.keys)
+            found.append([_apart(each[order]) for each in (index.keys, index.counts, index.needs_documents)])
+            own += int(index.counts[self._fold_of[index.templates] == NONE].sum())
+            del index  # Before the next is made.
+        edges = np.arange(_BANDS, dtype=np.uint64) * np.uint64((1 << 64) // _BANDS)
+        cuts = [np.append(np.searchsorted(keys, edges), len(keys)) for keys, _, _ in found]
+        total, size = sum(len(keys) for keys, _, _ in found), 0
+        census = Census(*(lazy_zeros((total,), each.dtype) for each in found[0]))
+        for band in range(_BANDS):
+            keys, counts, needs = (
+                np.concatenate([each[cut[band] : cut[band + 1]] for each, cut in zip(column, cuts, strict=True)])
+                for column in zip(*found, strict=True)
+            )
+            keys, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+            for whole, part in zip(census, (keys, np.bincount(inverse, counts), needs[first]), strict=True):
+                whole[size : size + len(keys)] = part
+            size += len(keys)
+        return Census(census.keys[:size], census.counts[:size], census.needs_documents[:size]), own
+
+    def _fold(self, pieces: Iterator[FeatureIndex], keys: Hashes, tokens: int, own: int) -> tuple[Array, Array]:
+        """Each feature is spelled in the piece where it first occurs, since no piece is kept."""
+        folds, by_key = int(self._fold_of.max()) + 1, np.argsort(keys).astype(np.int32)
+        keys, hashes = keys[by_key], np.zeros(folds, np.uint64)
+        offsets, rows = np.zeros(tokens + 1, np.int64), np.empty(own + folds * tokens + 1, np.uint32)
+        table, self.runs = new_table(PLACE, 0), Runs(folds, np.zeros(0, np.uint32))
+        self._spelled, self._lengths = np.full(len(keys), NONE, np.int32), np.zeros(len(keys), np.int32)
+        self._texts: dict[int, tuple[Array, Array]] = {}
+        done = used = known = spelled = 0
+        for index in pieces:
+            order, new_ids = np.argsort(index.keys), np.empty(len(index), np.int32)
+            places = np.searchsorted(keys, index.keys[order]).clip(max=len(keys) - 1)
+            new_ids[order] = np.where(keys[places] == index.keys[order], by_key[places], NONE)
+            new = np.flatnonzero((new_ids != NONE) & (self._spelled[new_ids] == NONE))
+            if len(new):
+                chars, starts, ends = index.names(new)
+                narrow = _apart(chars.astype(np.min_scalar_type(chars.max(initial=0))))
+                self._texts[spelled] = narrow, _apart(np.append(starts, ends[-1]))
+                self._spelled[new_ids[new]] = spelled + np.arange(len(new))
+                self._lengths[spelled : spelled + len(new)] = ends - starts
+                spelled += len(new)
+            fold_of, most_runs = self._fold_of[index.templates], folds * index.entry_count
+            if 2 * (known + most_runs) >= len(table):
+                table = rehashed(table, known + most_runs)
+            room = used + most_runs + len(index.events.features)
+            self.runs = Runs(folds, with_room(self.runs.features, room))
+            used, known = fold_rows(
+                index.events, new_ids, fold_of, hashes, table, self.runs, used, known, offsets[done:], rows
+            )
+            done += len(index.events.labels)
+            del index
+        self.runs = Runs(folds, self.runs.features[:used].copy())
+        return offsets, rows[: offsets[-1]]
+
+
+def _apart(array: Array) -> Array:
+    """A copy outside the heap, where it would keep the system from taking back what is freed around it."""
+    copy = lazy_zeros(array.shape, array.dtype)
+    copy[:] = array
+    return copy
