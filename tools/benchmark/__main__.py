@@ -94,10 +94,12 @@ def measure(bench: Bench, name: str) -> dict[str, Any]:
 
 
 def publish(folder: Path, machine: str) -> None:
-    """Replace all that follows the page's Figures heading by each measurement's latest table."""
+    """Put each measurement's latest table under the page's Figures heading. One that was not run keeps its table."""
     page, heading = DOCS / "benchmarks.md", "## Figures\n"
-    method = page.read_text(encoding="utf-8").partition(heading)[0]
-    tables = "".join((folder / f"{name}.md").read_text(encoding="utf-8") for name in MEASUREMENTS)
+    method, _, figures = page.read_text(encoding="utf-8").partition(heading)
+    latest = {section.partition("\n")[0]: f"\n### {section}" for section in figures.split("\n### ")[1:]}
+    latest |= {path.stem: path.read_text(encoding="utf-8") for path in folder.glob("*.md")}
+    tables = "".join(latest.get(name, "") for name in MEASUREMENTS)
     page.write_text(f"{method}{heading}\nMeasured on: {machine}.\n{tables}", encoding="utf-8")
     for chart in folder.glob("*.svg"):
         shutil.copy(chart, DOCS)
