@@ -1,32 +1,24 @@
 """Indexes a large corpus in two passes over its pieces: the first counts features, the second writes folded rows."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex, rehashed
 from tagger.engine.labels import LabelSet
+from tagger.kernels.features.listings import fill_rows
 from tagger.kernels.features.program import FOLDED, NONE, PLACE
 from tagger.kernels.hashing import new_table
+from tagger.kernels.learn.census import BANDS, TALLY, add_up, in_bands, look_up
 from tagger.kernels.learn.events import Events
 from tagger.kernels.learn.folding import Runs, fold_rows
-from tagger.support.arrays import Array, Flags, Hashes, Ids, lazy_zeros, offsets_of, with_room
+from tagger.support.arrays import Array, Hashes, Ids, lazy_zeros, offsets_of, with_room
 from tagger.support.threads import stop_if_abandoned
 from tagger.text.batch import Batch
 from tagger.text.strings import Strings
 
 PIECE = 1 << 17  # Tokens.
-_BANDS = 32  # Keys are counted one band of their range at a time, so that sorting needs little room.
-
-
-class Census(NamedTuple):
-    """Distinct features, in order of key."""
-
-    keys: Hashes
-    counts: Array
-    needs_documents: Flags
 
 
 class FoldedIndex:
@@ -39,7 +31,7 @@ class FoldedIndex:
             done = 0
             for piece in batch.split(PIECE):
                 stop_if_abandoned()
-                yield FeatureIndex(compiled, piece.composed(), labels, gold[done : done + piece.words.size], True)
+                yield FeatureIndex(compiled, piece, labels, gold[done : done + piece.words.size], True)
                 done += piece.words.size
 
         program = compiled.program
@@ -48,9 +40,11 @@ class FoldedIndex:
         self._fold_of = np.full(len(is_folded), NONE, np.int32)
         self._fold_of[is_folded] = np.unique(refs, return_inverse=True)[1]
         census, own = self._count(pieces())
-        chosen = choose(census.counts)
-        chosen = chosen[np.argsort(census.needs_documents[chosen], kind="stable")]
-        keys, self.counts, self.needs_documents = (each[chosen] for each in census)
+        chosen = choose(census["count"])
+        chosen = chosen[np.argsort(census["needs_documents"][chosen], kind="stable")]
+        keys, self.counts, self.needs_documents = (
+            census[field][chosen] for field in ("key", "count", "needs_documents")
+        )
         del census
         offsets, rows = self._fold(pieces(), keys, len(gold), own)
         self.events = Events(offsets, rows, np.empty(0, np.float32), gold, batch.sentence_offsets)
@@ -70,43 +64,36 @@ class FoldedIndex:
         starts = offsets_of(self._lengths[distinct])[inverse]
         return Strings(np.concatenate(chars, dtype=np.uint32), starts, starts + lengths)
 
-    def _count(self, pieces: Iterator[FeatureIndex]) -> tuple[Census, int]:
-        """Also returns how many features the rows have that are in no run."""
+    def _count(self, pieces: Iterator[FeatureIndex]) -> tuple[Array, int]:
+        """Return a tally for each distinct feature, and how often those that are in no run occur."""
         found, own = [], 0
         for index in pieces:
-            order = np.argsort(index.keys)
-            found.append([_apart(each[order]) for each in (index.keys, index.counts, index.needs_documents)])
-            own += int(index.counts[self._fold_of[index.templates] == NONE].sum())
+            tallies, bounds = lazy_zeros((len(index),), TALLY), np.zeros(BANDS + 1, np.int64)
+            in_bands(index.places, np.ascontiguousarray(index.counts), index.needs_documents, bounds, tallies)
+            found.append((tallies, bounds))
+            own += int(np.bincount(index.templates, index.counts, len(self._fold_of))[self._fold_of == NONE].sum())
             del index  # Before the next is made.
-        edges = np.arange(_BANDS, dtype=np.uint64) * np.uint64((1 << 64) // _BANDS)
-        cuts = [np.append(np.searchsorted(keys, edges), len(keys)) for keys, _, _ in found]
-        total, size = sum(len(keys) for keys, _, _ in found), 0
-        census = Census(*(lazy_zeros((total,), each.dtype) for each in found[0]))
-        for band in range(_BANDS):
-            keys, counts, needs = (
-                np.concatenate([each[cut[band] : cut[band + 1]] for each, cut in zip(column, cuts, strict=True)])
-                for column in zip(*found, strict=True)
-            )
-            keys, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-            for whole, part in zip(census, (keys, np.bincount(inverse, counts), needs[first]), strict=True):
-                whole[size : size + len(keys)] = part
-            size += len(keys)
-        return Census(census.keys[:size], census.counts[:size], census.needs_documents[:size]), own
+        census, size = lazy_zeros((sum(len(tallies) for tallies, _ in found),), TALLY), 0
+        for band in range(BANDS):
+            parts = [tallies[bounds[band] : bounds[band + 1]] for tallies, bounds in found]
+            table = new_table(PLACE, sum(map(len, parts)))
+            for part in parts:
+                size = add_up(part, table, census, size)
+        return census[:size], own
 
     def _fold(self, pieces: Iterator[FeatureIndex], keys: Hashes, tokens: int, own: int) -> tuple[Array, Array]:
         """Each feature is spelled in the piece where it first occurs, since no piece is kept."""
-        folds, by_key = int(self._fold_of.max()) + 1, np.argsort(keys).astype(np.int32)
-        keys, hashes = keys[by_key], np.zeros(folds, np.uint64)
+        folds, chosen = int(self._fold_of.max()) + 1, new_table(PLACE, len(keys))
+        hashes = np.zeros(folds, np.uint64)
+        fill_rows(keys, np.arange(len(keys), dtype=np.int32), chosen)
         offsets, rows = np.zeros(tokens + 1, np.int64), np.empty(own + folds * tokens + 1, np.uint32)
         table, self.runs = new_table(PLACE, 0), Runs(folds, np.zeros(0, np.uint32))
         self._spelled, self._lengths = np.full(len(keys), NONE, np.int32), np.zeros(len(keys), np.int32)
         self._texts: dict[int, tuple[Array, Array]] = {}
         done = used = known = spelled = 0
         for index in pieces:
-            order, new_ids = np.argsort(index.keys), np.empty(len(index), np.int32)
-            places = np.searchsorted(keys, index.keys[order]).clip(max=len(keys) - 1)
-            new_ids[order] = np.where(keys[places] == index.keys[order], by_key[places], NONE)
-            new = np.flatnonzero((new_ids != NONE) & (self._spelled[new_ids] == NONE))
+            look_up(index.places, chosen, new_ids := np.empty(len(index), np.int32))
+            new = np.flatnonzero((new_ids != NONE) & (self._spelled.take(new_ids) == NONE))
             if len(new):
                 chars, starts, ends = index.names(new)
                 narrow = _apart(chars.astype(np.min_scalar_type(chars.max(initial=0))))

@@ -9,7 +9,7 @@ from tagger.engine.labels import LabelSet
 from tagger.engine.workspace import Workspace
 from tagger.kernels.features.indexing import FEATURE, FeatureRows, index_tokens, rehash, renumber, spell_features
 from tagger.kernels.features.program import BLOCK, NONE, OUTCOMES, PLACE, Scratch
-from tagger.kernels.hashing import EMPTY, new_table
+from tagger.kernels.hashing import new_table
 from tagger.kernels.learn.events import Events
 from tagger.support.arrays import Array, Flags, Ids, offsets_of, with_room
 from tagger.text.batch import Batch
@@ -31,10 +31,7 @@ class FeatureIndex:
         self._entries, self._layout, scratch = workspace.lexicon.entries, workspace.layout, workspace.scratch
         del workspace  # Frees its table of words before the larger one of features is made.
         self._features, rows, table = self._index(batch, scratch)
-        self.keys = np.empty(len(self) * keyed, np.uint64)  # Of the features as first numbered, if `keyed`.
-        if keyed:
-            table = table[table["key"] != EMPTY]
-            self.keys[table["id"]] = table["key"]
+        self.places = table if keyed else new_table(PLACE, 0)  # From each feature's key to its first number.
         ids = rows.ids[: rows.offsets[-1]]
         self.events = Events(rows.offsets, ids, np.empty(0, np.float32), gold, batch.sentence_offsets)
 

@@ -45,7 +45,9 @@ def test_folded_rows_hold_the_features_of_plain_rows(data, cutoff):
     assert folded_index.names(np.array([7, 2, 7])).tolist() == folded_names[[7, 2, 7]].tolist()
     assert len(folded.events.features) < 0.7 * len(plain.events.features)
     folds, runs = folded.runs
-    for (start, end), (first, last) in zip(pairwise(plain.events.offsets), pairwise(folded.events.offsets), strict=True):
+    for (start, end), (first, last) in zip(
+        pairwise(plain.events.offsets), pairwise(folded.events.offsets), strict=True
+    ):
         row = folded.events.features[first:last]
         ids = np.concatenate([*(runs[at + 1 : at + 1 + runs[at]] for at in row[:folds]), row[folds:]])
         assert sorted(folded_names[ids]) == sorted(names[plain.events.features[start:end]])
