@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from tagger.corpora import Column, Corpus
-from tagger.corpora.corpus import batch_of
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.folding import FoldedIndex
@@ -36,6 +35,7 @@ from tagger.tasks.tokens.outcomes import gold_of
 from tagger.tasks.training.options import choose_learner
 from tagger.tasks.training.selection import CountTable, Selection, count_table
 from tagger.text.batch import Batch
+from tagger.text.strings import Strings
 
 MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
 _AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of over half a million tokens has more.
@@ -104,7 +104,14 @@ class Examples:
 
     @property
     def batch(self) -> Batch:
-        return batch_of(self.corpus, self.compiled.inputs).composed().with_context_cut(CONTEXT_TOKENS)
+        """Each distinct string is composed once, so that no token becomes a Python object."""
+        corpus = self.corpus
+        columns = {name: corpus.columns[name] for name in self.compiled.inputs if name in corpus.columns}
+        distinct = {name: Strings.of(column.vocabulary) for name, column in columns.items()}
+        offsets = corpus.sentence_offsets, corpus.document_offsets
+        words, _, _, distinct_columns = Batch(Strings.of(corpus.words.vocabulary), *offsets, distinct).composed()
+        inputs = {name: distinct_columns[name].take(column.ids) for name, column in columns.items()}
+        return Batch(words.take(corpus.words.ids), *offsets, inputs).with_context_cut(CONTEXT_TOKENS)
 
     def uncased(self) -> "Examples":
         """The same in lower case, with the features that score uncased sentences."""
@@ -157,14 +164,12 @@ class Examples:
     def folded(self, cutoff: int | None) -> tuple[FoldedIndex, Problem]:
         """Index a large corpus in little memory. It has no start model and no unknown labels."""
         self._warn_of_no_documents()
-        batch = batch_of(self.corpus, self.compiled.inputs).with_context_cut(CONTEXT_TOKENS)
 
         def choose(counts: Array) -> Array:
             return affordable(frequent(counts, cutoff), len(self.labels), _AMPLE_FEATURES if cutoff is None else None)
 
         with refusing_slips():
-            index = FoldedIndex(self.compiled, batch, self.labels, self.outcomes, choose)
-        del batch
+            index = FoldedIndex(self.compiled, self.batch, self.labels, self.outcomes, choose)
         return index, replace(self._posed(index, slice(None), self._token_weights(slice(None))), runs=index.runs)
 
     def part(self, documents: Flags, index: FeatureIndex) -> tuple["Examples", FeatureIndex]:
