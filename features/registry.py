@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar, cast, dataclass_transform
@@ -139,7 +140,9 @@ def build(description: object, arrays: Mapping[str, Array]) -> Generator:
             return arrays[settings["array"]]
         if settings.keys() == {"keys", "values"}:
             return dict(zip(settings["keys"], settings["values"], strict=True))
-        return built.setdefault(json.dumps(data, default=str), _construct(settings))
+        if (key := json.dumps(data, default=str)) not in built:
+            built[key] = _construct(settings)
+        return built[key]
 
     features = value_of(description, 0)
     check_size(features)
@@ -153,12 +156,15 @@ def check_size(features: object) -> None:
         raise TaggerError(f"the feature set is too large: the limit is {MAX_GENERATORS:,} generators")
 
 
+_signature = lru_cache(256)(inspect.signature)  # A model has many generators of few classes.
+
+
 def _construct(settings: dict[str, Any]) -> Any:
     name = settings.pop("generator", None)
     if not isinstance(name, str):
         raise TaggerError(f"a table with the keys {', '.join(settings)} does not say which `generator` it is")
     cls = _class_named(name)
-    parameters = inspect.signature(cls).parameters.values()
+    parameters = _signature(cls).parameters.values()
     spread = [settings.pop(p.name, ()) for p in parameters if p.kind is p.VAR_POSITIONAL]
     try:
         made = cls(*(spread[0] if spread else ()), **settings)

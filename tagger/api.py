@@ -408,6 +408,10 @@ def train(
         if earlier is None:  # A model that goes on may learn from counterexamples alone.
             need_spans(tokens.given)
         model = train_tagger(tokens, dev, dev_columns, options, callback)
+        if model.linear.beam:
+            from tagger.opennlp.export import with_strings_if_exportable
+
+            model = with_strings_if_exportable(model)
         layout = tokens.given.layout
         return replace(model, record={**model.record, "columns": layout}) if layout else model
 
@@ -418,9 +422,10 @@ def train(
 
         return train_categorizer(*arguments)
     if family is SEGMENTS:
+        from tagger.opennlp.export import with_strings_if_exportable
         from tagger.tasks.segments.trainer import train_segmenter
 
-        return train_segmenter(*arguments)
+        return with_strings_if_exportable(train_segmenter(*arguments))
     from tagger.tasks.trees.trainer import train_parser
 
     return train_parser(*arguments)

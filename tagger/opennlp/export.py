@@ -2,7 +2,9 @@
 
 import math
 import sys
+from dataclasses import replace
 from os import PathLike
+from typing import cast
 
 from tagger import features as f
 from tagger.corpora.tasks import TOKENIZE
@@ -16,12 +18,12 @@ from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
 from tagger.opennlp.container import Container
 from tagger.opennlp.descriptor_writer import write_descriptor
 from tagger.opennlp.resources import TagDictionary
-from tagger.support.errors import TaggerError
+from tagger.support.errors import TaggerError, log
 from tagger.support.files import atomic_write
 from tagger.tasks.families import need_tokens
 from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.tokens.model import Model
-from tagger.tasks.trained import task_of
+from tagger.tasks.trained import AnyWeighted, task_of, with_linear
 
 _REMEDY = "Train with --algorithm maxent --features opennlp"
 _SCHEMES = {"iob2": "opennlp", "bioes": "opennlp-bilou"}
@@ -45,7 +47,23 @@ def export(model: Model, path: str | PathLike[str], language: str | None = None)
 
 def container_of(model: Model, language: str | None = None) -> Container:
     task = task_of(model, "export")
-    language = language or str(model.record.get("language") or "en")
+    container = _container_of(model, task, language or str(model.record.get("language") or "en"))
+    if model.linear.weights.hashes is not None:
+        raise TaggerError(f"OpenNLP needs every feature's string, and this model has hashes for some. {_REMEDY}.")
+    return container
+
+
+def with_strings_if_exportable(model: AnyWeighted) -> AnyWeighted:
+    """Have a new model keep the strings of its rare features if OpenNLP's format could hold it, which needs them."""
+    try:
+        container_of(cast(Model, model))
+    except TaggerError:
+        return model
+    log.info("So that it can be exported to OpenNLP, this model keeps its training words as readable text.")
+    return with_linear(model, weights=replace(model.linear.weights, is_rare=None))
+
+
+def _container_of(model: Model, task: str, language: str) -> Container:
     if isinstance(model, Segmenter):
         return (tokens.container_of if task == TOKENIZE else sentences.container_of)(model, language)
     need_tokens(task, "export")

@@ -16,9 +16,10 @@ import numpy as np
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
 
-FORMAT = 2  # The newest. A file says so only if a reader of format 1 would misread it.
+FORMAT = 2  # What new files say. Files of format 1 are read too.
 MAX_UNPACKED = 2 << 30
 MAX_EXPANSION = 200
+QUICK, THOROUGH = 2, 6  # Levels of compression.
 MANIFEST = "manifest.json"
 _HARMLESS_SIZE = 32 << 20
 _SAMPLE = 1024
@@ -29,17 +30,18 @@ _ARRAY_HEADER = re.compile(
 )
 
 
-def archive_of(manifest: Mapping[str, Any], arrays: Mapping[str, Array], deflated: Container[str] = ()) -> bytes:
-    """The same content gives the same bytes: entries carry no date."""
+def archive_of(
+    manifest: Mapping[str, Any], arrays: Mapping[str, Array], deflated: Container[str] = (), level: int = QUICK
+) -> bytes:
+    """The same content gives the same bytes: entries carry no date. `level` is zlib's, for the `deflated` arrays."""
     stream = BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
-        text = json.dumps({"format": 1, **manifest, "arrays": list(arrays)}, indent=1)
+        text = json.dumps({"format": FORMAT, **manifest, "arrays": list(arrays)}, indent=1)
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():
-            listed = zipfile.ZipInfo(f"{name}.npy")
-            listed.compress_type = zipfile.ZIP_DEFLATED if name in deflated else zipfile.ZIP_STORED
-            with archive.open(listed, "w", force_zip64=True) as entry:
-                np.lib.format.write_array(entry, array, allow_pickle=False)
+            np.lib.format.write_array(entry := BytesIO(), array, allow_pickle=False)
+            method = zipfile.ZIP_DEFLATED if name in deflated else zipfile.ZIP_STORED
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), entry.getvalue(), method, level)
     if deflated and _expands_too_far(archive.infolist(), stream.tell()):  # It would be refused on reading.
         return archive_of(manifest, arrays)
     return stream.getvalue()

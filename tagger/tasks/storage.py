@@ -17,12 +17,12 @@ from tagger.engine.tolerance import Tolerance
 from tagger.features.registry import build, describe, generators_in
 from tagger.features.settings import are_all, check_fields
 from tagger.kernels.decode.viterbi import END
-from tagger.support.archive import archive_of, read_archive, read_entries
+from tagger.support.archive import QUICK, THOROUGH, archive_of, read_archive, read_entries
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
 from tagger.text import Cutter
 
-PRUNED_TO = "pruned_to"  # In the record of a model whose file is compressed. Other files favour loading quickly.
+PRUNED_TO = "pruned_to"  # In the record of a model whose file is compressed hard. Others favour saving quickly.
 _LARGE_RESOURCE = 4 << 20  # Bytes. Inflating more would show in the time to load.
 _FIELDS: dict[str, Any] = {"task": str, "outcomes": tuple[str, ...], "scheme": str, "beam": int}
 _FIELDS |= dict.fromkeys(["conventions", "quirks", "record", "probe"], Mapping[str, Any])
@@ -41,14 +41,15 @@ class Contents(NamedTuple):
         return cls(*read_archive(read_entries(BytesIO(array.tobytes()))))
 
     def to_bytes(self) -> bytes:
-        return archive_of(self.manifest, self.arrays, self.compressed)
+        level = THOROUGH if PRUNED_TO in self.manifest.get("record", ()) else QUICK
+        return archive_of(self.manifest, self.arrays, self.compressed, level)
 
     def to_array(self) -> Array:
         return np.frombuffer(self.to_bytes(), np.uint8)
 
 
 def contents_of(task: str, linear: LinearModel, record: Mapping[str, Any], cutter: Cutter | None = None) -> Contents:
-    """The file of one linear model. It has format 2 if a release of format 1 would misread it."""
+    """The file of one linear model."""
     weights, cutter = pack(linear.weights), cutter or Cutter()
     arrays = dict(weights)  # Generators add theirs.
     manifest = {
@@ -64,14 +65,14 @@ def contents_of(task: str, linear: LinearModel, record: Mapping[str, Any], cutte
         "features": describe(linear.features, arrays),
     }
     if linear.tolerance != Tolerance():
-        manifest |= {"format": 2, "tolerance": asdict(linear.tolerance)}
+        manifest |= {"tolerance": asdict(linear.tolerance)}
     if cutter.chosen:
         manifest |= {"chosen_cutting": cutter.chosen}
     if not cutter.is_plain:
         own = {"tokenizer": cutter.tokenizer, "cuts": cutter.cuts, "sentences": cutter.sentences}
-        manifest |= {"format": 2, "cutter": own}
+        manifest |= {"cutter": own}
     worthwhile = [name for name, array in arrays.items() if name in weights or array.nbytes < _LARGE_RESOURCE]
-    return Contents(manifest, arrays, worthwhile if PRUNED_TO in record else ())
+    return Contents(manifest, arrays, worthwhile if PRUNED_TO in record else [*weights.keys() - {"values"}])
 
 
 def saved_record(record: Mapping[str, Any]) -> dict[str, Any]:

@@ -120,8 +120,18 @@ class _Ranking:
     def _keeping(self, cells: Array, values: Floats, features: Array) -> Weights:
         old, lengths = self._weights, np.bincount(self._rows[cells], minlength=len(self._ranks))[features]
         shared = (None if each is None else each.astype(values.dtype) for each in (old.transitions, old.prior))
-        names = old.names.take(features).packed()
-        return Weights(names, offsets_of(lengths), old.outcomes[cells], values[cells], *shared)
+        transitions, prior = shared
+        return replace(
+            old,
+            names=old.names.take(features).packed(),
+            offsets=offsets_of(lengths),
+            outcomes=old.outcomes[cells],
+            values=values[cells],
+            transitions=transitions,
+            prior=prior,
+            is_rare=None if old.is_rare is None else old.is_rare[features],
+            hashes=None if old.hashes is None else old.hashes[features],
+        )
 
 
 def _most_that_fit(size_of: Callable[[int], int], limit: int, low: tuple[int, int], high: tuple[int, int]) -> int:

@@ -11,7 +11,7 @@ WORDS, LABELS = ["a\0b", "𝐀\ud800", "x" * 300, "a"], ["B-É", "I-É", "O", "B
 
 @pytest.fixture
 def path(tmp_path):
-    tagger.train([(WORDS, LABELS)] * 9, features=Token()).save(tmp_path / "m.model")
+    tagger.train([(WORDS, LABELS)] * 9 + [(["rare"], ["O"])], features=Token()).save(tmp_path / "m.model")
     return tmp_path / "m.model"
 
 
@@ -82,12 +82,17 @@ def test_a_manifest_that_does_not_fit_is_refused(path, change):
 @pytest.mark.parametrize(
     ("name", "change"),
     [
-        ("outcomes", lambda array: array + 100),
-        ("outcomes", lambda array: array.astype(np.int8)),
+        ("outcome_gaps", lambda array: array + 100),
+        ("outcome_gaps", lambda array: array.astype(np.int8)),
         ("row_lengths", lambda array: array + 1),
         ("name_lengths", lambda array: array[1:]),
-        ("values", lambda array: array[1:]),
-        ("values", lambda array: array * np.nan),
+        ("steps", lambda array: array[1:]),
+        ("steps", lambda array: np.full_like(array, -128)),
+        ("hash_gaps", lambda array: array[1:]),
+        ("hash_gaps", np.zeros_like),
+        ("hash_sizes", lambda array: array + 10**6),
+        ("hash_sizes", lambda array: array[:1]),
+        ("transitions", lambda array: array * np.nan),
         ("transitions", lambda array: array[1:]),
     ],
 )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.engine.weights import Weights
+from tagger.engine.weights import STEP, Weights
 from tagger.kernels.decode.posteriors import Lattice, new_lattice
 from tagger.kernels.features.indexing import renumber
 from tagger.kernels.learn.events import Events, count_labels
@@ -165,14 +165,18 @@ class Solution(NamedTuple):
     weights: Floats  # [F, W]
     transitions: Floats | None = None  # [L, L]
     prior: Floats | None = None  # [L]
-    negligible: float = 0.0  # Weights no larger than this may be dropped, and the rest rounded to half precision.
+    negligible: float = 0.0  # Weights no larger than this may be dropped, and the rest rounded.
     uncased: "Solution | None" = None
     trail: Sequence[Floats] = ()  # For folded rows, the padded transitions at the start of each epoch.
 
-    def kept_weights(self, names: Callable[[Array], Strings]) -> Weights:
+    def kept_weights(self, names: Callable[[Array], Strings], is_rare: Flags | None = None) -> Weights:
         """Pruning and rounding happen here and not on saving, so that saving never changes a label."""
-        weights = Weights.from_dense(self.weights, names, self.negligible)
-        values = in_half_precision(weights.values) if self.negligible else weights.values
+        weights = Weights.from_dense(self.weights, names, self.negligible, is_rare)
+        values = weights.values
+        if self.negligible >= 2 * STEP and self.transitions is not None:  # Without them, coarse steps would tie.
+            values = (np.round(values / STEP) * STEP).astype(np.float32, copy=False)
+        elif self.negligible:
+            values = in_half_precision(values)
         return replace(weights, values=values, transitions=self.transitions, prior=self.prior)
 
 

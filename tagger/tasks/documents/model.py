@@ -160,7 +160,7 @@ class DocumentScorer:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.linear.weights.names)
+        return Vocabulary(self.linear.weights.names, self.linear.weights.hashes)
 
 
 def scorer_of(model: Categorizer) -> DocumentScorer:

@@ -54,10 +54,10 @@ class FeatureRows(NamedTuple):
 
 
 class Vocabulary:
-    """Feature f is called names[f]."""
+    """Feature f is called names[f]. Where strings are gone, `hashes` gives every feature's key."""
 
-    def __init__(self, names: Strings) -> None:
-        self.names = names
+    def __init__(self, names: Strings, hashes: Hashes | None = None) -> None:
+        self.names, self._hashes = names, hashes
 
     @classmethod
     def learn(cls, extractor: Extractor, texts: Sequence[str]) -> tuple["Vocabulary", FeatureRows]:
@@ -92,12 +92,12 @@ class Vocabulary:
     def __len__(self) -> int:
         return self.names.size
 
-    def __reduce__(self) -> tuple[type, tuple[Strings]]:
-        return Vocabulary, (self.names.packed(),)
+    def __reduce__(self) -> tuple[type, tuple[Strings, Hashes | None]]:
+        return Vocabulary, (self.names.packed(), self._hashes)
 
     @cached_property
     def _table(self) -> Array:
-        return _table_of(self.names.keys(), len(self))
+        return _table_of(self.names.keys() if self._hashes is None else self._hashes, len(self))
 
 
 def _table_of(keys: Hashes, capacity: int) -> Array:

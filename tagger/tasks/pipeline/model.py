@@ -11,7 +11,7 @@ from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.engine.lists import batch_of_one, checked_sentences
 from tagger.evaluation import Scores
-from tagger.support.archive import MANIFEST, read_entries
+from tagger.support.archive import read_entries
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import PIPELINE
@@ -161,10 +161,9 @@ class Pipeline(Trained):
         for number, (model, _) in enumerate(self._runner.members):
             for name, entry in read_entries(BytesIO(file_content(model))).items():
                 arrays[f"{number}/{name}"] = np.frombuffer(entry, np.uint8)
-                if name == MANIFEST or PRUNED_TO in model.record:
+                if name != "values.npy" or PRUNED_TO in model.record:
                     deflated.add(f"{number}/{name}")
         manifest = {
-            "format": 2,
             "task": PIPELINE,
             "models": [
                 {name: float(value) for name, value in decoding.items()} for _, decoding in self._runner.members

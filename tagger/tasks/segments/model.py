@@ -116,7 +116,7 @@ class Segmenter(Weighted):
 
     @cached_property
     def _longest_feature(self) -> int:
-        return int((self.linear.weights.names.ends - self.linear.weights.names.starts).max(initial=0)) + 1
+        return self.linear.weights.longest_name + 1
 
     @cached_property
     def _copied(self) -> set[Any]:

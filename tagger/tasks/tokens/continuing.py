@@ -13,10 +13,9 @@ from tagger.engine.labels import TAGS, LabelSet
 from tagger.engine.learners.problem import Base, in_half_precision
 from tagger.engine.weights import Weights, joined_names
 from tagger.evaluation import Scores
-from tagger.support.arrays import Array, offsets_of
+from tagger.support.arrays import Array, Hashes, offsets_of
 from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.model import Model
-from tagger.text.strings import Strings
 
 
 def check_start(start: Model, features: object, scheme: str | None) -> None:
@@ -68,7 +67,7 @@ def base_of(start: Weights, index: FeatureIndex, labels: LabelSet, kept: frozens
     from scipy.sparse import csr_array
 
     label_count = len(labels)
-    events, rows = index.events, _places(index.names(np.arange(len(index))), start.names)
+    events, rows = index.events, _places(index.names(np.arange(len(index))).keys(), start.keys())
     tokens = csr_array((np.ones(len(events.features), np.float32), rows[events.features], events.offsets))
     tokens.resize(len(events.labels), len(start) + 1)
     scores = (tokens @ _matrix(start, len(start) + 1, label_count)).toarray()
@@ -79,7 +78,8 @@ def base_of(start: Weights, index: FeatureIndex, labels: LabelSet, kept: frozens
 
 def corrected(start: Weights, correction: Weights, label_count: int) -> Weights:
     """The sum of the two, with the correction's transitions, which were learned whole."""
-    rows = _places(correction.names, start.names)
+    keys, old_keys = correction.keys(), start.keys()
+    rows = _places(keys, old_keys)
     new = np.flatnonzero(rows == len(start))
     rows[new] += np.arange(len(new))
     size, old, added = len(start) + len(new), start.names, correction.names.take(new)
@@ -92,7 +92,20 @@ def corrected(start: Weights, correction: Weights, label_count: int) -> Weights:
     if _is_rounded(start.values) and _is_rounded(correction.values):  # Keeps the file as small as it was.
         values = in_half_precision(values)
     offsets = np.append(total.indptr[kept], total.nnz).astype(np.int64)
-    return Weights(names.take(kept).packed(), offsets, total.indices.astype(np.uint16), values, correction.transitions)
+    # A start model that spells everything does not say what was rare, so the new data decides.
+    is_rare = np.append(np.ones(len(start), np.bool_) if start.is_rare is None else start.is_rare, correction.rare[new])
+    if start.hashes is None:
+        is_rare[rows] &= correction.rare
+    return replace(
+        correction,
+        names=names.take(kept).packed(),
+        offsets=offsets,
+        outcomes=total.indices.astype(np.uint16),
+        values=values,
+        is_rare=is_rare[kept],
+        hashes=None if start.hashes is None else np.append(old_keys, keys[new])[kept],
+        longest_hashed=start.longest_hashed,
+    )
 
 
 def _is_rounded(values: Array) -> bool:
@@ -106,9 +119,9 @@ def _matrix(weights: Weights, rows: int, label_count: int) -> Any:
     return csr_array((weights.values, weights.outcomes.astype(np.int64), offsets), (rows, label_count))
 
 
-def _places(names: Strings, among: Strings) -> Array:
-    """Where each name is among the others, or their number if it is not."""
-    _, found, places = np.intersect1d(names.keys(), among.keys(), assume_unique=True, return_indices=True)
-    result = np.full(names.size, among.size)
+def _places(keys: Hashes, among: Hashes) -> Array:
+    """Where each key is among the others, or their number if it is not."""
+    _, found, places = np.intersect1d(keys, among, assume_unique=True, return_indices=True)
+    result = np.full(keys.size, among.size)
     result[found] = places
     return result

@@ -18,6 +18,7 @@ from tagger.engine.learners.problem import Problem
 from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.engine.options import Options
 from tagger.engine.printing import fingerprints, users_generators
+from tagger.engine.rarity import COMMON
 from tagger.engine.tolerance import Uncased
 from tagger.features import ChunkerContext, OutcomeHistory
 from tagger.features.characters import kind, lowered
@@ -40,6 +41,7 @@ from tagger.text.strings import Strings
 MOST_WEIGHTS = 120_000_000  # A learner holds two or three float32 tables of this size.
 _AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of over half a million tokens has more.
 LONGEST_TOKEN = 100_000  # Characters. Each feature of a token may hold a copy of it.
+_STAND_INS = ("the", "Example", "of", "42", "well-known", "USA", "reading", ".")
 _PROBE_WORDS = 48
 _UNSURE = "\ufdd0"  # A noncharacter: the label that generators see where the gold one is not certain.
 _SCHEMES = {OutcomeHistory: "opennlp", ChunkerContext: "iob2"}  # OpenNLP's history features go with its outcomes.
@@ -301,5 +303,9 @@ def _check_tokens(corpus: Corpus) -> None:
 
 
 def _common_values(column: Column) -> list[str]:
-    common = by_falling_count(np.bincount(column.ids))[: 20 * _PROBE_WORDS]
-    return [column.vocabulary[common[i]] for i in np.linspace(0, len(common) - 1, _PROBE_WORDS, dtype=int)]
+    """The file holds these as text, so made-up values stand in if too few are common."""
+    counts = np.bincount(column.ids)
+    ranked = by_falling_count(counts)[: 20 * _PROBE_WORDS]
+    common = [column.vocabulary[value] for value in ranked[counts[ranked] >= COMMON]]
+    common += _STAND_INS[len(common) :]
+    return [common[i] for i in np.linspace(0, len(common) - 1, _PROBE_WORDS, dtype=int)]

@@ -15,6 +15,7 @@ from tagger.engine.learners.problem import Problem, Solution
 from tagger.engine.linear import LinearModel
 from tagger.engine.options import Options
 from tagger.engine.printing import feature_strings, users_generators
+from tagger.engine.rarity import COMMON, long_passages, rare_features
 from tagger.engine.tolerance import Tolerance
 from tagger.features.sets import FeatureSpec
 from tagger.support.arrays import Flags, Floats
@@ -128,13 +129,14 @@ def fit(
     cases = [False, True] if tolerance.uncased and not in_turn else [False]
     both = map_in_threads(posed, cases, options.workers if is_built_in else 1)
     problem = replace(both[0][1], uncased=both[1][1] if both[1:] else None)
+    rare = [_rare_features(each, corpus) for _, each in both]
 
     def model_of(solution: Solution) -> Model:
         beam = 0 if is_chain else options.beam or (start.linear.beam if start else DEFAULT_BEAM)
-        weights = solution.kept_weights(both[0][0].names)
+        weights = solution.kept_weights(both[0][0].names, rare[0])
         trail[:] = solution.trail
         if solution.uncased:
-            weights = weights.joined(solution.uncased.kept_weights(both[1][0].names))
+            weights = weights.joined(solution.uncased.kept_weights(both[1][0].names, rare[1]))
         if start:
             weights = corrected(start.linear.weights, weights, len(examples.labels))
         linear = LinearModel(examples.features, examples.labels, weights, beam, tolerance=tolerance)
@@ -158,6 +160,22 @@ def fit(
         model, learner, None if held_out is None else as_served(held_out, cutter)[0], unscored
     )
     return with_linear(replace(model, record=record), probe=examples.probe(), temperature=temperature)
+
+
+def _rare_features(problem: Problem, corpus: Corpus) -> Flags:
+    """Flag the features that few documents have or, if the data marks too few of those, few sentences."""
+    sentences, documents = problem.events.sequences, corpus.document_offsets
+    if (
+        corpus.has_documents
+        and len(documents) > 4 * COMMON
+        and len(sentences) == len(corpus) + 1
+        and problem.longest > 1
+    ):
+        return rare_features(problem.events, problem.feature_count, sentences[documents])
+    bounds = sentences if problem.longest > 1 else long_passages(sentences[-1])  # A segmenter's rows are gaps.
+    is_rare = rare_features(problem.events, problem.feature_count, bounds)
+    is_rare[problem.feature_count - problem.context_features :] = True  # Links carry one word to many sentences.
+    return is_rare
 
 
 def feature_lists(data: TokenData) -> Iterator[tuple[str, list[str]]]:

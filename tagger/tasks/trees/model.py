@@ -156,7 +156,7 @@ class Parser(Trained):
             outcomes, weights, temperature, flatten = decision
             manifest[name] = {"outcomes": outcomes, "temperature": float(temperature), "flatten": flatten}
             arrays |= {f"{name}.{part}": array for part, array in pack(weights).items()}
-        return Contents(manifest, arrays)
+        return Contents(manifest, arrays, arrays.keys() - {"tagger", "chunker"})
 
     def _parses(self, decoder: TreeDecoder, n: int, sentences: Sequence[Tokens]) -> list[list[Parse]]:
         offsets = offsets_of(map(len, sentences))

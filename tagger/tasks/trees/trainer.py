@@ -12,6 +12,7 @@ import numpy as np
 from tagger.corpora import Column, Corpus
 from tagger.engine.learners.problem import Problem, Solution, with_features
 from tagger.engine.options import Options
+from tagger.engine.rarity import long_passages, rare_features
 from tagger.engine.weights import Weights
 from tagger.kernels.learn.events import Events
 from tagger.kernels.parse.contexts import Templates
@@ -140,8 +141,10 @@ def _problem(
     new_ids[kept] = np.arange(len(kept))
     events = with_features(Events(offsets, ids, np.empty(0, np.float32), gold, offsets), new_ids)
 
+    is_rare = rare_features(events, len(kept), long_passages(len(gold)))
+
     def weights_of(solution: Solution) -> Weights:
-        return solution.kept_weights(lambda which: states.names(program, rows, places[kept[which]]))
+        return solution.kept_weights(lambda which: states.names(program, rows, places[kept[which]]), is_rare)
 
     legal = np.ones((outcomes + 2, outcomes), np.bool_)
     return Problem(events, len(kept), legal, feature_counts=counts[kept]).token_by_token(), weights_of

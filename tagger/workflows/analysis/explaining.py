@@ -48,9 +48,14 @@ def _explain_category(model: Categorizer, text: str | Sequence[str], /, **column
     if not others:
         return Explanation([Decision(shown, model.labels[best], None, None, {}, [])])
     second, prior = others[0], model.linear.weights.prior
-    rows = scorer_of(model).rows_of([text]).known()
+    scorer = scorer_of(model)
+    every = scorer.rows_of([text])
+    rows, found = every.known(), scorer.extractor.find([text[: scorer.longest]])
     alone = scorer_of(model).sums_of(rows._replace(offsets=np.arange(len(rows.features) + 1)))
-    names, gaps = model.linear.weights.names.take(rows.features).tolist(), (alone[:, best] - alone[:, second]).tolist()
+    names, gaps = (
+        found.names(np.flatnonzero(every.features >= 0)).tolist(),
+        (alone[:, best] - alone[:, second]).tolist(),
+    )
     reasons = [Reason("feature", name, 0, gap) for name, gap in zip(names, gaps, strict=True)]
     if prior is not None:
         reasons.append(Reason("prior", PRIOR, 0, float(prior[best]) - float(prior[second])))

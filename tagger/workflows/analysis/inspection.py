@@ -32,6 +32,7 @@ class Inspection:
     cutter: str  # How raw text is cut, in words. Empty if by the rules alone.
     feature_count: int
     weight_count: int
+    hashed_count: int  # The rare features, of which a file holds no strings.
     feature_set: Mapping[str, Any]
     record: Mapping[str, Any]
     features: Mapping[str, Sequence[tuple[str, float]]]  # For each outcome, those with the highest weights.
@@ -50,6 +51,7 @@ class Inspection:
             ("Inputs", " ".join(["word", *self.inputs])),
             *[("Raw text", self.cutter)] * bool(self.cutter),
             ("Size", f"{self.feature_count:,} features, {self.weight_count:,} weights"),
+            *[("Hashed", f"{self.hashed_count:,} rare features, listed by hash")] * bool(self.hashed_count),
         ]
         generators = self.feature_set["of"] if self.feature_set["generator"] == "features" else None
         sections: dict[str, list[tuple[str, ...]]] = {
@@ -126,6 +128,7 @@ def inspect(model: Weighted | Pipeline, top: int = 10) -> Inspection | PipelineI
         str(model.cutter) if isinstance(model, Model) and not model.cutter.is_plain else "",
         len(model.linear.weights),
         len(model.linear.weights.values),
+        int(model.linear.weights.rare.sum()),
         describe(model.linear.features, {}),
         dict(model.record),
         _strongest_features(model, top),
@@ -135,11 +138,17 @@ def inspect(model: Weighted | Pipeline, top: int = 10) -> Inspection | PipelineI
 
 def _strongest_features(model: Weighted, top: int) -> dict[str, list[tuple[str, float]]]:
     weights, strongest = model.linear.weights, {}
+    keys, is_rare = weights.keys(), weights.rare
     by_outcome = np.argsort(weights.outcomes, kind="stable")
     groups = np.split(by_outcome, np.cumsum(np.bincount(weights.outcomes, minlength=len(model.linear.label_set)))[:-1])
-    for outcome, group in zip(model.linear.label_set.outcomes, groups, strict=True):
-        best = group[np.argsort(-weights.values[group], kind="stable")[:top]]
-        names = weights.names.take(np.searchsorted(weights.offsets, best, side="right") - 1).tolist()
+    for outcome, cells in zip(model.linear.label_set.outcomes, groups, strict=True):
+        values = weights.values[cells]
+        group = cells[values >= np.sort(values)[-top:].min(initial=np.inf)]  # Ties go by key, as saving reorders rows.
+        owners = np.searchsorted(weights.offsets, group, side="right") - 1
+        best = group[np.lexsort((keys[owners], -weights.values[group]))[:top]]
+        rows = np.searchsorted(weights.offsets, best, side="right") - 1
+        spelled = zip(rows.tolist(), weights.names.take(rows).tolist(), strict=True)
+        names = [f"#{int(keys[row]):016x}" if is_rare[row] else name for row, name in spelled]
         strongest[outcome] = list(zip(names, weights.values[best].tolist(), strict=True))
     return strongest
 

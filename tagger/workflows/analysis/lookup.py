@@ -11,9 +11,10 @@ from tagger.text.strings import Strings
 
 def numbers_of(weights: Weights, features: Sequence[str]) -> dict[str, int]:
     """The number of each of these features that the model has."""
-    keys = weights.names.keys()
-    found = np.flatnonzero(np.isin(keys, Strings.of(features).keys()))
-    return dict(zip(weights.names.take(found).tolist(), found.tolist(), strict=True))
+    keys, wanted = weights.keys(), Strings.of(features).keys()
+    found = np.flatnonzero(np.isin(keys, wanted))
+    numbers = dict(zip(keys[found].tolist(), found.tolist(), strict=True))
+    return {name: numbers[key] for name, key in zip(features, wanted.tolist(), strict=True) if key in numbers}
 
 
 def row_of(weights: Weights, number: int, outcomes: int) -> Floats:

@@ -28,7 +28,7 @@ def model():
 
 def table(model):
     weights = model.linear.weights
-    names = np.repeat(np.array(weights.names.tolist(), object), np.diff(weights.offsets))
+    names = np.repeat(weights.keys(), np.diff(weights.offsets)).tolist()
     outcomes = np.array(model.linear.label_set.outcomes, object)[weights.outcomes]
     return dict(zip(zip(names, outcomes, strict=True), weights.values.tolist(), strict=True))
 
