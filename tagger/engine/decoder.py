@@ -25,7 +25,7 @@ from tagger.kernels.jit import Direct
 from tagger.kernels.simd import padded, row_width, zeros
 from tagger.support.arrays import Array, Flags, Floats, Ids, as_offsets
 from tagger.support.errors import TaggerError
-from tagger.text.batch import Batch
+from tagger.text.batch import Batch, LoneSentence
 from tagger.text.strings import Strings
 
 _LEXICON_BYTES = 96 << 20  # Per thread. A full lexicon is emptied, so memory stays flat on any stream.
@@ -138,7 +138,7 @@ class Decoder:
         """Lend a state with room for so many tokens. Give it back only after success, or it may be half-updated."""
         try:
             if tokens <= (state := self._idle.pop()).tokens:
-                if not state.workspace.has_room(tokens, _LEXICON_CHARACTERS):
+                if tokens > state.room:
                     state.forget()
                 return state
         except IndexError:
@@ -147,7 +147,10 @@ class Decoder:
 
     def give_back(self, state: "DecoderState") -> None:
         """Keep a state for later calls, unless one huge sentence or token has swollen it."""
-        if state.tokens <= 2 * _BATCH_TOKENS and state.workspace.lexicon.characters <= 2 * _LEXICON_CHARACTERS:
+        state.room, characters = state.workspace.lexicon.usage()
+        if characters > _LEXICON_CHARACTERS:
+            state.room = -1
+        if state.tokens <= 2 * _BATCH_TOKENS and characters <= 2 * _LEXICON_CHARACTERS:
             self._idle.append(state)
 
 
@@ -157,6 +160,7 @@ class DecoderState:
     def __init__(self, decoder: Decoder, tokens: int) -> None:
         compiled, labels, weights = decoder.compiled, decoder.labels, decoder.weights
         self.tokens, dtype = tokens, weights.values.dtype
+        self.room = tokens  # The tokens that the lexicon could still take when the state was last given back.
         self.workspace = Workspace(
             compiled, labels.outcomes, tokens, tokens * (len(compiled.columns) - 1) + min(decoder.words, 1 << 17)
         )
@@ -171,6 +175,8 @@ class DecoderState:
         self.chain = chain_of(transition_matrix(labels.legal, dtype, weights.transitions))
         self.probabilities = np.zeros(tokens)  # Of each outcome that the beam last chose.
         self._labels, self._beam = labels, self._new_beam(decoder, tokens) if decoder.beam else None
+        hides = self._tolerance is not None and self._tolerance.hidden
+        self._is_plain = not (decoder.beam or self._adapts_alone or hides or self._prior is not None)
         self._quirks, self._mask_numbers, self._masked = decoder.quirks, decoder.mask_numbers, 0
 
     @property
@@ -206,6 +212,8 @@ class DecoderState:
 
     def score(self, batch: Batch) -> Floats:
         """[tokens or more, W]: the sums of all weights whose features read no outcome."""
+        if type(batch) is LoneSentence and self._is_plain:
+            return self._score_lone(batch)
         if self._tolerance is None:
             return self._score_as_it_is(batch, self._scores)
         views, hidden, is_covered = self._tolerance.views(batch)
@@ -224,6 +232,18 @@ class DecoderState:
             self._scores[hidden] = hidden_scores
         return self._scores
 
+    def _score_lone(self, sentence: LoneSentence) -> Floats:
+        """`score` in the fewest steps, since on one sentence they take longer than the kernels do."""
+        if self._tolerance is not None and (uncased := self._tolerance.lone_view(sentence)) is not None:
+            return self._score_view(View(uncased, slice(None), True))
+        space, scores, (_, sentences, documents, _) = self.workspace, self._scores, sentence
+        space.load(sentence)
+        program, entries, table = self._program, space.lexicon.entries, self._table
+        self._score_tokens.call(
+            program, entries, table, space.layout, space.scratch, self._folded, sentences, documents, scores
+        )
+        return scores
+
     def _score_view(self, view: View) -> Floats:
         """Score a view of the batch into this state's scores, from their first row on."""
         decoder = self._decoder.uncased if view.is_uncased else self._decoder
@@ -241,6 +261,10 @@ class DecoderState:
         return scores
 
     def decode(self, batch: Batch) -> Ids:
+        if type(batch) is LoneSentence and self._is_plain:
+            outcomes = np.empty(len(batch.words.starts), np.int32)
+            self._decode_chain.call(self.chain, self._score_lone(batch), batch.sentence_offsets, outcomes)
+            return outcomes
         return self.search(batch, self.score(batch))
 
     def search(self, batch: Batch, scores: Floats, known: Array | None = None, allowed: Flags | None = None) -> Ids:

@@ -40,7 +40,7 @@ class Lexicon:
             for attribute, number in compiled.attributes.items()
             if isinstance(attribute.function, Spelling) and attribute.function.utf16
         ]
-        self.has_lists = False
+        self.has_lists, self._text_columns = False, len(compiled.columns) - 1
         values = min(capacity, 1 << 17) * len(compiled.attributes)
         self.entries = Entries(
             np.zeros(1, SIZES),
@@ -74,32 +74,29 @@ class Lexicon:
         self._table["key"] = self.entries.cells[added] = self.entries.firsts[:, added] = 0
         self.entries.sizes[:] = self._empty_sizes
 
-    def has_room(self, entries: int, most_characters: int) -> bool:
-        """Whether so many more entries fit, and the present ones have no more than so many `characters`."""
+    def usage(self) -> tuple[int, int]:
+        """For how many more tokens there is room in every column, and how many characters the added values have."""
         sizes = self._sizes
-        return sizes[0] + entries <= self._capacity and sizes[2] - self._empty_characters <= most_characters
-
-    @property
-    def characters(self) -> int:
-        """How many the values of the added entries have."""
-        return self._sizes[2] - self._empty_characters
+        return (self._capacity - sizes[0]) // self._text_columns, sizes[2] - self._empty_characters
 
     def add(self, column: int, strings: Strings, out: Array) -> None:
         """Write each string's entry to out[column]."""
         compiled, known, done = self._compiled, self._sizes[0], 0
-        chars, starts, ends = text = strings.contiguous()
-        tables = self._table, self._keys, compiled.spellings, compiled.maps
-        while (done := self._intern.call(self.entries, *tables, column, *text, out, done)) < len(starts):
+        chars, starts, ends = strings.contiguous()
+        table, keys, rules, maps, run = self._table, self._keys, compiled.spellings, compiled.maps, self._intern.call
+        while (done := run(self.entries, table, keys, rules, maps, column, chars, starts, ends, out, done)) < len(ends):
             blocker = chars[starts[done] : ends[done]]
             compiled.learn_characters(set(blocker[compiled.maps[blocker, 0] == 0].tolist()))
             most = self.entries.most_values[compiled.spellings["attribute"]].sum()
             self._reserve(most, most * len(blocker))
-        for listing in self._listings if self._sizes[0] > known else ():
+        if self._sizes[0] == known:
+            return
+        for listing in self._listings:
             if listing.column == column:
                 self._reserve((self._sizes[0] - known) * listing.codes.shape[1], 0)
                 assign_listed(self.entries, listing, known)
         functions, in_units = self._functions[column], self._in_units if column == WORDS else []
-        if (functions or in_units) and self._sizes[0] > known:
+        if functions or in_units:
             new = strings.take(self.entries.sources[known : self._sizes[0], 1]).packed()
             self._compute(functions, new.tolist() if functions else [], known)
             if in_units:  # The kernel counted code points, which is the same for all words but these.

@@ -13,7 +13,7 @@ from tagger.support.arrays import Offsets, group_offsets, offsets_of
 from tagger.support.collector import collector_paused
 from tagger.support.errors import TaggerError
 from tagger.support.threads import map_in_threads
-from tagger.text.batch import ONE_DOCUMENT, Batch
+from tagger.text.batch import ONE_DOCUMENT, Batch, lone_sentence
 
 Tokens: TypeAlias = Sequence[str]
 
@@ -22,7 +22,7 @@ _SAMPLE_STEP = 61
 
 def batch_of_one(tokens: Tokens, given_columns: Mapping[str, Tokens], as_typed: bool) -> Batch:
     if type(tokens) is list and not given_columns:
-        return Batch.of_sentence(tokens, as_typed)
+        return lone_sentence(tokens, as_typed)
     sentences, lengths = checked_sentences([tokens])
     columns = {name: checked_sentences([column], name, lengths)[0] for name, column in given_columns.items()}
     return Batch.of_lists(sentences, offsets_of(lengths), ONE_DOCUMENT, columns, as_typed)

@@ -13,7 +13,7 @@ from tagger.features.templates import OUTCOME, RAW, Generator, Slot, Template
 from tagger.kernels.jit import Direct
 from tagger.kernels.text.tolerance import HIDDEN, LOWER, OTHERS, TRIMMED, UPPER, rewrite, survey, trim
 from tagger.support.arrays import Array, Flags, as_offsets
-from tagger.text.batch import Batch
+from tagger.text.batch import Batch, LoneSentence
 from tagger.text.strings import Strings
 
 UNCASED = "lc:"  # Begins the name of each feature of an uncased sentence.
@@ -96,6 +96,12 @@ class Tolerance:
         sentences, documents = as_offsets(batch.sentence_offsets), as_offsets(batch.document_offsets)
         cases = np.empty(len(sentences) - 1, np.uint8)
         return _survey.call(self._classes, *batch.words.contiguous(), sentences, documents, cases), cases
+
+    def lone_view(self, sentence: LoneSentence) -> Batch | None:
+        """What the `Uncased` features score in place of the sentence, or None if its case says something."""
+        (chars, starts, ends), sentences, documents, _ = sentence
+        found = _survey.call(self._classes, chars, starts, ends, sentences, documents, np.empty(1, np.uint8))
+        return None if found == OTHERS else _in_lower_case(sentence) if found == UPPER else sentence
 
     def __reduce__(self) -> tuple[type, tuple[bool, str, str]]:
         return Tolerance, (self.uncased, self.hidden, self.trimmed)

@@ -27,7 +27,6 @@ class Workspace:
         self._compiled = compiled
         further = list(compiled.columns.items())[OUTCOMES + 1 :]
         self._further = [(number, _producer(column, compiled)) for column, number in further]
-        self._text_columns = len(compiled.columns) - 1
         self.lexicon = Lexicon(compiled, len(compiled.edges) + len(outcomes) + words)
         links = len(compiled.program.links)
         self.layout = Layout(
@@ -41,9 +40,6 @@ class Workspace:
         self._outcomes = Strings.of(outcomes)
         self.lexicon.add(OUTCOMES, self._outcomes, self.layout.entries)
         self.outcome_entries = self.layout.entries[OUTCOMES, : len(outcomes)].copy()
-
-    def has_room(self, tokens: int, most_characters: int) -> bool:
-        return self.lexicon.has_room(tokens * self._text_columns, most_characters)
 
     def forget(self) -> None:
         self.lexicon.forget()

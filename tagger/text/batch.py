@@ -34,13 +34,8 @@ class Batch(NamedTuple):
     ) -> "Batch":
         """Already `composed`, unless asked for `as_typed`."""
         count = int(offsets[-1])
-        inputs = {name: _joined(column, count, as_typed) for name, column in columns.items()} if columns else {}
-        return cls(_joined(sentences, count, as_typed), offsets, documents, inputs)
-
-    @classmethod
-    def of_sentence(cls, tokens: Sequence[str], as_typed: bool = False) -> "Batch":
-        """`of_lists` for one sentence and no columns."""
-        return cls(_joined((tokens,), len(tokens), as_typed), one_run(len(tokens)), ONE_DOCUMENT, {})
+        inputs = {name: _joined(_flat(column), count, as_typed) for name, column in columns.items()}
+        return cls(_joined(_flat(sentences), count, as_typed), offsets, documents, inputs)
 
     def composed(self) -> "Batch":
         """Put accents in Unicode's composed form, so that both ways to type a word give the same features."""
@@ -66,6 +61,18 @@ class Batch(NamedTuple):
             yield Batch(self.words.take(tokens), sentences - sentences[0], documents - documents[0], columns)
 
 
+class LoneSentence(Batch):
+    """A batch of one sentence, whose arrays kernels can take as they are. A decoder has a shorter way for it."""
+
+    __slots__ = ()
+
+
+def lone_sentence(tokens: Sequence[str], as_typed: bool = False) -> LoneSentence:
+    """Already `composed`, unless asked for `as_typed`."""
+    count = len(tokens)
+    return tuple.__new__(LoneSentence, (_joined(tokens, count, as_typed), one_run(count), ONE_DOCUMENT, {}))
+
+
 @lru_cache(maxsize=1024)
 def one_run(length: int) -> Offsets:
     """The offsets of a single sentence or line. They are shared, so nothing may write to them."""
@@ -80,9 +87,12 @@ def _composed(strings: Strings) -> Strings:
     )
 
 
-def _joined(sentences: Sequence[Sequence[str]], count: int, as_typed: bool) -> Strings:
+def _flat(sentences: Sequence[Sequence[str]]) -> Sequence[str]:
+    return sentences[0] if len(sentences) == 1 else list(chain.from_iterable(sentences))
+
+
+def _joined(tokens: Sequence[str], count: int, as_typed: bool) -> Strings:
     """All the tokens, but without asking each for its length, which would take most of the time."""
-    tokens = sentences[0] if len(sentences) == 1 else list(chain.from_iterable(sentences))
     try:
         text = "\0".join(tokens)
     except TypeError:
@@ -94,7 +104,7 @@ def _joined(sentences: Sequence[Sequence[str]], count: int, as_typed: bool) -> S
     chars = code_points(text)
     starts, ends = np.empty(count, np.int64), np.empty(count, np.int64)
     if count and _splitter()(chars, starts, ends):
-        return Strings(chars, starts, ends)
+        return tuple.__new__(Strings, (chars, starts, ends))  # Half the time of its own constructor.
     return Strings.of(tokens)
 
 

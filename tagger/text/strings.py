@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.support.arrays import Array, Chars, Hashes, Offsets, as_offsets, offsets_of
+from tagger.support.arrays import Array, Chars, Hashes, Offsets, offsets_of
+
+_CHAR, _OFFSET, _contiguous = np.dtype(np.uint32), np.dtype(np.int64), np.ascontiguousarray
 
 
 def code_points(text: str) -> Chars:
-    return np.frombuffer(bytearray(utf_32_le_encode(text, "surrogatepass")[0]), np.uint32)
+    return np.frombuffer(bytearray(utf_32_le_encode(text, "surrogatepass")[0]), _CHAR)
 
 
 def text_of(chars: Chars) -> str:
@@ -34,7 +36,8 @@ class Strings(NamedTuple):
         return len(self.starts)
 
     def contiguous(self) -> tuple[Chars, Offsets, Offsets]:
-        return np.ascontiguousarray(self.chars, np.uint32), as_offsets(self.starts), as_offsets(self.ends)
+        chars, starts, ends = self
+        return _contiguous(chars, _CHAR), _contiguous(starts, _OFFSET), _contiguous(ends, _OFFSET)
 
     def keys(self) -> Hashes:
         """Hash each string to the key under which a model's table knows it."""

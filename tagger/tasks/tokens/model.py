@@ -29,7 +29,7 @@ from tagger.tasks.tokens.annotations import Annotations, many_texts, one_text
 from tagger.tasks.tokens.layers import Decoded, Layer
 from tagger.tasks.trained import Weighted
 from tagger.text import Conventions, Cutter
-from tagger.text.batch import Batch
+from tagger.text.batch import Batch, LoneSentence, lone_sentence
 
 _SHORT_TEXT = 2000  # Characters: too few to share among threads, or to pass the reach of context.
 
@@ -91,8 +91,9 @@ class Model(Weighted):
         """
         if scheme or columns or threshold or bias or pin or forbid or type(tokens) is not list:
             return self._spelled(scheme, *self._sentence(tokens, columns, threshold, bias, pin, forbid))
-        batch = Batch.of_sentence(tokens, self.linear.quirks.as_typed)
-        labels: list[str] = self.linear.label_set.public.take(self.linear.decoder.decode(batch)).tolist()
+        linear = self.linear
+        outcomes = linear.decoder.decode(lone_sentence(tokens, linear.quirks.as_typed))
+        labels: list[str] = linear.label_set.public.take(outcomes).tolist()
         return labels
 
     def tag_many(
@@ -245,6 +246,8 @@ class Model(Weighted):
         linear, cut = self.linear, self.cutter.cut(text, threads=1)
         decoding = DecodeOptions.of(linear.label_set, threshold, bias)
         batch = cut if text.isascii() or linear.quirks.as_typed else cut.composed()
+        if len(cut.sentence_offsets) == 2 and self.cutter.is_plain:
+            batch = tuple.__new__(LoneSentence, batch)
         if linear.label_set.scheme == TAGS:
             outcomes, confidences = linear.decoder.decode(batch), None
         else:
