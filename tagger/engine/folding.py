@@ -14,25 +14,39 @@ from tagger.kernels.learn.census import BANDS, TALLY, add_up, in_bands, look_up
 from tagger.kernels.learn.events import Events
 from tagger.kernels.learn.folding import Runs, fold_rows
 from tagger.support.arrays import Array, Hashes, Ids, lazy_zeros, offsets_of, with_room
-from tagger.support.threads import stop_if_abandoned
+from tagger.support.memory import release_freed
+from tagger.support.threads import map_in_threads, stop_if_abandoned
 from tagger.text.batch import Batch
 from tagger.text.strings import Strings
 
 PIECE = 1 << 17  # Tokens.
+_MOST_THREADS = 2  # Each holds a piece.
 
 
 class FoldedIndex:
     """Holds the features that `choose` picks by their counts, in its order, with those of documents last."""
 
     def __init__(
-        self, compiled: CompiledFeatures, batch: Batch, labels: LabelSet, gold: Ids, choose: Callable[[Array], Array]
+        self,
+        compiled: CompiledFeatures,
+        batch: Batch,
+        labels: LabelSet,
+        gold: Ids,
+        choose: Callable[[Array], Array],
+        threads: int = 1,
     ) -> None:
+        parts, step = list(batch.split(PIECE)), min(threads, _MOST_THREADS)
+        bounds = offsets_of(part.words.size for part in parts)
+
+        def piece(number: int) -> FeatureIndex:
+            return FeatureIndex(compiled, parts[number], labels, gold[bounds[number] : bounds[number + 1]], True)
+
         def pieces() -> Iterator[FeatureIndex]:
-            done = 0
-            for piece in batch.split(PIECE):
+            release_freed()
+            for first in range(0, len(parts), step):
                 stop_if_abandoned()
-                yield FeatureIndex(compiled, piece, labels, gold[done : done + piece.words.size], True)
-                done += piece.words.size
+                yield from map_in_threads(piece, range(len(parts))[first : first + step], step)
+            release_freed()
 
         program = compiled.program
         is_folded = program.templates["stage"] == FOLDED

@@ -38,12 +38,14 @@ def data(tmp_path, monkeypatch):
 def test_folded_rows_hold_the_features_of_plain_rows(data, cutoff):
     examples = trainer.TokenData(data, None).examples(Options())
     plain = examples.problem(index := examples.full_index(), cutoff)
-    folded_index, folded = examples.folded(cutoff)
+    folded_index, folded = examples.folded(cutoff, threads=2)
     names, folded_names = (np.array(each.names(np.arange(len(each))).tolist()) for each in (index, folded_index))
     assert dict(zip(names, plain.counts, strict=True)) == dict(zip(folded_names, folded.counts, strict=True))
     assert set(names[-plain.context_features :]) == set(folded_names[-folded.context_features :])
     assert folded_index.names(np.array([7, 2, 7])).tolist() == folded_names[[7, 2, 7]].tolist()
     assert len(folded.events.features) < 0.7 * len(plain.events.features)
+    rare, folded_rare = (trainer._rare_features(each, examples.corpus) for each in (plain, folded))
+    assert set(names[rare]) == set(folded_names[folded_rare]) != set()
     folds, runs = folded.runs
     for (start, end), (first, last) in zip(
         pairwise(plain.events.offsets), pairwise(folded.events.offsets), strict=True
@@ -62,4 +64,5 @@ def test_uncased_weights_are_the_same_learned_afterwards_as_alongside(data, monk
     afterwards, alongside = model.linear.weights, tagger.train(data, dev=data, **options).linear.weights
     np.testing.assert_array_equal(afterwards.values, alongside.values)
     np.testing.assert_array_equal(afterwards.outcomes, alongside.outcomes)
+    assert afterwards.names.tolist() == alongside.names.tolist()
     assert model.tag(["w1", "ada", "w2"]) == model.tag(["w1", "Ada", "w2"]) == ["O", "B-PER", "O"]

@@ -19,6 +19,7 @@ from tagger.kernels.learn.folding import Runs
 from tagger.kernels.learn.tied_weights import TIE, TYPE_SCALE, untie
 from tagger.kernels.simd import zeros
 from tagger.support.arrays import Array, Floats
+from tagger.support.memory import release_freed
 from tagger.support.threads import map_in_threads
 
 
@@ -130,6 +131,8 @@ def _learning(problem: Problem, options: Options, follows: bool) -> tuple[Floats
         loss = adagrad_epoch(events, runs, order, seed, schedule, dropout, state, lattice, kept, supervision)
         return Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
 
+    if problem.runs:
+        release_freed()  # The tables are about to be filled.
     return transitions, map(run, range(epochs))
 
 

@@ -163,7 +163,7 @@ class Examples:
         if self.compiled.stages & (ADAPTIVE | DOCUMENT) and not self.corpus.has_documents and is_chosen:
             log.warning("The data marks no documents, so generators such as PreviousMap have nothing to learn from.")
 
-    def folded(self, cutoff: int | None) -> tuple[FoldedIndex, Problem]:
+    def folded(self, cutoff: int | None, threads: int = 1) -> tuple[FoldedIndex, Problem]:
         """Index a large corpus in little memory. It has no start model and no unknown labels."""
         self._warn_of_no_documents()
 
@@ -171,7 +171,7 @@ class Examples:
             return affordable(frequent(counts, cutoff), len(self.labels), _AMPLE_FEATURES if cutoff is None else None)
 
         with refusing_slips():
-            index = FoldedIndex(self.compiled, self.batch, self.labels, self.outcomes, choose)
+            index = FoldedIndex(self.compiled, self.batch, self.labels, self.outcomes, choose, threads)
         return index, replace(self._posed(index, slice(None), self._token_weights(slice(None))), runs=index.runs)
 
     def part(self, documents: Flags, index: FeatureIndex) -> tuple["Examples", FeatureIndex]:

@@ -122,7 +122,7 @@ def fit(
     def posed(is_uncased: bool) -> tuple[FeatureIndex | FoldedIndex, Problem]:
         own = examples.uncased() if is_uncased else examples
         if is_folded:
-            return own.folded(options.cutoff)
+            return own.folded(options.cutoff, options.workers if is_built_in and len(cases) == 1 else 1)
         rows = own.full_index() if index is None or is_uncased else index
         return rows, own.problem(rows, options.cutoff, selection_of(options))
 
@@ -152,9 +152,12 @@ def fit(
     if in_turn:
         del problem, both[:]
         rows, problem = posed(True)
+        is_rare = _rare_features(problem, corpus)
         for last in learner.learn(replace(problem, trail=trail), options):  # noqa: B007
             stop_if_abandoned()
-        model = with_linear(model, weights=model.linear.weights.joined(last.solution().kept_weights(rows.names)))
+        uncased = last.solution().kept_weights(rows.names, is_rare)
+        del rows, problem, last
+        model = with_linear(model, weights=model.linear.weights.joined(uncased))
         record["seconds"]["learning"] = perf_counter() - started - record["seconds"]["indexing"]
     temperature = temperature_for(
         model, learner, None if held_out is None else as_served(held_out, cutter)[0], unscored
@@ -171,9 +174,9 @@ def _rare_features(problem: Problem, corpus: Corpus) -> Flags:
         and len(sentences) == len(corpus) + 1
         and problem.longest > 1
     ):
-        return rare_features(problem.events, problem.feature_count, sentences[documents])
+        return rare_features(problem.events, problem.feature_count, sentences[documents], problem.runs)
     bounds = sentences if problem.longest > 1 else long_passages(sentences[-1])  # A segmenter's rows are gaps.
-    is_rare = rare_features(problem.events, problem.feature_count, bounds)
+    is_rare = rare_features(problem.events, problem.feature_count, bounds, problem.runs)
     is_rare[problem.feature_count - problem.context_features :] = True  # Links carry one word to many sentences.
     return is_rare
 
