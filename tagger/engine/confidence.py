@@ -15,6 +15,7 @@ from tagger.engine.nbest import chain_paths, incoming_of, path_scores
 from tagger.engine.weights import transition_matrix
 from tagger.kernels.decode.confidence import span_confidences
 from tagger.kernels.decode.posteriors import Lattice, new_lattice, refresh_factors
+from tagger.kernels.decode.sparse_chain import SparseChain, sparse_chain
 from tagger.kernels.decode.viterbi import END, START
 from tagger.kernels.jit import Direct
 from tagger.kernels.simd import zeros
@@ -45,6 +46,7 @@ class PosteriorDecoder:
         self._transitions = transition_matrix(decoder.legal, weights.values.dtype, weights.transitions)
         self._transitions /= self._temperature
         self._factors: Floats | None = None  # Made on first use, which a bias alone never comes to.
+        self._sparse: SparseChain | None = None
         self._lattices: list[Lattice] = []
         self._span_confidences, self._no_marginals = Direct(span_confidences), self._transitions[:0]
 
@@ -108,8 +110,8 @@ class PosteriorDecoder:
         longest = len(scores) if len(scores) <= _SHORT else int(np.diff(sentences).max())
         lattice, confidences = self._lattice(longest), np.zeros(len(scores))
         marginals = zeros(len(scores), width, scores.dtype) if with_marginals else self._no_marginals
-        given = self._transitions, lattice, scores, self._temperature, as_offsets(sentences), outcomes, labels.outside
-        log_z = self._span_confidences.call(*given, confidences, marginals)
+        given = self._transitions, lattice, self._sparse, scores, self._temperature, as_offsets(sentences), outcomes
+        log_z = self._span_confidences.call(*given, labels.outside, confidences, marginals)
         if longest <= _SHORT:
             self._lattices.append(lattice)
         return Posteriors(outcomes, confidences, marginals[:, : len(labels.outcomes)], log_z)
@@ -122,7 +124,7 @@ class PosteriorDecoder:
             pass
         if self._factors is None:
             refresh_factors(self._transitions, factors := np.empty_like(self._transitions))
-            self._factors = factors
+            self._sparse, self._factors = sparse_chain(self._transitions, self._labels.outside), factors
         lattice = new_lattice(max(longest, _SHORT), len(self._labels), self._decoder.width, self._transitions.dtype)
         return lattice._replace(factors=self._factors)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from tagger.kernels.decode.posteriors import EXACT, Lattice, posteriors
 from tagger.kernels.decode.scoring import add_linked, add_stages
+from tagger.kernels.decode.sparse_chain import SparseChain, sparse_posteriors
 from tagger.kernels.decode.table import WeightTable
 from tagger.kernels.decode.viterbi import START
 from tagger.kernels.features.program import ADAPTIVE, BLOCK, HISTORY, Entries, Layout, Program, Scratch
@@ -38,6 +39,7 @@ def add_outcome_scores(
 def span_confidences(
     transitions: Floats,
     lattice: Lattice,
+    sparse: SparseChain | None,
     scores: Floats,
     temperature: float,
     sentences: Offsets,
@@ -61,8 +63,12 @@ def span_confidences(
             for column in range(0, scores.shape[1], LANES):
                 store(lattice.scores, t, column, load(scores, start + t, column) / temperature)
         lattice.logs[0, 0, 0] = np.nan  # Only the pass in logarithms overwrites this.
-        log_z += posteriors(transitions, lattice, length, EXACT)
-        _sentence_confidences(transitions, lattice, labels[start : start + length], outside, confidences[start:])
+        own = np.nan
+        if sparse is not None:
+            own = sparse_posteriors(sparse, lattice, length)
+        is_sparse, chosen = not math.isnan(own), labels[start : start + length]
+        log_z += own if is_sparse else posteriors(transitions, lattice, length, EXACT)
+        _sentence_confidences(transitions, lattice, is_sparse, chosen, outside, confidences[start:])
         for t in range(length if len(marginals) else 0):
             for column in range(0, scores.shape[1], LANES):
                 store(marginals, start + t, column, load(lattice.marginals, t, column))
@@ -71,7 +77,7 @@ def span_confidences(
 
 @inline
 def _sentence_confidences(
-    transitions: Floats, lattice: Lattice, labels: Ids, outside: int, confidences: Floats
+    transitions: Floats, lattice: Lattice, is_sparse: bool, labels: Ids, outside: int, confidences: Floats
 ) -> None:
     """P(span) = P(its last label, and no continuation) times each P(label | the label after it)."""
     last = len(labels) - 1
@@ -81,9 +87,10 @@ def _sentence_confidences(
             chance = np.float64(lattice.marginals[last, label])
             for after in range(len(lattice.pairs) if last + 1 < len(labels) else 0):
                 if _continues(transitions, after) and transitions[label, after] > -np.inf:
-                    chance -= lattice.marginals[last + 1, after] * _before(transitions, lattice, last + 1, label, after)
+                    share = _before(transitions, lattice, is_sparse, last + 1, label, after)
+                    chance -= lattice.marginals[last + 1, after] * share
             while first and _continues(transitions, labels[first]):
-                chance *= _before(transitions, lattice, first, labels[first - 1], labels[first])
+                chance *= _before(transitions, lattice, is_sparse, first, labels[first - 1], labels[first])
                 first -= 1
             for t in range(first, last + 1):
                 confidences[t] = min(max(chance, 0.0), 1.0)
@@ -96,13 +103,13 @@ def _continues(transitions: Floats, label: int) -> bool:
 
 
 @inline
-def _before(transitions: Floats, lattice: Lattice, t: int, i: int, j: int) -> float:
-    """P(label i at t - 1 | label j at t), from whichever forward pass `posteriors` took."""
+def _before(transitions: Floats, lattice: Lattice, is_sparse: bool, t: int, i: int, j: int) -> float:
+    """P(label i at t - 1 | label j at t), from whichever forward pass was taken."""
     if not lattice.marginals[t, j] > 0:
         return 0.0
     if not np.isnan(lattice.logs[0, 0, 0]):
         return math.exp(lattice.logs[0, t - 1, i] + transitions[i, j] + lattice.scores[t, j] - lattice.logs[0, t, j])
-    total = 0.0
-    for k in range(len(lattice.pairs)):
+    total = lattice.logs[1, t, j] if is_sparse else 0.0
+    for k in range(0 if is_sparse else len(lattice.pairs)):
         total += np.float64(lattice.forward[t - 1, k]) * lattice.factors[k, j]
     return float(np.float64(lattice.forward[t - 1, i]) * lattice.factors[i, j] / total)
