@@ -20,8 +20,10 @@ from tagger.engine.weights import Weights
 from tagger.features.bags import Bag
 from tagger.features.sets import FeatureSpec, document_features
 from tagger.kernels.learn.events import Events
+from tagger.kernels.simd import zeros
 from tagger.support.arrays import Array, Flags, Floats
 from tagger.support.errors import TaggerError
+from tagger.tasks.documents import dual
 from tagger.tasks.documents.extraction import Extractor
 from tagger.tasks.documents.model import Categorizer, softmax
 from tagger.tasks.documents.recipes import RECIPES
@@ -88,6 +90,13 @@ class Plan:
     weighting: str
 
     @property
+    def may_take_dual(self) -> bool:
+        """Whether only the optimum under an L2 penalty is asked for, and no particular way to it."""
+        given = self.options
+        is_open = given.optimizer is None and given.iterations is None
+        return self.learner.optimizer == "lbfgs" and is_open and not given.l1 and bool(given.l2)
+
+    @property
     def is_sparse(self) -> bool:
         """Whether the learner needs no table with a cell for each feature and label."""
         return self.learner is naive_bayes.SPARSE
@@ -134,13 +143,16 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None = None, callback: 
             weights = Weights.from_sparse(solution.weights, data.vocabulary.names.take(chosen).packed())
             model = Categorizer(data.task, LinearModel(bag, labels, weights))
             return with_undetermined(model) if data.task == "language" else model
-        dense = solution.weights[: len(chosen)] * scales[:, None]
+        dense = zeros(len(chosen), problem.width, problem.dtype)
+        np.multiply(solution.weights[: len(chosen), : len(labels)], scales[:, None], out=dense[:, : len(labels)])
         weights = Weights.from_dense(dense, lambda kept: data.vocabulary.names.take(chosen[kept]).packed())
         prior = solution.weights[-1, : len(labels)] * typical if has_bias else solution.prior
         return Categorizer(data.task, LinearModel(bag, labels, replace(weights, prior=prior)))
 
     sizes = {"documents": len(data.labels)}
-    model, record = iterate(plan.learner, problem, plan.options, model_of, held_out, callback, sizes, started)
+    tries_dual = plan.may_take_dual and len(labels) <= dual.MOST_LABELS
+    quick = dual.solved(problem, plan.options.l2 or 0, plan.options.seed) if tries_dual else None
+    model, record = iterate(quick or plan.learner, problem, plan.options, model_of, held_out, callback, sizes, started)
     return replace(model, record=record | {"features": len(chosen)})
 
 
@@ -150,6 +162,8 @@ def calibrated(
     """Fit the model's temperature to `dev`. Without it, further models are judged on parts of the data."""
     if dev is None and plan.is_sparse and data.task == "language":  # 1 suits that.
         return model
+    if model.record["optimizer"] == "lbfgs":  # The dual will not suit a part of the data either.
+        plan = replace(plan, options=plan.options._replace(optimizer="lbfgs"))
     trials = [(model, dev)] if dev is not None else list(_trials(documents, data, plan)) or [(model, documents)]
     verdicts = [_verdicts(judged, gold, plan.options.workers) for judged, gold in trials]
     scores, is_right = map(np.concatenate, zip(*verdicts, strict=True))

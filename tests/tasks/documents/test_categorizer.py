@@ -171,3 +171,25 @@ def test_mistakes_in_pairs_are_named(training):
     ]:
         with pytest.raises(tagger.TaggerError, match=message):
             tagger.train(pairs, task=task)
+
+
+def _invented(count, words, seed=0):
+    """Texts of two labels, which draw on overlapping halves of a vocabulary."""
+    random = np.random.default_rng(seed)
+    drawn = ((random.integers(0, words, 12) + at % 2 * words // 2, "ab"[at % 2]) for at in range(count))
+    return [(" ".join(f"w{word}" for word in text), label) for text, label in drawn]
+
+
+def test_the_dual_reaches_the_optimum_of_lbfgs():
+    data, unseen = _invented(300, 2000), [text for text, _ in _invented(50, 2000, seed=1)]
+    quick, slow = tagger.train(data, task="categorize"), tagger.train(data, task="categorize", optimizer="lbfgs")
+    assert (quick.record["optimizer"], slow.record["optimizer"]) == ("dual", "lbfgs")
+    assert quick.record["objective"] == pytest.approx(slow.record["objective"], rel=0.05)
+    leads = [np.diff(model.score_table(unseen)).ravel() for model in (quick, slow)]
+    np.testing.assert_allclose(*leads, atol=0.05 * np.abs(leads[1]).max())
+
+
+def test_like_texts_that_disagree_are_left_to_lbfgs():
+    model = tagger.train([("good", "a"), ("good", "a"), ("good", "b"), ("bad", "b")] * 40, task="categorize")
+    assert model.record["optimizer"] == "lbfgs"
+    assert np.diff(model.score_table(["good"])).item() == pytest.approx(np.log(1 / 2), abs=0.01)
