@@ -139,7 +139,7 @@ class CRF(BaseEstimator):  # type: ignore[misc]
 
     def predict_single(self, xseq: Any) -> list[str]:
         """Label one sequence, given as each token's features. Returns a list of labels."""
-        return self._predictor().labels([xseq])[0]
+        return self._predictor().labels_of_one(xseq)
 
     def predict_marginals(self, X: Iterable[Any]) -> Array:
         """Each label's probability at each token of `X`, as an array with a list of dicts for each sequence."""

@@ -14,13 +14,23 @@ from tagger.support.arrays import Array
 
 ENTRY = np.dtype([("attribute", "<i4"), ("value", "<f8")])
 
-_pack = struct.Struct("<id").pack
+_as_bytes = struct.Struct("<id").pack
 _MOST_NUMBERS = 256  # A key with more distinct numbers is a measurement, and they are not worth remembering.
 _MISSED = -2
+_FEW_VALUES = 100  # Their unknown words cost less than the array calls that would find them.
 _Keys: TypeAlias = Callable[[], Iterable[Any]]  # They may be needed twice, and a list of them would cost time.
 
 
-class _Table(dict[Any, bytes]):
+def _pack(attribute: int, value: float) -> str:
+    """An entry's bytes as a string, since strings are quicker to join."""
+    return _as_bytes(attribute, value).decode("latin-1")
+
+
+def _unpacked(entries: Iterable[str]) -> Array:
+    return np.frombuffer("".join(entries).encode("latin-1"), ENTRY)
+
+
+class _Table(dict[Any, str]):
     """The packed entry for each value of one key. True, 1 and 1.0 share theirs, which is right."""
 
     __slots__ = ("_id_of", "_numbers", "name", "prefix")
@@ -30,7 +40,7 @@ class _Table(dict[Any, bytes]):
         self.name = "" if key is WHOLE_ITEM else as_text(key)
         self.prefix = "" if key is WHOLE_ITEM else self.name + ":"
 
-    def __missing__(self, value: Any) -> bytes:
+    def __missing__(self, value: Any) -> str:
         if isinstance(value, str | bytes):
             attribute = self._id_of(self.prefix + as_text(value))
             entry = _pack(attribute, 1)
@@ -52,7 +62,7 @@ class Tables:
 
     def look_up(self, keys: _Keys, values: list[Any]) -> Array:
         """Entries for strings, flags and counts. Any other value raises TypeError or OverflowError."""
-        return np.frombuffer(b"".join(map(getitem, map(self.by_key.__getitem__, keys()), values)), ENTRY)
+        return _unpacked(map(getitem, map(self.by_key.__getitem__, keys()), values))
 
     def of_numbers(self, keys: list[Any], numbers: list[float]) -> Array:
         return _entries(np.fromiter(map(self._named.__getitem__, keys), np.int32), numbers)
@@ -78,8 +88,10 @@ class ModelTables(Tables):
         super().__init__(lambda attribute: ids.get(attribute, -1))
 
     def look_up(self, keys: _Keys, values: list[Any]) -> Array:
+        if len(values) < _FEW_VALUES:
+            return super().look_up(keys, values)
         found = map(dict.get, map(self.by_key.__getitem__, keys()), values, repeat(_pack(_MISSED, 0)))
-        entries = np.frombuffer(b"".join(found), ENTRY)
+        entries = _unpacked(found)
         missed = (entries["attribute"] == _MISSED).nonzero()[0].tolist()
         if set(map(type, map(values.__getitem__, missed))) <= {str}:
             return entries
@@ -90,7 +102,7 @@ class ModelTables(Tables):
         first = bisect_left(self._sorted, table.prefix)
         end = bisect_left(self._sorted, table.name + ";") if table.prefix else None  # ";" follows ":".
         names = self._sorted[first:end]
-        entries = map(_pack, map(self._ids.__getitem__, names), repeat(1))
+        entries = map(bytes.decode, map(_as_bytes, map(self._ids.__getitem__, names), repeat(1)), repeat("latin-1"))
         table.update(zip(map(itemgetter(slice(len(table.prefix), None)), names), entries, strict=True))
         return table
 

@@ -5,7 +5,7 @@ Python code runs once per distinct key and value. All that is done per item is i
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import chain, compress, repeat
+from itertools import accumulate, chain, compress, repeat
 from operator import iadd, methodcaller
 from typing import Any, NamedTuple, TypeAlias
 
@@ -63,6 +63,15 @@ class ItemReader:
         if len(bounds) > 1 or not done:
             yield self._part(items, bounds, name, done)
 
+    def one(self, sequence: Any) -> tuple[Offsets, Array]:
+        """The offsets and entries of a single sequence."""
+        if type(sequence) is list:
+            try:
+                return self._read(sequence)
+            except TaggerError:
+                pass  # `parts` will say where.
+        return next(self.parts([sequence]))[:2]
+
     def _part(self, items: list[Any], bounds: list[int], name: str, first: int) -> Rows:
         try:
             return Rows(*self._read(items), np.array(bounds, np.int64))
@@ -81,7 +90,7 @@ class ItemReader:
             entries = self._tables.look_up(lambda: chain.from_iterable(items), values)
         except (TypeError, OverflowError):  # Not just flat dicts of strings, flags and counts.
             return self._read_any(items)
-        return np.fromiter(chain([0], map(len, items)), np.int64).cumsum(), entries
+        return np.fromiter(accumulate(map(len, items), initial=0), np.int64, len(items) + 1), entries
 
     def _read_any(self, items: list[Any]) -> tuple[Offsets, Array]:
         for kind in set(map(type, items)):

@@ -8,13 +8,14 @@ import numpy as np
 
 from tagger.engine.learners.crfsuite_file import Contents, model_bytes
 from tagger.engine.weights import chain_of, transition_matrix
-from tagger.kernels.decode.attributes import add_scores, to_marginals
+from tagger.kernels.decode.attributes import add_scores, label_sequence, to_marginals
 from tagger.kernels.decode.posteriors import new_lattice, refresh_factors
-from tagger.kernels.decode.viterbi import decode_chain
+from tagger.kernels.decode.viterbi import Chain, decode_chain
+from tagger.kernels.jit import Direct
 from tagger.sklearn.entries import ModelTables
 from tagger.sklearn.interface import by_sequence
 from tagger.sklearn.items import ItemReader, Rows
-from tagger.support.arrays import Array, Floats, Ids
+from tagger.support.arrays import Array, Floats, Ids, Offsets
 from tagger.support.collector import collector_paused
 from tagger.support.errors import TaggerError
 
@@ -29,13 +30,31 @@ class RowDecoder:
         transitions = np.zeros((count, count))
         transitions[pairs["source"], pairs["label"]] = pairs["value"]
         self._chain = chain_of(transition_matrix(np.ones((count + 2, count), bool), np.float64, transitions))
+        self._width, self._label_sequence = self._chain.outgoing.shape[1], Direct(label_sequence)
+        self._spare_chains: list[Chain] = []
 
     def decode(self, rows: Rows) -> Ids:
         scores = self._scores(rows)
-        chain = self._chain._replace(slack=self._chain.slack.copy())  # The search writes to it.
-        labels = np.empty(len(scores), np.int32)
+        chain, labels = self._borrow_chain(), np.empty(len(scores), np.int32)
         decode_chain(chain, scores, rows.sequences, labels)
+        self._spare_chains.append(chain)
         return labels
+
+    def decode_one(self, offsets: Offsets, entries: Array) -> Ids:
+        length = len(offsets) - 1
+        labels = np.empty(length, np.int32)
+        if length:
+            chain, scores = self._borrow_chain(), np.zeros((length, self._width))
+            self._label_sequence.call(offsets, entries, self._rows, self._states, chain, scores, labels)
+            self._spare_chains.append(chain)
+        return labels
+
+    def _borrow_chain(self) -> Chain:
+        """A search writes to its chain's slack, so each thread needs its own."""
+        try:
+            return self._spare_chains.pop()
+        except IndexError:
+            return self._chain._replace(slack=self._chain.slack.copy())
 
     def marginals(self, rows: Rows) -> Floats:
         scores, transitions, count = self._scores(rows), self._chain.outgoing, len(self._chain.incoming)
@@ -45,7 +64,7 @@ class RowDecoder:
         return scores[:, :count]
 
     def _scores(self, rows: Rows) -> Floats:
-        scores = np.zeros((len(rows.offsets) - 1, self._chain.outgoing.shape[1]))
+        scores = np.zeros((len(rows.offsets) - 1, self._width))
         add_scores(rows.offsets, rows.entries, self._rows, self._states, scores)
         return scores
 
@@ -65,6 +84,10 @@ class Predictor:
         with collector_paused():
             for rows in self._reader.parts(sequences):
                 found += by_sequence(self._labels.take(self._decoder.decode(rows)).tolist(), rows.sequences)
+        return found
+
+    def labels_of_one(self, sequence: Any) -> list[str]:
+        found: list[str] = self._labels.take(self._decoder.decode_one(*self._reader.one(sequence))).tolist()
         return found
 
     def marginals(self, sequences: Iterable[Any]) -> list[list[dict[str, float]]]:

@@ -1,9 +1,10 @@
 """Scores and marginals for tokens that come as lists of attributes, not as words."""
 
 from tagger.kernels.decode.posteriors import EXACT, Lattice, posteriors
+from tagger.kernels.decode.viterbi import Chain, viterbi
 from tagger.kernels.jit import kernel
 from tagger.kernels.rows import copy_rows
-from tagger.support.arrays import Array, Floats, Offsets
+from tagger.support.arrays import Array, Floats, Ids, Offsets
 
 
 @kernel
@@ -14,6 +15,15 @@ def add_scores(offsets: Offsets, entries: Array, rows: Offsets, weights: Array, 
             if entry["attribute"] >= 0 and entry["value"] != 0:
                 for weight in weights[rows[entry["attribute"]] : rows[entry["attribute"] + 1]]:
                     scores[token, weight["label"]] += weight["value"] * entry["value"]
+
+
+@kernel
+def label_sequence(
+    offsets: Offsets, entries: Array, rows: Offsets, weights: Array, chain: Chain, scores: Floats, labels: Ids
+) -> None:
+    """Score and label one sequence, of one token or more."""
+    add_scores(offsets, entries, rows, weights, scores)
+    viterbi(chain, scores, labels)
 
 
 @kernel
