@@ -65,14 +65,14 @@ def document(path: Path, encoding: str, options: Options, counts: Counter[str]) 
         raise TaggerError(f"{shown(path)}: its text, {text_file.name}, is missing. Put it beside this file.")
     list(Source(text_file, encoding).texts())  # Locates bytes that are not text.
     text = text_file.read_bytes().decode(encoding)  # Offsets count line ends as they are.
-    lines = []
+    lines, name = [], shown(path)
     for number, line in enumerate("".join(Source(path, encoding).texts()).split("\n"), 1):
         if match := TEXT_BOUND.fullmatch(line.strip()):
-            lines.append((match, Place(shown(path), number)))
+            lines.append((match, Place(name, number)))
         elif OTHER_KIND.match(line):
             counts["relations, events, attributes and notes left out"] += 1
         elif line.strip():
-            fault = f"{shown(path)}:{number}: {line!r:.80} is not an annotation such as 'T1\\tPER 0 3\\tAna'. Mend it."
+            fault = f"{name}:{number}: {line!r:.80} is not an annotation such as 'T1\\tPER 0 3\\tAna'. Mend it."
             faults.report([fault], str)
 
     def entities_in(text: str) -> list[list[CharSpan]]:
@@ -84,6 +84,9 @@ def document(path: Path, encoding: str, options: Options, counts: Counter[str]) 
         text = text[1:]
     marks = []
     for parts in entities_in(text):
+        if len(parts) == 1:
+            marks += parts
+            continue
         with faults.skipping():
             marks.append(whole(text, parts, options.overlaps, counts))
     marked = AnnotatedText(text, marks, Place(shown(text_file), 1))
@@ -98,8 +101,8 @@ def fragments_of(
 ) -> list[CharSpan]:
     """Parse one annotation into a span for each fragment. `position` turns an offset into an index of the text."""
     if ";" not in offsets:
-        start, end = map(position, map(int, offsets.split()))
-        return [CharSpan(start, end, label, place, quote)]
+        first, last = offsets.split()
+        return [CharSpan(position(int(first)), position(int(last)), label, place, quote)]
     marks, at = [], 0
     for fragment in offsets.split(";"):
         start, end = map(position, map(int, fragment.split()))
@@ -110,8 +113,6 @@ def fragments_of(
 
 def whole(text: str, parts: list[CharSpan], policy: str | None, counts: Counter[str]) -> CharSpan:
     """Fragments that only space parts are one span: that is how brat writes a span across lines."""
-    if len(parts) == 1:
-        return parts[0]
     check_offsets(text, parts)
     if not any(text[one.end : other.start].strip() for one, other in pairwise(parts)):
         end = max(part.end for part in parts)

@@ -75,6 +75,8 @@ def scan(block: Block, numbered: list[tuple[Column, Array]] | None = None) -> tu
 
 def check_ranges(file: str, numbered: list[tuple[Column, Array]]) -> None:
     """A range such as 3-4 is no token, so its text would be lost without a row for each of its words."""
+    if not any("-" in id for ids, _ in numbered for id in ids.vocabulary):
+        return
     ids, lines = Column.concatenate([ids for ids, _ in numbered]), np.concatenate([lines for _, lines in numbered])
     ranges = np.flatnonzero(ids.where(lambda id: "-" in id and ROW_ID.fullmatch(id)))
     if not len(ranges):
@@ -117,10 +119,8 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
 
     def scanned(block: Block) -> tuple[TokenRows, list[Column]]:
         grid, firsts, rows = scan(block, numbered)
-        for name in COLUMNS.keys() - filled:
-            starts, ends = grid.starts[firsts + COLUMNS[name]], grid.ends[firsts + COLUMNS[name]]
-            if (ends - starts > 1).any() or (grid.bytes[starts] != ord("_")).any():
-                filled.add(name)
+        is_value = (grid.ends - grid.starts > 1) | (grid.bytes.take(grid.starts) != ord("_"))
+        filled.update([name for name in COLUMNS.keys() - filled if is_value[COLUMNS[name] :].take(firsts).any()])
         return rows, [grid.column(firsts + at) for at in (FORM, *TAG_FIELDS.values(), MISC)]
 
     def with_lines(corpus: Corpus, *taken: str | None) -> Corpus:

@@ -49,8 +49,8 @@ class AnnotatedText(NamedTuple):
 
 
 def mark_of(start: object, end: object, label: object, place: Place, quote: object = None) -> CharSpan:
-    if type(start) is int and type(end) is int and type(label) is str and isinstance(quote, str | None):
-        return CharSpan(start, end, label, place, quote)
+    if type(start) is int and type(end) is int and type(label) is str and (quote is None or type(quote) is str):
+        return tuple.__new__(CharSpan, (start, end, label, place, quote))  # Skips a call in Python.
     return CharSpan(
         place.expect(as_offset(start), int, "a span's start"),
         place.expect(as_offset(end), int, "a span's end"),
@@ -133,12 +133,15 @@ def settle_marks(marked: AnnotatedText, policy: str | None, counts: Counter[str]
     text, trimmed = marked.text, {}
     if not text.isascii() and re.search(SURROGATE, text):
         raise TaggerError(f"{marked.place}: the text holds half of an emoji (a lone surrogate). Remove it.")
-    sound = check_offsets(text, marked.marks)
+    is_settled = _are_settled(text, marked.marks)
+    sound = marked.marks if is_settled else check_offsets(text, marked.marks)
     if marked.token_edges is None and (cause := hidden_miscount(text, sound)):
         raise TaggerError(
             f"{marked.place}: the spans cut words, and would not if shifted. Likely cause: the tool {cause}. "
             "Correct the offsets to count the characters of the text as it is."
         )
+    if is_settled:
+        return list(sound)
     for mark in sound:
         found = text[mark.start : mark.end]
         if found.isspace():
@@ -159,6 +162,17 @@ def settle_marks(marked: AnnotatedText, policy: str | None, counts: Counter[str]
     else:
         counts["overlapping spans dropped"] += len(marks) - len(apart)
     return apart
+
+
+def _are_settled(text: str, marks: Sequence[CharSpan]) -> bool:
+    """Whether the marks are in order, apart, trimmed and true to the text, as nearly all are."""
+    reached = 0
+    for start, end, _, _, quote in marks:
+        found = text[start:end]
+        if not (reached <= start < end and len(found.strip()) == end - start and (quote is None or quote == found)):
+            return False
+        reached = end
+    return True
 
 
 def clash(text: str, pair: tuple[CharSpan, CharSpan]) -> str:

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from functools import reduce
+from itertools import repeat
+from operator import iadd
 from typing import Any
 
 from tagger.corpora.records.objects import Place
@@ -36,14 +38,16 @@ def _edges(text: str, tokens: list[Any], place: Place) -> list[int] | None:
     if isinstance(tokens[0], str):
         return aligned(text, place.each(tokens, str, '"tokens"'))
     if isinstance(tokens[0], dict):
-        given = [token.get(edge) for token in place.each(tokens, dict, '"tokens"') for edge in ("start", "end")]
+        place.each(tokens, dict, '"tokens"')
+        given = tokens * 2
+        given[::2], given[1::2] = (list(map(dict.get, tokens, repeat(edge))) for edge in ("start", "end"))
         edges = _offsets(given, place)
         for token, start, end in zip(tokens, edges[::2], edges[1::2], strict=True):
             if "text" in token and token["text"] != text[start:end]:
                 return None
         return edges
     are_pairs = set(map(len, place.each(tokens, list, '"tokens"'))) == {2}
-    return _offsets(list(chain.from_iterable(tokens)), place) if are_pairs else None
+    return _offsets(reduce(iadd, tokens, []), place) if are_pairs else None
 
 
 def _offsets(given: list[Any], place: Place) -> list[int]:

@@ -13,6 +13,7 @@ from tagger.corpora.faults import refuse
 from tagger.corpora.records.objects import SURROGATE
 from tagger.corpora.spans import Spans
 from tagger.corpora.standoff.marks import AnnotatedText, settle_marks
+from tagger.corpora.tables.grid import Slices
 from tagger.corpora.tasks import UNKNOWN
 from tagger.corpora.texts import Origins, Texts
 from tagger.support.arrays import Array, Offsets, inside, offsets_of
@@ -60,7 +61,7 @@ def tokenize(texts: Sequence[AnnotatedText], counts: Counter[str]) -> TokenizedT
     cuts = np.unique(edges[inside(edges, starts, ends)])
     counts["tokens split at the edge of a span"] += len(cuts)
     starts, ends = (np.insert(side, np.searchsorted(side, cuts), cuts) for side in (starts, ends))
-    words = Column.of([joined[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
+    words = Slices(joined, starts, ends).column(np.arange(len(starts)))
     is_word = words.where(str.strip)  # spaCy makes tokens of space.
     if not is_word.all():
         words, starts, ends = words.take(np.flatnonzero(is_word)), starts[is_word], ends[is_word]

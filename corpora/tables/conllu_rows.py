@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, ItemsView, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -45,15 +45,36 @@ class Lines(Mapping[str, Any]):
         return len(self.items())
 
 
+class _Sentences(Sequence[Lines]):
+    """A file is cut into sentences' lines only if they are asked for, which training never does."""
+
+    def __init__(self, data: bytes, rows: TokenRows, columns: Sequence[str]) -> None:
+        self._file = data, rows, columns
+
+    @cached_property
+    def _all(self) -> list[Lines]:
+        return _sentences_in(*self._file)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._all[at]
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+
 def fields_in(data: bytes, rows: TokenRows, columns: Sequence[str]) -> Fields:
-    """Gather a file's other fields. A sentence ends at a blank line or, where that was lost, at its last word."""
+    """Gather a file's other fields."""
+    return Fields(_Sentences(data, rows, columns), rows.sentence_offsets(), partial(_names_in, data, columns))
+
+
+def _sentences_in(data: bytes, rows: TokenRows, columns: Sequence[str]) -> list[Lines]:
+    """A sentence ends at a blank line or, where that was lost, at its last word."""
     offsets, breaks = rows.sentence_offsets(), np.unique(rows.breaks)
     lasts, firsts = rows.tokens[offsets[1:-1] - 1], rows.tokens[offsets[1:-1]]
     following = np.append(breaks, rows.tokens[-1])[np.searchsorted(breaks, lasts, side="right")]
     line_ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
     cuts = line_ends[np.where(following < firsts, following, lasts) - 1]
-    records = [Lines(data[start:end].strip(), columns) for start, end in pairwise([0, *cuts.tolist(), None])]
-    return Fields(records, offsets, partial(_names_in, data, columns))
+    return [Lines(data[start:end].strip(), columns) for start, end in pairwise([0, *cuts.tolist(), None])]
 
 
 def _names_in(data: bytes, columns: Sequence[str]) -> list[str]:

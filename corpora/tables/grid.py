@@ -111,6 +111,22 @@ class Grid:
         return result.tobytes()
 
 
+class Slices(Grid):
+    """Stretches of a text, given by offsets in characters, as fields. They may hold any character."""
+
+    def __init__(self, text: str, starts: Offsets, ends: Offsets) -> None:
+        self._data = data = text.encode(errors="surrogatepass")
+        padded = self.load(Block("", 1, data.replace(b"\0", b"\xff") + b" "))  # UTF-8 has no such byte.
+        self.starts, self.ends = starts, ends
+        if len(data) > len(text):
+            places = np.flatnonzero(padded & 0xC0 != 0x80)
+            self.starts, self.ends = places[starts], places[ends]
+
+    def _texts(self, starts: Array, ends: Array) -> list[str]:
+        data, bounds = self._data, zip(starts.tolist(), ends.tolist(), strict=True)
+        return [data[start:end].decode("utf-8", "surrogatepass") for start, end in bounds]
+
+
 def number_keys(keys: Array) -> tuple[Array, Ids]:
     """As `renumber`, for any 64-bit keys. One pass through a hash table leaves only the keys that collide to sort."""
     bits = min(len(keys).bit_length() + 1, 16)

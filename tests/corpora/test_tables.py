@@ -2,11 +2,13 @@ import csv
 import io
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagger.corpora import Corpus, read, read_pieces, write
+from tagger.corpora.tables.grid import Slices
 from tagger.support.errors import TaggerError
 
 SENTENCES = [
@@ -117,3 +119,11 @@ def test_any_text_is_read_or_refused(parts, format):
     with suppress(TaggerError):
         for piece in read_pieces(io.BytesIO(data), format="csv"):
             assert piece.render(piece.corpus.words.map(lambda word: "@@")).count(b"@@") == len(piece.corpus.words)
+
+
+@pytest.mark.parametrize("text", ["a\0b a ab\0 é😀 😀é a\nlong-long-word long-long-word \0", "plain words, plain"])
+def test_slices_of_a_text_are_its_substrings(text):
+    bounds = [(start, end) for start in range(len(text) + 1) for end in range(start, len(text) + 1)]
+    column = Slices(text, *np.array(bounds).T).column(np.arange(len(bounds)))
+    assert column.tolist() == [text[start:end] for start, end in bounds]
+    assert len(set(column.vocabulary)) == len(column.vocabulary)
