@@ -1,7 +1,7 @@
 """From a batch of text to each token's outcome."""
 
 import weakref
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -115,6 +115,10 @@ class Decoder:
     def batch_size(self, tokens: int, characters: int) -> int:
         """How many tokens to take at once, of a text that has so many characters in so many tokens."""
         return min(self.batch_tokens, 1 + _BATCH_CHARACTERS * (tokens + 1) // (characters + 1))
+
+    def pieces(self, batch: Batch) -> Iterable[Batch]:
+        """Cut a batch whose tokens are much longer than the mean by which `batch_size` went."""
+        return batch.split_by_characters(2 * _BATCH_CHARACTERS)
 
     def decode(self, batch: Batch) -> Ids:
         state = self.borrow(len(batch.words.starts))
@@ -261,10 +265,6 @@ class DecoderState:
         return scores
 
     def decode(self, batch: Batch) -> Ids:
-        if type(batch) is LoneSentence and self._is_plain:
-            outcomes = np.empty(len(batch.words.starts), np.int32)
-            self._decode_chain.call(self.chain, self._score_lone(batch), batch.sentence_offsets, outcomes)
-            return outcomes
         return self.search(batch, self.score(batch))
 
     def search(self, batch: Batch, scores: Floats, known: Array | None = None, allowed: Flags | None = None) -> Ids:
@@ -279,6 +279,9 @@ class DecoderState:
             scores[: len(allowed), : allowed.shape[1]][~allowed] = -np.inf
         sentences = batch.sentence_offsets
         outcomes = np.zeros(len(batch.words.starts), np.int32)
+        if type(batch) is LoneSentence and self._is_plain:
+            self._decode_chain.call(self.chain, scores, sentences, outcomes)
+            return outcomes
         if self._beam is None and not self._is_adaptive(batch):
             self._decode_chain.call(self.chain, scores, as_offsets(sentences), outcomes)
             return outcomes

@@ -94,7 +94,8 @@ class LinearModel:
         """The batch as the decoder takes it."""
         batch = batch if self.quirks.as_typed else batch.composed()
         size = self.decoder.batch_size(batch.words.size, int(batch.words.ends.sum() - batch.words.starts.sum()))
-        return list(batch.with_context_cut(self.context_tokens).split(size))
+        parts = batch.with_context_cut(self.context_tokens).split(size)
+        return [piece for part in parts for piece in self.decoder.pieces(part)]
 
     def outcomes(self, options: DecodeOptions, batch: Batch) -> Ids:
         """The best outcome of each token of one of the `parts`."""

@@ -49,7 +49,8 @@ def tag_lists(
         batch = Batch.of_lists(
             sentences[first:end], bounds, documents[part[0] : part[1] + 1] - first, inputs, decoder.quirks.as_typed
         )
-        labels = labels_for(batch)
+        labels, *more = map(labels_for, decoder.pieces(batch))
+        labels += chain.from_iterable(more)
         return [labels[start:stop] for start, stop in pairwise(bounds.tolist())]
 
     # Asking every token for its length would take a good part of the time.

@@ -1,14 +1,14 @@
 """What a model tags in one go: whole documents, with no Python object per token."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.support.arrays import Chars, Offsets, group_offsets
+from tagger.support.arrays import Chars, Offsets, group_offsets, offsets_of
 from tagger.support.errors import TaggerError
 from tagger.text.strings import Strings, code_points, text_of
 
@@ -53,7 +53,16 @@ class Batch(NamedTuple):
 
     def split(self, size: int) -> Iterator["Batch"]:
         """Into runs of whole documents, of up to `size` tokens where documents allow."""
-        for first, end in pairwise(group_offsets(self.sentence_offsets[self.document_offsets], size).tolist()):
+        return self._runs(group_offsets(self.sentence_offsets[self.document_offsets], size))
+
+    def split_by_characters(self, most: int) -> Iterable["Batch"]:
+        """Into runs of whole documents, of up to `most` characters where documents allow."""
+        if (lengths := self.words.ends - self.words.starts).sum() <= most:
+            return [self]
+        return self._runs(group_offsets(offsets_of(lengths)[self.sentence_offsets[self.document_offsets]], most))
+
+    def _runs(self, groups: Offsets) -> Iterator["Batch"]:
+        for first, end in pairwise(groups.tolist()):
             documents = self.document_offsets[first : end + 1]
             sentences = self.sentence_offsets[documents[0] : documents[-1] + 1]
             tokens = slice(sentences[0], sentences[-1])

@@ -96,6 +96,8 @@ class Cutter:
         Returns:
             A `Batch`, whose tokens have offsets into `text`.
         """
+        if self.is_plain:
+            return segment(text, self.conventions, by_line=by_line)
         return self._cut(text, by_line, _ONE_TEXT, threads)
 
     def cut_many(self, texts: Sequence[str], *, threads: int | None = None) -> CutTexts:

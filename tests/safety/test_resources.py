@@ -9,6 +9,7 @@ import pytest
 import tagger
 from tagger.cli.app import run
 from tagger.corpora.sample import sample
+from tagger.engine.workspace import Workspace
 from tagger.support.threads import map_in_threads
 
 
@@ -37,6 +38,21 @@ def test_memory_comes_back_after_one_huge_input(monkeypatch, call, huge):
     finally:
         tracemalloc.stop()
     assert kept < 1_000_000 < most / 10
+
+
+@pytest.mark.parametrize("as_corpus", [False, True])
+def test_a_run_of_long_tokens_among_short_ones_is_taken_in_small_batches(monkeypatch, as_corpus):
+    model = tagger.train(sample()[0], iterations=1)
+    sentences = [["Ada"], *([f"{number}" + "aB" * 1000] for number in range(50)), *[["Ada", "left"]] * 5000]
+    expected, sizes, load = model.tag_many(sentences), [], Workspace.load
+    monkeypatch.setattr("tagger.engine.decoder._BATCH_CHARACTERS", 5000)
+    monkeypatch.setattr(Workspace, "load", lambda it, batch: sizes.append(len(batch.words.joined())) or load(it, batch))
+    if as_corpus:
+        predicted = model.predict(tagger.Corpus.of([(tokens, None) for tokens in sentences]), threads=1)
+        assert [list(labels) for _, labels in predicted] == expected
+    else:
+        assert model.tag_many(sentences, threads=1) == expected
+    assert 2000 < max(sizes) <= 10_000
 
 
 def test_an_interruption_waits_for_no_job_and_each_then_stops():

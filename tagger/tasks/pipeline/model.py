@@ -103,6 +103,8 @@ class Pipeline(Trained):
         Returns:
             An `Annotation` with all that they found.
         """
+        if only := self._runner.only_model:
+            return only[0].annotate(text, threads=threads, **only[1])
         return self.annotate_many(one_text(text), threads=threads)[0]
 
     def annotate_many(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -98,11 +99,16 @@ class Runner:
             needed = [*model.inputs, *(name for name in needed if name != model.task)]
         return tuple(dict.fromkeys(needed))
 
-    @property
+    @cached_property
     def cutter(self) -> Cutter:
         """The cutter of the first model that has more than conventions, or else of the first, with the segmenters."""
         own = min((model.cutter for model in self.models), key=lambda cutter: cutter.is_plain, default=Cutter())
         return replace(own, segmenters={**own.segmenters, **self.segmenters})
+
+    @property
+    def only_model(self) -> tuple[Model, dict[str, float]] | None:
+        """The tagger, with its threshold and bias, if the pipeline has nothing else."""
+        return self._taggers[0] if len(self.members) == len(self._taggers) == 1 and not self.rules else None
 
     def categories(self, texts: Sequence[str], *, threads: int | None = None) -> list[Category] | None:
         """The likeliest label of each text, or None if the pipeline has no categorizer."""

@@ -14,7 +14,7 @@ from tagger.corpora.corpus import batch_of, need_corpus
 from tagger.corpora.standoff.alignment import has_raw_text, on_common_tokens, recut
 from tagger.corpora.tasks import UPOS
 from tagger.engine.confidence import MOST_PATHS
-from tagger.engine.decode_options import DecodeOptions, LabelsAt, allowed_outcomes, without_dead_ends
+from tagger.engine.decode_options import DEFAULT_OPTIONS, DecodeOptions, LabelsAt, allowed_outcomes, without_dead_ends
 from tagger.engine.labels import TAGS
 from tagger.engine.lists import Tokens as Tokens
 from tagger.engine.lists import batch_of_one, tag_lists
@@ -177,7 +177,10 @@ class Model(Weighted):
             Each `Span`, counting tokens. Its confidence is the probability of just those boundaries and that type.
         """
         self._need_spans()
-        decoding, batch = self._sentence(tokens, columns, threshold, bias, pin, forbid)
+        if columns or threshold or bias or pin or forbid or type(tokens) is not list:
+            decoding, batch = self._sentence(tokens, columns, threshold, bias, pin, forbid)
+        else:
+            decoding, batch = DEFAULT_OPTIONS, lone_sentence(tokens, self.linear.quirks.as_typed)
         outcomes, confidences, _, _ = self.linear.posterior_decoder.posteriors(batch, decoding)
         return list(starmap(Span, self.linear.label_set.few_spans(outcomes, confidences)))
 

@@ -49,6 +49,11 @@ def test_short_calls_give_the_spans_that_the_labels_spell(texts, options):
         assert model.spans(words) == list(spelled) == list(model.find(tagger.Corpus.of([(words, None)])))
 
 
+def test_a_pipeline_of_one_model_keeps_its_bias_for_one_text(ner, texts):
+    pipeline = Pipeline([ner], bias=5)
+    assert pipeline.annotate_many(texts) == list(map(pipeline.annotate, texts)) != list(map(ner.annotate, texts))
+
+
 def test_entities_are_the_spans_of_the_same_tokens(ner):
     for words, _ in list(sample()[1])[:30]:
         doc = ner.annotate_many(["Hi", " ".join(words)], threshold=0.6, bias=1)[1]
