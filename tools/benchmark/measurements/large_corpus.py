@@ -1,5 +1,7 @@
-"""Training on two million tokens: real text, so that the vocabulary grows, with the recipe's labels."""
+"""Training on millions of tokens: real text, so that the vocabulary grows, with a model's labels."""
 
+import gzip
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -12,6 +14,7 @@ from tools.benchmark.rows import Row, times, under
 from tools.benchmark.timing import run
 
 SMALL, LARGE = 200_000, 2_000_000
+COPIES = 10
 
 
 @measurement
@@ -25,6 +28,24 @@ def large_corpus(bench: Bench) -> Iterator[Row]:
     yield Row("Train on 2 M tokens, peak memory", large.megabytes, "MB", "recipe", theirs, times(3), note)
     growth, note = large.seconds / small.seconds, f"{large.seconds:.1f} s against {small.seconds:.1f} s"
     yield Row("Training time, 2 M tokens over 0.2 M", growth, "times", target=under(1.2 * LARGE / SMALL), note=note)
+
+
+@measurement
+def huge_corpus(bench: Bench) -> Iterator[Row]:
+    """`tagger train` on two million machine-labelled tokens, and on ten copies, each with rare words of its own."""
+    source, copies = bench.data / "silver/wikipedia.conll.gz", bench.scratch / "copies.conll"
+    with gzip.open(source, "rt", encoding="utf-8") as file:
+        rows = [line.partition(" ") for line in file]
+    counts = Counter(word for word, _, _ in rows)
+    with copies.open("w", encoding="utf-8") as file:
+        for ending in ["", *"bcdefghijklmnopqrstuvwxyz"][:COPIES]:
+            file.writelines(word + ending * (counts[word] <= 2) + space + label for word, space, label in rows)
+    model = bench.scratch / "huge.model"
+    large, huge = ours.train_command(source, model), run(ours.TAGGER, "train", copies, "-o", model)
+    yield Row("Train on 2 M tokens of Wikipedia, peak memory", large.megabytes, "MB", target=under(550))
+    yield Row("Train on 20 M tokens, peak memory", huge.megabytes, "MB", target=under(3000))
+    growth, note = huge.seconds / large.seconds, f"{huge.seconds:.0f} s against {large.seconds:.0f} s"
+    yield Row("Training time, 20 M tokens over 2 M", growth, "times", target=under(1.2 * COPIES), note=note)
 
 
 @kept_on_disk
