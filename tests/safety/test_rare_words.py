@@ -66,6 +66,15 @@ def test_training_goes_on_from_hashes_as_from_strings(tmp_path):
     assert first.tag(SECRET) == second.tag(SECRET)
 
 
+@pytest.mark.parametrize("task", ["categorize", "language"])
+def test_a_categorizer(tmp_path, task):
+    model = tagger.train([("win a prize", "a"), ("see you at lunch", "b")] * 9 + [(TEXT, "a")], task=task)
+    loaded = reloaded(model, tmp_path)
+    assert not leaks(model)
+    assert loaded.probabilities(TEXT) == model.probabilities(TEXT)
+    assert tagger.explain(loaded, TEXT) == tagger.explain(model, TEXT)
+
+
 @pytest.mark.parametrize(
     ("task", "line"), [("tokenize", "Ask {}<SPLIT>, it's <SPLIT>late<SPLIT>.\n"), ("sentences", "Ask Dr. {}.\nGo.\n")]
 )

@@ -16,6 +16,7 @@ from tagger.engine.learners.learner import Learner, all_learners
 from tagger.engine.learners.problem import Problem, Solution
 from tagger.engine.linear import LinearModel
 from tagger.engine.options import Options
+from tagger.engine.rarity import COMMON
 from tagger.engine.weights import Weights
 from tagger.features.bags import Bag
 from tagger.features.sets import FeatureSpec, document_features
@@ -137,15 +138,16 @@ def fit(data: Counted, plan: Plan, held_out: Documents | None = None, callback: 
         offsets = offsets + np.arange(len(offsets))
     events = Events(offsets, features.view(np.uint32), values, data.labels.ids, np.arange(len(offsets)))
     problem = Problem(events, len(chosen) + has_bias, labels.legal).token_by_token()
+    is_rare = np.bincount(data.rows.features, minlength=len(data.vocabulary))[chosen] < COMMON
 
     def model_of(solution: Solution) -> Categorizer:
         if plan.is_sparse:
             weights = Weights.from_sparse(solution.weights, data.vocabulary.names.take(chosen).packed())
-            model = Categorizer(data.task, LinearModel(bag, labels, weights))
+            model = Categorizer(data.task, LinearModel(bag, labels, replace(weights, is_rare=is_rare)))
             return with_undetermined(model) if data.task == "language" else model
         dense = zeros(len(chosen), problem.width, problem.dtype)
         np.multiply(solution.weights[: len(chosen), : len(labels)], scales[:, None], out=dense[:, : len(labels)])
-        weights = Weights.from_dense(dense, lambda kept: data.vocabulary.names.take(chosen[kept]).packed())
+        weights = Weights.from_dense(dense, lambda kept: data.vocabulary.names.take(chosen[kept]).packed(), 0, is_rare)
         prior = solution.weights[-1, : len(labels)] * typical if has_bias else solution.prior
         return Categorizer(data.task, LinearModel(bag, labels, replace(weights, prior=prior)))
 
