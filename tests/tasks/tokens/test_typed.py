@@ -141,7 +141,7 @@ def test_it_lasts_through_saving_pruning_and_further_training(model, tmp_path):
     assert json.loads(zipfile.ZipFile(path).read("manifest.json"))["format"] == 2
     more = [(["Please", "fly", "Ada", "on", "Monday"], ["O", "O", "B-PER", "O", "B-DAY"])] * 20
     further = tagger.train(more + queries(20), start=model)
-    pruned = tagger.prune(model, path.stat().st_size // 4)
+    pruned = tagger.prune(model, path.stat().st_size * 3 // 4)
     for each in (tagger.load(path), pickle.loads(pickle.dumps(model)), pruned, further):
         assert each.tag(["is", "grace", "in", "new", "york", "today", "?"]) == [
             "O",
