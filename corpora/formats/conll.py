@@ -78,7 +78,9 @@ class ColumnScanner:
         faults.report(
             lines[grid.widths[lines] != self.width],
             lambda at: (
-                f"{block.place(at)}: {grid.line(at)!r:.80} has {grid.widths[at]} columns, but other rows "
+                f"{block.place(at)}: the first cell is empty. Fill it, or remove the row."
+                if self.tabs_only and grid.widths[at] == self.width - 1 and grid.opens_with_tab(at)
+                else f"{block.place(at)}: {grid.line(at)!r:.80} has {grid.widths[at]} columns, but other rows "
                 f"have {self.width}. {remedy}; fill every column; or name another --format."
             ),
         )

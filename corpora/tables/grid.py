@@ -50,6 +50,9 @@ class Grid:
     def line(self, number: int) -> str:
         return self.block.data[self._line_start(number) : self.line_ends[number]].strip().decode()
 
+    def opens_with_tab(self, number: int) -> bool:
+        return self.block.data[self._line_start(number)] == TAB
+
     def _line_start(self, number: int) -> int:
         return int(self.line_ends[number - 1]) + 1 if number else 0
 

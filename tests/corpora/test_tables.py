@@ -127,3 +127,9 @@ def test_slices_of_a_text_are_its_substrings(text):
     column = Slices(text, *np.array(bounds).T).column(np.arange(len(bounds)))
     assert column.tolist() == [text[start:end] for start, end in bounds]
     assert len(set(column.vocabulary)) == len(column.vocabulary)
+
+
+def test_a_row_without_its_token_says_so(tmp_path):
+    (path := tmp_path / "a.conll").write_text("Ana\tB-PER\n \tO\n\tO\nleft\tO\n")
+    with pytest.raises(TaggerError, match=":3: the first cell is empty"):
+        read(path)
