@@ -59,4 +59,4 @@ def categories(bench: Bench) -> Iterator[Row]:
             yield Row(f"{corpus}, accuracy", accuracy, "% correct", peer, theirs["accuracy"], within(0))
             yield Row(f"{corpus}, all texts in one call", ours["batch"], "texts/s", peer, theirs["batch"], times(2))
             yield Row(f"{corpus}, one text a call", ours["single"], "texts/s", peer, theirs["single"], times(2))
-            yield Row(f"{corpus}, training", seconds, "s", peer, theirs["training"])
+            yield Row(f"{corpus}, training", seconds, "s", peer, theirs["training"], times(1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from random import Random
 
 import tagger
 from tagger.tasks.tokens.calibration import fitted_temperature, judge
@@ -11,6 +12,8 @@ from tools.benchmark.bench import Bench, measurement
 from tools.benchmark.datasets import splits
 from tools.benchmark.rows import Row, under
 from tools.benchmark.timing import timed
+
+MANY_TYPES = 1000
 
 
 def best_time(work: Callable[[], object]) -> float:
@@ -42,3 +45,25 @@ def confidence(bench: Bench) -> Iterator[Row]:
     yield Row("The 10 best labellings", len(sentences) / seconds, "sentences/s")
     seconds = best_time(lambda: [model.tag(tokens, pin={0: "O"}) for tokens in sentences])
     yield Row("`tag` with a pinned label", len(sentences) / seconds, "sentences/s")
+
+
+@measurement
+def many_types(bench: Bench) -> Iterator[Row]:
+    """Confidences from a model of 1,000 span types, trained for two iterations on made-up sentences. One thread."""
+    random = Random(0)
+
+    def sentence(kinds: list[int]) -> tuple[list[str], list[str]]:
+        words, labels = [], []
+        for kind in kinds:
+            between = random.choices(["the", "a", "of", "in", "to", "and", "saw", "near"], k=random.randint(0, 4))
+            words += [*between, f"name{kind}", *"xy"[: kind % 3]]
+            labels += ["O"] * len(between) + [f"B-T{kind}"] + [f"I-T{kind}"] * (kind % 3)
+        return words, labels
+
+    kinds = random.sample(range(MANY_TYPES), 2 * MANY_TYPES, counts=[2] * MANY_TYPES)
+    model = tagger.train([sentence(kinds[at : at + 4]) for at in range(0, len(kinds), 4)], iterations=2)
+    assert isinstance(model, tagger.Model)
+    test = tagger.Corpus.of([sentence(random.sample(range(MANY_TYPES), 4)) for _ in range(100)])
+    plain = best_time(lambda: model.predict(test, threads=1))
+    spans = best_time(lambda: model.find(test, threads=1))
+    yield Row("Spans with confidence, over plain tagging", spans / plain, "times", target=under(3))

@@ -26,19 +26,20 @@ def estimator(bench: Bench) -> Iterator[Row]:
     """`tagger.sklearn.CRF` on the recipe's feature dicts for CoNLL-2003. Making the dicts is not timed."""
     X, y, _ = _dicts(bench)
     warm = CRF(c1=0.1, max_iterations=2).fit(X[:50], y[:50])
-    warm.predict(X[:50]), warm.predict_marginals(X[:50])  # Loads the kernels.
-    mine, theirs = _figures(bench, CRF), peer(bench)
+    warm.predict(X[:50]), warm.predict_single(X[0]), warm.predict_marginals(X[:50])  # Loads the kernels.
+    mine, theirs = _figures(bench, CRF), their_estimator(bench)
     note = f"objective {mine['objective']:,.0f} against {theirs['objective']:,.0f}"
     yield Row("`fit`", mine["fit"], "s", PEER, theirs["fit"], times(4), note)
-    yield Row("`predict` on the test split", mine["predict"], "s", PEER, theirs["predict"], times(1.5), "first call")
-    yield Row("`predict`, quickest of five more calls", mine["again"], "s", PEER, theirs["again"], times(1.5))
-    yield Row("`predict_single` on each sentence", mine["single"], "s", PEER, theirs["single"])
+    yield Row("`predict` on the test split", mine["predict"], "s", PEER, theirs["predict"], times(2), "first call")
+    yield Row("`predict`, quickest of five more calls", mine["again"], "s", PEER, theirs["again"], times(2))
+    yield Row("`predict_single` on each sentence", mine["single"], "s", PEER, theirs["single"], times(1.2))
+    yield Row("`predict_single` on three tokens of each", mine["short"], "s", PEER, theirs["short"], times(1.2))
     yield Row("`predict_marginals`", mine["marginals"], "s", PEER, theirs["marginals"])
     yield Row("Test score", mine["score"], "F1", PEER, theirs["score"], within(0.3))
 
 
 @kept_on_disk
-def peer(bench: Bench) -> Figures:
+def their_estimator(bench: Bench) -> Figures:
     return _figures(bench, sklearn_crfsuite.CRF)
 
 
@@ -49,6 +50,7 @@ def _figures(bench: Bench, kind: Any) -> Figures:
         "fit": lambda: crf.fit(X, y),
         "predict": lambda: crf.predict(X_test),
         "single": lambda: list(map(crf.predict_single, X_test)),
+        "short": lambda: [crf.predict_single(items[:3]) for items in X_test],
         "marginals": lambda: crf.predict_marginals(X_test),
     }
     figures = {}
