@@ -16,7 +16,7 @@ from tagger.evaluation import Scores, score_labels
 from tagger.evaluation.labels import check_shared_labels
 from tagger.features.bags import Bag
 from tagger.kernels.features.bags import add_scores
-from tagger.support.arrays import Array, Floats
+from tagger.support.arrays import Array, Floats, Offsets, offsets_of, ranges
 from tagger.support.errors import TaggerError
 from tagger.support.threads import map_in_threads
 from tagger.tasks.documents.extraction import Extractor, parts_of
@@ -25,6 +25,8 @@ from tagger.tasks.documents.weighting import values_of
 from tagger.tasks.trained import Weighted
 
 LANGUAGE_SAMPLE = 100_000  # Characters. In more, stray runs of other languages would outnumber the usual ones.
+_BULK = 50_000  # Features in one call, from which filling rows pays.
+_FILLED_SHARE, _SHORT_ROW = 6, 16
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,8 +149,25 @@ class DocumentScorer:
 
     def sums_of(self, rows: FeatureRows) -> Floats:
         weights, sums = self.linear.weights, np.zeros((len(rows.offsets) - 1, len(self.linear.label_set)))
-        add_scores(*rows, weights.offsets, weights.outcomes, weights.values, sums)
+        table = self._filled if len(rows.features) > _BULK else (weights.offsets, weights.outcomes, weights.values)
+        add_scores(*rows, *table, sums)
         return sums
+
+    @cached_property
+    def _filled(self) -> tuple[Offsets, Array, Floats]:
+        """The weights, with zeros added to rows that have many of the labels: a full row is summed in vectors."""
+        weights, count = self.linear.weights, len(self.linear.label_set)
+        sizes = np.diff(weights.offsets)
+        is_filled = (sizes > max(count // _FILLED_SHARE, _SHORT_ROW)) & (sizes < count)
+        if not is_filled.any():
+            return weights.offsets, weights.outcomes, weights.values
+        offsets = offsets_of(np.where(is_filled, count, sizes))
+        places, chosen = ranges(offsets[:-1], sizes), np.flatnonzero(is_filled)
+        cells = ranges(weights.offsets[chosen], sizes[chosen])
+        places[cells] = np.repeat(offsets[chosen], sizes[chosen]) + weights.outcomes[cells]
+        outcomes, values = np.zeros(offsets[-1], np.uint16), np.zeros(offsets[-1], weights.values.dtype)
+        outcomes[places], values[places] = weights.outcomes, weights.values
+        return offsets, outcomes, values
 
     @property
     def bag(self) -> Bag:

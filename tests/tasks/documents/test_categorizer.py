@@ -193,3 +193,10 @@ def test_like_texts_that_disagree_are_left_to_lbfgs():
     model = tagger.train([("good", "a"), ("good", "a"), ("good", "b"), ("bad", "b")] * 40, task="categorize")
     assert model.record["optimizer"] == "lbfgs"
     assert np.diff(model.score_table(["good"])).item() == pytest.approx(np.log(1 / 2), abs=0.01)
+
+
+def test_many_texts_at_once_get_the_scores_that_each_gets_alone():
+    random = np.random.default_rng(0)
+    texts = ["".join(random.choice(list("abcdefghijklmnop "), 300)) for _ in range(200)]
+    model = tagger.train([(text, f"l{at % 40}") for at, text in enumerate(texts)], task="language")
+    np.testing.assert_array_equal(model.score_table(texts), np.vstack([model.score_table([text]) for text in texts]))
