@@ -18,7 +18,7 @@ def solved(problem: Problem, l2: float, seed: int) -> Learner | None:
     events, count, random = problem.events, problem.label_count, np.random.default_rng(seed)
     weights, rates = np.zeros((2, problem.feature_count, count), np.float32)
     beliefs, stiffness = np.zeros((2, len(events.labels), count))
-    dual, gaps = Dual(weights, rates, beliefs, stiffness, np.zeros((4, count))), []
+    dual, gaps = Dual(weights, rates, beliefs, stiffness, np.zeros((4, count))), list[float]()
     prepare_dual(events, 1 / (2 * l2), dual)
     for epoch in range(_EPOCHS):
         stop_if_abandoned()
