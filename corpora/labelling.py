@@ -13,6 +13,8 @@ from tagger.corpora.tasks import NO_LABEL, SPAN_TASKS, UNKNOWN, UNKNOWN_SPAN, ch
 from tagger.support.arrays import Array, Flags, Offsets, ranges
 from tagger.support.errors import TaggerError, log
 
+TYPOS_SHOWN = 3
+
 
 def with_unknowns(labels: Column, task: str | None, mark: str | None) -> Column:
     """Turn `mark` into the unknown label. The default, ?, counts only among span labels, as it may be a tag."""
@@ -107,8 +109,11 @@ class _ToIob2:
             if len(faulty):
                 done = "dropped" if self.strict else "repaired"
                 log.warning(f"{describe(faulty[0])}; {done} {len(faulty):,} such span{'s' * (len(faulty) > 1)}")
-            for message in likely_typos(Column(spans.types, spans.type_ids), spans.starts, self.place, "span type"):
+            typos = likely_typos(Column(spans.types, spans.type_ids), spans.starts, self.place, "span type")
+            for message in typos[:TYPOS_SHOWN]:
                 log.warning(message)
+            if typos[TYPOS_SHOWN:]:
+                log.warning(f"{len(typos):,} span types may be typos in all; `tagger check` looks into them.")
         return schemes.encode(spans, self.sentence_offsets), scheme
 
     def partial(self, labels: Column) -> tuple[Column, str]:

@@ -35,7 +35,7 @@ def first_calls(model: Trained) -> list[Call]:
         parser: Any = model
         return [partial(parser.nbest_many, _SENTENCES, 2), partial(parser.tagger.cutter.cut, TEXT)]
     columns: dict[str, Any] = {name: [["0"] * len(tokens) for tokens in _SENTENCES] for name in model.inputs}
-    weigh = model.marginals if model.linear.label_set.scheme == TAGS else model.spans
+    weigh: Callable[..., object] = model.marginals if model.linear.label_set.scheme == TAGS else model.spans
     return [
         partial(model.tag_many, _SENTENCES, **columns),
         partial(model.cutter.cut, TEXT),
@@ -48,3 +48,4 @@ def first_calls(model: Trained) -> list[Call]:
 def _annotate(model: Model | Pipeline) -> None:
     for text in (TEXT, *TEXT.split("\n\n")):
         model.annotate(text).as_dict()
+    model.annotate_many([TEXT, ""])

@@ -67,3 +67,8 @@ def test_messages_name_the_zip_and_not_where_it_was_unpacked(tmp_path, monkeypat
     with pytest.raises(TaggerError, match=f"^{named}"):
         tagger.read("data.zip")
     assert not [message for message in caplog.messages if tempfile.gettempdir() in message]
+
+
+def test_many_likely_typos_take_few_lines(caplog):
+    tagger.Corpus.of([(["a"], [f"B-CODE{letter}"]) for letter in "AABCDEFGHIJ"])
+    assert len(caplog.messages) == 4 and caplog.messages[-1].startswith("9 span types")

@@ -101,6 +101,13 @@ def test_a_model_for_opennlp_keeps_its_strings_and_says_so(tmp_path, caplog):
     tagger.export(reloaded(model, tmp_path), tmp_path / "m.bin")
 
 
+@pytest.mark.parametrize("scoring", [{"folds": 2}, {"dev": SENTENCES[:3]}])
+def test_a_tuned_model_for_opennlp_can_be_exported(tmp_path, scoring):
+    tuning = tagger.tune(SENTENCES, grid={"iterations": [2, 3]}, algorithm="maxent", features="opennlp", **scoring)
+    tagger.export(tuning.model, tmp_path / "m.bin")
+    assert tagger.load(tmp_path / "m.bin").tag(SECRET) == tuning.model.tag(SECRET)
+
+
 def test_the_probe_of_a_users_generator_holds_no_rare_word():
     examples = TokenData(SENTENCES, None).examples(Options())
     assert not {NAME, ADDRESS} & set(_common_values(examples.corpus.words))

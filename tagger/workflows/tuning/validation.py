@@ -12,6 +12,7 @@ from tagger.engine.indexing import FeatureIndex
 from tagger.engine.learners.learner import Grid
 from tagger.engine.options import Options
 from tagger.evaluation import Scores
+from tagger.opennlp.export import with_strings_if_exportable
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import DOCUMENTS, TOKENS, refuse_unused
@@ -91,10 +92,12 @@ def tune(
     if held_out is None:
         results = list(map(CrossValidation, study.fold_scores(candidates, FOLDS if folds is None else folds)))
         trials = [Trial(choice, each.mean, each.spread) for choice, each in zip(choices, results, strict=True)]
-        return Tuning(trials, results[0].measure, lambda best: study.model(candidates[best], None))
+        return Tuning(
+            trials, results[0].measure, lambda best: with_strings_if_exportable(study.model(candidates[best], None))
+        )
     models = study.side_by_side(lambda each, _: study.model(each, held_out), candidates, [None])
     trials = [Trial(choice, model.record["dev"], None) for choice, model in zip(choices, models, strict=True)]
-    return Tuning(trials, study.measure, models.__getitem__)
+    return Tuning(trials, study.measure, lambda best: with_strings_if_exportable(models[best]))
 
 
 def document_folds(corpus: Corpus, folds: int) -> Array:
