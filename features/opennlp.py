@@ -1,4 +1,4 @@
-"""The fixed features of OpenNLP's chunkers and first POS tagger, and quirks that only its own models get."""
+"""The fixed features of OpenNLP's chunkers, lemmatizer and first POS tagger, and quirks that only its own models get."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from tagger.features.outcomes import LABEL
 from tagger.features.registry import generator
 from tagger.features.templates import PRESENT, RAW, Attribute, Generator, Slot, Template
 from tagger.features.token_class import token_class
+from tagger.features.token_pattern import ALPHABETIC_PIECES, PIECES
 from tagger.features.utf16 import affix
 from tagger.features.words import CLASS
 
@@ -93,6 +94,23 @@ class OldPosContext:
         return None if (word if self.case_sensitive else lowered(word)) in self.common else ""
 
 
+@generator("lemmatizer-context")
+class LemmatizerContext:
+    """The features of OpenNLP's lemmatizer: the word, its affixes and tag, and the edit script before it."""
+
+    def templates(self) -> Iterator[Template]:
+        word, tag, script = ("w0=", RAW.at(0)), ("t0=", _TAG.at(0)), ("p_1=", LABEL.at(-1, before="bos"))
+        for parts in (word, tag, script, script + tag, script + word):
+            yield Template(*parts)
+        yield Template("suf=null")  # Where the suffix of one character would be.
+        for size in range(2, 8):
+            yield Template("suf=", Attribute(partial(_affix_or_all, None, size)).at(0))
+        yield Template("pre=null")
+        for size in range(2, 6):
+            yield Template("pre=", Attribute(partial(_affix_or_all, size, None)).at(0))
+        yield Template(Attribute(_flags).at(0))
+
+
 def _affix_or_all(first: int | None, last: int | None, word: str) -> str:
     if word.isascii():  # Most words: the same answer, sooner.
         return word[-last:] if last else word[:first]
@@ -134,6 +152,20 @@ class UmlautInitials(Features):
         newer = Attribute(_class_with_umlauts)
         for template in super().templates():
             yield template.with_slots(lambda slot: replace(slot, attribute=newer) if slot.attribute == CLASS else slot)
+
+
+@generator("alphabetic-letters")
+class AlphabeticLetters(UmlautInitials):
+    """All that changed in OpenNLP 2.4: those initials, and vowel signs as letters in a `TokenPattern`."""
+
+    def __init__(self, *of: Generator) -> None:
+        super().__init__(*of)
+
+    def templates(self) -> Iterator[Template]:
+        for template in super().templates():
+            yield template.with_slots(
+                lambda slot: replace(slot, attribute=ALPHABETIC_PIECES) if slot.attribute == PIECES else slot
+            )
 
 
 def _class_with_umlauts(word: str) -> str:

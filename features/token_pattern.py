@@ -1,6 +1,7 @@
 """OpenNLP's view of a word as pieces: runs of letters, of digits, or of one other character."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 
 from tagger.features.characters import lowered
@@ -17,11 +18,11 @@ class TokenPattern:
     """The classes of the word's pieces, and those that are plain letters: stn=3, pt2=icother, st=jean, pta=..."""
 
     def templates(self) -> Iterator[Template]:
-        yield Template(Attribute(_pattern).at(0))
+        yield Template(PIECES.at(0))
 
 
-def _pattern(word: str) -> list[str]:
-    pieces = ["".join(run) for kind, run in groupby(halved(word), _kind) if kind != "space"]
+def _pattern(is_letter: Callable[[str], object], word: str) -> list[str]:
+    pieces = ["".join(run) for kind, run in groupby(halved(word), partial(_kind, is_letter)) if kind != "space"]
     if len(pieces) == 1:
         return [f"st={lowered(word)}"]
     classes, features = list(map(token_class, pieces)), [f"stn={len(pieces)}"]
@@ -32,7 +33,20 @@ def _pattern(word: str) -> list[str]:
     return [*features, f"pta={''.join(classes)}"]
 
 
-def _kind(unit: str) -> str:
+def _kind(is_letter: Callable[[str], object], unit: str) -> str:
     if unit.isspace() and unit != "\x85":  # Java does not count this one.
         return "space"
-    return "letter" if unit.isalpha() else "digit" if unit.isdecimal() else unit
+    return "letter" if is_letter(unit) else "digit" if unit.isdecimal() else unit
+
+
+def _is_alphabetic(unit: str) -> bool:
+    """Whether it is a letter, or has Unicode's Alphabetic property as most vowel signs do."""
+    if unit.isascii() or unit.isalpha():
+        return unit.isalpha()
+    import regex
+
+    return bool(regex.match(r"\p{Alphabetic}", unit))
+
+
+PIECES = Attribute(partial(_pattern, str.isalpha))
+ALPHABETIC_PIECES = Attribute(partial(_pattern, _is_alphabetic))

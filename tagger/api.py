@@ -92,6 +92,9 @@ class Pipeline(pipeline.Pipeline):
         super().__init__(members, rules=rules, threshold=threshold, bias=bias)
 
 
+_MODEL_SUFFIXES = (".model", ".bin", ".jar")
+
+
 @overload
 def load(path: File, content: bytes | None = None, *, warm: bool = False) -> Model: ...
 @overload
@@ -115,7 +118,7 @@ def load(path: File, content: bytes | None = None, *, kind: type[Trained] = Trai
     """
     try:
         entries = read_entries(path if content is None else BytesIO(content))
-        if "manifest.properties" in entries:
+        if entries.keys() & {"manifest.properties", "model.properties"}:
             from tagger.opennlp.container import Container
             from tagger.opennlp.loading import model_of
 
@@ -216,7 +219,7 @@ def token_data(data: Any, task: str | None, features: Any = None, **keywords: An
         choice = keywords.get(name)
         is_word = choice in (RULES, CHARACTERS, WHITESPACE, LINES, RECORD)
         # A pattern may be too long for a Path.
-        is_file = isinstance(choice, str) and not is_word and (isfile(choice) or choice.endswith((".model", ".bin")))  # noqa: PTH113
+        is_file = isinstance(choice, str) and not is_word and (isfile(choice) or choice.endswith(_MODEL_SUFFIXES))  # noqa: PTH113
         if is_file or isinstance(choice, PathLike):
             keywords[name] = load(keywords[name])
     return TokenData(data, task, resolve_features(features), **keywords)

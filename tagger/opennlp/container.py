@@ -11,6 +11,7 @@ from tagger.support.archive import read_entries
 from tagger.support.errors import TaggerError
 
 MANIFEST = "manifest.properties"
+JAR_MANIFEST = "model.properties"
 WRITTEN_VERSION = "1.9.4"  # Every release since accepts it, and it selects the present POS features.
 
 
@@ -28,6 +29,10 @@ class Container:
 
     @classmethod
     def of(cls, entries: Mapping[str, bytes]) -> "Container":
+        """Take the entries of a `.bin` file, or of one of Maven's jars, which holds such a file."""
+        if MANIFEST not in entries and JAR_MANIFEST in entries:
+            jar = cls(read_properties(entries[JAR_MANIFEST]), entries)
+            entries = read_entries(BytesIO(jar.entry(jar.setting("model.name"))))
         if MANIFEST not in entries:
             raise TaggerError(f"an OpenNLP model needs the entry {MANIFEST}")
         return cls(read_properties(entries[MANIFEST]), entries)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from tagger import features as f
-from tagger.features.opennlp import EmptyMap, OldPosContext, StaleCache, UmlautInitials
+from tagger.features.opennlp import AlphabeticLetters, EmptyMap, OldPosContext, StaleCache
 from tagger.features.sets import OPENNLP_POS
 from tagger.features.templates import Generator
 
@@ -12,7 +12,7 @@ Version: TypeAlias = tuple[int, ...]
 
 REFERENCE = (2, 1, 0)  # Older models run as this release runs them.
 POS_DESCRIPTORS = (1, 8)
-_UMLAUT_INITIALS = (2, 4)
+_ALPHABETIC_LETTERS = (2, 4)
 _NAMES = f.Cached(
     f.Window(f.TokenClass()), f.Window(f.Token()), f.OutcomePrior(), f.PreviousMap(), f.Bigram(), f.Sentence(end=False)
 )
@@ -30,7 +30,7 @@ def pos_tagger(descriptor: Generator | None = None, version: Version = REFERENCE
 
 
 def as_of(version: Version, features: Generator) -> Generator:
-    return UmlautInitials(features) if version >= _UMLAUT_INITIALS else features
+    return AlphabeticLetters(features) if version >= _ALPHABETIC_LETTERS else features
 
 
 def _with_quirks(features: Generator, adapts: bool) -> Generator:

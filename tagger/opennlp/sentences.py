@@ -1,5 +1,7 @@
 """SentenceDetectorME models: loading, training and writing them."""
 
+from dataclasses import replace
+
 from tagger.corpora.tasks import SENTENCES
 from tagger.opennlp import segmenting
 from tagger.opennlp.classifier import Classifier
@@ -23,11 +25,17 @@ def from_container(container: Container) -> Segmenter:
 
 
 def train(
-    samples: Segments, params: Params, language: str, marks: str | None = None, abbreviations: bytes | None = None
+    samples: Segments,
+    params: Params,
+    language: str,
+    marks: str | None = None,
+    abbreviations: bytes | None = None,
+    use_token_end: bool = True,
 ) -> Container:
     """Train a sentence detector as SentenceDetectorTrainer does. `abbreviations` is an XML dictionary."""
     cutter = OpenNlpSentences(marks or _MARKS.get(language, MARKS), **segmenting.abbreviation_settings(abbreviations))
-    return _container(cutter, segmenting.fitted(SENTENCES, cutter, samples, params), language)
+    classifier = segmenting.fitted(SENTENCES, cutter, samples, params)  # `use_token_end` changes no event.
+    return _container(replace(cutter, use_token_end=use_token_end), classifier, language)
 
 
 def container_of(model: Segmenter, language: str = "en") -> Container:

@@ -17,14 +17,27 @@ from tagger.tasks.segments.segments import Segments, pieces_of
 from tagger.text.strings import Strings
 
 _OPTIMISED, _PATTERN = "useAlphaNumericOptimization", "alphaNumericPattern"
-_PATTERNS = dict.fromkeys(["pt", "por"], "^[0-9a-záãâàéêíóõôúüçA-ZÁÃÂÀÉÊÍÓÕÔÚÜÇ]+$")
+_PORTUGUESE = dict.fromkeys(["pt", "por"], "^[0-9a-záãâàéêíóõôúüçA-ZÁÃÂÀÉÊÍÓÕÔÚÜÇ]+$")
+_FURTHER_LETTERS = {
+    "ca cat": "àèéíïòóúüçÀÈÉÍÏÒÓÚÜÇ",
+    "de deu ger": "äéöüÄÉÖÜß",
+    "es spa": "áéíóúüýñÁÉÍÓÚÝÑ",
+    "fr fre fra": "àâäèéêëîïôœùûüÿçÀÂÄÈÉÊËÎÏÔŒÙÛÜŸÇ",
+    "it ita": "àèéìîíòóùüÀÈÉÌÎÍÒÓÙÜ",
+    "nl nld dut": "äöüëèéïĳÄÖÜËÉÈÏĲ",
+    "pl pol": "żźćńółęąśŻŹĆĄŚĘŁÓŃ",
+}
+_PATTERNS = _PORTUGUESE | {
+    code: f"^[A-Za-z0-9{letters}]+$" for codes, letters in _FURTHER_LETTERS.items() for code in codes.split()
+}
 
 
 def from_container(container: Container) -> Segmenter:
     """Load a tokenizer, whose `split_many(lines)` gives OpenNLP's tokens."""
     whole = None
     if segmenting.is_set(container, _OPTIMISED):
-        whole = container.manifest.get(_PATTERN) or _PATTERNS.get(container.setting("Language"), ALPHANUMERIC)
+        patterns = _PATTERNS if container.version >= (2, 2) else _PORTUGUESE
+        whole = container.manifest.get(_PATTERN) or patterns.get(container.setting("Language"), ALPHANUMERIC)
         compiled_pattern(whole)
     cutter = OpenNlpTokens(whole, **segmenting.shared_settings(container))
     return segmenting.segmenter_of(TOKENIZER, cutter, container)

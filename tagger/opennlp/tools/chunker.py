@@ -14,8 +14,8 @@ from tagger.opennlp.tools.data_files import corpus_of, data_text
 from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
-from tagger.opennlp.tools.streams import answers, join_marked, lines_of, split_lines
-from tagger.opennlp.tools.tool import Filter, Form
+from tagger.opennlp.tools.streams import answers, join_marked, join_paragraphs, lines_of, split_lines
+from tagger.opennlp.tools.tool import Converter, Filter, Form
 from tagger.support.arrays import offsets_of
 from tagger.support.errors import log
 from tagger.tasks.tokens.model import Model
@@ -56,8 +56,15 @@ def _report(result: reports.Result, flags: Flags) -> list[str]:
     return reports.span_report(result, flags.switch("detailedF", True))
 
 
+def _written(corpus: Corpus, flags: Flags) -> bytes:
+    assert corpus.labels is not None
+    fields = [column.map(" ".__add__) for column in (corpus.columns["pos"], corpus.labels)]
+    return join_paragraphs(corpus.words, corpus.sentence_offsets, fields)
+
+
 _DATA_TOOLS = DataTools(CHUNKER, {"opennlp": Form(_read)}, _train, "", _report, "[-detailedF true|false]")
 TOOLS = [
     Filter("ChunkerME", "model", chunk),
     *_DATA_TOOLS.named("ChunkerTrainerME", "ChunkerEvaluator", "ChunkerCrossValidator"),
+    Converter("ChunkerConverter", _DATA_TOOLS.forms, _written),
 ]

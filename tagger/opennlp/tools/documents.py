@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from tagger.corpora.documents import Documents
 from tagger.corpora.source import Location
@@ -14,7 +15,7 @@ from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers
-from tagger.opennlp.tools.tool import Filter, Form
+from tagger.opennlp.tools.tool import Converter, Filter, Form
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.documents.model import Categorizer
 
@@ -80,6 +81,10 @@ def _report(result: reports.Result, flags: Flags) -> list[str]:
     return [*opening, f"Accuracy: {reports.java_double(accuracy)}", f"Number of documents: {result.samples}"]
 
 
+def _written(spelled: Callable[[str], str], samples: Documents, flags: Flags) -> bytes:
+    return "".join(f"{label}\t{spelled(text)}\n" for text, label in samples).encode()
+
+
 _DOCCAT = DataTools(DOCCAT, {"opennlp": Form(_read_doccat)}, _train_doccat, "[-featureGenerators classes]", _report)
 _DETECTOR = DataTools(
     LANGUAGE_DETECTOR, {"opennlp": Form(_read_languages)}, _train_detector, "", _report, language_flag=""
@@ -87,6 +92,8 @@ _DETECTOR = DataTools(
 TOOLS = [
     Filter("Doccat", "model", categorize),
     *_DOCCAT.named("DoccatTrainer", "DoccatEvaluator", "DoccatCrossValidator"),
+    Converter("DoccatConverter", _DOCCAT.forms, partial(_written, lambda text: "".join(_spaced(text)))),
     Filter("LanguageDetector", "model", detect),
     *_DETECTOR.named("LanguageDetectorTrainer", "LanguageDetectorEvaluator", "LanguageDetectorCrossValidator"),
+    Converter("LanguageDetectorConverter", _DETECTOR.forms, partial(_written, str)),
 ]

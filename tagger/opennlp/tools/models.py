@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 from tagger.opennlp.components import Component
-from tagger.opennlp.container import MANIFEST, Container
+from tagger.opennlp.container import JAR_MANIFEST, MANIFEST, Container
 from tagger.opennlp.loading import component_of, model_of
 from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.tool import Console
@@ -20,7 +20,7 @@ def load_model(path: str, component: Component, kind: type[_Kind]) -> _Kind:
     """Load the model file of an OpenNLP component, as our class `kind`."""
     try:
         entries = read_entries(path)
-        if MANIFEST not in entries:
+        if not entries.keys() & {MANIFEST, JAR_MANIFEST}:
             raise TaggerError(
                 "this is not an OpenNLP model. Run it with `tagger tag`, or make one with `tagger export`."
             )

@@ -19,15 +19,17 @@ from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import join_marked, split_lines, whole_units
-from tagger.opennlp.tools.tool import Filter, Form
+from tagger.opennlp.tools.tool import Converter, Filter, Form
+from tagger.support.arrays import Offsets
 from tagger.support.errors import TaggerError
 from tagger.support.ordering import results_in_order
 from tagger.support.threads import default_threads, map_in_threads
 from tagger.tasks.tokens.model import Model
 from tagger.text.batch import Batch
+from tagger.text.strings import Strings
 
 _CONLL_TYPES = {"per": "person", "loc": "location", "org": "organization", "misc": "misc"}
-_CONLL02_LANGUAGES = ("spa", "es", "nld", "nl")
+_SPANISH, _DUTCH = ("spa", "es"), ("nld", "nl")
 _START = re.compile(r"<START(?<![^ \n]<START)(:[^:>\s]+)?>(?!\S)|\n")
 
 
@@ -42,9 +44,12 @@ def _marked(finders: Sequence[AdaptiveTagger], lines: Batch) -> bytes:
     def spans(finder: AdaptiveTagger) -> Spans:
         return finder.model.linear.spans_in(finder.label(lines), lines.sentence_offsets)
 
-    found = _without_overlaps(map_in_threads(spans, finders, None))
+    return _with_marks(lines.words, lines.sentence_offsets, _without_overlaps(map_in_threads(spans, finders, None)))
+
+
+def _with_marks(words: Strings, lines: Offsets, found: Spans) -> bytes:
     openings = [f"<START:{name}> " if name else "<START> " for name in found.types]
-    return join_marked(lines.words, lines.sentence_offsets, found, openings, " <END>", " <END>")
+    return join_marked(words, lines, found, openings, " <END>", " <END>")
 
 
 def _without_overlaps(found: Sequence[Spans]) -> Spans:
@@ -82,7 +87,7 @@ def _typed(text: str) -> str:
 
 
 def _read_conll02(flags: Flags) -> Corpus:
-    is_spanish = flags.choice("lang", *_CONLL02_LANGUAGES) in ("spa", "es")
+    is_spanish = flags.choice("lang", *_SPANISH, *_DUTCH) in _SPANISH
     corpus = _read_conll(flags, "word,_,label")
     return replace(corpus, document_offsets=np.arange(len(corpus) + 1)) if is_spanish else corpus
 
@@ -134,6 +139,14 @@ def _report(result: reports.Result, flags: Flags) -> list[str]:
     return ["done", ""] * result.is_cross_validation + reports.span_report(result, flags.switch("detailedF", True))
 
 
+def _written(corpus: Corpus, flags: Flags) -> bytes:
+    """An empty line comes before each document: before the first only if the data marks its start."""
+    is_marked = flags.get("lang") in _SPANISH or data_text(flags).lstrip(" ").startswith(("-DOCSTART-", "\n"))
+    openers = corpus.document_offsets[int(not is_marked) : -1]
+    lines = np.insert(corpus.sentence_offsets, openers, corpus.sentence_offsets[openers])
+    return _with_marks(Strings.of(corpus.words.vocabulary).take(corpus.words.ids), lines, corpus.spans())
+
+
 _DATA_TOOLS = DataTools(
     NAME_FINDER,
     {
@@ -149,4 +162,5 @@ _DATA_TOOLS = DataTools(
 TOOLS = [
     Filter("TokenNameFinder", "model...", find_names),
     *_DATA_TOOLS.named("TokenNameFinderTrainer", "TokenNameFinderEvaluator", "TokenNameFinderCrossValidator"),
+    Converter("TokenNameFinderConverter", _DATA_TOOLS.forms, _written),
 ]

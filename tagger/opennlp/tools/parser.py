@@ -15,7 +15,7 @@ from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model, write_model
 from tagger.opennlp.tools.streams import split_lines, whole_units
 from tagger.opennlp.tools.tokenizer import spaced
-from tagger.opennlp.tools.tool import Console, DataTool, Form, asks_for_help
+from tagger.opennlp.tools.tool import Console, Converter, DataTool, Form, asks_for_help
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.trees.heads import HeadRules
@@ -114,9 +114,15 @@ def _evaluate(read: Callable[[Flags], list[Tree]], flags: Flags, console: Consol
     console.print("Evaluating ... done", "", *reports.summary(reports.Result([scores], len(gold))))
 
 
+def _written(trees: list[Tree], flags: Flags) -> bytes:
+    """OpenNLP prints the words of each tree, and no brackets."""
+    return "".join(f"{' '.join(tree.words)} \n" for tree in trees).encode()
+
+
 _TRAINING = "[-headRulesSerializerImpl class] [-headRules file] [-parserType CHUNKING] [-fun false] [-params file]"
 TOOLS = [
     ParserTool(),
     DataTool("ParserTrainer", f"{_TRAINING} -lang code -model file", {"opennlp": Form(_read)}, _train),
     DataTool("ParserEvaluator", "-model file [-misclassified false]", {"opennlp": Form(_read)}, _evaluate),
+    Converter("ParserConverter", {"opennlp": Form(_read)}, _written),
 ]

@@ -17,7 +17,7 @@ from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
 from tagger.opennlp.tools.streams import answers, join_lines, split_lines
-from tagger.opennlp.tools.tool import Filter, Form
+from tagger.opennlp.tools.tool import Converter, Filter, Form
 from tagger.support.errors import log
 from tagger.tasks.tokens.model import Model
 
@@ -61,7 +61,7 @@ def _with_rows_as_words(text: str) -> str:
         pieces.append(text[done : row.start()])
         if row[1] and (last := _row_numbered(row[1]).match(text, row.end())):
             whole, *parts = (line.split("\t") for line in text[row.start() + 1 : last.end()].split("\n"))
-            whole[3:5] = ["+".join(tag for part in parts for tag in part[at : at + 1] if tag != "_") for at in (3, 4)]
+            whole[2:5] = ["+".join(filter("_".__ne__, field)) or "_" for field in list(zip(*parts, strict=False))[2:5]]
             pieces.append("\n".join(["", "\t".join([parts[0][0], *whole[1:]]), *"#" * len(parts)]))
             done = last.end()
         else:
@@ -98,6 +98,11 @@ def _report(result: reports.Result, flags: Flags) -> list[str]:
     ]
 
 
+def _written(corpus: Corpus, flags: Flags) -> bytes:
+    assert corpus.labels is not None
+    return join_lines(corpus.words, corpus.sentence_offsets, after=[corpus.labels.map("_".__add__)])
+
+
 _DATA_TOOLS = DataTools(
     POS_TAGGER,
     {"opennlp": Form(_read_word_tag), "conllu": Form(_read_conllu, "[-tagset u|x]")},
@@ -108,4 +113,5 @@ _DATA_TOOLS = DataTools(
 TOOLS = [
     Filter("POSTagger", "model", tag),
     *_DATA_TOOLS.named("POSTaggerTrainer", "POSTaggerEvaluator", "POSTaggerCrossValidator"),
+    Converter("POSTaggerConverter", _DATA_TOOLS.forms, _written),
 ]

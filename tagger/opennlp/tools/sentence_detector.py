@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from tagger.corpora import Column
 from tagger.corpora.source import Location
-from tagger.corpora.writers.joining import gaps, join_utf8
 from tagger.opennlp import sentences
 from tagger.opennlp.components import SENTENCE_DETECTOR
 from tagger.opennlp.container import Container
@@ -14,8 +14,8 @@ from tagger.opennlp.tools import reports
 from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
-from tagger.opennlp.tools.streams import answers, lines_of
-from tagger.opennlp.tools.tool import Filter, Form
+from tagger.opennlp.tools.streams import answers, join_paragraphs, lines_of
+from tagger.opennlp.tools.tool import Converter, Filter, Form
 from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.segments.reading import read_segments
 from tagger.tasks.segments.segments import Segments
@@ -33,7 +33,7 @@ def _a_line_each(model: Segmenter, text: str) -> bytes:
         return b""
     paragraphs = Strings(chars, starts[edges[::2]], ends[edges[1::2] - 1] + 1)  # Each keeps its last line end.
     _, found, offsets = model.split_many(paragraphs, threads=1)
-    return join_utf8(found, gaps(found.size, "", np.append(np.arange(1, found.size + 1), offsets[1:])))
+    return join_paragraphs(found, offsets)
 
 
 def _read(form: str, flags: Flags) -> Segments:
@@ -43,7 +43,14 @@ def _read(form: str, flags: Flags) -> Segments:
 
 def _train(samples: Segments, flags: Flags) -> Container:
     marks = flags.get("eosChars", "").replace("<LF>", "\n").replace("<CR>", "\r")
-    return sentences.train(samples, flags.params(), flags["lang"], marks, flags.content("abbDict"))
+    use_token_end = flags.switch("useTokenEnd", True)
+    return sentences.train(samples, flags.params(), flags["lang"], marks, flags.content("abbDict"), use_token_end)
+
+
+def _written(samples: Segments, flags: Flags) -> bytes:
+    _, found, offsets = samples
+    lines = Column.of(found.tolist()).map(lambda line: line.replace("\n", "<LF>").replace("\r", "<CR>"))
+    return join_paragraphs(lines, offsets)
 
 
 def _report(result: reports.Result, flags: Flags) -> list[str]:
@@ -57,10 +64,11 @@ _DATA_TOOLS = DataTools(
         "conllu": Form(partial(_read, "conllu"), "-sentencesPerSample number"),
     },
     _train,
-    "[-abbDict file] [-eosChars marks]",
+    "[-abbDict file] [-eosChars marks] [-useTokenEnd true|false]",
     _report,
 )
 TOOLS = [
     Filter("SentenceDetector", "model", detect),
     *_DATA_TOOLS.named("SentenceDetectorTrainer", "SentenceDetectorEvaluator", "SentenceDetectorCrossValidator"),
+    Converter("SentenceDetectorConverter", _DATA_TOOLS.forms, _written),
 ]

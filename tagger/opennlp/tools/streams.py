@@ -67,8 +67,16 @@ def split_lines(text: str) -> Batch:
     return Batch(tokens, lines, np.arange(len(lines)), {})
 
 
-def join_lines(words: Strings, lines: Offsets, before: Sequence[Column] = (), after: Sequence[Column] = ()) -> bytes:
-    return join_utf8(words, gaps(words.size, " ", lines[1:]), before, after)
+def join_lines(
+    words: Strings | Column, lines: Offsets, before: Sequence[Column] = (), after: Sequence[Column] = ()
+) -> bytes:
+    return join_utf8(words, gaps(int(lines[-1]), " ", lines[1:]), before, after)
+
+
+def join_paragraphs(lines: Strings | Column, paragraphs: Offsets, after: Sequence[Column] = ()) -> bytes:
+    """End each line, and put an empty one after each paragraph."""
+    size = int(paragraphs[-1])
+    return join_utf8(lines, gaps(size, "", np.append(np.arange(1, size + 1), paragraphs[1:])), after=after)
 
 
 def join_marked(

@@ -1,4 +1,4 @@
-"""The two kinds of tool: filters, which take model files and a stream, and those that take flags and a data file."""
+"""The kinds of tool: filters take model files and a stream, and the others take flags and a data file."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -60,6 +60,10 @@ class Form(NamedTuple, Generic[Samples]):
     read: Callable[[Flags], Samples]
     flags: str = ""
 
+    @property
+    def declared(self) -> str:
+        return f"{self.flags} -data file [-encoding name]"
+
 
 @dataclass(frozen=True)
 class DataTool(Generic[Samples]):
@@ -73,7 +77,31 @@ class DataTool(Generic[Samples]):
             choices = ", ".join(f"{self.name}.{name}".removesuffix(".opennlp") for name in self.forms)
             raise TaggerError(f"the data form .{form} is not supported. Choose from {choices}.")
         name = f"{self.name}.{form}".removesuffix(".opennlp")
-        declared = f"{self.flags} {self.forms[form].flags} -data file [-encoding name]"
+        declared = f"{self.flags} {self.forms[form].declared}"
         if asks_for_help(arguments):
             return console.print(Flags.usage(name, declared))
         self.work(self.forms[form].read, Flags.parse(name, declared, arguments), console)
+
+
+@dataclass(frozen=True)
+class Converter(Generic[Samples]):
+    """Prints a data file in OpenNLP's own format. The file's form is the first argument, not a suffix."""
+
+    name: str
+    forms: Mapping[str, Form[Samples]]
+    write: Callable[[Samples, Flags], bytes]
+
+    def call(self, form: str, arguments: Sequence[str], console: Console) -> None:
+        usage = f"Usage: tagger opennlp {self.name} help|{'|'.join(self.forms)} [help|flags...]"
+        if not arguments or asks_for_help(arguments):
+            return console.print(usage)
+        if form != "opennlp":
+            raise TaggerError(f"{self.name} takes its data form after a space, not after a dot. {usage}")
+        form, *arguments = arguments
+        if form not in self.forms:
+            raise TaggerError(f"the data form {form} is not supported. {usage}")
+        name, declared = f"{self.name} {form}", self.forms[form].declared
+        if asks_for_help(arguments):
+            return console.print(Flags.usage(name, declared))
+        flags = Flags.parse(name, declared, arguments)
+        console.output.write(self.write(self.forms[form].read(flags), flags))
