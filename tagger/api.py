@@ -15,7 +15,7 @@ from tagger.corpora import Corpus, read
 from tagger.corpora.catalogue import file_of
 from tagger.corpora.documents import Documents
 from tagger.corpora.source import Location
-from tagger.corpora.tasks import check_task
+from tagger.corpora.tasks import WORD_TASKS, check_task
 from tagger.engine.options import Options
 from tagger.features.sets import Descriptor, FeatureSpec
 from tagger.support.archive import read_archive, read_entries
@@ -162,6 +162,10 @@ def _rebuild(contents: Contents) -> Trained:
         from tagger.tasks.trees import storage as trees
 
         return trees.rebuild(contents)
+    if task in WORD_TASKS:
+        from tagger.tasks.words import storage as words
+
+        return words.rebuild(contents)
     from tagger.tasks.tokens import storage as tokens
 
     return tokens.rebuild(contents, _rebuild_segmenter)
@@ -404,6 +408,12 @@ def train(
     data = list(data) if isinstance(data, Iterator) or hasattr(data, "dtype") else data  # So that its kind shows.
     task, family = resolve_task(task, earlier, data, dev)
     data = resolve_corpus(data, "train", task)
+    if (own_task := task or getattr(data, "task", None)) in WORD_TASKS:
+        from tagger.tasks.words.trainer import train_words
+
+        unused = {name: value for name, value in for_tokens.items() if name not in columns}
+        refuse_unused(own_task, {"start": start, "features": features, **unused})
+        return train_words(data, str(own_task), columns, dev, dev_columns, options, callback)
     if family is TOKENS:
         from tagger.tasks.tokens.trainer import train_tagger
 

@@ -22,7 +22,7 @@ from tagger.corpora.tables.conllu_rows import COLUMNS, Lines, fields_in
 from tagger.corpora.tables.grid import Grid
 from tagger.corpora.tables.pieces import Piece, Prediction, parts
 from tagger.corpora.tables.rows import TokenRows, joined_blocks, newdoc_lines
-from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, UPOS, infer_task
+from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, UPOS, WORD_TASKS, infer_task
 from tagger.corpora.writers.joining import gaps, join_utf8, marks, spelled
 from tagger.corpora.writers.passage import Passage
 from tagger.corpora.writers.writer import NOT_A_FIELD, Writer, each
@@ -33,6 +33,7 @@ from tagger.text.strings import Strings
 WIDTH = 10
 FORM, MISC = 1, 9
 TAG_FIELDS = {"upos": 3, "xpos": 4}
+WORD_FIELDS = {"lemma": "LEMMA", "morph": "FEATS"}
 MISC_KEYS = {"ner": "NER=", "chunk": "Chunk="}
 # The value of a key in MISC. Other programs put entities under other keys, or under none.
 MISC_ITEMS = {
@@ -117,11 +118,14 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     blocks, filled = list(source.blocks()), set[str]()
     numbered: list[tuple[Column, Array]] = []
 
+    own = WORD_FIELDS.get(str(options.task))
+    last = COLUMNS[own] if own else MISC
+
     def scanned(block: Block) -> tuple[TokenRows, list[Column]]:
         grid, firsts, rows = scan(block, numbered)
         is_value = (grid.ends - grid.starts > 1) | (grid.bytes.take(grid.starts) != ord("_"))
         filled.update([name for name in COLUMNS.keys() - filled if is_value[COLUMNS[name] :].take(firsts).any()])
-        return rows, [grid.column(firsts + at) for at in (FORM, *TAG_FIELDS.values(), MISC)]
+        return rows, [grid.column(firsts + at) for at in (FORM, *TAG_FIELDS.values(), last)]
 
     def with_lines(corpus: Corpus, *taken: str | None) -> Corpus:
         others = [name for name in COLUMNS if name in filled and name not in taken]
@@ -130,6 +134,12 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     rows, (words, upos, xpos, misc) = joined_blocks(source, map(scanned, blocks))
     check_ranges(source.name, numbered)
     tags = {"UPOS": upos, "XPOS": xpos}
+    if own:
+        if own not in filled:
+            raise TaggerError(f"{source.name}: no word has {own}. Choose another --task.")
+        pos = (options.label or ("upos" if is_filled(upos) else "xpos")).upper()
+        tag_field(pos)
+        return with_lines(rows.corpus(words, misc, pos_input([tags[pos]])), own, pos), f"labels from {own}"
     spans = {key: misc.map(partial(misc_value, key)) for task, key in MISC_KEYS.items() if options.task in (task, None)}
     if options.label is not None:
         tag_field(options.label)
@@ -155,7 +165,8 @@ def stream(source: Source, options: Options) -> Iterator[Piece]:
         numbered: list[tuple[Column, Array]] = []
         grid, firsts, _ = scan(block, numbered)
         check_ranges(source.name, numbered)
-        tags = (grid.column(firsts + at) for at in fields if options.task != "pos")
+        tags = [grid.column(firsts + at) for at in fields if options.task != "pos"]
+        tags = tags[::-1] if options.task in WORD_TASKS else tags  # These learn from UPOS.
         corpus = rows.corpus(grid.column(firsts + FORM), None, pos_input(tags))
         yield Piece(corpus, rows.openers(), partial(with_predictions, grid, firsts, options))
 
@@ -180,6 +191,8 @@ def fields_of(predictions: Iterable[Prediction], given_misc: Callable[[], Column
         if task in MISC_KEYS:
             pairs = Column.joined([fields[MISC] if MISC in fields else given_misc(), labels], "\t")
             fields[MISC] = pairs.map(partial(with_item, MISC_KEYS[task]))
+        elif task in WORD_FIELDS:
+            fields[COLUMNS[WORD_FIELDS[task]]] = renamed(labels, {UNKNOWN: "_"})
         else:
             fields[tag_field(label) if label else field_for(labels)] = renamed(labels, {UNKNOWN: "_"})
     return fields

@@ -16,7 +16,7 @@ class Family(NamedTuple):
     counted_as: str  # and the key of their number in a model's record.
 
 
-TOKENS = Family(("ner", "chunk", "pos"), "labels tokens", "Use `tag`.", "tokens", "tokens")
+TOKENS = Family(("ner", "chunk", "pos", "morph", "lemma"), "labels tokens", "Use `tag`.", "tokens", "tokens")
 SEGMENTS = Family(
     ("sentences", "tokenize"),
     "cuts text",

@@ -8,7 +8,7 @@ import numpy as np
 from tagger.corpora import Corpus, read
 from tagger.corpora.catalogue import file_of
 from tagger.corpora.pairs import listed
-from tagger.corpora.tasks import UNKNOWN
+from tagger.corpora.tasks import UNKNOWN, WORD_TASKS
 from tagger.support.arrays import Floats
 from tagger.support.errors import TaggerError
 
@@ -23,7 +23,7 @@ def as_corpus(data: Data, task: str | None, columns: Mapping[str, Any]) -> Corpu
         return Corpus.of(data, task=task, **columns)
     if columns:
         raise TaggerError(f"unknown option {next(iter(columns))!r}. A corpus brings its own input columns.")
-    if task not in (None, data.task) and "pos" in (task, data.task):
+    if task not in (None, data.task) and not {task, data.task}.isdisjoint(["pos", *WORD_TASKS]):
         raise TaggerError(
             f"{data.place(0)}: the data has {data.task or 'no'} labels, not {task}. Read it with task={task!r}."
         )
