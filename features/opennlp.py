@@ -1,4 +1,4 @@
-"""The fixed features of OpenNLP's chunkers, lemmatizer and first POS tagger, and quirks that only its own models get."""
+"""The fixed features of some OpenNLP components, and quirks that only its own models get."""
 
 import re
 from collections.abc import Iterator
