@@ -7,15 +7,15 @@ from typing import Any, TypeAlias, overload
 
 import numpy as np
 
-from tagger.corpora import schemes
+from tagger.corpora import nesting
 from tagger.corpora.column import Column
 from tagger.corpora.fields import Fields
-from tagger.corpora.labelling import settle_labels
+from tagger.corpora.labelling import renamed, settle_labels
 from tagger.corpora.pairs import Sample, columns_of, is_doc, is_text_pair, listed
 from tagger.corpora.spans import Spans
 from tagger.corpora.standoff.marks import AnnotatedText
 from tagger.corpora.standoff.text_pairs import tokenize_pairs
-from tagger.corpora.tasks import SPAN_TASKS, infer_task
+from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, infer_task
 from tagger.corpora.texts import Origins, Texts
 from tagger.support.arrays import Array, Offsets, offsets_of, ranges
 from tagger.support.errors import TaggerError
@@ -29,7 +29,8 @@ class Corpus:
     """Tokens with their labels, in sentences and documents. Make one with `read` or `Corpus.of`.
 
     Span labels are always IOB2 here, whatever scheme the file used. `len` counts sentences, iterating gives a (tokens,
-    labels) pair for each, a slice is a corpus, and `+` joins two.
+    labels) pair for each, a slice is a corpus, and `+` joins two. Where spans are nested, `labels` has the outermost,
+    `inner` has the layers below, and `spans` gives them all.
     """
 
     words: Column
@@ -46,6 +47,7 @@ class Corpus:
     layout: str | None = None  # The `columns` that the file was read with, which a model remembers.
     skipped: Sequence[AnnotatedText] = ()  # Texts of the file that an annotator turned down.
     as_written: Column | None = None  # The span labels before reading made them well-formed IOB2, if that changed any.
+    inner: Sequence[Column] = ()  # IOB2 labels of nested spans. Each layer's lie inside those of the one before.
 
     @classmethod
     def of(cls, samples: Iterable[Any], *, task: str | None = None, **columns: Iterable[Sequence[str]]) -> "Corpus":
@@ -134,7 +136,14 @@ class Corpus:
             layout=first.layout,
             skipped=[marked for part in parts for marked in part.skipped],
             as_written=Column.concatenate(written) if any(part.as_written is not None for part in parts) else None,
+            inner=[
+                Column.concatenate([part._inner_layer(depth) for part in parts])
+                for depth in range(max(len(part.inner) for part in parts))
+            ],
         )
+
+    def _inner_layer(self, depth: int) -> Column:
+        return self.inner[depth] if depth < len(self.inner) else Column.compact(["O"], np.zeros_like(self.words.ids))
 
     def __add__(self, other: "Corpus") -> "Corpus":
         return Corpus.concatenate([self, other])
@@ -164,6 +173,8 @@ class Corpus:
         facts.append(f"task {self.task}" if self.labels is not None else "no labels")
         if self.scheme:
             facts.append(f"scheme {self.scheme}")
+        if self.inner:
+            facts.append(f"spans nested in {1 + len(self.inner)} layers")
         return ", ".join(facts + [f"input column {name}" for name in self.columns])
 
     @property
@@ -203,10 +214,10 @@ class Corpus:
         return f"sentence {sentence}, token {token - self.sentence_offsets[sentence - 1] + 1}"
 
     def spans(self) -> Spans:
-        """Return the labelled spans, whose positions count the tokens of the whole corpus. Plain tags have none."""
+        """Return all spans, nested ones too. Positions count the tokens of the whole corpus. Plain tags have none."""
         if self.labels is None or self.task not in SPAN_TASKS:
             return Spans.of([])
-        return schemes.decode(self.labels, self.sentence_offsets).spans
+        return nesting.spans_in([self.labels, *self.inner], self.sentence_offsets)
 
     def select(self, sentences: Selection) -> "Corpus":
         """Take some of the sentences.
@@ -263,6 +274,7 @@ class Corpus:
             texts=self.texts and self.texts.take(tokens),
             fields=self.fields and self.fields.take(tokens),
             as_written=self.as_written and self.as_written.take(tokens),
+            inner=[layer for each in self.inner if set((layer := each.take(tokens)).vocabulary) - {"O"}],
         )
 
     def with_labels(self, labels: Column, task: str | None = None) -> "Corpus":
@@ -285,24 +297,56 @@ class Corpus:
             scheme="IOB2" if task in SPAN_TASKS else None,
             is_draft=False,
             as_written=None,
+            inner=(),
         )
 
-    def normalize_labels(self, task: str | None = None, *, strict: bool = False, scheme: str | None = None) -> "Corpus":
+    def with_spans(self, spans: Spans, task: str | None = None) -> "Corpus":
+        """Give the same tokens other spans.
+
+        Args:
+            spans: Spans that may lie inside each other, but do not cross. Positions count the tokens of the corpus.
+            task: "ner" or "chunk". By default that of this corpus, or else the one that the labels show.
+
+        Returns:
+            A new corpus.
+        """
+        labels, *inner = nesting.layers_of(spans, self.sentence_offsets)
+        return replace(self.with_labels(labels, task), inner=inner)
+
+    def normalize_labels(
+        self, task: str | None = None, *, strict: bool = False, scheme: str | None = None, overlaps: str | None = None
+    ) -> "Corpus":
         """Check labels as a user gave them, and turn span labels into IOB2.
 
         Args:
             task: "ner", "chunk" or "pos". By default the labels show it.
             strict: Whether to drop ill-formed spans. By default they are repaired.
             scheme: With `strict`, "IO" or "IOB1" lets a span open with I-. By default none.
+            overlaps: What to do where the spans of several layers overlap, as in `read`. By default they may nest.
 
         Returns:
             A corpus with its `task` and `scheme` set, or this one if it has no labels.
         """
         if self.labels is None:
             return self
+        if self.inner:
+            return self._with_layers_sorted([self.labels, *self.inner], task, strict, scheme, overlaps)
         labels, task, scheme = settle_labels(self.labels, self.sentence_offsets, self.place, task, strict, scheme)
         is_same = strict or task not in SPAN_TASKS or _are_equal(labels, self.labels)
         return replace(self, labels=labels, task=task, scheme=scheme, as_written=None if is_same else self.labels)
+
+    def _with_layers_sorted(
+        self, given: Sequence[Column], task: str | None, strict: bool, scheme: str | None, overlaps: str | None
+    ) -> "Corpus":
+        task = task or infer_task(Column.concatenate(given))
+        if task not in SPAN_TASKS:
+            raise TaggerError(f"{self.place(0)}: only spans can have several label columns. Name `label` once.")
+        settled = [settle_labels(each, self.sentence_offsets, self.place, task, strict, scheme) for each in given]
+        known = [renamed(labels, {UNKNOWN: "O"}) for labels, _, _ in settled]
+        labels, *inner = nesting.nest(known, self.sentence_offsets, self.place, overlaps)
+        is_unknown = settled[0][0].where(UNKNOWN.__eq__) & labels.where("O".__eq__)
+        labels = Column.compact([*labels.vocabulary, UNKNOWN], np.where(is_unknown, len(labels.vocabulary), labels.ids))
+        return replace(self, labels=labels, inner=inner, task=task, scheme=settled[0][2], as_written=None)
 
 
 def batch_of(corpus: Corpus, inputs: tuple[str, ...] = ()) -> Batch:

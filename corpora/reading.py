@@ -77,7 +77,8 @@ def read(
         label: The field or layer that holds the labels, such as "xpos". By default the usual one of the format.
         text: The field that holds each record's text. By default it is found by its name.
         task: "ner", "chunk" or "pos". By default the labels show it.
-        overlaps: Which of two overlapping spans to keep, "longest" or "first". By default an overlap is an error.
+        overlaps: Which of two overlapping spans to keep: "longest", "first", or "nested", which keeps spans inside
+            others and drops the shorter of two that cross. By default spans may nest, and crossing is an error.
         offsets: What the offsets of spans count, "characters" or "utf-16". By default the file must show it, and brat
             files count characters.
         label_names: Names for numbered labels, in order, or new names, as in "OTHER=O". By default labels stay as they
@@ -126,12 +127,14 @@ def read(
         if corpus.labels is not None and (at := corpus.labels.first(JSON_CELL.fullmatch)) is not None:
             raise TaggerError(f"{corpus.place(at)}: {HOLDS_JSON}")
         if corpus.labels is not None and renames:
-            corpus = replace(corpus, labels=renamed(corpus.labels, renames))
+            corpus = replace(
+                corpus, labels=renamed(corpus.labels, renames), inner=[renamed(each, renames) for each in corpus.inner]
+            )
         if columns is not None:
             corpus = replace(corpus, layout=columns if isinstance(columns, str) else ",".join(columns))
         if corpus.labels is not None and (partial or unknown_label is not None):
             corpus = replace(corpus, labels=with_unknowns(corpus.labels, task or corpus.task, unknown_label))
-        corpus = corpus.normalize_labels(task or corpus.task, strict=strict, scheme=scheme)
+        corpus = corpus.normalize_labels(task or corpus.task, strict=strict, scheme=scheme, overlaps=overlaps)
         log.info(f"{name}: {', '.join(filter(None, [chosen.name, taken]))}; {corpus.summary()}")
         if len(corpus) == 1 and len(corpus.words) > LONG_SENTENCE:
             log.warning(f"{name}: no sentence breaks, so its {len(corpus.words):,} tokens are one sentence")

@@ -45,8 +45,8 @@ class Options:
     renames: Mapping[str, str] = field(default_factory=dict)  # Of labels.
 
     def __post_init__(self) -> None:
-        if self.overlaps not in (None, "longest", "first"):
-            raise TaggerError(f"unknown policy {self.overlaps!r} for --overlaps. Choose longest or first.")
+        if self.overlaps not in (None, "longest", "first", "nested"):
+            raise TaggerError(f"unknown policy {self.overlaps!r} for --overlaps. Choose longest, first or nested.")
         if self.offsets not in (None, "characters", "utf-16"):
             raise TaggerError(f"unknown unit {self.offsets!r} for --offsets. Choose characters or utf-16.")
 

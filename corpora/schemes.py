@@ -83,8 +83,8 @@ def decode(
 
 
 def encode(spans: Spans, sentence_offsets: Offsets, scheme: str = "IOB2") -> Column:
-    """One label per token. IO cannot part two spans of one type that touch, so it joins them."""
-    scheme = scheme_named(scheme)
+    """One label per token, for the outermost spans. IO cannot part two of one type that touch, so it joins them."""
+    scheme, spans = scheme_named(scheme), spans.outermost()
     letters = list(dict.fromkeys("B" + SCHEMES[scheme]))
     first, inner, last, only = map(letters.index, SCHEMES[scheme])
     names = ["O", *(f"{letter}-{name}" if name else letter for name in spans.types for letter in letters)]

@@ -7,7 +7,7 @@ from itertools import repeat
 import numpy as np
 
 from tagger.corpora.column import Column
-from tagger.support.arrays import Array, Floats, Ids, Offsets
+from tagger.support.arrays import Array, Flags, Floats, Ids, Offsets
 from tagger.support.errors import TaggerError
 
 
@@ -38,7 +38,7 @@ class Span:
 
 @dataclass(frozen=True, eq=False)
 class Spans:
-    """Spans in order and without overlap. Positions count the tokens of the whole corpus."""
+    """Spans in order, each before those inside it. Positions count the tokens of the whole corpus."""
 
     starts: Offsets
     ends: Offsets
@@ -63,6 +63,36 @@ class Spans:
             raise TaggerError(f"{ordered[at]} overlaps {ordered[at + 1]}. A token has one label: drop one of them.")
         types = Column.of([span.label for span in ordered])
         return cls(starts, ends, types.ids, types.vocabulary)
+
+    @classmethod
+    def merged(cls, parts: Sequence["Spans"]) -> "Spans":
+        """Put several sets of spans into one order.
+
+        Args:
+            parts: One set or more. Of two spans with the same tokens, that of the earlier set comes first.
+
+        Returns:
+            Each distinct span once, with confidences if all the sets that have spans have them.
+        """
+        if len(filled := list(filter(len, parts))) <= 1:
+            return (filled or parts)[0]
+        starts, ends = np.concatenate([[part.starts, part.ends] for part in filled], axis=1)
+        types = Column.concatenate([Column(part.types, part.type_ids) for part in filled])
+        given = [part.confidences for part in filled if part.confidences is not None]
+        whole = cls(
+            starts, ends, types.ids, types.vocabulary, np.concatenate(given) if len(given) == len(filled) else None
+        )
+        firsts = np.unique(np.column_stack([starts, ends, types.ids]), axis=0, return_index=True)[1]
+        return whole.take(firsts[np.lexsort((firsts, -ends[firsts], starts[firsts]))])
+
+    @property
+    def is_outermost(self) -> Flags:
+        """Whether each span lies inside no other."""
+        return np.greater_equal(self.starts, np.maximum.accumulate(np.append(0, self.ends))[:-1])
+
+    def outermost(self) -> "Spans":
+        """Return the spans that lie inside no other."""
+        return self.take(self.is_outermost) if (self.starts[1:] < self.ends[:-1]).any() else self
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -17,6 +17,7 @@ from tagger.corpora.writers.passage import NOWHERE, Layer, Passage
 from tagger.support.errors import TaggerError, log
 
 HOLD_UNKNOWNS = ("conll", "conllu", "jsonl", "parquet", "csv", "tsv", "parallel", "word_tag")
+HOLD_NESTED = ("conll", "jsonl", "doccano", "prodigy", "label_studio", "brat")
 
 
 def write(
@@ -51,12 +52,17 @@ def write(
     other_scheme = None if schemes.scheme_named(scheme) == "IOB2" else scheme
     if objection := writer.objection([] if corpus.labels is None else [(corpus.task or "pos", ())], other_scheme):
         raise writer.refusal(objection)
-    labels = labels_in(corpus, scheme) if other_scheme else corpus.labels
+    labels, *further = labels_in(corpus, scheme) if other_scheme else [corpus.labels, *corpus.inner]
+    inner = [each for each in further if each is not None]
+    if inner and name not in HOLD_NESTED:
+        log.warning(f"{name} gets only the outermost spans. These formats hold them all: {', '.join(HOLD_NESTED)}")
     spans = corpus.spans() if writer.spans_only else None
     layers = [] if labels is None else [Layer(corpus.task or "pos", labels, spans)]
     closers = corpus.sentence_offsets[corpus.document_offsets[1:]] if corpus.has_documents else NOWHERE
     inputs = {key: column for key, column in corpus.columns.items() if writer.holds_input(key)}
-    passage = writer.checked(replace(Passage.of(corpus, closers), layers=layers, inputs=inputs, is_whole=True))
+    passage = writer.checked(
+        replace(Passage.of(corpus, closers), layers=layers, inner=inner, inputs=inputs, is_whole=True)
+    )
     if not isinstance(target, str | os.PathLike):
         if name == "parquet":
             raise TaggerError("Parquet is not text, so it cannot go to a text stream. Give a path.")
@@ -80,14 +86,18 @@ def check_holds_unknowns(format: str, scheme: str = "IOB2") -> None:
         raise TaggerError(f"spans beside unknown labels cannot be written in {scheme}. Leave out the scheme.")
 
 
-def labels_in(corpus: Corpus, scheme: str) -> Column:
+def labels_in(corpus: Corpus, scheme: str) -> list[Column]:
     if corpus.task not in SPAN_TASKS:
         raise TaggerError(f"{scheme} is a scheme for spans, and this corpus has none. Leave it out.")
-    spans = corpus.spans()
-    if schemes.scheme_named(scheme) == "IO" and len(joined := schemes.touching(spans, corpus.sentence_offsets)):
-        place = corpus.place(spans.starts[joined[0]])
-        raise TaggerError(f"{place}: IO would join this span to the one before it. Choose another scheme.")
-    return schemes.encode(spans, corpus.sentence_offsets, scheme)
+    sentences = corpus.sentence_offsets
+    layers = [
+        schemes.decode(labels, sentences).spans for labels in (corpus.labels, *corpus.inner) if labels is not None
+    ]
+    for spans in layers:
+        if schemes.scheme_named(scheme) == "IO" and len(joined := schemes.touching(spans, sentences)):
+            place = corpus.place(spans.starts[joined[0]])
+            raise TaggerError(f"{place}: IO would join this span to the one before it. Choose another scheme.")
+    return [schemes.encode(spans, sentences, scheme) for spans in layers]
 
 
 def keeping_bom(parts: Iterable[bytes]) -> Iterator[bytes]:

@@ -189,6 +189,7 @@ def with_last_columns(grid: Grid, lines: Array, fillers: Array, separator: str, 
 def write(passage: Passage) -> bytes:
     words, lines, size = passage.words, passage.lines, passage.size
     columns = [*passage.inputs.values(), *(layer.labels for layer in passage.layers)]
+    columns += passage.inner if passage.is_whole else ()  # All parts of a stream must be equally wide.
     ends = np.unique(passage.sentences)[1:]
     between = gaps(size, "\n", np.concatenate([ends, ends, lines[1:][lines[1:] == lines[:-1]]]))
     after = [spelled(column, "\t".__add__) for column in columns]
@@ -209,7 +210,11 @@ def header_for(passage: Passage, others: list[Column]) -> bytes:
     top = [[column[at] for column in columns] for at in range(min(passage.size, HEAD_ROWS))]
     is_needed = is_header([cell.lower() for cell in top[0]]) or is_unfamiliar_header(top)
     is_needed = is_needed or word_position(columns, passage.sentences) > 0
-    return ("\t".join(["word", *passage.inputs, "label"]) + "\n").encode() if is_needed else b""
+    return (
+        ("\t".join(["word", *passage.inputs, *["label"] * (1 + len(passage.inner))]) + "\n").encode()
+        if is_needed
+        else b""
+    )
 
 
 WRITER = Writer("conll", each(write), holds_input=bool)

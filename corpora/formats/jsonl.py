@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, groupby, pairwise
+from itertools import chain, count, groupby, pairwise, takewhile
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -36,6 +36,7 @@ PlacedRecords: TypeAlias = list[tuple[Place, dict[str, Any]]]
 PLAIN_KEYS = ("labels", "tags")
 TASK_KEYS = {"ner": ("ner_tags", "ner"), "chunk": ("chunk_tags", "chunk"), "pos": ("pos_tags", "pos", "upos", "xpos")}
 LABEL_KEYS = (*PLAIN_KEYS, *chain.from_iterable(TASK_KEYS.values()))
+INNER_KEY = "inner_labels_{}"  # Counted from 1. A record may lack those that it does not need.
 LINE_BREAK = re.compile(r"\n\s*")
 NOT_A_TOKEN = rf"\A\Z|\0|{SURROGATE}"
 ESCAPES = {char: json.dumps(chr(char))[1:-1] for char in (*range(32), *b'"\\')}
@@ -79,6 +80,11 @@ def read_rows(
             names = names_of(pos)
             if names or any(isinstance(tags := row.get(pos), list) and str in map(type, tags) for _, row in rows):
                 inputs["pos"] = column(pos, names)
+    inner_keys = list(takewhile(keys.__contains__, map(INNER_KEY.format, count(1)))) if key == "labels" else []
+    inner = []
+    for name in inner_keys:
+        filled = [(place, {name: row.get(name) or ["O"] * len(row[word_key])}) for place, row in rows]
+        inner.append(column_of(filled, name, lengths.tolist(), None))
     kept = [row for (_, row), length in zip(rows, lengths, strict=True) if length]
     corpus = Corpus(
         column(word_key),
@@ -88,10 +94,11 @@ def read_rows(
         inputs,
         origins=Origins.of(source.name, np.repeat([place.line for place, _ in rows], lengths)),
         texts=None if "document" in keys else texts_of([row for _, row in rows], word_key),
+        inner=inner,
     )
-    for values in (corpus.words, *inputs.values(), *([] if labels is None else [labels])):
+    for values in (corpus.words, *inputs.values(), *inner, *([] if labels is None else [labels])):
         check_values(corpus, values)
-    taken = {word_key, key, pos if inputs else None, "text" if corpus.texts else None}
+    taken = {word_key, key, *inner_keys, pos if inputs else None, "text" if corpus.texts else None}
     corpus = replace(corpus, fields=Fields.of([without(row, taken) for _, row in rows], offsets_of(lengths)))
     return corpus, f'labels from "{key}"' if key else ""
 
@@ -193,6 +200,8 @@ def write(passage: Passage) -> bytes:
     fields['"tokens": [%b]'] = quoted(words, lines)
     for name, layer in zip([*passage.layer_names, "labels"], layers, strict=False):
         fields[f'"{name}": [%b]'] = quoted(layer.labels, lines, by_kernel=not passage.is_whole)
+    for depth, labels in enumerate(passage.inner, 1):
+        fields[f'"{INNER_KEY.format(depth)}": [%b]'] = quoted(labels, lines)
     if "pos" in passage.inputs and layers and layers[-1].task != "pos":
         fields['"pos": [%b]'] = quoted(passage.inputs["pos"], lines)
     if isinstance(words, Strings) and (found := [layer.spans for layer in layers if layer.spans is not None]):

@@ -94,7 +94,7 @@ def write(passage: Passage, *, escapes_marks: bool = False) -> bytes:
         elif (token := words.first(MARKUP.search)) is not None:
             log.warning(f"{passage.place(token)}: {words[token]!r:.80} looks like a mark, so its < is written as &lt;")
             words = spelled(words, lambda word: word.replace("<", "&lt;") if MARKUP.search(word) else word)
-    spans = (passage.layers and passage.layers[-1].spans) or Spans.of([])
+    spans = ((passage.layers and passage.layers[-1].spans) or Spans.of([])).outermost()
     opens = np.zeros(passage.size, np.int32)
     opens[spans.starts] = 1 + spans.type_ids
     starts = Column(["", *(f"<START{':' * bool(kind)}{kind}> " for kind in spans.types)], opens)

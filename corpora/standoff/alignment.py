@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.corpora import Column, Corpus, Spans, schemes
+from tagger.corpora import Column, Corpus, Spans, nesting
 from tagger.corpora.tasks import UNKNOWN
 from tagger.corpora.texts import Origins, Texts
 from tagger.support.arrays import Flags, Offsets, inside, offsets_of
@@ -50,7 +50,8 @@ def with_spans(cut: Corpus, gold: Corpus) -> Corpus:
     """`cut`, labelled for a learner. A span takes each token that it touches, unless an earlier span has it."""
     spans, (starts, ends) = span_places(gold), token_places(cut)
     firsts, lasts = np.searchsorted(ends, spans.starts, side="right"), np.searchsorted(starts, spans.ends)
-    firsts = np.maximum(firsts, np.append(0, lasts)[:-1])
+    ended = np.searchsorted(np.sort(spans.ends), spans.starts, side="right")  # How many spans end before each.
+    firsts = np.maximum(firsts, np.append(0, np.sort(lasts))[ended])
     spans = replace(spans, starts=firsts, ends=lasts).take(firsts < lasts)
     return _labelled(_unbroken(cut, spans), spans, gold)
 
@@ -113,12 +114,12 @@ def _with_tokens(corpus: Corpus, starts: Offsets, ends: Offsets, sentences: Offs
 
 def _unbroken(corpus: Corpus, spans: Spans) -> Corpus:
     """Drop the ends of sentences and documents that fall inside a span."""
-    old = corpus.sentence_offsets
+    old, spans = corpus.sentence_offsets, spans.outermost()
     sentences = old[~inside(old, spans.starts, spans.ends)]
     documents = np.flatnonzero(np.isin(sentences, old[corpus.document_offsets]))
     return replace(corpus, sentence_offsets=sentences, document_offsets=documents)
 
 
 def _labelled(corpus: Corpus, spans: Spans, like: Corpus) -> Corpus:
-    labels = schemes.encode(spans, corpus.sentence_offsets)
-    return replace(corpus, labels=labels, task=like.task, scheme=like.scheme)
+    labels, *inner = nesting.layers_of(spans, corpus.sentence_offsets)
+    return replace(corpus, labels=labels, inner=inner, task=like.task, scheme=like.scheme)

@@ -5,10 +5,10 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 from tagger.corpora import faults
+from tagger.corpora.nesting import CROSSING_REMEDY, NESTED, crossings, without_overlaps
 from tagger.corpora.records.objects import SURROGATE, Place
 from tagger.support.errors import TaggerError
 
@@ -129,7 +129,7 @@ def hidden_miscount(text: str, marks: Sequence[CharSpan]) -> str | None:
 
 
 def settle_marks(marked: AnnotatedText, policy: str | None, counts: Counter[str]) -> list[CharSpan]:
-    """The marks in order, trimmed and without overlap. `counts` gains what was done, worded for a notice."""
+    """The marks in order, trimmed, and with none that cross. `counts` gains what was done, worded for a notice."""
     text, trimmed = marked.text, {}
     if not text.isascii() and re.search(SURROGATE, text):
         raise TaggerError(f"{marked.place}: the text holds half of an emoji (a lone surrogate). Remove it.")
@@ -153,12 +153,9 @@ def settle_marks(marked: AnnotatedText, policy: str | None, counts: Counter[str]
             kept = mark._replace(start=mark.start + found.index(bare), end=mark.start + len(found.rstrip()))
         trimmed[kept[:3]] = kept
     marks = sorted(trimmed.values(), key=lambda mark: (mark.start, -mark.end))
-    clashes = [(one, other) for one, other in pairwise(marks) if other.start < one.end]
-    if not clashes:
-        return marks
-    apart = without_overlaps(marks, policy or "first", len(text))
+    apart = without_overlaps(marks, policy or NESTED)
     if policy is None:
-        faults.report(clashes, partial(clash, text))
+        faults.report(crossings(marks), partial(clash, text))
     else:
         counts["overlapping spans dropped"] += len(marks) - len(apart)
     return apart
@@ -177,16 +174,4 @@ def _are_settled(text: str, marks: Sequence[CharSpan]) -> bool:
 
 def clash(text: str, pair: tuple[CharSpan, CharSpan]) -> str:
     first, second = (f"{m.label} {text[m.start : m.end]!r:.60} at {m.start}-{m.end}" for m in pair)
-    return (
-        f"{pair[1].place}: {second} overlaps {first}, and a token has one label. "
-        "Remove one, or choose with --overlaps longest or --overlaps first."
-    )
-
-
-def without_overlaps(marks: list[CharSpan], policy: str, length: int) -> list[CharSpan]:
-    taken, kept = bytearray(length), []
-    for mark in sorted(marks, key=lambda mark: mark.start - mark.end) if policy == "longest" else marks:
-        if not (taken[mark.start] or taken[mark.end - 1]):  # In either order, no kept span lies strictly inside.
-            taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
-            kept.append(mark)
-    return sorted(kept)
+    return f"{pair[1].place}: {second} overlaps {first}, and neither lies inside the other. {CROSSING_REMEDY}"

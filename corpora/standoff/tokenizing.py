@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.corpora import faults, schemes
+from tagger.corpora import faults, nesting
 from tagger.corpora.column import Column
 from tagger.corpora.faults import refuse
 from tagger.corpora.records.objects import SURROGATE
@@ -30,6 +30,7 @@ class TokenizedTexts(NamedTuple):
     document_offsets: Offsets
     origins: Origins
     texts: Texts
+    inner: Sequence[Column]
 
 
 def check_and_tokenize(
@@ -45,7 +46,8 @@ def check_and_tokenize(
     tokens = tokenize(texts, counts if notes_cuts else Counter())
     if not len(tokens.words):
         raise TaggerError(f"{name}: there is no annotated text here. Give data that has some.")
-    refuse(tokens.origins, tokens.labels, SURROGATE, "JSON")
+    for labels in (tokens.labels, *tokens.inner):
+        refuse(tokens.origins, labels, SURROGATE, "JSON")
     if +counts:
         log.warning(f"{name}: {'; '.join(f'{what}: {count:,}' for what, count in (+counts).items())}")
     return tokens
@@ -75,10 +77,11 @@ def tokenize(texts: Sequence[AnnotatedText], counts: Counter[str]) -> TokenizedT
         raise TaggerError(f"{marks[empty].place}: the {marks[empty].label} span holds no token. Remove it.")
 
     token_offsets, firsts = np.searchsorted(starts, bases), np.searchsorted(starts, breaks)
-    sentence_offsets = np.union1d(token_offsets, firsts[~inside(firsts, spans.starts, spans.ends)])
+    outer = spans.outermost()
+    sentence_offsets = np.union1d(token_offsets, firsts[~inside(firsts, outer.starts, outer.ends)])
     owners = np.repeat(np.arange(len(texts)), np.diff(token_offsets))
     files = Column.of([marked.place.file for marked in texts])
-    labels = schemes.encode(spans, sentence_offsets)
+    labels, *inner = nesting.layers_of(spans, sentence_offsets)
     if any(marked.unknown for marked in texts):
         opens, closes = positions([list(chain(*marked.unknown)) for marked in texts], bases).reshape(-1, 2).T
         is_open = np.sort(opens).searchsorted(starts, "right") > np.sort(closes).searchsorted(starts, "right")
@@ -91,6 +94,7 @@ def tokenize(texts: Sequence[AnnotatedText], counts: Counter[str]) -> TokenizedT
         np.unique(np.searchsorted(sentence_offsets, token_offsets)),
         origins=Origins(files.take(owners), np.array([marked.place.line for marked in texts], np.int32)[owners]),
         texts=Texts([marked.text for marked in texts], token_offsets, starts - bases[owners], ends - bases[owners]),
+        inner=inner,
     )
 
 

@@ -9,6 +9,7 @@ from tagger.corpora.column import Column
 from tagger.corpora.labelling import renamed
 from tagger.corpora.registry import Options
 from tagger.corpora.schemes import SPAN_LABEL
+from tagger.corpora.tables.rows import FURTHER_LABEL
 from tagger.corpora.tasks import (
     MISSPELLED,
     NO_LABEL,
@@ -39,9 +40,13 @@ class Layout:
     def parse(cls, columns: str | Sequence[str], width: int, file: str) -> "Layout":
         given = [name.strip() for name in (columns.split(",") if isinstance(columns, str) else columns)]
         names = ["word" if name in WORD_NAMES else "label" if name in LABEL_NAMES else name for name in given]
+        for at in [at for at, name in enumerate(names) if name == "label"][1:]:
+            names[at] = f"{FURTHER_LABEL}{at}"
         named = [name for name in names if name != "_"]
         if "word" not in named or "" in named or len(set(named)) < len(named):
-            raise TaggerError(f"--columns {','.join(given)} must name `word`, and no name twice: try word,pos,_,label.")
+            raise TaggerError(
+                f"--columns {','.join(given)} must name `word`, and no name twice but `label`: try word,pos,_,label."
+            )
         if len(names) != width:
             raise TaggerError(
                 f"{file}: the rows have {width} columns, but --columns {','.join(given)} names {len(names)}. "
@@ -93,7 +98,7 @@ class Layout:
         return cls(names)
 
     def __str__(self) -> str:
-        return ",".join(self.names)
+        return ",".join(name.partition(",")[0] for name in self.names)
 
 
 def holds_numbers(column: Column) -> bool:
@@ -206,7 +211,11 @@ def unsettled(columns: Sequence[Column], word: int, fitting: Sequence[int], task
     example[fitting[0] if fitting else max(at for at in range(len(columns)) if at != word)] = "label"
     numbers = [str(at + 1) for at in fitting]
     which = f"columns {', '.join(numbers[:-1])} and {numbers[-1]} could each hold" if fitting else "no column holds"
+    layers = ["label" if at in fitting else name for at, name in enumerate(example)]
+    are_layers = len(fitting) > 1 and all(holds_spans(columns[at]) for at in fitting)
+    nested = f" For layers of nested spans, say --columns {','.join(layers)}." * are_layers
     return TaggerError(
         f"{file}: {which} {f'{task} labels' if task else 'the labels'} (the first row is "
         f"{' '.join(column[0] for column in columns)!r:.100}). Name the columns, as in --columns {','.join(example)}."
+        f"{nested}"
     )

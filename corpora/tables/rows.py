@@ -1,6 +1,7 @@
 """What the formats with one token a line share: sentences, documents."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from tagger.corpora.texts import Origins
 from tagger.support.arrays import Array, Offsets
 from tagger.support.errors import TaggerError
 
+FURTHER_LABEL = "label,"  # With its position, the name of each label column after the first. No user's has a comma.
 DOCSTART = "-DOCSTART-"
 LEADING_LINES = 10_000  # Up to this far into a file, a first mark makes one document of what comes before it.
 
@@ -62,7 +64,8 @@ class TokenRows(NamedTuple):
 
     def corpus_of_named(self, named: Mapping[str, Column]) -> Corpus:
         inputs = {name: column for name, column in named.items() if name not in ("word", "label", "_")}
-        return self.corpus(named["word"], named.get("label"), inputs)
+        inner = [inputs.pop(name) for name in named if name.startswith(FURTHER_LABEL)]
+        return replace(self.corpus(named["word"], named.get("label"), inputs), inner=inner)
 
 
 def is_early(line: int) -> bool:

@@ -1,7 +1,7 @@
 """What writers write: a whole corpus, or one part of a tagged stream."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ class Passage:
     lines: Offsets  # What gets a line of output: a sentence, or a line of the input.
     breaks: Offsets  # The tokens that an empty line goes before.
     layers: Sequence[Layer] = ()
+    inner: Sequence[Column] = ()  # The labels of the spans that lie inside those of the last layer.
     inputs: Mapping[str, Column] = field(default_factory=dict)  # Further columns to write, such as "pos".
     corpus: Corpus | None = None  # That the words came from, if they did.
     is_whole: bool = False  # Whether it is all of `corpus`, to be read back as it is.
@@ -138,4 +139,4 @@ class Passage:
         if self.is_whole:
             return corpus
         task, labels, _ = self.layers[-1]
-        return corpus.with_labels(labels, task)
+        return replace(corpus.with_labels(labels, task), inner=self.inner)

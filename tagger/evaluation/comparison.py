@@ -63,7 +63,13 @@ def score(gold: Corpus, predicted: Corpus, *, strict: bool = False) -> Scores:
             "Choose labels of one kind with --task or --columns."
         )
     return score_labels(
-        gold.labels, predicted.labels, gold.sentence_offsets, spans=spans, strict=strict, words=gold.words
+        gold.labels,
+        predicted.labels,
+        gold.sentence_offsets,
+        spans=spans,
+        strict=strict,
+        words=gold.words,
+        inner=(gold.inner, predicted.inner),
     )
 
 

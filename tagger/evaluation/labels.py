@@ -20,6 +20,7 @@ def score_labels(
     spans: bool,
     strict: bool = False,
     words: Column | None = None,
+    inner: tuple[Sequence[Column], Sequence[Column]] = ((), ()),
 ) -> Scores:
     """Score one column of labels against another. Their vocabularies may differ.
 
@@ -30,6 +31,7 @@ def score_labels(
         spans: Whether to compare the spans that the labels mark, or else whole tags.
         strict: Whether a stray I- opens no span. By default it opens one.
         words: The tokens, if the scores are to have a `coverage`. By default none.
+        inner: The layers of nested spans, gold and predicted, as in `Corpus.inner`. By default none.
 
     Returns:
         The `Scores`, over all labels and for each.
@@ -45,18 +47,31 @@ def score_labels(
     if not spans:
         return _tally(gold, predicted, np.flatnonzero(agree), agree, "tokens")
 
-    expected, found = (_spans(labels, sentence_offsets, strict) for labels in (gold, predicted))
-    # Spans do not overlap, so a start identifies a span.
-    _, in_gold, in_found = np.intersect1d(expected.starts, found.starts, assume_unique=True, return_indices=True)
-    left, right = expected.take(in_gold), found.take(in_found)
-    correct = in_gold[(left.ends == right.ends) & same_strings(_types(left), _types(right))]
+    expected, found = (
+        Spans.merged([_spans(labels, sentence_offsets, strict) for labels in layers])
+        for layers in ([gold, *inner[0]], [predicted, *inner[1]])
+    )
+    correct = np.flatnonzero(are_among(expected, found))
     scores = _tally(_types(expected), _types(found), correct, agree, "strict" if strict else "conlleval")
     if words is None:
         return scores
-    wanted, marked = (ranges(each.starts, each.ends - each.starts) for each in (expected, found))
+    wanted, marked = (ranges(each.starts, each.ends - each.starts) for each in map(Spans.outermost, (expected, found)))
     lengths = np.fromiter(map(len, words.vocabulary), np.int64)[words.ids[wanted]]
     covered = lengths[np.isin(wanted, marked, kind="table")]
     return replace(scores, characters=int(lengths.sum()), covered_characters=int(covered.sum()))
+
+
+def are_among(spans: Spans, others: Spans) -> Flags:
+    """Whether each span is one of the others, with the same tokens and the same type."""
+    types = Column.concatenate([_types(spans), _types(others)])
+    keys = np.concatenate(extents(spans, others)) * len(types.vocabulary) + types.ids
+    return np.isin(keys[: len(spans)], keys[len(spans) :])
+
+
+def extents(*sides: Spans) -> list[Array]:
+    """A number for each span of each side, which is the same just for spans of the same tokens."""
+    longest = max(int((side.ends - side.starts).max(initial=0)) for side in sides)
+    return [side.starts.astype(np.int64) * longest + (side.ends - side.starts) for side in sides]
 
 
 def check_shared_labels(gold: Sequence[str], known: Sequence[str], *, spans: bool, place: str = "") -> None:
