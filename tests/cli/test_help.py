@@ -77,7 +77,7 @@ def test_an_option_is_the_same_in_every_command():
         ("--threads", [*TRAINERS, "tag", "evaluate", "prune", "cluster", "suggest"]),
         ("--json", [*TRAINERS, "evaluate", "score", "check", "explain", "inspect", "prune", "corpora"]),
         ("--plugin", [*TRAINERS, "tag", "evaluate", "explain", "inspect", "features", "prune", "suggest", "export"]),
-        ("--columns", COMMANDS.keys() - {"demo", "corpora", "explain", "inspect", "export", "opennlp"}),
+        ("--columns", COMMANDS.keys() - {"demo", "compile", "corpora", "explain", "inspect", "export", "opennlp"}),
     ],
 )
 def test_an_option_is_where_a_user_expects_it(option, names):

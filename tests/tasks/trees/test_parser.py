@@ -136,7 +136,7 @@ def test_options_that_do_not_suit_are_refused(trees, options, message):
         lambda manifest, arrays: arrays.update(tagger=arrays["chunker"]),
         lambda manifest, arrays: arrays.update(chunker=arrays["tagger"]),
         lambda manifest, arrays: arrays.update(tagger=arrays["tagger"][:-99]),
-        lambda manifest, arrays: arrays["check.outcomes"].fill(2),
+        lambda manifest, arrays: arrays["check.outcome_gaps"].fill(2),
         lambda manifest, arrays: arrays["build.values"].fill(np.nan),
         lambda manifest, arrays: arrays.pop("build.row_lengths"),
     ],
