@@ -40,6 +40,9 @@ SENTENCE_DETECTOR = Component(
 )
 TOKENIZER = Component("TokenizerME", "tokenizer", "tokenize", "tokenize.TokenizerFactory", "token.model")
 POS_TAGGER = Component("POSTaggerME", "POS tagger", "pos", "postag.POSTaggerFactory", "pos.model")
+LEMMATIZER = Component(
+    "StatisticalLemmatizer", "lemmatizer", "lemma", "lemmatizer.LemmatizerFactory", "lemmatizer.model"
+)
 CHUNKER = Component("ChunkerME", "chunker", "chunk", "chunker.ChunkerFactory", "chunker.model")
 PARSER_CHUNKER = CHUNKER._replace(factory="parser.ParserChunkerFactory")
 NAME_FINDER = Component("NameFinderME", "name finder", "ner", "namefind.TokenNameFinderFactory", "nameFinder.model")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
-from tagger.opennlp import components, documents, parsers, sentences, taggers, tokens
+from tagger.opennlp import components, documents, lemmatizers, parsers, sentences, taggers, tokens
 from tagger.opennlp.components import Component
 from tagger.opennlp.container import Container
 from tagger.opennlp.embedded import EmbeddedTagger
@@ -18,6 +18,7 @@ Loaded: TypeAlias = Model | Segmenter | Categorizer | Parser
 
 _LOADERS: dict[Component, Callable[[Container], Loaded]] = {
     components.POS_TAGGER: partial(taggers.pos_tagger_of, embed=EmbeddedTagger.of),
+    components.LEMMATIZER: lemmatizers.lemmatizer_of,
     components.CHUNKER: taggers.chunker_of,
     components.NAME_FINDER: partial(taggers.name_finder_of, embed=EmbeddedTagger.of),
     components.PARSER: parsers.parser_of,

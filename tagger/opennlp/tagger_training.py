@@ -1,4 +1,4 @@
-"""OpenNLP's trainers for the name finder, POS tagger and chunker: the same events, and so the same weights."""
+"""OpenNLP's trainers for the taggers and lemmatizer: the same events, and so the same weights."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,23 +6,27 @@ import numpy as np
 
 from tagger.corpora import Column, Corpus
 from tagger.corpora.corpus import batch_of
+from tagger.corpora.tasks import MAX_LABELS
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.indexing import FeatureIndex
-from tagger.engine.labels import TAGS
+from tagger.engine.labels import TAGS, LabelSet
 from tagger.features.characters import lowered
-from tagger.features.opennlp import ChunkerContext, ParserChunkerContext
+from tagger.features.opennlp import ChunkerContext, LemmatizerContext, ParserChunkerContext
 from tagger.features.templates import Generator
 from tagger.opennlp import feature_sets, tagger_writing
 from tagger.opennlp.classifier import Classifier
-from tagger.opennlp.components import PARSER_CHUNKER
+from tagger.opennlp.components import LEMMATIZER, PARSER_CHUNKER
 from tagger.opennlp.container import Container
 from tagger.opennlp.descriptor_parser import Resources
 from tagger.opennlp.descriptors import read_descriptor
+from tagger.opennlp.edit_scripts import script_of
 from tagger.opennlp.events import event_hash
 from tagger.opennlp.fitting import fit
+from tagger.opennlp.lemmatizers import for_each_pair
 from tagger.opennlp.params import NAME_FINDER_PARAMS, Params
 from tagger.opennlp.resources import TagDictionary, read_tag_dictionary
 from tagger.opennlp.taggers import BILOU_CODEC, BIO_CODEC, DEFAULT_BEAMS, SCHEME_OF_CODEC
+from tagger.support.arrays import Ids
 from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.outcomes import encoded_labels
 
@@ -84,6 +88,17 @@ def train_parser_chunker(corpus: Corpus, params: Params, language: str) -> Conta
     return PARSER_CHUNKER.container(classifier, language, settings)
 
 
+def train_lemmatizer(corpus: Corpus, params: Params, language: str) -> Container:
+    """Train a lemmatizer as LemmatizerTrainerME does, on a corpus whose labels are lemmas."""
+    assert corpus.labels is not None
+    scripts = for_each_pair(script_of, corpus.words, corpus.labels)
+    if (count := len(scripts.vocabulary)) > MAX_LABELS:
+        raise TaggerError(f"the lemmas need {count:,} edit scripts, and the limit is {MAX_LABELS:,}. Give less data.")
+    labels = LabelSet(tuple(scripts.vocabulary))
+    classifier, settings = _fitted(corpus, LemmatizerContext(), labels, scripts.ids, params, "lemma")
+    return LEMMATIZER.container(classifier, language, settings)
+
+
 def _described(descriptor: bytes | None, resources: Resources | None) -> Generator | None:
     def lacking(name: str) -> bytes:
         raise TaggerError("no folder of resources is given. Name it with -resources.")
@@ -94,10 +109,16 @@ def _described(descriptor: bytes | None, resources: Resources | None) -> Generat
 def _trained(
     corpus: Corpus, features: Generator, scheme: str, params: Params, task: str
 ) -> tuple[Classifier, dict[str, str]]:
-    """The classifier, and what the manifest says of its training."""
     if corpus.labels is None or not len(corpus.words) or (corpus.task == "pos") != (task == "pos"):
         raise TaggerError(f"the training data has no {task} labels")
     labels, gold = encoded_labels(corpus, corpus.labels, scheme)
+    return _fitted(corpus, features, labels, gold, params, task)
+
+
+def _fitted(
+    corpus: Corpus, features: Generator, labels: LabelSet, gold: Ids, params: Params, task: str
+) -> tuple[Classifier, dict[str, str]]:
+    """The classifier, and what the manifest says of its training."""
     compiled = CompiledFeatures(features)
     index = FeatureIndex(compiled, batch_of(corpus, compiled.inputs), labels, gold)
     with ThreadPoolExecutor(1) as pool:

@@ -20,7 +20,7 @@ from tagger.tasks.tokens.model import Model
 DESCRIPTOR, TAG_DICTIONARY, COMMON_WORDS = "generator.featuregen", "tags.tagdict", "ngram.dictionary"
 BIO_CODEC, BILOU_CODEC = "opennlp.tools.namefind.BioCodec", "opennlp.tools.namefind.BilouCodec"
 SCHEME_OF_CODEC = {BIO_CODEC: "opennlp", BILOU_CODEC: "opennlp-bilou"}
-DEFAULT_BEAMS = {"ner": 3, "pos": 3, "chunk": 10}
+DEFAULT_BEAMS = {"ner": 3, "pos": 3, "chunk": 10, "lemma": 3}
 
 
 def name_finder_of(container: Container, embed: Embed) -> Model:
@@ -29,7 +29,7 @@ def name_finder_of(container: Container, embed: Embed) -> Model:
         raise java_class_error(codec)
     features = feature_sets.name_finder(_descriptor(container, embed), container.version)
     quirks = Quirks(open_ended=codec == BILOU_CODEC)
-    return _model(container, "ner", features, classifier, SCHEME_OF_CODEC[codec], quirks)
+    return tagger_of(container, "ner", features, classifier, SCHEME_OF_CODEC[codec], quirks)
 
 
 def _refuse_nesting(file: bytes) -> Generator:
@@ -46,7 +46,7 @@ def pos_tagger_of(container: Container, embed: Embed = _refuse_nesting) -> Model
     if TAG_DICTIONARY in container.entries:
         tags, case_sensitive = read_tag_dictionary(container.entry(TAG_DICTIONARY))
         quirks = Quirks(word_tags=tags, fold_case=not case_sensitive)
-    return _model(container, "pos", features, classifier, TAGS, quirks)
+    return tagger_of(container, "pos", features, classifier, TAGS, quirks)
 
 
 def chunker_of(container: Container) -> Model:
@@ -54,14 +54,14 @@ def chunker_of(container: Container) -> Model:
     names = classifier.stored.names
     is_newer = len(names.starting_with("p_2=")) > len(names.starting_with("p_2=bos"))
     features = ChunkerContext("p_2=" if is_newer else "p_2")  # The spelling changed in 2.1.1.
-    return _model(container, "chunk", features, classifier, "iob2", Quirks())
+    return tagger_of(container, "chunk", features, classifier, "iob2", Quirks())
 
 
 def parser_chunker_of(container: Container) -> Model:
     """OpenNLP gives it the parser's features even if, as in release 1.5, the manifest does not ask for them."""
     is_plain = container.manifest.get("factory") == CHUNKER.factory_class
     classifier = (CHUNKER if is_plain else PARSER_CHUNKER).classifier_in(container)
-    return _model(container, "chunk", ParserChunkerContext(), classifier, "opennlp-parser", Quirks())
+    return tagger_of(container, "chunk", ParserChunkerContext(), classifier, "opennlp-parser", Quirks())
 
 
 def _descriptor(container: Container, embed: Embed) -> Generator | None:
@@ -78,7 +78,7 @@ def _old_pos_features(container: Container) -> Generator:
     return OldPosContext(frozenset(words if case_sensitive else map(lowered, words)), case_sensitive)
 
 
-def _model(
+def tagger_of(
     container: Container, task: str, features: Generator, classifier: Classifier, scheme: str, quirks: Quirks
 ) -> Model:
     beam = container.manifest.get("BeamSize", str(DEFAULT_BEAMS[task]))

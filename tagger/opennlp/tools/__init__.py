@@ -3,11 +3,20 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from tagger.opennlp.tools import chunker, documents, name_finder, parser, pos_tagger, sentence_detector, tokenizer
+from tagger.opennlp.tools import (
+    chunker,
+    documents,
+    lemmatizer,
+    name_finder,
+    parser,
+    pos_tagger,
+    sentence_detector,
+    tokenizer,
+)
 from tagger.opennlp.tools.tool import Console, Tool
 from tagger.support.errors import TaggerError
 
-_MODULES = (sentence_detector, tokenizer, pos_tagger, chunker, name_finder, parser, documents)
+_MODULES = (sentence_detector, tokenizer, pos_tagger, lemmatizer, chunker, name_finder, parser, documents)
 _TOOLS: dict[str, Tool] = {tool.name: tool for module in _MODULES for tool in module.TOOLS}
 
 

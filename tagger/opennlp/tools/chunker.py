@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
 from tagger.corpora import Corpus
 from tagger.corpora.source import Location
 from tagger.opennlp.components import CHUNKER
@@ -14,12 +12,9 @@ from tagger.opennlp.tools.data_files import corpus_of, data_text
 from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
-from tagger.opennlp.tools.streams import answers, join_marked, join_paragraphs, lines_of, split_lines
+from tagger.opennlp.tools.streams import answers, join_marked, join_paragraphs, split_tagged_lines
 from tagger.opennlp.tools.tool import Converter, Filter, Form
-from tagger.support.arrays import offsets_of
-from tagger.support.errors import log
 from tagger.tasks.tokens.model import Model
-from tagger.text.batch import Batch
 
 
 def chunk(location: Location, path: str) -> Iterator[bytes]:
@@ -27,16 +22,8 @@ def chunk(location: Location, path: str) -> Iterator[bytes]:
 
 
 def _bracketed(model: Model, text: str) -> bytes:
-    items, lines, _, _ = split_lines(text)
-    underscores = np.append(-1, np.flatnonzero(items.chars == ord("_")))
-    joints = underscores[np.searchsorted(underscores, items.ends) - 1]
-    if (is_untagged := joints < items.starts).any():
-        is_good = np.diff(offsets_of(is_untagged)[lines]) == 0
-        for line in lines_of(items.chars).take(~is_good).tolist():
-            log.warning(f"Invalid format:\n{line}")
-        kept = np.repeat(is_good, np.diff(lines))
-        items, joints, lines = items.take(kept), joints[kept], offsets_of(np.diff(lines)[is_good])
-    batch = Batch(items._replace(ends=joints), lines, np.arange(len(lines)), {"pos": items._replace(starts=joints + 1)})
+    items, batch = split_tagged_lines(text)
+    lines = batch.sentence_offsets
     spans = model.linear.spans_in(model.linear.label(batch, threads=1), lines)
     marked = join_marked(items, lines, spans, [f"[{name} " for name in spans.types], " ]", "]")
     return (b" " + marked.replace(b"\n", b"\n "))[:-1]  # Every line opens with a space.

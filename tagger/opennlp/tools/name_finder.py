@@ -144,7 +144,7 @@ def _written(corpus: Corpus, flags: Flags) -> bytes:
     is_marked = flags.get("lang") in _SPANISH or data_text(flags).lstrip(" ").startswith(("-DOCSTART-", "\n"))
     openers = corpus.document_offsets[int(not is_marked) : -1]
     lines = np.insert(corpus.sentence_offsets, openers, corpus.sentence_offsets[openers])
-    return _with_marks(Strings.of(corpus.words.vocabulary).take(corpus.words.ids), lines, corpus.spans())
+    return _with_marks(corpus.words.strings(), lines, corpus.spans())
 
 
 _DATA_TOOLS = DataTools(

@@ -12,7 +12,7 @@ from tagger.corpora.source import Location
 from tagger.opennlp.components import POS_TAGGER
 from tagger.opennlp.container import Container
 from tagger.opennlp.tools import reports
-from tagger.opennlp.tools.data_files import corpus_of, data_text, spaced_text
+from tagger.opennlp.tools.data_files import corpus_of, data_text, spaced_text, tag_field, with_rows_as_words
 from tagger.opennlp.tools.data_tools import DataTools
 from tagger.opennlp.tools.flags import Flags
 from tagger.opennlp.tools.models import load_model
@@ -21,9 +21,7 @@ from tagger.opennlp.tools.tool import Converter, Filter, Form
 from tagger.support.errors import log
 from tagger.tasks.tokens.model import Model
 
-_TAGSETS = {"u": "upos", "x": "xpos"}
 _UNTAGGED = re.compile(r" [^ _]++(?![^ ])")
-_ROW_OF_NO_WORD = re.compile(r"\n[0-9]+(?:\.[0-9]+|-([0-9]+))(?=\t)")
 
 
 def tag(location: Location, path: str) -> Iterator[bytes]:
@@ -47,32 +45,8 @@ def _read_word_tag(flags: Flags) -> Corpus:
 
 
 def _read_conllu(flags: Flags) -> Corpus:
-    label = _TAGSETS[flags.choice("tagset", *_TAGSETS)]
-    return _as_sentences(corpus_of(_with_rows_as_words(data_text(flags)), flags, "conllu", "pos", label=label))
-
-
-def _with_rows_as_words(text: str) -> str:
-    """To OpenNLP an empty node is a word, and so is a multiword token, with its parts' tags joined: AUX+PART."""
-    text = f"\n{text}"
-    pieces, done = [], 0
-    for row in _ROW_OF_NO_WORD.finditer(text):
-        if row.start() < done:
-            continue
-        pieces.append(text[done : row.start()])
-        if row[1] and (last := _row_numbered(row[1]).match(text, row.end())):
-            whole, *parts = (line.split("\t") for line in text[row.start() + 1 : last.end()].split("\n"))
-            whole[2:5] = ["+".join(filter("_".__ne__, field)) or "_" for field in list(zip(*parts, strict=False))[2:5]]
-            pieces.append("\n".join(["", "\t".join([parts[0][0], *whole[1:]]), *"#" * len(parts)]))
-            done = last.end()
-        else:
-            pieces.append("\n0")
-            done = row.end()
-    return "".join([*pieces, text[done:]])[1:]
-
-
-def _row_numbered(number: str) -> re.Pattern[str]:
-    """Matches as far as the end of that row, if it is among the next few of the sentence."""
-    return re.compile(rf".*(?:\n.+){{0,50}}?\n{number}\t.*")
+    label = tag_field(flags)
+    return _as_sentences(corpus_of(with_rows_as_words(data_text(flags)), flags, "conllu", "pos", label=label))
 
 
 def _as_sentences(corpus: Corpus) -> Corpus:

@@ -11,7 +11,7 @@ import numpy as np
 from tagger.corpora import Column, Spans
 from tagger.corpora.source import Location, Source
 from tagger.corpora.writers.joining import gaps, join_utf8
-from tagger.support.arrays import Chars, Offsets
+from tagger.support.arrays import Chars, Offsets, offsets_of
 from tagger.support.errors import log
 from tagger.support.ordering import results_in_order
 from tagger.support.threads import default_threads
@@ -65,6 +65,21 @@ def split_lines(text: str) -> Batch:
     """Each line, empty or not, is a sentence and a document."""
     _, tokens, lines = pieces_of(lines_of(code_points(text)), spaces_of())
     return Batch(tokens, lines, np.arange(len(lines)), {})
+
+
+def split_tagged_lines(text: str) -> tuple[Strings, Batch]:
+    """The `word_TAG` items, and their words and tags. A line with an untagged word is left out."""
+    items, lines, _, _ = split_lines(text)
+    underscores = np.append(-1, np.flatnonzero(items.chars == ord("_")))
+    joints = underscores[np.searchsorted(underscores, items.ends) - 1]
+    if (is_untagged := joints < items.starts).any():
+        is_good = np.diff(offsets_of(is_untagged)[lines]) == 0
+        for line in lines_of(items.chars).take(~is_good).tolist():
+            log.warning(f"Invalid format:\n{line}")
+        kept = np.repeat(is_good, np.diff(lines))
+        items, joints, lines = items.take(kept), joints[kept], offsets_of(np.diff(lines)[is_good])
+    batch = Batch(items._replace(ends=joints), lines, np.arange(len(lines)), {"pos": items._replace(starts=joints + 1)})
+    return items, batch
 
 
 def join_lines(

@@ -93,7 +93,7 @@ def test_a_container_survives_its_file(settings):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"Component-Name": "StatisticalLemmatizer"}, "StatisticalLemmatizer is not supported"),
+        ({"Component-Name": "SentimentME"}, "SentimentME is not supported"),
         ({"Component-Name": "ChunkerME"}, "lacks its entry 'chunker.model'"),
         ({"factory": "org.example.Mine"}, "Java class org.example.Mine"),
         ({"sequenceCodecImplName": "org.example.Codec"}, "Java class org.example.Codec"),

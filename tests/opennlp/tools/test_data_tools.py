@@ -118,7 +118,7 @@ def test_doubles_are_spelled_as_in_java(value, text):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("LemmatizerME model", "the tool LemmatizerME is not supported"),
+        ("EntityLinker model", "the tool EntityLinker is not supported"),
         ("POSTaggerTrainer.ad", r"\.ad is not supported. Choose from POSTaggerTrainer, POSTaggerTrainer.conllu"),
         ("POSTaggerEvaluator -reportOutputFile x", "-reportOutputFile is not supported"),
         ("POSTaggerEvaluator -model m -data d -misclassified true", "-misclassified true is not supported"),
