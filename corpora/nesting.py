@@ -42,18 +42,25 @@ def nest(
     """Sort the spans of a file's IOB2 layers by depth, whatever column each was written in."""
     widest_first = sorted(layers, key=lambda labels: np.count_nonzero(labels.where("O".__eq__)))
     spans = spans_in(widest_first, sentence_offsets)
-    ranges = list(zip(spans.starts.tolist(), spans.ends.tolist(), range(len(spans)), strict=True))
     if policy is None:
         names = Column(spans.types, spans.type_ids)
         faults.report(
-            crossings(ranges),
+            crossings(_ranges(spans)),
             lambda pair: (
                 f"{place(pair[1][0])}: the {names[pair[1][2]]} span that starts here overlaps the end of a "
                 f"{names[pair[0][2]]} span. {CROSSING_REMEDY}"
             ),
         )
-    kept = without_overlaps(ranges, policy or NESTED)
-    return layers_of(spans.take(np.array([number for _, _, number in kept], np.int64)), sentence_offsets)
+    return layers_of(kept_by(spans, policy or NESTED), sentence_offsets)
+
+
+def kept_by(spans: Spans, policy: str) -> Spans:
+    """The spans that a policy for overlaps keeps."""
+    return spans.take(np.array([number for _, _, number in without_overlaps(_ranges(spans), policy)], np.int64))
+
+
+def _ranges(spans: Spans) -> list[tuple[int, int, int]]:
+    return list(zip(spans.starts.tolist(), spans.ends.tolist(), range(len(spans)), strict=True))
 
 
 def crossings(ranges: Sequence[Range]) -> list[tuple[Range, Range]]:

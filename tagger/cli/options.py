@@ -85,6 +85,6 @@ class Reading(NamedTuple):
     offsets: Annotated[
         str | None, Option(metavar="UNIT", help="What spans' offsets count: characters, or utf-16 as in doccano.")
     ] = None
-    overlaps: Annotated[str | None, Option(metavar="longest|first", help="Which of two overlapping spans to keep.")] = (
-        None
-    )
+    overlaps: Annotated[
+        str | None, Option(metavar="longest|first|nested", help="Which of two overlapping spans to keep.")
+    ] = None

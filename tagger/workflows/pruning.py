@@ -14,6 +14,7 @@ from tagger.support.arrays import Array, Floats, offsets_of
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import TREES
 from tagger.tasks.storage import PRUNED_TO
+from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import AnyWeighted, Weighted, file_content, task_of, with_linear
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
@@ -22,6 +23,7 @@ _CHAIN_STEP, _BEAM_STEP = 1 / 2, 1 / 4  # The coarsest. Past them, dropping feat
 _UNCASED_WORTH = 0.15  # Most text has case, so the features for text without it go sooner.
 _LEAST_UNCASED = 0.1  # With a smaller share of the features, they do worse on such text than the others would.
 _COOLING = 0.12  # The best temperature of a chain falls as this power of what is left of its squared weights.
+_LEAST_INNER = 16_000  # Bytes for a model of nested spans, whose labels and generators take some.
 _FULL = 0.98  # The search ends at a file that takes this much of the size.
 
 
@@ -45,7 +47,10 @@ def prune(model: AnyWeighted, size: int | float | str) -> AnyWeighted:
     """
     if task_of(model, "prune") in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be pruned. Give any other kind of model.")
-    limit, ranking = bytes_in(size), _Ranking(model)
+    limit = bytes_in(size)
+    if isinstance(model, Model) and model.inner:
+        model = _with_inner_pruned(model, limit)  # type: ignore[assignment]
+    ranking = _Ranking(model)
 
     def having(weights: Weights) -> AnyWeighted:
         has_enough = len(weights.names.starting_with(UNCASED)) >= _LEAST_UNCASED * len(weights)
@@ -68,6 +73,14 @@ def prune(model: AnyWeighted, size: int | float | str) -> AnyWeighted:
         )
     count = _most_that_fit(lambda count: size_of(ranking.best(count, coarsest)), limit, (1, least), (total, most))
     return having(ranking.best(count, coarsest))
+
+
+def _with_inner_pruned(model: Model, limit: int) -> Model:
+    """The model of nested spans gets a share of the size, by its share of the weights."""
+    assert model.inner is not None
+    own, others = len(model.inner.linear.weights.values), len(model.linear.weights.values)
+    share = max(limit * own // (own + others), _LEAST_INNER)
+    return replace(model, inner=replace(model.inner, linear=prune(Model(model.task, model.inner.linear), share).linear))
 
 
 def _temperature(model: Weighted, weights: Weights) -> float:

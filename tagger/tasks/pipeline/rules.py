@@ -130,14 +130,16 @@ def split_at(batch: Batch, matches: Entities) -> tuple[Batch, Offsets]:
 
 def overruled(spans: Spans, batch: Batch, matches: Entities) -> tuple[Spans, Spans]:
     """What is left of the spans beside the tokens that the matches touch, and the same with those tokens' spans."""
-    ruled = matches.in_tokens(batch.words)
+    ruled, inner, spans = matches.in_tokens(batch.words), spans.take(~spans.is_outermost), spans.outermost()
     owners = np.full(batch.words.size + 1, -1)  # The span of each token. Those of the matches count on from the others.
     for first, (starts, ends) in (0, (spans.starts, spans.ends)), (len(spans), (ruled.starts, ruled.ends)):
         owners[ranges(starts, ends - starts)] = first + np.repeat(np.arange(len(starts)), ends - starts)
+    taken = offsets_of(owners >= len(spans))
+    inner = inner.take(taken[inner.starts] == taken[inner.ends])  # A nested span stays if no match touches it.
     bounds = np.union1d(np.flatnonzero(np.diff(owners, prepend=-1)), batch.sentence_offsets)
     runs = np.flatnonzero(owners[bounds[:-1]] >= 0)
     owners = owners[bounds[runs]]
     types = Column.concatenate([Column(each.types, each.type_ids) for each in (spans, ruled)])
     confidences = np.append(Entities.of(spans, batch.words).confidences, np.ones(len(ruled)))
     both = Spans(bounds[runs], bounds[runs + 1], types.ids[owners], types.vocabulary, confidences[owners])
-    return both.take(owners < len(spans)), both
+    return Spans.merged([both.take(owners < len(spans)), inner]), Spans.merged([both, inner])

@@ -33,7 +33,7 @@ def open_types(start: Model | None, corpus: Corpus) -> frozenset[str]:
     """The span types that the start model knows and the data has no span of. Its `O` says nothing about them."""
     if start is None or start.linear.label_set.scheme == TAGS or corpus.labels is None:
         return frozenset()
-    used = [corpus.labels.vocabulary[label] for label in np.unique(corpus.labels.ids).tolist()]
+    used = [each.vocabulary[label] for each in (corpus.labels, *corpus.inner) for label in np.unique(each.ids).tolist()]
     labelled = {label[2:] for label in used if label != "O"}
     return frozenset(kind for role, kind in start.linear.label_set.parts if role != "O" and kind not in labelled)
 

@@ -93,7 +93,7 @@ def _with_choice(cutter: Cutter, task: str, choice: Choice) -> Cutter:
 
 def _needs_records(corpus: Corpus, cutter: Cutter) -> bool:
     """Whether the rules' sentences would often break a span, or part it from the words that say what it is."""
-    cut, spans = recut(corpus, cutter), span_places(corpus)
+    cut, spans = recut(corpus, cutter), span_places(corpus).outermost()
     assert cut.texts is not None
     (starts, ends), sentences = token_places(cut), cut.sentence_offsets
     if not len(cut):

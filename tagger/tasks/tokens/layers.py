@@ -1,13 +1,13 @@
 """What models and rules found in a batch, as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.corpora import Column, Spans
+from tagger.corpora import Column, Spans, nesting
 from tagger.engine.labels import LabelSet
 from tagger.support.arrays import Array, Floats, Ids, Offsets
 from tagger.text.strings import Strings
@@ -51,8 +51,10 @@ class Entities(NamedTuple):
     def in_tokens(self, words: Strings) -> Spans:
         """Convert each span to the tokens that it touches, less those that an earlier one has."""
         starts, ends = words.ends.searchsorted(self.starts, "right"), words.starts.searchsorted(self.ends)
-        starts, ends, labels, confidences = self._replace(starts=starts, ends=ends).disjoint()
-        return Spans(starts, ends, labels.ids, labels.vocabulary, confidences)
+        return self._replace(starts=starts, ends=ends).disjoint().as_spans()
+
+    def as_spans(self) -> Spans:
+        return Spans(self.starts, self.ends, self.labels.ids, self.labels.vocabulary, self.confidences)
 
 
 NO_ENTITIES = Entities(np.empty(0, np.int64), np.empty(0, np.int64), Column.of([]), np.empty(0))
@@ -100,6 +102,17 @@ class Decoded(Sequence[Layer]):
 
     def __reduce__(self) -> tuple[type, tuple[list[Layer]]]:
         return list, (self._layers,)
+
+
+def spans_in(layers: Sequence[Layer], words: Strings) -> Spans:
+    """The layers' spans in tokens. Where two layers overlap the earlier span wins, but each keeps its nested spans."""
+    parts = [entities_in(layers).in_tokens(words)]
+    for layer in layers:
+        spans = layer.entities.as_spans()
+        if len(inner := spans.take(~spans.is_outermost)):
+            starts, ends = words.ends.searchsorted(inner.starts, "right"), words.starts.searchsorted(inner.ends)
+            parts.append(replace(inner, starts=starts, ends=ends))
+    return parts[0] if len(parts) == 1 else nesting.kept_by(Spans.merged(parts), nesting.NESTED)
 
 
 def entities_in(layers: Sequence[Layer]) -> Entities:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.corpora import Corpus, Span, Spans, read, schemes
+from tagger.corpora import Column, Corpus, Span, Spans, read, schemes
 from tagger.corpora.catalogue import file_of
 from tagger.corpora.corpus import batch_of, need_corpus
 from tagger.corpora.standoff.alignment import has_raw_text, on_common_tokens, recut
@@ -23,9 +23,10 @@ from tagger.evaluation.labels import check_shared_labels
 from tagger.support.arrays import Floats
 from tagger.support.errors import TaggerError, check_number
 from tagger.support.threads import MOST_THREADS, map_in_threads
-from tagger.tasks.storage import Contents, contents_of
+from tagger.tasks.storage import PRUNED_TO, Contents, contents_of
 from tagger.tasks.tokens.annotation import Annotation
 from tagger.tasks.tokens.annotations import Annotations, many_texts, one_text
+from tagger.tasks.tokens.inner import InnerModel
 from tagger.tasks.tokens.layers import Decoded, Layer
 from tagger.tasks.trained import Weighted
 from tagger.text import Conventions, Cutter
@@ -40,9 +41,11 @@ class Model(Weighted):
 
     Attributes:
         cutter: How it cuts raw text into sentences and tokens.
+        inner: What finds the spans inside others, or None if the training data had no nested spans.
     """
 
     cutter: Cutter = field(default_factory=Cutter)
+    inner: InnerModel | None = None
 
     @property
     def conventions(self) -> Conventions:
@@ -163,7 +166,7 @@ class Model(Weighted):
         forbid: LabelsAt | None = None,
         **columns: Tokens,
     ) -> list[Span]:
-        """Find the spans in one tokenized sentence.
+        """Find the spans in one tokenized sentence. Nested ones follow the span that they lie in.
 
         Args:
             tokens: One sentence, as a list of strings.
@@ -182,6 +185,9 @@ class Model(Weighted):
         else:
             decoding, batch = DEFAULT_OPTIONS, lone_sentence(tokens, self.linear.quirks.as_typed)
         outcomes, confidences, _, _ = self.linear.posterior_decoder.posteriors(batch, decoding)
+        if self.inner:
+            outermost = self.linear.label_set.spans(outcomes, confidences)
+            return list(self.inner.all_spans(batch.words, outermost, threshold, bias, 1))
         return list(starmap(Span, self.linear.label_set.few_spans(outcomes, confidences)))
 
     def marginals(
@@ -242,7 +248,7 @@ class Model(Weighted):
             >>> model.annotate("Ada left.").redact()
             '[PER] left.'
         """
-        if type(text) is not str or len(text) > _SHORT_TEXT:
+        if type(text) is not str or len(text) > _SHORT_TEXT or self.inner:
             return self.annotate_many(one_text(text), threshold=threshold, bias=bias, threads=threads)[0]
         if threads is not None:
             check_number("threads", threads, 0, MOST_THREADS)
@@ -279,7 +285,7 @@ class Model(Weighted):
         """
         strings = many_texts(texts)
         cut = self.cutter.cut_many(strings, threads=threads)
-        labels, spans = self.linear.label_and_find(cut.batch, threshold=threshold, bias=bias, threads=threads)
+        labels, spans = label_and_find(self, cut.batch, threshold=threshold, bias=bias, threads=threads)
         return Annotations(strings, cut, [Layer.of(self.task, labels, spans, cut.batch.words)])
 
     def predict(self, corpus: Corpus, *, threshold: float = 0, bias: float = 0, threads: int | None = None) -> Corpus:
@@ -295,6 +301,8 @@ class Model(Weighted):
             A copy of the corpus, with the model's labels in place of its own.
         """
         corpus = cut_corpus(self, need_corpus(corpus, "this"), threads=threads)
+        if self.inner:
+            return corpus.with_spans(self.find(corpus, threshold=threshold, bias=bias, threads=threads), self.task)
         labels = self.linear.label(self._batch(corpus), threshold=threshold, bias=bias, threads=threads)
         return corpus.with_labels(labels, self.task)
 
@@ -311,7 +319,7 @@ class Model(Weighted):
             `Spans`, with the arrays `starts`, `ends`, `type_ids` and `confidences`.
         """
         self._need_spans()
-        return self.linear.label_and_find(self._batch(data), threshold=threshold, bias=bias, threads=threads)[1]
+        return label_and_find(self, self._batch(data), threshold=threshold, bias=bias, threads=threads)[1]
 
     def marginal_table(self, data: Corpus | Batch, *, threads: int | None = None) -> Floats:
         """Compute how likely each label is at each token of a corpus.
@@ -364,6 +372,10 @@ class Model(Weighted):
         for task, segmenter in self.cutter.segmenters.items():
             assert isinstance(segmenter, Weighted)
             contents.arrays[f"{task}.model"] = segmenter._contents().to_array()
+        if self.inner:
+            record = {key: value for key, value in self.record.items() if key == PRUNED_TO}
+            contents.arrays["inner.model"] = contents_of(self.task, self.inner.linear, record).to_array()
+            contents.manifest["inner_layers"] = self.inner.depth
         return contents
 
     def _batch(self, data: Corpus | Batch) -> Batch:
@@ -401,6 +413,14 @@ class Model(Weighted):
         return schemes.encode(spans, sentence_offsets, scheme).tolist()
 
 
+def label_and_find(
+    model: Model, batch: Batch, *, threshold: float = 0, bias: float = 0, threads: int | None = None
+) -> tuple[Column, Spans]:
+    """A label for each token, which shows the outermost spans, and all the spans."""
+    labels, spans = model.linear.label_and_find(batch, threshold=threshold, bias=bias, threads=threads)
+    return labels, model.inner.all_spans(batch.words, spans, threshold, bias, threads) if model.inner else spans
+
+
 def cut_corpus(model: Model, corpus: Corpus, *, threads: int | None = None) -> Corpus:
     """A corpus of raw texts in the model's own tokens, without labels. Any other comes back as it is."""
     is_cut = model.linear.label_set.scheme != TAGS and has_raw_text(corpus)
@@ -427,4 +447,11 @@ def scored(gold: Corpus, predict: Callable[[Corpus], Corpus], labels: Sequence[s
     if has_spans and has_raw_text(gold):
         gold, predicted = on_common_tokens(gold, predicted)
     assert gold.labels is not None and predicted.labels is not None
-    return score_labels(gold.labels, predicted.labels, gold.sentence_offsets, spans=has_spans, words=gold.words)
+    return score_labels(
+        gold.labels,
+        predicted.labels,
+        gold.sentence_offsets,
+        spans=has_spans,
+        words=gold.words,
+        inner=(gold.inner, predicted.inner),
+    )

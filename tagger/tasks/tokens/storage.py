@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from tagger.corpora.nesting import MOST_LAYERS
+from tagger.engine.labels import TAGS
+from tagger.engine.linear import LinearModel
 from tagger.features.settings import check_fields
 from tagger.tasks.families import SEGMENTS
 from tagger.tasks.storage import Contents, linear_of
+from tagger.tasks.tokens.inner import OUTER, InnerModel
 from tagger.tasks.tokens.model import Model
 from tagger.text.conventions import Conventions
 from tagger.text.cutter import Cutter, Splitter
@@ -25,4 +29,14 @@ def rebuild(contents: Contents, rebuild_segmenter: Callable[[Contents], Splitter
         own = manifest["cutter"]
         cutter = Cutter(conventions, own["tokenizer"], tuple(own["cuts"]), own["sentences"], segmenters)
     cutter = replace(cutter, chosen=tuple(map(str, manifest.get("chosen_cutting", ()))))
-    return Model(manifest["task"], linear, manifest["record"], cutter)
+    return Model(manifest["task"], linear, manifest["record"], cutter, _inner_model(contents, linear))
+
+
+def _inner_model(contents: Contents, outer: LinearModel) -> InnerModel | None:
+    if (depth := contents.manifest.get("inner_layers")) is None:
+        return None
+    linear = linear_of(Contents.nested_in(contents.arrays["inner.model"]))
+    has_spans = TAGS not in (outer.label_set.scheme, linear.label_set.scheme)
+    if type(depth) is not int or not 0 < depth < MOST_LAYERS or not has_spans or linear.inputs != (OUTER,):
+        raise ValueError("its model of nested spans does not fit it")
+    return InnerModel(linear, depth)

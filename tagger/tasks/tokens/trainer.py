@@ -22,9 +22,10 @@ from tagger.support.arrays import Flags, Floats
 from tagger.support.errors import TaggerError
 from tagger.support.threads import map_in_threads, stop_if_abandoned
 from tagger.tasks.tokens.calibration import temperature_for
-from tagger.tasks.tokens.continuing import corrected, open_types
+from tagger.tasks.tokens.continuing import corrected, open_types, without_types
 from tagger.tasks.tokens.cutting import Choice, as_served, cutter_for, key_features, warn_of_unreachable
 from tagger.tasks.tokens.examples import Examples, token_learner
+from tagger.tasks.tokens.inner import InnerModel, inner_corpus, inner_features
 from tagger.tasks.tokens.inputs import Columns, Data, as_corpus, as_dev, weighted
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.resources import Resources
@@ -107,6 +108,38 @@ def fit(
     tolerant: bool = True,
 ) -> Model:
     """Train a tagger, using up `index`, the examples' full one. If not `tolerant`, text is taken as it comes."""
+    outermost = None if held_out is None else replace(held_out, inner=())
+    model = _fit_layer(examples, cutter, options, outermost, callback, index, tolerant)
+    model = replace(model, inner=_fit_inner(examples, options))
+    if held_out is None or not (model.inner or held_out.inner):
+        return model
+    unscored = examples.kept & open_types(examples.start, held_out)
+    scores = without_types(model.evaluate(held_out, threads=options.workers), unscored)
+    return replace(model, record={**model.record, "dev": scores.headline})
+
+
+def _fit_inner(examples: Examples, options: Options) -> InnerModel | None:
+    """Train the model of nested spans. Data that has none leaves a start model's as it is."""
+    earlier, depth = examples.start.inner if examples.start else None, len(examples.corpus.inner)
+    if not depth:
+        return earlier
+    corpus, weights = inner_corpus(examples.corpus, examples.weights)
+    start = Model("ner", earlier.linear) if earlier else None
+    own = Examples.of(corpus, None if start else inner_features(), None, weights=weights, start=start)
+    plain = Options(seed=options.seed, threads=options.threads)  # The user's settings are for the outermost layer.
+    linear = _fit_layer(own, Cutter(), plain, None, None, None, tolerant=False).linear
+    return InnerModel(linear, max(depth, earlier.depth if earlier else 0))
+
+
+def _fit_layer(
+    examples: Examples,
+    cutter: Cutter,
+    options: Options,
+    held_out: Corpus | None,
+    callback: Callback,
+    index: FeatureIndex | None,
+    tolerant: bool,
+) -> Model:
     started, learner = perf_counter(), examples.learner(options)
     corpus, start = examples.corpus, examples.start
     is_chain = learner.learns_chains and not examples.has_history

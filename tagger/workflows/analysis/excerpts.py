@@ -41,6 +41,10 @@ def excerpts(corpus: Corpus, matching: Matching, errors: Mapping[str, Spans], mo
 def _pieces(words: list[str], window: range, spans: Spans, start: int, end: int) -> list[Piece]:
     """The window's words, with those spans marked that overlap the tokens from `start` to `end`."""
     pieces, done = [], window.start
+    if (spans.starts[1:] < spans.ends[:-1]).any():  # Of nested spans, show those inside the error, or else around it.
+        near = spans.take((spans.starts < end) & (spans.ends > start))
+        within = near.take((near.starts >= start) & (near.ends <= end))
+        spans = (within or near).outermost()
     for number in range(*touching(spans, start, end)):
         first, last = max(spans.starts[number], window.start), min(spans.ends[number], window.stop)
         pieces += [Piece(" ".join(words[done:first])), Piece(" ".join(words[first:last]), int(spans.type_ids[number]))]

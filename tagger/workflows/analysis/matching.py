@@ -1,11 +1,13 @@
 """Gold spans paired with predicted ones. A plain tag counts as a span of one token."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from tagger.corpora import Column, Spans, schemes
+from tagger.corpora import Column, Spans, nesting
+from tagger.evaluation.labels import are_among, extents
 from tagger.support.arrays import Array, Flags, Offsets
 
 NO_TWIN = -1
@@ -19,10 +21,17 @@ class Matching:
     predicted: Spans
 
     @classmethod
-    def of(cls, gold: Column, predicted: Column, sentence_offsets: Offsets, has_spans: bool) -> "Matching":
+    def of(
+        cls,
+        gold: Column,
+        predicted: Column,
+        sentence_offsets: Offsets,
+        has_spans: bool,
+        inner: tuple[Sequence[Column], Sequence[Column]] = ((), ()),
+    ) -> "Matching":
         sides = [
-            schemes.decode(labels, sentence_offsets, prefer="IOB2").spans if has_spans else _one_a_token(labels)
-            for labels in (gold, predicted)
+            nesting.spans_in([labels, *layers], sentence_offsets) if has_spans else _one_a_token(labels)
+            for labels, layers in zip((gold, predicted), inner, strict=True)
         ]
         columns = [Column.compact(side.types, side.type_ids) for side in sides]
         types = sorted({*columns[0].vocabulary, *columns[1].vocabulary})
@@ -64,18 +73,22 @@ class Matching:
 
 
 def touching(spans: Spans, starts: Array | int, ends: Array | int) -> tuple[Array, Array]:
-    """The range of the spans that overlap each stretch of tokens."""
+    """The range of the spans that overlap each stretch of tokens. No span may lie inside another."""
     return np.asarray(spans.ends.searchsorted(starts, side="right")), np.asarray(spans.starts.searchsorted(ends))
 
 
 def _is_touched(spans: Spans, others: Spans) -> Flags:
-    return np.less(*touching(others, spans.starts, spans.ends))
+    return np.less(*touching(others.outermost(), spans.starts, spans.ends))
 
 
 def _twin_types(spans: Spans, others: Spans) -> Array:
-    _, ours, theirs = np.intersect1d(spans.starts, others.starts, assume_unique=True, return_indices=True)
-    types = np.full(len(spans), NO_TWIN)
-    types[ours] = np.where(spans.ends[ours] == others.ends[theirs], others.type_ids[theirs], NO_TWIN)
+    """Nested spans may have the same tokens. A span's twin is then one of its own type, or else one without a match."""
+    is_matched = are_among(spans, others)
+    lone, others = np.flatnonzero(~is_matched), others.take(~are_among(others, spans))
+    left, right = extents(spans.take(lone), others)
+    _, ours, theirs = np.intersect1d(left, right, return_indices=True)
+    types = np.where(is_matched, spans.type_ids, NO_TWIN)
+    types[lone[ours]] = others.type_ids[theirs]
     return types
 
 

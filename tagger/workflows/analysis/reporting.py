@@ -20,7 +20,7 @@ from tagger.support.errors import TaggerError
 from tagger.support.terminal import printable
 from tagger.tasks.families import need_tokens
 from tagger.tasks.pipeline.model import runner_of
-from tagger.tasks.tokens.model import Model, cut_corpus
+from tagger.tasks.tokens.model import Model, cut_corpus, label_and_find
 from tagger.tasks.trained import task_of
 from tagger.workflows.analysis.excerpts import excerpts
 from tagger.workflows.analysis.familiarity import seen_by, seen_in
@@ -136,7 +136,7 @@ def report(
     if has_spans and has_raw_text(data):
         data, found = on_common_tokens(data, found)
     assert data.labels is not None and found.labels is not None
-    matching = Matching.of(data.labels, found.labels, data.sentence_offsets, has_spans)
+    matching = Matching.of(data.labels, found.labels, data.sentence_offsets, has_spans, (data.inner, found.inner))
     by_document = data.has_documents and data.document_count >= _FEWEST_DOCUMENTS
     if train is not None:
         is_seen: Callable[[Spans], Flags] | None = seen_in(train, has_spans, data.words)
@@ -165,10 +165,10 @@ def _predictions(
         return found, confidences
     data = cut_corpus(model, data, threads=threads)
     batch = batch_of(data, model.inputs)
-    labels, spans = model.linear.label_and_find(batch, threshold=threshold, bias=bias, threads=threads)
-    found = data.with_labels(labels, model.task)
+    labels, spans = label_and_find(model, batch, threshold=threshold, bias=bias, threads=threads)
     if spans.confidences is not None:
-        return found, spans.confidences
+        return data.with_spans(spans, model.task), spans.confidences
+    found = data.with_labels(labels, model.task)
     columns = np.array(list(map(model.labels.index, labels.vocabulary)))[labels.ids]
     return found, model.marginal_table(batch, threads=threads)[np.arange(len(labels)), columns]
 
