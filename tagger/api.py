@@ -21,7 +21,9 @@ from tagger.features.sets import Descriptor, FeatureSpec
 from tagger.support.archive import read_archive, read_entries
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import (
+    ALL,
     DOCUMENTS,
+    MULTIWORDS,
     PIPELINE,
     SEGMENTS,
     TOKENS,
@@ -41,6 +43,8 @@ from tagger.tasks.trained import AnyTrained, Trained
 from tagger.tasks.training.iterating import Callback
 from tagger.tasks.training.iterating import Progress as Progress
 from tagger.tasks.training.options import check_options
+from tagger.tasks.treebank import multiwords
+from tagger.tasks.treebank import reading as treebanks
 from tagger.tasks.trees.trees import Tree
 from tagger.tasks.warming import first_calls
 from tagger.text.cutter import CHARACTERS, LINES, RECORD, RULES, WHITESPACE
@@ -154,6 +158,8 @@ def _rebuild(contents: Contents) -> Trained:
         return pipelines.rebuild(contents, Pipeline, rebuild)
     if task in SEGMENTS.tasks:
         return _rebuild_segmenter(contents)
+    if task == MULTIWORDS:
+        return multiwords.rebuild(contents)
     if task in DOCUMENTS.tasks:
         from tagger.tasks.documents import storage as documents
 
@@ -179,6 +185,8 @@ def _rebuild_segmenter(contents: Contents) -> "Segmenter":
 
 def read_labelled(locations: Iterable[Location], task: str | None, split: str, **options: Any) -> Any:
     """The data that a task learns from, read with the options of `read`. Only tokens may be labelled in part."""
+    if task == ALL:
+        return treebanks.read_for_task(locations, split, **options)
     if task in SEGMENTS.tasks:
         from tagger.tasks.segments import reading as segments
 
@@ -250,6 +258,8 @@ def features_of(
 
 @overload  # First, since a type checker takes the first for `partial(train, ...)`.
 def train(data: Corpus, **options: Any) -> Model: ...
+@overload
+def train(data: File | Sequence[File], *, task: Literal["all"], **options: Any) -> Pipeline: ...
 @overload
 def train(data: Documents, **options: Any) -> "Categorizer": ...
 @overload
@@ -332,9 +342,10 @@ def train(
     Args:
         data: What `read`, `read_segments`, `read_documents` or `read_trees` gives; "corpus:NAME"; (tokens, labels)
             pairs, in which a label of None is unknown; (text, [(start, end, label), ...]) or (text, {"entities":
-            [...]}) pairs; spaCy's Docs; or (text, label) pairs, with a `task`.
+            [...]}) pairs; spaCy's Docs; or (text, label) pairs, with a `task`. For "all", a CoNLL-U file or several.
         task: "ner", "chunk", "pos", "sentences", "tokenize", "categorize", "language" or "parse". By default it follows
-            from the data. Segments need it.
+            from the data. Segments need it. "all" learns a whole pipeline from a treebank, and the options that
+            choose features or a learner then apply to its part-of-speech tagger.
         dev: Held-out data, scored after each iteration. The best iteration is kept. By default the last is.
         dev_columns: The input columns of `dev` pairs, as in `{"pos": tag_lists}`. By default none.
         weights: A weight for each sentence. By default 1.
@@ -371,7 +382,8 @@ def train(
         **columns: Further input columns for pairs, by name, as in `pos=tag_lists`.
 
     Returns:
-        A `Model` for tokens, a `Segmenter` for segments, a `Categorizer` for documents, or a `Parser` for trees.
+        A `Model` for tokens, a `Segmenter` for segments, a `Categorizer` for documents, a `Parser` for trees, or a
+        `Pipeline` for "all".
 
     Example:
         >>> model = tagger.train([(["Ada", "left", "."], ["B-PER", "O", "O"])] * 20)
@@ -404,6 +416,20 @@ def train(
         "sentences": sentences,
         **columns,
     }
+    if task == ALL:
+        from tagger.tasks.treebank.trainer import train_members
+
+        refuse_unused(task, {"start": start, "dev_columns": dev_columns, "weights": weights, **columns})
+        shared = {"seed": seed, "threads": threads, "iterations": iterations, "callback": callback}
+        for_tags = {
+            name: value
+            for name, value in options._asdict().items()
+            if name not in shared and value != Options._field_defaults[name]
+        }
+        treebank, held_out = treebanks.Treebank.of(data, "train"), dev and treebanks.Treebank.of(dev, "dev")
+        return Pipeline(
+            train_members(train, treebank, held_out, shared, for_tags | for_tokens | {"features": features})
+        )
     earlier = resolve_start(start)
     data = list(data) if isinstance(data, Iterator) or hasattr(data, "dtype") else data  # So that its kind shows.
     task, family = resolve_task(task, earlier, data, dev)

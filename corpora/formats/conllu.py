@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import count, pairwise
 from operator import eq
 from typing import Any
 
@@ -25,7 +25,7 @@ from tagger.corpora.tables.rows import TokenRows, joined_blocks, newdoc_lines
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN, UPOS, WORD_TASKS, infer_task
 from tagger.corpora.writers.joining import gaps, join_utf8, marks, spelled
 from tagger.corpora.writers.passage import Passage
-from tagger.corpora.writers.writer import NOT_A_FIELD, Writer, each
+from tagger.corpora.writers.writer import NOT_A_FIELD, Writer
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
 from tagger.text.strings import Strings
@@ -34,6 +34,7 @@ WIDTH = 10
 FORM, MISC = 1, 9
 TAG_FIELDS = {"upos": 3, "xpos": 4}
 WORD_FIELDS = {"lemma": "LEMMA", "morph": "FEATS"}
+SPACINGS = "_", "SpaceAfter=No"
 MISC_KEYS = {"ner": "NER=", "chunk": "Chunk="}
 # The value of a key in MISC. Other programs put entities under other keys, or under none.
 MISC_ITEMS = {
@@ -210,7 +211,12 @@ def field_for(tags: Column) -> int:
     return TAG_FIELDS["upos" if 2 * len(UPOS.intersection(tags.vocabulary)) > len(tags.vocabulary) else "xpos"]
 
 
-def write(passage: Passage) -> bytes:
+def write_all(passages: Iterable[Passage]) -> Iterator[bytes]:
+    """The sentences of raw text are numbered through the whole output."""
+    return map(partial(write, numbers=count(1)), passages)
+
+
+def write(passage: Passage, numbers: Iterator[int]) -> bytes:
     if (own_lines := rewritten(passage)) is not None:
         return own_lines
     words, size, sentences = passage.words, passage.size, np.unique(passage.sentences)
@@ -223,7 +229,13 @@ def write(passage: Passage) -> bytes:
         touches[:-1] = (texts.ends[:-1] == texts.starts[1:]) & (np.diff(texts.owners) == 0)
     others = passage.fields(sentences, FIELD_NAME.fullmatch)
     given = {at: column for name, at in COLUMNS.items() if (column := column_in(passage, others, name))}
-    misc = given.setdefault(MISC, Column(["_", "SpaceAfter=No"], touches))
+    ranges = []
+    if isinstance(words, Strings):
+        for record, text in zip(others, words.runs(sentences[:-1], sentences[1:]).tolist(), strict=True):
+            record |= {"sent_id": str(next(numbers)), "text": " ".join(text.split())}
+        if passage.multiwords:
+            ranges, words = [range_rows(words, passage.multiwords.joins, places, touches)], passage.multiwords.forms
+    misc = given.setdefault(MISC, Column(SPACINGS, touches))
     predictions = [Prediction(labels, task) for task, labels, _ in passage.layers]
     if "pos" in passage.inputs and all(each.task != "pos" for each in predictions):
         refuse(passage, passage.inputs["pos"], r"\A_\Z", "conllu")
@@ -236,8 +248,33 @@ def write(passage: Passage) -> bytes:
         record["text"] = " ".join(text.split())
     comments = np.zeros(size, np.int32)
     comments[sentences[:-1]] = np.arange(1, len(sentences))
-    before = [marks("# newdoc\n", passage.openers, size), Column(["", *map(comments_for, others)], comments), ids]
+    before = [
+        marks("# newdoc\n", passage.openers, size),
+        Column(["", *map(comments_for, others)], comments),
+        *ranges,
+        ids,
+    ]
     return join_utf8(words, gaps(size, "\n", sentences[1:].repeat(2)), before, columns)
+
+
+def range_rows(words: Strings, joins: Array, places: Array, touches: Array) -> Column:
+    """The row before each multiword token's first word. It takes SpaceAfter over from the words, in `touches`."""
+    starts = np.append(np.flatnonzero(~joins), words.size)
+    is_range = np.diff(starts) > 1
+    firsts, ends = starts[:-1][is_range], starts[1:][is_range]
+    rows = zip(
+        places[firsts].tolist(),
+        (ends - firsts).tolist(),
+        words.runs(firsts, ends).tolist(),
+        touches[ends - 1].tolist(),
+        strict=True,
+    )
+    miscs = ["\t_" * (WIDTH - 3) + f"\t{misc}\n" for misc in SPACINGS]
+    texts = [f"{first + 1}-{first + size}\t{form}{miscs[touch]}" for first, size, form, touch in rows]
+    touches[joins], touches[firsts] = 0, 0
+    ids = np.zeros(words.size, np.int32)
+    ids[firsts] = np.arange(1, len(firsts) + 1)
+    return Column(["", *texts], ids)
 
 
 def column_in(passage: Passage, others: list[dict[str, Any]], name: str) -> Column | None:
@@ -255,10 +292,15 @@ def column_in(passage: Passage, others: list[dict[str, Any]], name: str) -> Colu
 def comments_for(fields: dict[str, Any]) -> str:
     """A value that is no plain text is written as JSON."""
     lines = (
-        f"# {key} = {value}\n" if isinstance(value, str) and value.isprintable() else f"# {key} = {line_of(value)}"
+        f"# {key} = {value}\n" if isinstance(value, str) and _is_plain(key, value) else f"# {key} = {line_of(value)}"
         for key, value in fields.items()
     )
     return "".join(lines).encode(errors="backslashreplace").decode()
+
+
+def _is_plain(key: str, value: str) -> bool:
+    """A sentence's text must spell its words, even those with joiners or soft hyphens."""
+    return value.isprintable() or (key == "text" and value.splitlines() == [value] and "\0" not in value)
 
 
 def rewritten(passage: Passage) -> bytes | None:
@@ -289,10 +331,12 @@ def rewritten(passage: Passage) -> bytes | None:
 
 WRITER = Writer(
     "conllu",
-    each(write),
+    write_all,
+    is_serial=True,
     not_in_label=NOT_A_FIELD + r"|\A_\Z",
     not_in_span_label=NOT_A_FIELD + r"|\|",
+    not_in_word_label=NOT_A_FIELD,
     holds_input="pos".__eq__,
-    slot=lambda task, labels: MISC_KEYS.get(task) or field_for(Column.of(labels)),
+    slot=lambda task, labels: MISC_KEYS.get(task) or WORD_FIELDS.get(task) or field_for(Column.of(labels)),
 )
 FORMAT = Format("conllu", likeness, read, WRITER, stream, options=["label"], suffixes=[".conllu"])

@@ -36,6 +36,7 @@ PlacedRecords: TypeAlias = list[tuple[Place, dict[str, Any]]]
 PLAIN_KEYS = ("labels", "tags")
 TASK_KEYS = {"ner": ("ner_tags", "ner"), "chunk": ("chunk_tags", "chunk"), "pos": ("pos_tags", "pos", "upos", "xpos")}
 LABEL_KEYS = (*PLAIN_KEYS, *chain.from_iterable(TASK_KEYS.values()))
+WORD_KEYS = {"morph": "feats", "lemma": "lemma"}  # Among several layers, these are named as on a Token.
 INNER_KEY = "inner_labels_{}"  # Counted from 1. A record may lack those that it does not need.
 LINE_BREAK = re.compile(r"\n\s*")
 NOT_A_TOKEN = rf"\A\Z|\0|{SURROGATE}"
@@ -197,9 +198,12 @@ def write(passage: Passage) -> bytes:
         fields['"text": %b'] = quoted(texts, np.arange(len(lines)))
         if passage.text is not None:
             fields['"start": %d'] = (passage.start + texts.starts).tolist()
-    fields['"tokens": [%b]'] = quoted(words, lines)
+    fields['"tokens": [%b]'] = quoted(passage.multiwords.forms if passage.multiwords else words, lines)
     for name, layer in zip([*passage.layer_names, "labels"], layers, strict=False):
-        fields[f'"{name}": [%b]'] = quoted(layer.labels, lines, by_kernel=not passage.is_whole)
+        values = quoted(layer.labels, lines, by_kernel=not passage.is_whole)
+        own = WORD_KEYS.get(layer.task) if len(layers) > 1 else None
+        for key in [own, *[name] * (name == "labels")] if own else [name]:
+            fields[f'"{key}": [%b]'] = values
     for depth, labels in enumerate(passage.inner, 1):
         fields[f'"{INNER_KEY.format(depth)}": [%b]'] = quoted(labels, lines)
     if "pos" in passage.inputs and layers and layers[-1].task != "pos":

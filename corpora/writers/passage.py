@@ -12,6 +12,7 @@ from tagger.corpora.corpus import Corpus
 from tagger.corpora.records.batch import Records
 from tagger.corpora.spans import Spans
 from tagger.corpora.texts import Texts
+from tagger.corpora.words import Words
 from tagger.support.arrays import Offsets, offsets_of
 from tagger.text.cutter import GAP
 from tagger.text.strings import Strings
@@ -47,6 +48,7 @@ class Passage:
     start: int = 0  # Of `text`, in the whole input.
     by_line: bool = False  # Whether `lines` are the lines of `text`.
     categories: Sequence[tuple[str, float]] = ()  # For each of `lines`, a categorizer's label and its probability.
+    multiwords: Words | None = None  # If `words` are the places of these, which may be spelled otherwise.
     is_open: bool = False  # Whether the last line goes on in the next passage.
     kept: set[str] = field(default_factory=set)  # The names of the corpus's other fields that have been written.
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from tagger.corpora.column import Column
 from tagger.corpora.faults import refuse
-from tagger.corpora.tasks import SPAN_TASKS
+from tagger.corpora.tasks import SPAN_TASKS, WORD_TASKS
 from tagger.corpora.writers.passage import Passage
 from tagger.support.errors import TaggerError
 
@@ -22,6 +22,7 @@ class Writer:
     not_in_word: str = NOT_A_FIELD
     not_in_label: str = NOT_A_FIELD
     not_in_span_label: str | None = None  # If other than `not_in_label`.
+    not_in_word_label: str | None = None  # The same, for features and lemmas.
     spans_only: bool = False  # Whether it marks spans in some other way than by labels, and so has no schemes.
     needs_labels: bool = False
     one_layer: bool = False  # Whether it has room for only one model's labels.
@@ -59,6 +60,8 @@ class Writer:
         return TaggerError(f"the {self.name} format {objection}. Choose another --to, such as conll or jsonl.")
 
     def _pattern(self, task: str) -> str:
+        if task in WORD_TASKS and self.not_in_word_label:
+            return self.not_in_word_label
         return (task in SPAN_TASKS and self.not_in_span_label) or self.not_in_label
 
 

@@ -1,6 +1,6 @@
 """The result of a comparison: counts, and the fractions that follow from them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -108,16 +108,19 @@ class Scores(Counts):
         }
 
     def __str__(self) -> str:
-        rows = [["", "precision", "recall", "F1", "gold", "predicted", "correct"]]
-        rows += [_cells(label or "(untyped)", counts) for label, counts in self.labels.items()]
-        rows.append(_cells("overall", self))
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]
+        lines = table_of([*((label or "(untyped)", each) for label, each in self.labels.items()), ("overall", self)])
         accuracy = f"Accuracy {self.accuracy:.2%} of {self.tokens:,} {self.unit}. " * (self.mode != "segments")
         coverage = (
             f"Predictions of any type cover {self.coverage:.2%} of the {self.characters:,} characters in gold spans."
         )
         return "\n".join([*lines, "", *[coverage] * bool(self.characters), f"{accuracy}{_MODES[self.mode]}"])
+
+
+def table_of(named: Iterable[tuple[str, Counts]]) -> list[str]:
+    """The lines of a table with a row for each of the counts."""
+    rows = [["", "precision", "recall", "F1", "gold", "predicted", "correct"], *(_cells(*each) for each in named)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]
 
 
 def _cells(name: str, counts: Counts) -> list[str]:

@@ -17,6 +17,7 @@ from tagger.corpora.registry import Options, formats, writer_named
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tables import lines
 from tagger.corpora.tasks import SPAN_TASKS, TOKENIZE
+from tagger.corpora.words import Words
 from tagger.corpora.writers.passage import Layer, Passage
 from tagger.corpora.writers.writer import Writer
 from tagger.streaming.columns import options_for
@@ -32,9 +33,11 @@ from tagger.tasks.pipeline.rules import spaced_out
 from tagger.tasks.pipeline.runner import Found
 from tagger.text.batch import Batch
 from tagger.text.cutter import stretches
+from tagger.text.strings import Strings
 
 Result: TypeAlias = bytes | Passage  # A passage is left for a writer that must take them in order.
 Jobs: TypeAlias = Iterator[Callable[[], Result]]
+_TREEBANK = "conllu"  # The only default format whose writer is serial.
 
 
 def tag_stream(
@@ -132,16 +135,29 @@ def tag_stream(
 
 def _written_in_turn(results: Iterable[Result], to: str | None) -> Iterator[bytes]:
     for kind, run in groupby(results, type):
-        write: Callable[[Any], Iterator[bytes]] = writer_named(to or "").write if kind is Passage else iter
+        write: Callable[[Any], Iterator[bytes]] = writer_named(to or _TREEBANK).write if kind is Passage else iter
         yield from write(run)
 
 
-def _with_split_tokens(passage: Passage, batch: Batch, origins: Offsets) -> Passage:
-    """The passage with the batch's tokens, each of which is a part of the old token that `origins` names."""
+def _in_words(passage: Passage, words: Words, scheme: str | None) -> Passage:
+    """The passage with a token for each word."""
+    layers, changed = [], _with_split_tokens(passage, words.places, words.origins)
+    for layer in passage.layers:
+        if layer.task not in SPAN_TASKS:
+            layers.append(layer._replace(labels=words.of_words(layer.labels, are_spans=False)))
+            continue
+        spans = schemes.decode(layer.labels, passage.sentences).spans if layer.spans is None else layer.spans
+        spans = words.spans(spans)
+        layers.append(Layer(layer.task, schemes.encode(spans, changed.sentences, scheme or "IOB2"), spans))
+    return replace(changed, layers=layers, multiwords=words)
+
+
+def _with_split_tokens(passage: Passage, tokens: Strings, origins: Offsets) -> Passage:
+    """The passage with other tokens, each of which starts in the old token that `origins` names."""
     moved = {
         name: origins.searchsorted(getattr(passage, name)) for name in ("sentences", "documents", "lines", "breaks")
     }
-    return replace(passage, words=batch.words, place=lambda token: passage.place(int(origins[token])), **moved)
+    return replace(passage, words=tokens, place=lambda token: passage.place(int(origins[token])), **moved)
 
 
 @dataclass(frozen=True)
@@ -195,6 +211,8 @@ class _Tagging:
         if self.to is None:
             if runner_of(self.pipeline).categorizer:
                 return writer_named("jsonl")
+            if runner_of(self.pipeline).is_of_treebank:
+                return writer_named(_TREEBANK)
             if not models:
                 return lines.TOKENS if TOKENIZE in runner_of(self.pipeline).segmenters else lines.SENTENCES
             inline = opennlp.ESCAPING if models[-1].task in SPAN_TASKS else writer_named("word_tag")
@@ -210,15 +228,17 @@ class _Tagging:
             raise writer.refusal(objection)
         return writer
 
-    def _layers(self, batch: Batch, writer: Writer | None = None, ruled: Found | None = None) -> list[Layer]:
+    def _layers(
+        self, batch: Batch, writer: Writer | None = None, ruled: Found | None = None, words: Words | None = None
+    ) -> list[Layer]:
         """Make the layers to write, with spans and confidences only if the writer shows them."""
         found: Iterable[tuple[Column, Spans | None]]
         if ruled is not None:
             found = ruled
         elif writer and writer.shows_confidence:
-            found = runner_of(self.pipeline).label_and_find(batch, threads=1)
+            found = runner_of(self.pipeline).label_and_find(batch, threads=1, words=words)
         else:
-            found = ((labels, None) for labels in runner_of(self.pipeline).label(batch, threads=1))
+            found = ((labels, None) for labels in runner_of(self.pipeline).label(batch, threads=1, words=words))
         layers, sentences = [], batch.sentence_offsets
         for model, (labels, given) in zip(runner_of(self.pipeline).steps, found, strict=True):
             if model.task in SPAN_TASKS and (given is not None or self.scheme or (writer and writer.spans_only)):
@@ -231,14 +251,18 @@ class _Tagging:
 
     def _written(self, writer: Writer, untagged: Callable[[], Untagged]) -> Result:
         (batch, passage), ruled = untagged(), None
-        if self.pipeline.rules and passage.text is not None and self.format != "tokens":
+        is_raw = passage.text is not None and self.format != "tokens"
+        words = runner_of(self.pipeline).words_in(batch, 1) if is_raw else None
+        if self.pipeline.rules and is_raw:
             texts = stretches(batch.words, np.unique(passage.documents if self.format == "text" else passage.lines))
-            batch, origins, ruled = runner_of(self.pipeline).label_text(batch, texts, threads=1)
-            passage = _with_split_tokens(passage, batch, origins)
-        passage = replace(writer.checked(passage), layers=self._layers(batch, writer, ruled))
+            batch, origins, ruled = runner_of(self.pipeline).label_text(batch, texts, threads=1, words=words)
+            passage, words = _with_split_tokens(passage, batch.words, origins), words and words.cut_further(batch.words)
+        passage = replace(writer.checked(passage), layers=self._layers(batch, writer, ruled, words))
         if runner_of(self.pipeline).categorizer and writer.name == "jsonl":
             texts = spaced_out(batch)[1] if passage.text is None else passage.texts(passage.lines)
             passage = replace(passage, categories=runner_of(self.pipeline).categories(texts.tolist(), threads=1) or ())
+        if words and writer.name in ("conllu", "jsonl"):  # Other formats keep the tokens as they were typed.
+            passage = _in_words(passage, words, self.scheme)
         return passage if writer.is_serial else b"".join(writer.write([passage]))
 
     def _converted(self, writer: Writer, piece: Piece, is_first: bool) -> Result:

@@ -38,6 +38,8 @@ TREES = Family(
     "trees",
     "sentences",
 )
+ALL, MULTIWORDS = "all", "multiwords"  # The task that trains a pipeline, and that of a member which only it trains.
+TREEBANKS = Family((ALL,), "is a pipeline", "Give labels of one task.", "tokens", "tokens")
 PIPELINE = "pipeline"
 PIPELINES = Family(
     (PIPELINE,),
@@ -52,7 +54,7 @@ ALL_TASKS = tuple(task for family in FAMILIES for task in family.tasks)
 
 def family_of(task: object) -> Family:
     """A task that is not given, or not known, is left to the code for tokens, which infers or refuses it."""
-    return next((family for family in (*FAMILIES, PIPELINES) if task in family.tasks), TOKENS)
+    return next((family for family in (*FAMILIES, TREEBANKS, PIPELINES) if task in family.tasks), TOKENS)
 
 
 def need_tokens(task: object, user: str) -> None:

@@ -10,6 +10,8 @@ from tagger.tasks.pipeline.model import Pipeline, runner_of
 from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import Trained
+from tagger.tasks.treebank.multiwords import Multiwords
+from tagger.text import segment
 
 Call: TypeAlias = Callable[[], object]
 
@@ -29,6 +31,8 @@ def first_calls(model: Trained) -> list[Call]:
         return calls if model.inputs else [*calls, partial(_annotate, model)]
     if isinstance(model, Segmenter):
         return [partial(model.split, TEXT)]
+    if isinstance(model, Multiwords):
+        return [partial(model.words, segment(TEXT), 1)]
     if isinstance(model, Categorizer):
         return [partial(model.probabilities, TEXT), partial(model.categorize_many, [TEXT, ""])]
     if not isinstance(model, Model):

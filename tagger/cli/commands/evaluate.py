@@ -5,9 +5,9 @@ from tagger.cli import options
 from tagger.cli.inputs import doubt_full_marks, read_gold
 from tagger.cli.outputs import print_report
 from tagger.cli.parameters import Option
-from tagger.cli.streams import STANDARD, check_writable
+from tagger.cli.streams import STANDARD, check_writable, located
 from tagger.support.errors import TaggerError, log
-from tagger.tasks.families import TOKENS, family_of, refuse_unused
+from tagger.tasks.families import ALL, TOKENS, family_of, refuse_unused
 
 
 def command(
@@ -29,7 +29,8 @@ def command(
 ) -> None:
     """Score a model on labelled data, and show its errors.
 
-    The task and the label column follow from the model. The errors are in the page that --html writes.
+    The task and the label column follow from the model. One of --task all is scored from a treebank's raw text.
+    The errors are in the page that --html writes.
 
     \b
     Example:
@@ -37,6 +38,8 @@ def command(
       tagger evaluate ner.model test.conll --html errors.html
     """
     import tagger
+    from tagger.api import read_labelled
+    from tagger.corpora.catalogue import with_split
     from tagger.tasks.pipeline.model import runner_of
 
     if train and html is None:
@@ -45,6 +48,12 @@ def command(
         check_writable(html, [model, *data, *(train or []), *(plugins or [])])
     loaded: Any = tagger.load(model)
     main = runner_of(loaded).main if isinstance(loaded, tagger.Pipeline) else loaded
+    is_whole = isinstance(loaded, tagger.Pipeline) and runner_of(loaded).is_of_treebank and html is None
+    if is_whole and not reading.label and _is_treebank(data[0], main.task, reading):
+        places = [located(with_split(name, "test")) for name in data]
+        treebank = read_labelled(places, ALL, "test", **reading._asdict())
+        print_report(loaded.evaluate(treebank, threads=threads, **decode_options._asdict()), json)
+        return
     gold = read_gold(main, data, "test", reading)
     if html is None:
         decoding = {name: value for name, value in decode_options._asdict().items() if value}
@@ -63,3 +72,19 @@ def command(
     if html != STANDARD:
         print_report(found.scores, json)
         log.info(f"Wrote {html}.")
+
+
+def _is_treebank(name: str, task: str, reading: options.Reading) -> bool:
+    """Whether the data is CoNLL-U without the spans of this task. A pipe cannot be looked at, so the task decides."""
+    from tagger.corpora.detection import detect
+    from tagger.corpora.formats.conllu import MISC_ITEMS, MISC_KEYS
+    from tagger.corpora.source import Source
+
+    if reading.columns or reading.format not in (None, "conllu"):
+        return False
+    if not Path(name).is_file():
+        return task not in MISC_KEYS
+    source = Source(name, reading.encoding)
+    miscs = (line.rpartition(b"\t")[2].decode(errors="ignore") for line in source.sample())
+    has_spans = task in MISC_KEYS and any(map(MISC_ITEMS[MISC_KEYS[task]].search, miscs))
+    return (reading.format or detect(source).format) == "conllu" and not has_spans

@@ -1,16 +1,17 @@
 """Several models over the same tokens, each seeing what those before it found, and rules that win over them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from io import BytesIO
 from typing import Any
 
 import numpy as np
 
+from tagger.corpora.catalogue import is_named
 from tagger.corpora.documents import Documents
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.engine.lists import batch_of_one, checked_sentences
-from tagger.evaluation import Scores
 from tagger.support.archive import read_entries
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
@@ -22,6 +23,8 @@ from tagger.tasks.tokens.annotation import Annotation
 from tagger.tasks.tokens.annotations import Annotations, many_texts, one_text
 from tagger.tasks.tokens.model import Model, Tokens, gold_corpus, scored
 from tagger.tasks.trained import Trained, file_content
+from tagger.tasks.treebank.reading import Treebank, are_paths
+from tagger.tasks.treebank.scoring import score_treebank
 from tagger.text import Cutter
 
 
@@ -124,27 +127,30 @@ class Pipeline(Trained):
         if threshold or bias:
             return type(self)([self], threshold=threshold, bias=bias).annotate_many(texts, threads=threads)
         strings = many_texts(texts)
-        return Annotations(
-            strings, *self._runner.layers_of(strings, threads), self._runner.categories(strings, threads=threads)
-        )
+        cut, layers, words = self._runner.layers_of(strings, threads)
+        return Annotations(strings, cut, layers, self._runner.categories(strings, threads=threads), words)
 
     def evaluate(
         self, data: Any, *, threshold: float = 0, bias: float = 0, threads: int | None = None, **columns: Any
-    ) -> Scores:
+    ) -> Any:
         """Score what the models and rules give together. The data's labels say which task is scored.
 
         Args:
-            data: As for `Model.evaluate`. `Documents` score the categorizer.
+            data: As for `Model.evaluate`. `Documents` score the categorizer. A pipeline that was trained on a treebank
+                also takes the path of a CoNLL-U file, or a list of them, and is scored from the raw text.
             threshold: Spans of a lower confidence are left out. At the default, 0, the pipeline's own applies.
             bias: Above 0 finds more spans, and below 0 fewer. At the default, 0, the pipeline's own applies.
             threads: The most threads to use. By default one per core, up to 4.
             **columns: The model's `inputs` by name, shaped as the tokens are, as in `pos=tags`.
 
         Returns:
-            The `Scores`, in all and for each label.
+            The `Scores`, in all and for each label. For CoNLL-U files, the `TreebankScores`.
         """
         if threshold or bias:
             return type(self)([self], threshold=threshold, bias=bias).evaluate(data, threads=threads, **columns)
+        is_path = are_paths(data) and not (is_named(data) and self._runner.main.task in SPAN_TASKS)
+        if self._runner.is_of_treebank and (is_path or isinstance(data, Treebank)):
+            return score_treebank(Treebank.of(data, "test"), partial(self.annotate, threads=threads))
         if not self._runner.steps or (self._runner.categorizer and isinstance(data, Documents)):
             alone: Trained = self._runner.categorizer or self._runner.main
             return alone.evaluate(data, threads=threads, **columns)

@@ -11,18 +11,20 @@ from tagger.corpora import Column, Corpus, Spans, schemes
 from tagger.corpora.corpus import batch_of
 from tagger.corpora.standoff.alignment import as_served, has_raw_text
 from tagger.corpora.tasks import SPAN_TASKS
+from tagger.corpora.words import Words
 from tagger.engine.decode_options import DecodeOptions
 from tagger.engine.labels import TAGS
 from tagger.support.arrays import Floats, Offsets
 from tagger.support.errors import TaggerError
 from tagger.tasks.documents.model import Categorizer
-from tagger.tasks.families import need_tokens
+from tagger.tasks.families import ALL, need_tokens
 from tagger.tasks.pipeline.rules import Rules, overruled, spaced_out, split_at
 from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.tokens.annotation import Category
 from tagger.tasks.tokens.layers import Entities, Layer, entities_in
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import Trained, Weighted
+from tagger.tasks.treebank.multiwords import Multiwords
 from tagger.text import Cutter
 from tagger.text.batch import Batch
 from tagger.text.cutter import CutTexts
@@ -51,6 +53,7 @@ class Runner:
         self.rules = rules
         self.segmenters: Mapping[str, Segmenter] = {m.task: m for m, _ in members if isinstance(m, Segmenter)}
         self.categorizer = next((model for model, _ in members if isinstance(model, Categorizer)), None)
+        self.multiwords = next((model for model, _ in members if isinstance(model, Multiwords)), None)
         self._taggers = [(model, own) for model, own in self.members if isinstance(model, Model)]
         self.models: Sequence[Model] = tuple(model for model, _ in self._taggers)
         self._check(given)
@@ -110,6 +113,16 @@ class Runner:
         """The tagger, with its threshold and bias, if the pipeline has nothing else."""
         return self._taggers[0] if len(self.members) == len(self._taggers) == 1 and not self.rules else None
 
+    @property
+    def is_of_treebank(self) -> bool:
+        """Whether it fills the fields of CoNLL-U from raw text."""
+        is_part = (model.task in ("morph", "lemma") or model.record.get("part_of") == ALL for model in self.models)
+        return any(is_part) and not self.inputs
+
+    def words_in(self, batch: Batch, threads: int | None) -> Words | None:
+        """The words in a batch that was cut from raw text, or None if they are just its tokens."""
+        return self.multiwords.words(batch, threads) if self.multiwords and batch.words.size else None
+
     def categories(self, texts: Sequence[str], *, threads: int | None = None) -> list[Category] | None:
         """The likeliest label of each text, or None if the pipeline has no categorizer."""
         if self.categorizer is None:
@@ -118,30 +131,32 @@ class Runner:
         labels = self.categorizer.linear.label_set.public[table.argmax(axis=1)]
         return list(map(Category, labels.tolist(), table.max(axis=1).tolist()))
 
-    def label(self, batch: Batch, *, threads: int | None = None) -> list[Column]:
+    def label(self, batch: Batch, *, threads: int | None = None, words: Words | None = None) -> list[Column]:
         """Label a batch of any size, giving IOB2 labels or tags for each of `steps`."""
-        if self.rules:
-            return [labels for labels, _ in self.label_and_find(batch, threads=threads)]
+        if self.rules or words:
+            return [labels for labels, _ in self.label_and_find(batch, threads=threads, words=words)]
         results = []
         for number, (model, decoding) in enumerate(self._taggers):
             results.append(model.linear.label(batch, threads=threads, **decoding))
             batch = self._handed_on(batch, number, results[-1])
         return results
 
-    def label_and_find(self, batch: Batch, *, threads: int | None = None) -> Found:
+    def label_and_find(self, batch: Batch, *, threads: int | None = None, words: Words | None = None) -> Found:
         """Label a batch, giving the labels and the spans with their confidences for each of `steps`."""
-        found = self._found(batch, threads)
+        found = self._found(batch, threads, words)
         if not self.rules:
             return found
         spaced, sentences = spaced_out(batch)
         return self._ruled(spaced, found, sentences, split=False)[1]
 
-    def label_text(self, batch: Batch, texts: Strings, *, threads: int | None = None) -> tuple[Batch, Offsets, Found]:
+    def label_text(
+        self, batch: Batch, texts: Strings, *, threads: int | None = None, words: Words | None = None
+    ) -> tuple[Batch, Offsets, Found]:
         """Find labels and spans in tokens cut from `texts`, which are split further at the edges of rules' matches.
 
         It also gives the new batch, and for each of its tokens the number of the old one.
         """
-        split, found, _ = self._ruled(batch, self._found(batch, threads), texts, split=True)
+        split, found, _ = self._ruled(batch, self._found(batch, threads, words), texts, split=True)
         return split, batch.words.starts.searchsorted(split.words.starts, "right") - 1, found
 
     def task_for(self, corpus: Corpus) -> str:
@@ -152,7 +167,7 @@ class Runner:
         """The corpus as it is served, with the confidence of each span if there are spans."""
         task = self.task_for(corpus)
         if task in SPAN_TASKS and corpus.texts and has_raw_text(corpus):
-            cut, layers = self.layers_of(corpus.texts.strings, threads)
+            cut, layers, _ = self.layers_of(corpus.texts.strings, threads)
             entities = entities_in([layer for layer in layers if layer.task == task])
             spans = entities.in_tokens(cut.batch.words)
             return as_served(corpus, cut.batch, spans), spans.confidences
@@ -165,21 +180,28 @@ class Runner:
         spans = entities_in(layers).in_tokens(words)
         return corpus.with_labels(schemes.encode(spans, batch.sentence_offsets), task), spans.confidences
 
-    def layers_of(self, texts: Sequence[str], threads: int | None) -> tuple[CutTexts, list[Layer]]:
+    def layers_of(self, texts: Sequence[str], threads: int | None) -> tuple[CutTexts, list[Layer], Words | None]:
         batch, _, bases = cut = self.cutter.cut_many(texts, threads=threads)
-        found = self._found(batch, threads)
+        words = self.words_in(batch, threads)
+        found = self._found(batch, threads, words)
         if not self.rules:
             layers = [Layer.of(model.task, *each, batch.words) for model, each in zip(self.models, found, strict=True)]
-            return cut, layers or [Layer("", Column([""], np.zeros(batch.words.size, np.int32)))]
+            return cut, layers or [Layer("", Column([""], np.zeros(batch.words.size, np.int32)))], words
         ends = bases + np.fromiter(map(len, texts), np.int64, len(texts))
         batch, _, layers = self._ruled(batch, found, Strings(batch.words.chars, bases, ends), split=True)
-        return CutTexts(batch, np.append(batch.words.starts.searchsorted(bases), batch.words.size), bases), layers
+        offsets = np.append(batch.words.starts.searchsorted(bases), batch.words.size)
+        return CutTexts(batch, offsets, bases), layers, words and words.cut_further(batch.words)
 
-    def _found(self, batch: Batch, threads: int | None) -> Found:
-        results = []
+    def _found(self, batch: Batch, threads: int | None, words: Words | None = None) -> Found:
+        """Tags are given to `words`, if there are any, and spans are found in the tokens as they were typed."""
+        results, of_words = [], words.batch(batch) if words else batch
         for number, (model, decoding) in enumerate(self._taggers):
-            results.append(model.linear.label_and_find(batch, threads=threads, **decoding))
-            batch = self._handed_on(batch, number, results[-1][0])
+            is_of_words = words and model.task not in SPAN_TASKS
+            labels, spans = model.linear.label_and_find(of_words if is_of_words else batch, threads=threads, **decoding)
+            if words and is_of_words:
+                of_words, labels = self._handed_on(of_words, number, labels), words.of_pieces(labels)
+            results.append((labels, spans))
+            batch = self._handed_on(batch, number, labels)
         return results
 
     def _ruled(self, batch: Batch, found: Found, texts: Strings, split: bool) -> tuple[Batch, Found, list[Layer]]:

@@ -9,6 +9,7 @@ from tagger.corpora.detection import detect
 from tagger.corpora.inputs import inputs_of
 from tagger.corpora.source import Location, Source
 from tagger.corpora.tasks import CUTTING_TASKS, SENTENCES
+from tagger.support.collector import collector_paused
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.families import refuse_unused
 from tagger.tasks.segments.segments import Segments
@@ -26,9 +27,23 @@ _OPENER = re.compile(r"#\s*new(par|doc)\b")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 
 
-class _Sentence(NamedTuple):
+class Token(NamedTuple):
+    """A token of CoNLL-U, with the fields of each of its words."""
+
+    line: int
+    form: str
+    space_after: bool
+    rows: list[list[str]]
+    bounds: Bounds  # In the sentence's text: of each word if they spell the token, and else of the token.
+
+    @property
+    def words(self) -> list[str]:
+        return [row[1].strip() for row in self.rows]
+
+
+class Sentence(NamedTuple):
     text: str
-    tokens: Bounds
+    tokens: list[Token]
     opens_paragraph: bool = False
     space_after: bool = True
 
@@ -66,7 +81,7 @@ def read_segments(
         if chosen == "opennlp":
             found = _opennlp_samples(file, task)
         else:
-            found = _conllu_samples(file, task, sentences_per_text, split_multiwords)
+            found = samples_of(sentences_in(file, split_multiwords), task, sentences_per_text)
         if not (count := sum(len(bounds) for _, bounds in found)):
             raise TaggerError(f"{file.name}: there is no text in it. Give a data file.")
         log.info(f"{file.name}: {chosen}; {count:,} {'sentences' if task == SENTENCES else 'tokens'}")
@@ -96,12 +111,17 @@ def _opennlp_samples(file: Source, task: str) -> list[Sample]:
     return [_split_line(line) for lines in _groups(file) for line in lines]
 
 
-def _conllu_samples(file: Source, task: str, sentences_per_text: int | None, split_multiwords: bool) -> list[Sample]:
-    parsed = (_sentence(lines, file.name, split_multiwords) for lines in _groups(file))
-    sentences = [each for each in parsed if each.tokens]
+def sentences_in(file: Source, split_multiwords: bool = True) -> list[Sentence]:
+    """The sentences of a CoNLL-U file."""
+    with collector_paused():
+        parsed = (_sentence(lines, file.name, split_multiwords) for lines in _groups(file))
+        return [each for each in parsed if each.tokens]
+
+
+def samples_of(sentences: Sequence[Sentence], task: str, sentences_per_text: int | None = None) -> list[Sample]:
     if task == SENTENCES:
         return list(_texts(sentences, sentences_per_text))
-    return [(each.text, each.tokens) for each in sentences]
+    return [(each.text, [pair for token in each.tokens for pair in token.bounds]) for each in sentences]
 
 
 def _format_of(file: Source) -> str:
@@ -141,7 +161,7 @@ def _joined(parts: Iterable[tuple[str, str]]) -> Sample:
     return "".join(texts), bounds
 
 
-def _texts(sentences: Sequence[_Sentence], size: int | None) -> Iterator[Sample]:
+def _texts(sentences: Sequence[Sentence], size: int | None) -> Iterator[Sample]:
     if size:
         for first in range(0, len(sentences), size):
             group = sentences[first : first + size]
@@ -156,31 +176,30 @@ def _texts(sentences: Sequence[_Sentence], size: int | None) -> Iterator[Sample]
     yield _joined(paragraph)
 
 
-def _sentence(lines: Lines, file: str, split_multiwords: bool) -> _Sentence:
+def _sentence(lines: Lines, file: str, split_multiwords: bool) -> Sentence:
     comments = [line for _, line in lines if line[0] == "#"]
-    tokens = list(_tokens([line for line in lines if line[1][0] != "#"], file))
+    tokens = _tokens([line for line in lines if line[1][0] != "#"], file)
     given = next(filter(None, map(_TEXT.match, comments)), None)
-    text = (given[1] if given else "".join(form + " " * spaced for _, form, spaced, _ in tokens)).strip()
-    bounds, end = [], 0
-    for number, form, _, words in tokens:
-        start = end + len(_SPACES.match(text, end)[0])  # type: ignore[index]
+    text = (given[1] if given else "".join(token.form + " " * token.space_after for token in tokens)).strip()
+    end = 0
+    for token in tokens:
+        start, form = end + len(_SPACES.match(text, end)[0]), token.form  # type: ignore[index]
         if not text.startswith(form, start):
             raise TaggerError(
-                f"{file}:{number}: the sentence's text has {text[start : start + 20]!r} where this token is "
+                f"{file}:{token.line}: the sentence's text has {text[start : start + 20]!r} where this token is "
                 f"{form[:40]!r}. Correct one of them, or remove the `# text` line."
             )
-        for word in words if split_multiwords and "".join(words) == form else [form]:
-            bounds.append((start, start + len(word)))
-            start += len(word)
-        end = start
+        is_split = split_multiwords and len(token.rows) > 1 and "".join(token.words) == form
+        for word in token.words if is_split else [form]:
+            token.bounds.append((start, end := start + len(word)))
+            start = end
     if tokens and end < len(text):
         raise TaggerError(f"{file}:{lines[-1][0]}: the sentence's text goes on, but its tokens end. Add the rest.")
-    return _Sentence(text, bounds, any(map(_OPENER.match, comments)), not tokens or tokens[-1][2])
+    return Sentence(text, tokens, any(map(_OPENER.match, comments)), not tokens or tokens[-1].space_after)
 
 
-def _tokens(lines: Lines, file: str) -> list[tuple[int, str, bool, list[str]]]:
-    """Each token's line, its form, whether a space follows, and the words of a multiword token."""
-    tokens: list[tuple[int, str, bool, list[str]]] = []
+def _tokens(lines: Lines, file: str) -> list[Token]:
+    tokens: list[Token] = []
     covered = 0
     for number, line in lines:
         fields = line.split("\t")
@@ -189,8 +208,10 @@ def _tokens(lines: Lines, file: str) -> list[tuple[int, str, bool, list[str]]]:
         if ids[2] == ".":
             continue
         if tokens and int(ids[1]) <= covered:
-            tokens[-1][3].append(form)
+            tokens[-1].rows.append(fields)
         else:
-            tokens.append((number, form, "SpaceAfter=No" not in fields[9].split("|"), []))
             covered = int(ids[3] or 0)
+            tokens.append(
+                Token(number, form, "SpaceAfter=No" not in fields[9].split("|"), [fields] * (not covered), [])
+            )
     return tokens

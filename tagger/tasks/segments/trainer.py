@@ -21,6 +21,10 @@ from tagger.text import Conventions
 from tagger.text.strings import Strings
 
 
+class OneOutcomeError(TaggerError):
+    """The data shows only places to cut, or only places to go on."""
+
+
 def train_segmenter(
     data: object, task: str, dev: object, features: object, options: Options, callback: Callback
 ) -> Segmenter:
@@ -53,7 +57,7 @@ def _cutter(task: str, features: object, gold: Segments) -> GapFeatures:
 def _corpus(task: str, cutter: GapFeatures, gold: Segments) -> Corpus:
     batch, is_cut = cutter.examples(gold)
     if is_cut.all() or not is_cut.any():
-        raise TaggerError(
+        raise OneOutcomeError(
             f"the data must show both places to cut and places to go on, and shows {'no' if is_cut.any() else 'only'} "
             "places to go on. Give paragraphs of several sentences, and mark tokens that touch with <SPLIT>."
         )

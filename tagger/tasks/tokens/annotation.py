@@ -1,4 +1,7 @@
-"""A raw text with its sentences, tokens and entities. For each of them, text[start:end] is its text."""
+"""A raw text with its sentences, tokens and entities. For each of them, text[start:end] is its text.
+
+The exception is a word that its multiword token does not spell out: "de" and "le" both have the offsets of "du".
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
@@ -7,9 +10,10 @@ from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 from tagger.corpora import Column
-from tagger.support.arrays import Offsets
+from tagger.support.arrays import Flags, Offsets
 from tagger.support.drawing import draw
 from tagger.tasks.tokens.layers import Decoded, Entities, Layer, entities_in
+from tagger.text.strings import Strings
 
 TOKEN_FIELDS = {"pos": "pos", "lemma": "lemma", "feats": "morph"}  # With the task that fills each.
 
@@ -82,6 +86,8 @@ class Annotation:
     sentence_offsets: Offsets
     layers: Sequence[Layer]
     category: Category | None = None
+    forms: Strings | None = None  # Each word's spelling, where it may differ from its text, as "de" and "le" from "du".
+    joins: Flags | None = None  # Which words are in the same multiword token as the word before.
 
     @property
     def labels(self) -> Column:
@@ -94,7 +100,8 @@ class Annotation:
         starts, ends = self.token_starts.tolist(), self.token_ends.tolist()
         tags = {layer.task: layer.labels for layer in self.layers}
         further = (tags[task].tolist() if task in tags else repeat(None) for task in TOKEN_FIELDS.values())
-        return list(map(Token, self._texts(starts, ends), starts, ends, self.labels.tolist(), *further))
+        texts = self._texts(starts, ends) if self.forms is None else self.forms.tolist()
+        return list(map(Token, texts, starts, ends, self.labels.tolist(), *further))
 
     @cached_property
     def entities(self) -> list[Entity]:

@@ -7,6 +7,8 @@ from typing import Any, overload
 import numpy as np
 
 from tagger.corpora.pairs import is_frame, is_list_like, is_missing
+from tagger.corpora.tasks import SPAN_TASKS
+from tagger.corpora.words import Words
 from tagger.support.arrays import Offsets
 from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.annotation import Annotation, Category, masked
@@ -23,11 +25,23 @@ class Annotations(Sequence[Annotation]):
     """
 
     def __init__(
-        self, texts: list[str], cut: CutTexts, layers: Sequence[Layer], categories: list[Category] | None = None
+        self,
+        texts: list[str],
+        cut: CutTexts,
+        layers: Sequence[Layer],
+        categories: list[Category] | None = None,
+        words: Words | None = None,
     ) -> None:
         self.texts, self.categories, self._layers = texts, categories, layers
         (_, self._starts, self._ends), self._sentences = cut.batch.words, cut.batch.sentence_offsets
         self._token_offsets, self._bases = cut.token_offsets, cut.bases
+        self._words = words
+        if words:
+            _, self._starts, self._ends = words.places
+            self._sentences, self._token_offsets = words.moved(self._sentences), words.moved(self._token_offsets)
+            self._layers = [
+                each._replace(labels=words.of_words(each.labels, are_spans=each.task in SPAN_TASKS)) for each in layers
+            ]
 
     def table(self) -> dict[str, list[Any]]:
         """List the entities of all the texts, in a shape that `pandas.DataFrame` takes.
@@ -90,6 +104,7 @@ class Annotations(Sequence[Annotation]):
             self._sentences[low : high + 1] - first,
             [layer.part(tokens, base, base + len(text)) for layer in self._layers],
             self.categories[row] if self.categories else None,
+            *((self._words.forms.take(tokens), self._words.joins[tokens]) if self._words else (None, None)),
         )
 
     def _placed(self, entities: Entities) -> tuple[Offsets, Offsets, Offsets]:
