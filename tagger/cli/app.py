@@ -41,7 +41,7 @@ def run(arguments: Sequence[str]) -> int:
     try:
         with _reporting():  # --help and --version write too.
             _look_over(arguments)
-            application()(list(arguments), prog_name="tagger")
+            application(arguments[0])(list(arguments), prog_name="tagger")
     except SystemExit as stop:
         return int(stop.code or 0)
     finally:
@@ -91,7 +91,9 @@ def _parameters(command: Callable[..., None]) -> list[Declared]:
     return [*(Declared(*each) for each in flattened(command)), Declared(quiet)]
 
 
-def application() -> typer.Typer:
+def application(wanted: str | None = None) -> typer.Typer:
+    """Typer's view of the `wanted` command, or of all if there is no such command. Building them all takes time."""
+    names = [*chain(*COMMANDS.values())]
     app = typer.Typer(
         add_completion=False,
         rich_markup_mode=None,
@@ -99,7 +101,7 @@ def application() -> typer.Typer:
         context_settings={"help_option_names": list(HELP)},
     )
     app.callback()(_tagger)
-    for name in chain(*COMMANDS.values()):
+    for name in [wanted] if wanted in names else names:
         module = _module(name)
         app.command(name, context_settings=getattr(module, "SETTINGS", None))(_guarded(module.command))
     return app
