@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from tagger.api import Pipeline
-from tagger.corpora import Column, Corpus, Piece, Prediction, Spans, schemes
+from tagger.corpora import Column, Corpus, Piece, Prediction, Spans, nesting, schemes
 from tagger.corpora.corpus import batch_of
 from tagger.corpora.formats import opennlp, tsv
 from tagger.corpora.records.batch import Records
@@ -75,7 +75,7 @@ def tag_stream(
         label: The CoNLL-U field that gets the tags, such as "xpos". By default the model settles it.
         label_names: Names for numbered labels, in order, or new names, as in "OTHER=O". By default labels stay as they
             are.
-        overlaps: Which of two overlapping spans to keep, "longest" or "first". By default an overlap is an error.
+        overlaps: Which of two overlapping spans to keep, as in `read`. By default they may nest, but not cross.
         offsets: What the offsets of spans count, "characters" or "utf-16". By default the file must show it, and brat
             files count characters.
         threads: How many parts to tag at once. By default one for each core, up to 4.
@@ -235,7 +235,7 @@ class _Tagging:
         found: Iterable[tuple[Column, Spans | None]]
         if ruled is not None:
             found = ruled
-        elif writer and writer.shows_confidence:
+        elif writer and (writer.shows_confidence or any(model.inner for model in runner_of(self.pipeline).models)):
             found = runner_of(self.pipeline).label_and_find(batch, threads=1, words=words)
         else:
             found = ((labels, None) for labels in runner_of(self.pipeline).label(batch, threads=1, words=words))
@@ -258,6 +258,9 @@ class _Tagging:
             batch, origins, ruled = runner_of(self.pipeline).label_text(batch, texts, threads=1, words=words)
             passage, words = _with_split_tokens(passage, batch.words, origins), words and words.cut_further(batch.words)
         passage = replace(writer.checked(passage), layers=self._layers(batch, writer, ruled, words))
+        if passage.layers and (spans := passage.layers[-1].spans) and not spans.is_outermost.all():
+            inner = nesting.layers_of(spans, batch.sentence_offsets, self.scheme or "IOB2")[1:]
+            passage = replace(passage, inner=inner)
         if runner_of(self.pipeline).categorizer and writer.name == "jsonl":
             texts = spaced_out(batch)[1] if passage.text is None else passage.texts(passage.lines)
             passage = replace(passage, categories=runner_of(self.pipeline).categories(texts.tolist(), threads=1) or ())

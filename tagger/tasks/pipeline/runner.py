@@ -21,8 +21,8 @@ from tagger.tasks.families import ALL, need_tokens
 from tagger.tasks.pipeline.rules import Rules, overruled, spaced_out, split_at
 from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.tokens.annotation import Category
-from tagger.tasks.tokens.layers import Entities, Layer, entities_in
-from tagger.tasks.tokens.model import Model
+from tagger.tasks.tokens.layers import Entities, Layer, spans_in
+from tagger.tasks.tokens.model import Model, label_and_find
 from tagger.tasks.trained import Trained, Weighted
 from tagger.tasks.treebank.multiwords import Multiwords
 from tagger.text import Cutter
@@ -168,8 +168,7 @@ class Runner:
         task = self.task_for(corpus)
         if task in SPAN_TASKS and corpus.texts and has_raw_text(corpus):
             cut, layers, _ = self.layers_of(corpus.texts.strings, threads)
-            entities = entities_in([layer for layer in layers if layer.task == task])
-            spans = entities.in_tokens(cut.batch.words)
+            spans = spans_in([layer for layer in layers if layer.task == task], cut.batch.words)
             return as_served(corpus, cut.batch, spans), spans.confidences
         batch = batch_of(corpus, self.inputs)
         found = zip(self.steps, self.label_and_find(batch, threads=threads), strict=True)
@@ -177,8 +176,8 @@ class Runner:
         layers = [Layer.of(task, *each, words) for step, each in found if step.task == task]
         if task not in SPAN_TASKS:
             return corpus.with_labels(layers[-1].labels, task), None
-        spans = entities_in(layers).in_tokens(words)
-        return corpus.with_labels(schemes.encode(spans, batch.sentence_offsets), task), spans.confidences
+        spans = spans_in(layers, words)
+        return corpus.with_spans(spans, task), spans.confidences
 
     def layers_of(self, texts: Sequence[str], threads: int | None) -> tuple[CutTexts, list[Layer], Words | None]:
         batch, _, bases = cut = self.cutter.cut_many(texts, threads=threads)
@@ -197,7 +196,7 @@ class Runner:
         results, of_words = [], words.batch(batch) if words else batch
         for number, (model, decoding) in enumerate(self._taggers):
             is_of_words = words and model.task not in SPAN_TASKS
-            labels, spans = model.linear.label_and_find(of_words if is_of_words else batch, threads=threads, **decoding)
+            labels, spans = label_and_find(model, of_words if is_of_words else batch, threads=threads, **decoding)
             if words and is_of_words:
                 of_words, labels = self._handed_on(of_words, number, labels), words.of_pieces(labels)
             results.append((labels, spans))

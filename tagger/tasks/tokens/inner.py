@@ -48,7 +48,8 @@ def inner_features() -> FeatureSpec:
 def inner_corpus(corpus: Corpus, weights: Floats | None) -> tuple[Corpus, Floats | None]:
     """Each span as a sentence, labelled with the spans directly inside it, and the weight of each such sentence.
 
-    A sentence with unknown labels may lack inner spans, so it teaches only if it marks some.
+    Most spans hold none, which would make every name look like `O`. So each innermost span is also given alone, with
+    no span around it. A sentence with unknown labels may lack inner spans, so it teaches only if it marks some.
     """
     assert corpus.labels is not None
     sentences, nothing = corpus.sentence_offsets, Column.compact(["O"], np.zeros_like(corpus.words.ids))
@@ -62,12 +63,18 @@ def inner_corpus(corpus: Corpus, weights: Floats | None) -> tuple[Corpus, Floats
         words, documents = corpus.words.take(tokens), np.arange(len(offsets))
         parts.append(Corpus(words, inner.take(tokens), offsets, documents, {OUTER: labels}, "ner"))
         sources.append(owners[~is_open[owners]])
+    spans = nesting.spans_in(layers, sentences)
+    innermost = spans.take(np.append(spans.starts[1:] >= spans.ends[:-1], True))
+    tokens, offsets, labels = _sequences(innermost, "IOB2")
+    documents, columns = np.arange(len(offsets)), {OUTER: nothing.take(tokens)}
+    parts.append(Corpus(corpus.words.take(tokens), labels, offsets, documents, columns, "ner"))
+    sources.append(sentences.searchsorted(innermost.starts, "right") - 1)
     return Corpus.concatenate(parts), None if weights is None else weights[np.concatenate(sources)]
 
 
-def _sequences(spans: Spans) -> tuple[Offsets, Offsets, Column]:
-    """The spans' tokens in turn, where each span starts among them, and their BIOES labels."""
+def _sequences(spans: Spans, scheme: str = "BIOES") -> tuple[Offsets, Offsets, Column]:
+    """The spans' tokens in turn, where each span starts among them, and their labels."""
     lengths = spans.ends - spans.starts
     offsets = offsets_of(lengths)
-    labels = schemes.encode(replace(spans, starts=offsets[:-1], ends=offsets[1:]), offsets, "BIOES")
+    labels = schemes.encode(replace(spans, starts=offsets[:-1], ends=offsets[1:]), offsets, scheme)
     return ranges(spans.starts, lengths), offsets, labels
