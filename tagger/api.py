@@ -168,6 +168,11 @@ def _rebuild(contents: Contents) -> Trained:
         from tagger.tasks.trees import storage as trees
 
         return trees.rebuild(contents)
+    if "opennlp_scripts" in contents.manifest:
+        from tagger.opennlp.lemmatizers import Lemmatizer
+        from tagger.tasks.tokens.storage import rebuild as rebuild_tagger
+
+        return Lemmatizer.of(rebuild_tagger(contents))
     if task in WORD_TASKS:
         from tagger.tasks.words import storage as words
 

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import cast
 
 from tagger import features as f
-from tagger.corpora.tasks import TOKENIZE
+from tagger.corpora.tasks import TOKENIZE, WORD_TASKS
 from tagger.engine.labels import SPAN_SCHEMES, TAGS, LabelSet
 from tagger.engine.weights import Weights
 from tagger.features.combinators import templates_of
@@ -15,8 +15,10 @@ from tagger.features.opennlp import ChunkerContext, OldPosContext
 from tagger.features.templates import OUTCOME, Generator, Template
 from tagger.opennlp import reweighting, sentences, tagger_writing, tokens
 from tagger.opennlp.classifier import GIS, PERCEPTRON, Classifier
+from tagger.opennlp.components import LEMMATIZER
 from tagger.opennlp.container import Container
 from tagger.opennlp.descriptor_writer import write_descriptor
+from tagger.opennlp.lemmatizers import Lemmatizer
 from tagger.opennlp.resources import TagDictionary
 from tagger.support.errors import TaggerError, log
 from tagger.support.files import atomic_write
@@ -67,6 +69,8 @@ def _container_of(model: Model, task: str, language: str) -> Container:
     if isinstance(model, Segmenter):
         return (tokens.container_of if task == TOKENIZE else sentences.container_of)(model, language)
     need_tokens(task, "export")
+    if task in WORD_TASKS:
+        return _lemmatizer(model, language)
     if not model.linear.beam:
         raise TaggerError(f"OpenNLP cannot represent a CRF, or any model with transitions. {_REMEDY}.")
     settings = {"BeamSize": str(model.linear.beam)}
@@ -88,11 +92,20 @@ def _pos_tagger(model: Model, language: str, settings: dict[str, str]) -> Contai
     return tagger_writing.pos_tagger(features, classifier, tags, language, settings)
 
 
+def _lemmatizer(model: Model, language: str) -> Container:
+    if not isinstance(model, Lemmatizer):
+        remedy = "Train with `tagger opennlp LemmatizerTrainerME`." if model.task == "lemma" else "It has no such task."
+        raise TaggerError(f"OpenNLP cannot represent this model for the task {model.task}. {remedy}")
+    outcomes = model.linear.label_set.outcomes
+    classifier = Classifier(_kind(model), outcomes, _plain_sums(model, tagger_writing.previous_outcomes(outcomes)))
+    return LEMMATIZER.container(classifier, language, {"BeamSize": str(model.linear.beam)})
+
+
 def _chunker(model: Model, language: str, settings: dict[str, str]) -> Container:
     features, labels = _unwrapped(model.linear.features), model.linear.label_set
     if not isinstance(features, ChunkerContext) or features.p_2 not in ("p_2", "p_2=") or labels.scheme != "iob2":
         raise TaggerError(f"OpenNLP's chunker has fixed features and outcomes. {_REMEDY} --inner-scheme iob2.")
-    weights = _plain_sums(model, tagger_writing.previous_chunks(labels.outcomes))
+    weights = _plain_sums(model, tagger_writing.previous_outcomes(labels.outcomes))
     return tagger_writing.chunker(features.p_2, Classifier(_kind(model), labels.outcomes, weights), language, settings)
 
 

@@ -46,14 +46,14 @@ def chunker(p_2: str, classifier: Classifier, language: str, settings: Mapping[s
     """
     weights = classifier.weights
     if weights.prior is not None:  # Naive Bayes: further counts would change all its probabilities.
-        weights = reweighting.with_prior_on(weights, previous_chunks(classifier.outcomes))
+        weights = reweighting.with_prior_on(weights, previous_outcomes(classifier.outcomes))
     kind = GIS if classifier.kind == NAIVE_BAYES else classifier.kind
     weights = reweighting.with_both_p_2(weights, p_2)
     return CHUNKER.container(Classifier(kind, classifier.outcomes, weights), language, settings)
 
 
-def previous_chunks(outcomes: Sequence[str]) -> list[str]:
-    """Features of which the chunker gives every token exactly one."""
+def previous_outcomes(outcomes: Sequence[str]) -> list[str]:
+    """Features of which the chunker and the lemmatizer give every token exactly one."""
     return [f"p_1={label}" for label in ("bos", *outcomes)]
 
 

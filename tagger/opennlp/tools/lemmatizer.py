@@ -9,9 +9,9 @@ import numpy as np
 
 from tagger.corpora import Column, Corpus
 from tagger.corpora.corpus import batch_of
+from tagger.corpora.formats import conllu
 from tagger.corpora.source import Location
 from tagger.opennlp.components import LEMMATIZER
-from tagger.opennlp.lemmatizers import lemmas_of
 from tagger.opennlp.tools.data_files import data_text, tag_field, with_rows_as_words
 from tagger.opennlp.tools.data_tools import refuse_misclassified
 from tagger.opennlp.tools.flags import Flags
@@ -23,8 +23,6 @@ from tagger.support.arrays import offsets_of
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.tokens.model import Model
 
-_CONLLU_WIDTH, _TAG_FIELDS = 10, {"upos": 3, "xpos": 4}
-
 
 def lemmatize(location: Location, path: str) -> Iterator[bytes]:
     return answers(partial(_rows, load_model(path, LEMMATIZER, Model)), location)
@@ -33,7 +31,7 @@ def lemmatize(location: Location, path: str) -> Iterator[bytes]:
 def _rows(model: Model, text: str) -> bytes:
     items, batch = split_tagged_lines(text)
     items.chars[batch.words.ends] = ord("\t")  # Each item's underscore, which is no part of its word or tag.
-    return join_paragraphs(items, batch.sentence_offsets, [lemmas_of(model, batch, threads=1).map("\t".__add__)])
+    return join_paragraphs(items, batch.sentence_offsets, [model.linear.label(batch, threads=1).map("\t".__add__)])
 
 
 def _read_rows(flags: Flags) -> Corpus:
@@ -48,14 +46,14 @@ def _read_rows(flags: Flags) -> Corpus:
 
 
 def _read_conllu(flags: Flags) -> Corpus:
-    tag = _TAG_FIELDS[tag_field(flags)]
+    tag = conllu.TAG_FIELDS[tag_field(flags)]
 
     def rows() -> Iterator[Sequence[str]]:
         for number, line in enumerate(with_rows_as_words(data_text(flags), empty="").split("\n"), 1):
             if not line.strip():
                 yield ()
             elif not line.startswith("#"):
-                if len(fields := line.split("\t")) != _CONLLU_WIDTH:
+                if len(fields := line.split("\t")) != conllu.WIDTH:
                     raise TaggerError(f"{flags['data']}:{number}: a CoNLL-U row has 10 fields, parted by tabs")
                 yield fields[1], fields[tag], fields[2]
 
@@ -81,7 +79,7 @@ def _evaluate(read: Callable[[Flags], Corpus], flags: Flags, console: Console) -
     refuse_misclassified(flags)
     model, gold = load_model(flags["model"], LEMMATIZER, Model), read(flags)
     assert gold.labels is not None
-    correct = sum(map(eq, lemmas_of(model, batch_of(gold, ("pos",))).tolist(), gold.labels.tolist()))
+    correct = sum(map(eq, model.linear.label(batch_of(gold, ("pos",))).tolist(), gold.labels.tolist()))
     console.print("Evaluating ... done", "", f"Accuracy: {java_double(correct / len(gold.labels))}")
 
 

@@ -1,8 +1,11 @@
 """The lemmatizer's tools against OpenNLP's own."""
 
+import pickle
+
 import numpy as np
 import pytest
 
+import tagger
 from tagger.opennlp.classifier import Classifier
 from tagger.opennlp.container import Container
 from tagger.opennlp.edit_scripts import lemma_of, script_of
@@ -60,6 +63,27 @@ def test_training_and_scoring_are_opennlps(ours, theirs, data, tmp_path, form, f
     assert cells(mine) == pytest.approx(cells(other), abs=1e-6)
     scoring = (f"LemmatizerEvaluator{form}", *flags, "-model", mine, "-data", file)
     assert ours(*scoring).partition(b"done")[2] == theirs(*scoring).partition(b"done")[2] != b""
+
+
+def test_a_loaded_lemmatizer_survives_saving_pickling_and_exporting(published, tmp_path):
+    model, words, tags = tagger.load(published), ["Dogs", "were", "running"], ["NOUN", "AUX", "VERB"]
+    model.save(tmp_path / "own.model")
+    tagger.export(model, tmp_path / "again.bin")
+    copies = [
+        tagger.load(tmp_path / "own.model"),
+        tagger.load(tmp_path / "again.bin"),
+        pickle.loads(pickle.dumps(model)),
+    ]
+    for each in (model, *copies):
+        assert (each.task, each.inputs) == ("lemma", ("pos",))
+        assert [each.tag(words, pos=tags)] == each.tag_many([words], pos=[tags]) == [["dog", "be", "run"]]
+    assert model.tag([], pos=[]) == []
+
+
+def test_our_own_lemmatizer_is_not_exported(tmp_path):
+    model = tagger.train([(["Dogs", "ran"], ["dog", "run"])] * 5, task="lemma", pos=[["NOUN", "VERB"]] * 5)
+    with pytest.raises(TaggerError, match="LemmatizerTrainerME"):
+        tagger.export(model, tmp_path / "model.bin")
 
 
 def test_a_script_leads_to_its_lemma_unless_a_position_has_two_digits():

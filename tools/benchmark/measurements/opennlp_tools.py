@@ -13,13 +13,25 @@ from tools.benchmark.rows import Row, Target, at_least, times
 from tools.benchmark.timing import run, typical_run
 
 TOKENS = 1_000_000
-RATIOS = {"SentenceDetector": 1, "TokenizerME": 1, "POSTagger": 5, "ChunkerME": 5, "TokenNameFinder": 5}
-_TRAINING_DATA = {"POSTaggerTrainer.conllu": DATASETS["ewt"].train, "ChunkerTrainerME": DATASETS["conll2000"].train}
+RATIOS = {
+    "SentenceDetector": 1,
+    "TokenizerME": 1,
+    "POSTagger": 5,
+    "ChunkerME": 5,
+    "LemmatizerME": 5,
+    "TokenNameFinder": 5,
+}
+_TRAINING_DATA = {
+    "POSTaggerTrainer.conllu": DATASETS["ewt"].train,
+    "ChunkerTrainerME": DATASETS["conll2000"].train,
+    "LemmatizerTrainerME.conllu": DATASETS["ewt"].train,
+}
 _PUBLISHED = {
     "SentenceDetector": "en-sent.bin",
     "TokenizerME": "en-token.bin",
     "POSTagger": "en-pos-perceptron.bin",
     "ChunkerME": "en-chunker.bin",
+    "LemmatizerME": "current/opennlp-en-ud-ewt-lemmas-1.2-2.5.0.bin",
 }
 
 
@@ -53,12 +65,13 @@ def opennlp_trainer(bench: Bench) -> Iterator[Row]:
 
 @measurement
 def opennlp_other_trainers(bench: Bench) -> Iterator[Row]:
-    """The POS tagger on UD English EWT and the chunker on CoNLL-2000, with OpenNLP's defaults, whole process."""
+    """The POS tagger and lemmatizer on UD English EWT, and the chunker on CoNLL-2000: defaults, whole process."""
     (params := bench.scratch / "one.params").write_text("Iterations=1\n")
     for tool in _TRAINING_DATA:
         theirs, command = peer_trainer(bench, tool)["seconds"], [ours.TAGGER, "opennlp", *_trainer(bench, tool)]
         run(*command, "-params", params)  # Fills the kernel cache.
-        yield Row(tool, typical_run(*command).seconds, "s", "OpenNLP", theirs, times(10))
+        target = times(5 if tool.startswith("Lemmatizer") else 10)
+        yield Row(tool, typical_run(*command).seconds, "s", "OpenNLP", theirs, target)
 
 
 @measurement
@@ -96,6 +109,10 @@ def _model(bench: Bench, tool: str) -> Path:
 
 
 def _input(bench: Bench, tool: str) -> Path:
+    if tool == "LemmatizerME":  # The published model needs UD's tags.
+        treebank = tagger.read(bench.data / DATASETS["ewt"].train, label="upos")
+        tagger.write(treebank, path := bench.scratch / "tagged.txt", "word_tag")
+        return path
     if tool == "ChunkerME":
         peer(bench, "POSTagger")
         return _their_output(bench, "POSTagger")
