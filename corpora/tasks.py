@@ -41,6 +41,12 @@ def check_task(task: str | None) -> None:
         raise TaggerError(f"unknown task {task!r}. Choose from {', '.join([*TASKS, *_OTHER_READERS])}.")
 
 
+def refuse_word_task(task: object, user: str) -> None:
+    """Refuse features and lemmas, for which the call or command `user` is not made."""
+    if task in WORD_TASKS:
+        raise TaggerError(f"{user} is not for the task {task}, which has only train, evaluate, tag and inspect.")
+
+
 def span_types(labels: Column) -> set[str]:
     return {label[2:] for label in labels.vocabulary if label[1:2] == "-" and SPAN_LABEL.fullmatch(label)}
 

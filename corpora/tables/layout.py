@@ -16,6 +16,7 @@ from tagger.corpora.tasks import (
     PENN,
     UNKNOWN,
     UPOS,
+    WORD_TASKS,
     holds_bare_spans,
     holds_bare_types,
     holds_spans,
@@ -64,7 +65,8 @@ class Layout:
             return None
         words, labels = (columns[layout.names.index(name)] for name in ("word", "label"))
         are_words = not (holds_numbers(words) or holds_spans(words) or words.mostly(KNOWN_TAGS.__contains__))
-        is_other_kind = infer_task(labels) != options.task and set(labels.vocabulary) != {"O"}
+        kind = "pos" if options.task in WORD_TASKS else options.task  # All three are plain tags.
+        is_other_kind = infer_task(labels) != kind and set(labels.vocabulary) != {"O"}
         return layout if are_words and not is_other_kind else None
 
     @classmethod
@@ -85,6 +87,15 @@ class Layout:
         names = ["_"] * len(columns)
         names[word] = "word"
         others = {at: column for at, column in enumerate(columns) if at != word and not holds_numbers(column)}
+        if task in WORD_TASKS:
+            order = sorted(others, key=lambda at: not others[at].mostly(KNOWN_TAGS.__contains__))
+            if labelled and len(order) != 2:
+                raise TaggerError(
+                    f"{file}: the task {task} takes a word, its part of speech and its label from each row. "
+                    "Name the columns, with _ for those to skip, as in --columns word,pos,label."
+                )
+            roles = dict(zip(order, ["pos", "label"] if labelled else ["pos"], strict=False))
+            return cls([roles.get(at, name) for at, name in enumerate(names)])
         if labelled and (len(columns) > 1 or task):
             label = named[-1] if named else label_position(columns, word, task, file)
             rivals = [at for at in named or others if at == label or are_rivals(columns[at], columns[label])]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from typing import Any, ClassVar, TypeVar
 
+from tagger.corpora.tasks import refuse_word_task
 from tagger.engine.linear import LinearModel
 from tagger.evaluation import Scores
 from tagger.support.errors import TaggerError
@@ -111,10 +112,12 @@ def sizes_of(model: Trained) -> str:
     return model._sizes()
 
 
-def task_of(model: object, user: str) -> str:
+def task_of(model: object, user: str, *, takes_word_tasks: bool = False) -> str:
     """The task of one model. Anything else, such as a path or a pipeline, is an error that names the `user`."""
     if not isinstance(model, Trained):
         raise TaggerError(f"{user} takes a model, not {type(model).__name__}. Open one with `load`.")
     if model.task == PIPELINE:
         need_tokens(PIPELINE, user)
+    if not takes_word_tasks:
+        refuse_word_task(model.task, user)
     return model.task

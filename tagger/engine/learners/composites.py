@@ -15,7 +15,7 @@ from tagger.support.arrays import Array
 class Hyperparameters(NamedTuple):
     """The constants of this learner. The first five are those of `adagrad`, where they are explained."""
 
-    rate: float = 0.1
+    rate: float = 0.15
     damping: float = 0.1
     margin: float = 2.0
     settled: float = 0.02

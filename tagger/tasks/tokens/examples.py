@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tagger.corpora import Column, Corpus
-from tagger.corpora.tasks import SPAN_TASKS
+from tagger.corpora.tasks import SPAN_TASKS, refuse_word_task
 from tagger.engine.compiler import CompiledFeatures
 from tagger.engine.folding import FoldedIndex
 from tagger.engine.indexing import FeatureIndex
@@ -77,6 +77,7 @@ class Examples:
             raise TaggerError(
                 f"the inner scheme is for span labels, and one of {', '.join(SPAN_SCHEMES)}; not {scheme!r}"
             )
+        refuse_word_task(corpus.task, "this")
         _check_tokens(corpus)
         if start is not None:
             check_start(start, further or features, scheme)

@@ -1,6 +1,6 @@
 """The default features of the tasks morph and lemma."""
 
-from tagger.features import At, Conjunction, InputColumn, Normal, Prefix, Shape, Suffix
+from tagger.features import At, Conjunction, Infix, InputColumn, Normal, Prefix, Shape, Suffix
 from tagger.features.templates import Generator
 
 _TAG, _WORD = InputColumn("pos"), Normal()
@@ -18,7 +18,8 @@ MORPH: tuple[Generator, ...] = (
     _TAG,
     _WORD,
     _ending(7, 1),
-    Prefix(4, 2, normal=True),
+    Prefix(6, 2, normal=True),
+    *(Infix(length) for length in (2, 3, 4)),  # Where suffixes pile up, most are not at the end.
     _with_tag(_WORD),
     _with_tag(Shape()),
     _with_tag(_ending(4, 1)),
@@ -37,5 +38,7 @@ LEMMA: tuple[Generator, ...] = (
     _with_tag(Shape()),
     _with_tag(Shape(collapse=False)),
     Prefix(3, 2, normal=True),
+    Infix(3),
+    Infix(4),
     _WORD,
 )

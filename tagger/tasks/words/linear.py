@@ -16,8 +16,8 @@ from tagger.tasks.words.edits import CASINGS, Edit
 from tagger.text.batch import Batch
 from tagger.text.strings import Strings
 
-KNOWN_LEMMA = 4.0  # What an edit's score gains if it gives a lemma that training saw with this tag,
-OTHER_LEMMA = 2.0  # or only with another.
+KNOWN_LEMMA = 6.0  # What an edit's score gains if it gives a lemma that training saw with this tag,
+OTHER_LEMMA = 3.0  # or only with another.
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 

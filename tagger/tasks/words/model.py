@@ -11,6 +11,8 @@ from tagger.corpora.tasks import NO_LABEL, UNKNOWN
 from tagger.engine.decode_options import DecodeOptions
 from tagger.engine.lists import Tokens
 from tagger.evaluation import Scores, score_labels
+from tagger.evaluation.labels import same_strings
+from tagger.evaluation.scores import Counts
 from tagger.support.arrays import Flags
 from tagger.support.errors import TaggerError
 from tagger.tasks.storage import Contents
@@ -29,9 +31,9 @@ class WordModel(Model):
 
     def tag(self, tokens: Tokens, **options: Any) -> list[str]:
         """Give the features or the lemma of each token of one sentence, whose tags are `pos`."""
-        if options.get("pin") or options.get("forbid") or (not options.get("pos", tokens[:0]) and len(tokens)):
-            self._refuse("`tag` without pos=tags, nor with pin or forbid")
-        return super().tag(tokens, **{"pos": [], **options})
+        if options.get("pin") or options.get("forbid"):
+            self._refuse("pin or forbid")
+        return super().tag(tuple(tokens) if type(tokens) is list else tokens, **options)  # A list takes a short cut.
 
     def annotate(self, text: str, **options: Any) -> Annotation:
         """Refuse raw text, which has no parts of speech. A `Pipeline` can give them."""
@@ -52,13 +54,17 @@ class WordModel(Model):
         threads: int | None = None,
         **columns: Iterable[Tokens],
     ) -> Scores:
-        """Score the model with the data's own parts of speech. Words that the data gives no lemma are left out."""
+        """Score the model with the data's own parts of speech. Lemmas are counted by tag, and only where given."""
         gold = as_corpus(gold_corpus(data, self.task, self.labels, columns), self.task, {})
         given = np.flatnonzero(is_given(gold))
         predicted = self.predict(gold, threshold=threshold, bias=bias, threads=threads)
         assert gold.labels is not None and predicted.labels is not None
-        sentences, words = given.searchsorted(gold.sentence_offsets), gold.words.take(given)
-        return score_labels(gold.labels.take(given), predicted.labels.take(given), sentences, spans=False, words=words)
+        if self.task != "lemma":
+            return score_labels(gold.labels, predicted.labels, gold.sentence_offsets, spans=False)
+        tags, is_right = gold.columns["pos"].take(given), same_strings(gold.labels, predicted.labels)[given]
+        totals, rights = (np.bincount(tags.ids, each).astype(int).tolist() for each in (None, is_right))
+        by_tag = dict(sorted(zip(tags.vocabulary, map(Counts, totals, totals, rights), strict=True)))
+        return Scores(sum(totals), sum(totals), sum(rights), by_tag, sum(totals), sum(rights), "tokens")
 
     def _refuse(self, what: str) -> NoReturn:
         raise TaggerError(f"a model for the task {self.task} has no {what}. Use `tag(tokens, pos=tags)`.")

@@ -25,7 +25,7 @@ from tagger.engine.rarity import rare_features
 from tagger.engine.weights import STEP, Weights
 from tagger.features import Features
 from tagger.kernels.learn.composites import Candidates
-from tagger.support.arrays import Floats, offsets_of
+from tagger.support.arrays import Flags, Floats, offsets_of
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import refuse_unused
 from tagger.tasks.tokens.examples import affordable, frequent
@@ -40,10 +40,10 @@ from tagger.tasks.words.storage import MOST_CELLS
 from tagger.text.batch import Batch
 from tagger.text.strings import Strings
 
-TUNED = {"morph": Hyperparameters(), "lemma": Hyperparameters()}
-NEGLIGIBLE = 0.1  # Weights no larger than this are left out of the model.
+TUNED = {"morph": Hyperparameters(margin=8.0), "lemma": Hyperparameters()}  # Chosen on English, French and Turkish.
+NEGLIGIBLE = 0.15  # Weights no larger than this are left out of the model.
 MOST_PARTS = 255  # The commonest are kept.
-WHOLE_LABELS = 32  # So many of the commonest labels also get weights of their own.
+WHOLE_LABELS = 16  # So many of the commonest labels also get weights of their own.
 _TAKEN = ("iterations", "cutoff", "seed", "threads")
 
 
@@ -133,7 +133,7 @@ def _parts(labels: Column, parts_of: Callable[[str], list[str]]) -> tuple[LabelS
     return LabelSet((*numbers, ZERO)), parts
 
 
-def _edits(corpus: Corpus, is_known: Any) -> tuple[Dictionary, Batch, Column, Column]:
+def _edits(corpus: Corpus, is_known: Flags) -> tuple[Dictionary, Batch, Column, Column]:
     """The dictionary, and the distinct words to learn edits from, with their tags and edits."""
     assert corpus.labels is not None
     given = np.flatnonzero(is_known)

@@ -45,7 +45,7 @@ class Inspection:
     def __repr__(self) -> str:
         facts = [
             ("Task", self.task),
-            ("Labels", " ".join(self.labels)),
+            ("Labels", " ".join(self.labels) or "any"),
             ("Inner scheme", self.scheme),
             ("Decoder", f"beam of {self.beam}" if self.beam else "exact"),
             ("Inputs", " ".join(["word", *self.inputs])),
@@ -115,7 +115,7 @@ def inspect(model: Weighted | Pipeline, top: int = 10) -> Inspection | PipelineI
         return PipelineInspection(
             model.rules.listed, inspections, [decoding for _, decoding in runner_of(model).members]
         )
-    if task_of(model, "inspect") in TREES.tasks:
+    if task_of(model, "inspect", takes_word_tasks=True) in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be inspected. Give any other kind of model.")
     if top < 0:
         raise TaggerError(f"top must be 0 or more, not {top}")
