@@ -123,7 +123,7 @@ def whole(text: str, parts: list[CharSpan], policy: str | None, counts: Counter[
             "Mend it, or keep one fragment with --overlaps longest or --overlaps first."
         )
     counts["spans with a gap cut to one fragment"] += 1
-    return max(parts, key=lambda part: part.end - part.start) if policy == "longest" else parts[0]
+    return parts[0] if policy == "first" else max(parts, key=lambda part: part.end - part.start)
 
 
 def write(passage: Passage, folder: Path) -> dict[Path, bytes]:
@@ -132,7 +132,8 @@ def write(passage: Passage, folder: Path) -> dict[Path, bytes]:
     if len(set(map(str.casefold, names))) < len(names) or not all(map(TEXT_NAME.fullmatch, names)):
         names = [f"{number:0{len(str(len(texts)))}}{TXT}" for number in range(1, len(texts) + 1)]
         passage.kept.clear()
-    refuse(passage, passage.layers[-1].labels, r"\s|\0|\A[BI]\Z", "brat")
+    for labels in (passage.layers[-1].labels, *passage.inner):
+        refuse(passage, labels, r"\s|\0|\A[BI]\Z", "brat")
     files = {}
     for number, (marked, _) in enumerate(texts, 1):
         if "\0" in marked.text:

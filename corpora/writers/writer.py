@@ -54,6 +54,8 @@ class Writer:
             refuse(passage, column, self.not_in_word, self.name)
         for task, labels, _ in passage.layers if passage.is_whole else ():
             refuse(passage, labels, self._pattern(task), self.name)
+        for labels in passage.inner:
+            refuse(passage, labels, self._pattern(passage.layers[-1].task), self.name)
         return passage
 
     def refusal(self, objection: str) -> TaggerError:

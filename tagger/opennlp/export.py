@@ -43,6 +43,8 @@ def export(model: Model, path: str | PathLike[str], language: str | None = None)
         language: The language code to record. By default that of a loaded `.bin` model, else "en".
     """
     file = container_of(model, language).to_bytes()
+    if getattr(model, "inner", None):
+        log.warning("OpenNLP has no nested spans, so the exported model finds only the outermost.")
     with atomic_write(path, "wb") as stream:
         stream.write(file)
 

@@ -38,6 +38,13 @@ class InnerModel:
             layers.append(found.take(confidences >= threshold))
         return Spans.merged(layers)
 
+    def filled(self, corpus: Corpus) -> Corpus:
+        """The corpus with the spans that this model finds inside its outermost ones."""
+        assert corpus.labels is not None
+        outermost = nesting.spans_in([renamed(corpus.labels, {UNKNOWN: "O"})], corpus.sentence_offsets)
+        spans = self.all_spans(corpus.words.strings(), replace(outermost, confidences=np.ones(len(outermost))), 0, 0, 1)
+        return replace(corpus, inner=nesting.layers_of(spans, corpus.sentence_offsets)[1:])
+
 
 def inner_features() -> FeatureSpec:
     outer = InputColumn(OUTER)

@@ -81,6 +81,7 @@ def self_train(
     for number, share in enumerate(np.linspace(_FIRST_SHARE, _LAST_SHARE, rounds).tolist(), 1):
         labels = confident_labels(model, text, share, usual, threshold)
         more = text.with_labels(labels, corpus.task)
+        more = model.inner.filled(more) if model.inner else more
         model = train(corpus + more, weights=own_weights + [_WEIGHT] * len(more), **options)
         scores.append(model.record["dev"])
         best = model if scores[-1] > best.record["dev"] else best

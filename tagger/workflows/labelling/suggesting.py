@@ -86,7 +86,8 @@ def suggest(
         raise TaggerError("the pool is empty, or has no sentence that is not labelled already. Give it more text.")
     if len(chosen := _best(held, n)) < n:
         log.warning(f"The pool has no more distinct sentences left to label than these: {len(chosen):,}")
-    return _corpus_of(chosen, model)
+    draft = _corpus_of(chosen, model)
+    return model.inner.filled(draft) if model.inner else draft
 
 
 def _labelled_keys(corpus: Corpus) -> Hashes:

@@ -83,3 +83,8 @@ def test_outputs_hold_all_spans(model, to):
 def test_inline_output_has_the_outermost(model):
     output = b"".join(tag_stream(tagger.Pipeline([model]), BytesIO(TEXT.encode()), format="text"))
     assert b"<START:ORG> Bank of New York <END>" in output
+
+
+def test_suggestions_have_nested_spans(model, tmp_path):
+    (pool := tmp_path / "pool.txt").write_text(TEXT)
+    assert len(tagger.suggest(model, pool, n=1).spans()) == 3
