@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from io import BytesIO
@@ -12,6 +13,7 @@ from tagger.support.errors import TaggerError
 
 MANIFEST = "manifest.properties"
 JAR_MANIFEST = "model.properties"
+_SMALL_FILE = 1 << 15
 WRITTEN_VERSION = "1.9.4"  # Every release since accepts it, and it selects the present POS features.
 
 
@@ -32,7 +34,11 @@ class Container:
         """Take the entries of a `.bin` file, or of one of Maven's jars, which holds such a file."""
         if MANIFEST not in entries and JAR_MANIFEST in entries:
             jar = cls(read_properties(entries[JAR_MANIFEST]), entries)
-            entries = read_entries(BytesIO(jar.entry(jar.setting("model.name"))))
+            file = jar.entry(jar.setting("model.name"))
+            # A zip in a zip could pass the limit on expansion twice over.
+            if len(file) > max(_SMALL_FILE, 2 * len(zlib.compress(file, 1))):
+                raise TaggerError("the jar's model is packed twice over. Unzip the jar, and give its .bin file.")
+            entries = read_entries(BytesIO(file))
         if MANIFEST not in entries:
             raise TaggerError(f"an OpenNLP model needs the entry {MANIFEST}")
         return cls(read_properties(entries[MANIFEST]), entries)

@@ -8,6 +8,7 @@ import numpy as np
 from tagger.engine.learners.learner import Learner
 from tagger.engine.learners.likelihood import Likelihood
 from tagger.engine.learners.problem import Iteration, Problem
+from tagger.engine.learners.sparse_likelihood import SparseLikelihood, suits
 from tagger.engine.options import Options
 from tagger.kernels.learn.events import Events
 from tagger.support.arrays import Floats
@@ -27,7 +28,11 @@ def learn(
     cells = problem.all_cells() if unseen else np.flatnonzero(counts != 0)
     observed, longest_row = counts.take(cells), _longest_row(problem.events)
     wanted = np.where(observed != 0, observed, unseen)
-    likelihood = Likelihood(problem, cells, options.workers)
+    likelihood = (
+        SparseLikelihood(problem, cells, observed)
+        if suits(problem, cells)
+        else Likelihood(problem, cells, options.workers)
+    )
     point, previous = np.zeros_like(observed), np.inf
     iterations = options.iterations or ITERATIONS
     for _ in range(iterations):

@@ -35,10 +35,14 @@ def test_a_jar_goes_where_its_bin_file_does(ours, data, tmp_path):
     assert tagger.load(jar).tag(["The", "dog", "left"]) == ["DET", "NOUN", "VERB"]
 
 
-def test_a_jar_without_its_model_is_refused(tmp_path):
-    with zipfile.ZipFile(tmp_path / "empty.jar", "w") as archive:
+@pytest.mark.parametrize(
+    ("entry", "message"), [("other.bin", r"lacks its entry 'pos\.bin'"), ("pos.bin", "twice over")]
+)
+def test_a_jar_without_a_sound_model_is_refused(tmp_path, entry, message):
+    with zipfile.ZipFile(tmp_path / "empty.jar", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(entry, bytes(1 << 20))
         archive.writestr("model.properties", "model.name=pos.bin\n")
-    with pytest.raises(TaggerError, match=r"lacks its entry 'pos\.bin'"):
+    with pytest.raises(TaggerError, match=message):
         tagger.load(tmp_path / "empty.jar")
 
 

@@ -48,10 +48,13 @@ def test_the_published_model_gives_opennlps_lemmas(ours, theirs, published, data
     assert ours("LemmatizerME", published, text=text) == theirs("LemmatizerME", published, text=text)
 
 
-@pytest.mark.parametrize(("form", "flags"), [("", []), (".conllu", []), (".conllu", ["-tagset", "x"])])
-def test_training_and_scoring_are_opennlps(ours, theirs, data, tmp_path, form, flags):
+@pytest.mark.parametrize(
+    ("form", "flags", "sentences"),
+    [("", [], 0), (".conllu", [], 200), (".conllu", ["-tagset", "x"], 20)],  # 200 give enough scripts for sparse sums.
+)
+def test_training_and_scoring_are_opennlps(ours, theirs, data, tmp_path, form, flags, sentences):
     if form:
-        text = "\n\n".join(first_sentences(data / "ud-fr-sequoia/fr_sequoia-ud-dev.conllu", 40)) + "\n\n"
+        text = "\n\n".join(first_sentences(data / "ud-fr-sequoia/fr_sequoia-ud-dev.conllu", sentences)) + "\n\n"
     else:
         text = "".join(f"{word}\tX\t{lemma}\nbad line\nThe\tDET\tthe\t\n\n" for word, lemma in PAIRS) * 3
     (file := tmp_path / "data").write_text(text)
