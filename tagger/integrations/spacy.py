@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tagger.support.errors import TaggerError, needing
 from tagger.support.files import atomic_write
@@ -11,16 +11,20 @@ from tagger.support.files import atomic_write
 with needing("spacy"):
     from spacy.language import Language
     from spacy.tokens import Doc
+    from spacy.training import Example
     from spacy.util import minibatch
 
 if TYPE_CHECKING:
+    from tagger.tasks.pipeline.model import Pipeline
     from tagger.tasks.tokens.model import Model
 
 SAVED_AS = "model"
+# spaCy takes one list for a factory, so this has what any model may set.
+ASSIGNS = "token.tag token.pos token.morph token.lemma token.ent_iob token.ent_type doc.ents doc.spans".split()  # noqa: SIM905
 
 
 class Component:
-    """Sets entities, tags or chunks, as its model's task says. It holds the model's file, and saves that."""
+    """Sets entities, chunks, tags, features or lemmas, as its model says. It holds the model's file, and saves that."""
 
     def __init__(self, path: str | None, spans_key: str) -> None:
         self.path, self.spans_key = path, spans_key
@@ -39,14 +43,22 @@ class Component:
             yield from batch
 
     @cached_property
-    def tagger(self) -> "Model":
+    def tagger(self) -> "Model | Pipeline":
         """The model, loaded on first use. It is not named `model`, which spaCy takes for a network of its own."""
         from tagger.api import load
         from tagger.tasks.families import need_tokens
+        from tagger.tasks.pipeline.model import Pipeline, runner_of
 
-        model = load(self.path or SAVED_AS, self.to_bytes())
-        need_tokens(model.task, f"{self.path}: the spaCy component")
+        model: Model | Pipeline = load(self.path or SAVED_AS, self.to_bytes())
+        if not (isinstance(model, Pipeline) and runner_of(model).has_only_plain_taggers):
+            need_tokens(model.task, f"{self.path}: the spaCy component")
         return model
+
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        """Score what the component sets, under the names that spaCy's own components use. `nlp.evaluate` calls it."""
+        from tagger.integrations.spacy_scores import scores_of
+
+        return scores_of(list(examples), self.tagger, self.spans_key)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         if self._content is None:
@@ -70,6 +82,6 @@ class Component:
         return self.from_bytes(Path(self.path).read_bytes())
 
 
-@Language.factory("seqtagger", default_config={"model": None, "spans_key": "chunks"})
+@Language.factory("seqtagger", default_config={"model": None, "spans_key": "chunks"}, assigns=ASSIGNS)
 def make_component(nlp: Language, name: str, model: str | None, spans_key: str) -> Component:
     return Component(model, spans_key)

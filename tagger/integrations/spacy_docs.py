@@ -7,9 +7,12 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from tagger.corpora import Column, Spans
-from tagger.corpora.tasks import SPAN_TASKS, UPOS
+from tagger.corpora.tasks import SPAN_TASKS, UPOS, WORD_TASKS
+from tagger.corpora.words import PLUS, replaced
 from tagger.support.arrays import Array, Offsets, offsets_of, ranges
 from tagger.support.errors import TaggerError
+from tagger.tasks.pipeline.model import Pipeline, runner_of
+from tagger.tasks.pipeline.runner import Runner
 from tagger.tasks.tokens.model import Model
 from tagger.text import Cutter
 from tagger.text.batch import Batch
@@ -19,7 +22,53 @@ INSIDE, OUTSIDE, BEGINS = 1, 2, 3  # The values of ENT_IOB.
 INPUT_ATTRIBUTES = {"pos": ("TAG", "POS"), "lemma": ("LEMMA",)}  # The first that a Doc has is taken.
 
 
-def annotate(docs: Sequence[Doc], model: Model, spans_key: str) -> None:
+def annotate(docs: Sequence[Doc], model: Model | Pipeline, spans_key: str) -> None:
+    """All tags are set first, and then the spans of each model in turn."""
+    runner = runner_of(model if isinstance(model, Pipeline) else Pipeline([model]))
+    if taggers := [each for each in runner.models if each.task not in SPAN_TASKS]:
+        _tag(_Tokens(docs), runner_of(Pipeline([*filter(None, [runner.multiwords]), *taggers])))
+    for each in runner.models:
+        if each.task in SPAN_TASKS:
+            _find_spans(docs, each, spans_key)
+
+
+def _tag(tokens: "_Tokens", runner: Runner) -> None:
+    """A token that stands for several words, as du does, gets the labels of them all."""
+    batch = tokens.batch(runner.cutter, runner.inputs, runner.models[0].task in WORD_TASKS)
+    batch = batch._replace(words=tokens.in_text()) if runner.multiwords else batch
+    words = runner.words_in(batch, None)
+    for model, labels in zip(runner.models, runner.label(batch, words=words), strict=True):
+        shared = np.flatnonzero(words.counts > 1) if words else np.empty(0, np.int64)
+        if model.task == "lemma":
+            lemmas = replaced(labels, shared, labels.take(shared).map(lambda lemma: lemma.replace(PLUS, " ")))
+            tokens.set(LEMMA=tokens.filled(lemmas, tokens.get("ORTH")))
+        elif model.task == "morph":
+            features = replaced(labels, shared, labels.take(shared).map(_merged_features))
+            _set_features(tokens, features)
+        else:
+            _set_tags(tokens, labels, are_universal(model))
+
+
+def are_universal(model: Model) -> bool:
+    """Whether its tags are those of UD, be they single or joined as in PRON+AUX."""
+    return all(UPOS.issuperset(label.split(PLUS)) for label in model.labels)
+
+
+def _merged_features(joined: str) -> str:
+    """Of two values for one feature, the first word's stays."""
+    pairs = [each.partition("=") for each in joined.replace(PLUS, "|").split("|") if "=" in each]
+    return "|".join(f"{name}={value}" for name, value in {name: value for name, _, value in pairs[::-1]}.items()) or "_"
+
+
+def _set_features(tokens: "_Tokens", features: Column) -> None:
+    for vocab in {doc.vocab for doc in tokens.docs}:
+        keys = np.array([vocab.morphology.add(each) for each in [*features.vocabulary, "_"]], np.uint64)
+    values = np.repeat(keys[-1], tokens.offsets[-1])
+    values[tokens.words] = keys[features.ids]
+    tokens.set(MORPH=values)
+
+
+def _find_spans(docs: Sequence[Doc], model: Model, spans_key: str) -> None:
     """A model of entities cuts a raw text as it was trained to. Tokens that were given, each with a space, stay."""
     may_cut = model.task == "ner" and not model.inputs
     is_raw = [may_cut and not doc.to_array("SPACY").all() for doc in docs]
@@ -47,11 +96,8 @@ def _spans_in_text(tokens: "_Tokens", model: Model) -> Spans:
 
 
 def _annotate_tokens(tokens: "_Tokens", model: Model, spans_key: str) -> None:
-    batch = tokens.batch(model)
+    batch = tokens.batch(model.cutter, model.inputs)
     labels = model.linear.label(batch)
-    if model.task not in SPAN_TASKS:
-        _set_tags(tokens, labels, UPOS.issuperset(model.labels))
-        return
     found = model.linear.spans_in(labels, batch.sentence_offsets)
     spans = Spans(tokens.words[found.starts], tokens.words[found.ends - 1] + 1, found.type_ids, found.types)
     if model.task == "chunk":
@@ -82,14 +128,24 @@ class _Tokens:
             keys = [vocab.strings.add(name) for name in names]
         return np.array(keys, np.uint64)
 
-    def batch(self, model: Model) -> Batch:
+    def filled(self, labels: Column, for_space: Array) -> Array:
+        """The key of each word's label, and for each token of whitespace its own value in `for_space`."""
+        values = np.broadcast_to(for_space, self.offsets[-1]).copy()
+        values[self.words] = self.keys(labels.vocabulary)[labels.ids]
+        return values
+
+    def in_text(self) -> Strings:
+        """The words as slices of the Docs' texts, which shows what touches."""
+        texts = Strings.of([doc.text for doc in self.docs])
+        starts = self.get("IDX").astype(np.int64) + texts.starts.repeat(np.diff(self.offsets))
+        return Strings(texts.chars, starts, starts + self.get("LENGTH").astype(np.int64)).take(self.words)
+
+    def batch(self, cutter: Cutter, inputs: Sequence[str], prefers_universal: bool = False) -> Batch:
         """Each Doc is a document."""
-        starts = [
-            start + _sentence_starts(doc, model.cutter) for doc, start in zip(self.docs, self.offsets, strict=False)
-        ]
+        starts = [start + _sentence_starts(doc, cutter) for doc, start in zip(self.docs, self.offsets, strict=False)]
         sentences = np.unique(np.searchsorted(self.words, np.concatenate([self.offsets, *starts])))
         documents = np.unique(np.searchsorted(sentences, np.searchsorted(self.words, self.offsets)))
-        columns = {name: self._spelled([_input(doc, name) for doc in self.docs]) for name in model.inputs}
+        columns = {name: self._spelled([_input(doc, name, prefers_universal) for doc in self.docs]) for name in inputs}
         return Batch(self._spelled([doc.to_array("ORTH") for doc in self.docs]), sentences, documents, columns)
 
     def _spelled(self, keys: Sequence[Array]) -> Strings:
@@ -107,26 +163,22 @@ def _sentence_starts(doc: Doc, cutter: Cutter) -> Offsets:
     return np.searchsorted(doc.to_array("IDX").astype(np.int64), cut.words.starts[cut.sentence_offsets[:-1]])
 
 
-def _input(doc: Doc, column: str) -> Array:
+def _input(doc: Doc, column: str, prefers_universal: bool) -> Array:
     if column not in INPUT_ATTRIBUTES:
         raise TaggerError(f"the model needs the input column {column!r}, which a Doc lacks. Train it without that.")
-    for attribute in INPUT_ATTRIBUTES[column]:
+    for attribute in INPUT_ATTRIBUTES[column][:: -1 if prefers_universal else 1]:
         if doc.has_annotation(attribute):
             return doc.to_array(attribute)
     raise TaggerError(f"the model needs the input column {column!r}. Add a component that sets it before this one.")
 
 
-def _set_tags(tokens: _Tokens, labels: Column, are_universal: bool) -> None:
-    def filled(for_space: str) -> Array:
-        tags = np.repeat(tokens.keys([for_space]), tokens.offsets[-1])
-        tags[tokens.words] = tokens.keys(labels.vocabulary)[labels.ids]
-        return tags
-
-    if are_universal:  # They must not replace the finer tags of an earlier component.
-        earlier = tokens.get("TAG")
-        tokens.set(POS=filled("SPACE"), TAG=np.where(earlier, earlier, filled("_SP")))
+def _set_tags(tokens: _Tokens, labels: Column, is_universal: bool) -> None:
+    tags = tokens.filled(labels, tokens.keys(["_SP"]))
+    if is_universal:  # They must not replace the finer tags of an earlier component.
+        earlier, firsts = tokens.get("TAG"), labels.map(lambda tag: tag.partition(PLUS)[0])
+        tokens.set(POS=tokens.filled(firsts, tokens.keys(["SPACE"])), TAG=np.where(earlier, earlier, tags))
     else:
-        tokens.set(TAG=filled("_SP"))
+        tokens.set(TAG=tags)
 
 
 def _set_entities(tokens: _Tokens, spans: Spans) -> None:

@@ -119,6 +119,12 @@ class Runner:
         is_part = (model.task in ("morph", "lemma") or model.record.get("part_of") == ALL for model in self.models)
         return any(is_part) and not self.inputs
 
+    @property
+    def has_only_plain_taggers(self) -> bool:
+        """Whether its models could run one by one, with no rules, cutting, category, threshold or bias to add."""
+        extras = self.rules or self.segmenters or self.categorizer or any(own for _, own in self.members)
+        return bool(self.models) and not extras
+
     def words_in(self, batch: Batch, threads: int | None) -> Words | None:
         """The words in a batch that was cut from raw text, or None if they are just its tokens."""
         return self.multiwords.words(batch, threads) if self.multiwords and batch.words.size else None
