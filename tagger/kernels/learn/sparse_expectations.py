@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from tagger.kernels.jit import inline, kernel
 from tagger.kernels.learn.events import Events
-from tagger.support.arrays import Array, Floats, Offsets
+from tagger.support.arrays import Array, Floats
 
 
 class Grouped(NamedTuple):
     wide: Events  # A row for each group.
     narrow: Events  # Its sequences are the groups.
     counts: Floats  # How often each event occurs.
-    starts: Offsets  # [F + 1]: each feature's parameters,
+    starts: Array  # [F + 1]: each feature's parameters,
     labels: Array  # and the label of each.
 
 
