@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
 
+from tagger.corpora.tasks import WORD_TASKS
 from tagger.engine.labels import TAGS
 from tagger.tasks.documents.model import Categorizer
 from tagger.tasks.pipeline.model import Pipeline, runner_of
@@ -40,6 +41,7 @@ def first_calls(model: Trained) -> list[Call]:
         return [partial(parser.nbest_many, _SENTENCES, 2), partial(parser.tagger.cutter.cut, TEXT)]
     columns: dict[str, Any] = {name: [["0"] * len(tokens) for tokens in _SENTENCES] for name in model.inputs}
     weigh: Callable[..., object] = model.marginals if model.linear.label_set.scheme == TAGS else model.spans
+    weigh = model.tag if model.task in WORD_TASKS else weigh  # Those give no probabilities.
     return [
         partial(model.tag_many, _SENTENCES, **columns),
         partial(model.cutter.cut, TEXT),

@@ -3,18 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, pairwise
 
 import numpy as np
 
 from tagger.corpora import Column
 from tagger.engine.linear import LinearModel
-from tagger.support.arrays import Array, Floats, offsets_of
+from tagger.kernels.decode.composites import sum_parts
+from tagger.support.arrays import Array, Floats, Offsets, offsets_of
 from tagger.support.errors import TaggerError
 from tagger.text.batch import Batch
 from tagger.text.strings import Strings
 
 # The decoder may measure scores from the last outcome's, so that one has no weights and is part of no label.
 ZERO = "<zero>"
+_RUN = 250  # Tokens. Their scores stay in the cache.
 Choice = tuple[str, Sequence[int], float]  # A label, the outcomes that are its parts, and its bias.
 
 
@@ -38,7 +41,6 @@ class Choices:
     """For each tag, the labels that training saw with it. A tag that it never saw may take any of them."""
 
     by_tag: Mapping[str, Sequence[Choice]]
-    width: int  # The number of outcomes.
 
     @cached_property
     def labels(self) -> Column:
@@ -46,25 +48,25 @@ class Choices:
         return Column.of([label for choices in self.by_tag.values() for label, _, _ in choices])
 
     @cached_property
-    def tables(self) -> tuple[dict[str, slice], Floats, Floats]:
-        """Where each tag's choices lie; [choices, outcomes]: 1 for each part; and the biases."""
+    def tables(self) -> tuple[dict[str, tuple[int, int]], Offsets, Array, Floats]:
+        """Where each tag's choices start and end; where each choice's parts start; the parts; and the biases."""
         bounds = offsets_of(len(choices) for choices in self.by_tag.values()).tolist()
-        every = [choice for choices in self.by_tag.values() for choice in choices]
-        parts = np.zeros((len(every), self.width), np.float32)
-        for row, (_, own, _) in zip(parts, every, strict=True):
-            row[list(own)] = 1
-        places = dict(zip(self.by_tag, map(slice, bounds, bounds[1:]), strict=True))
-        return places, parts, np.array([bias for _, _, bias in every], np.float32)
+        _, parts, biases = zip(*chain.from_iterable(self.by_tag.values()), strict=True)
+        places, flat = dict(zip(self.by_tag, pairwise(bounds), strict=True)), [*chain.from_iterable(parts)]
+        return places, offsets_of(map(len, parts)), np.array(flat, np.uint32), np.array(biases, np.float32)
 
     def scores(self, linear: LinearModel, batch: Batch) -> Iterator[tuple[Array, Array, Floats]]:
-        """For each tag in one of the model's `parts`: its tokens, the ids of its labels, and [tokens, labels] scores.
-
-        Weights and biases are multiples of a power of two, so the sums are exact in whichever order they are taken.
-        """
-        tags, (places, parts, biases) = distinct(tags_of(batch)), self.tables
-        state = linear.decoder.borrow(batch.words.size)
+        """For runs of tokens with one tag: the tokens, the ids of the tag's labels, and [tokens, labels] scores."""
+        tags, (places, offsets, parts, biases) = distinct(tags_of(batch)), self.tables
+        state, order = linear.decoder.borrow(batch.words.size), np.argsort(tags.ids, kind="stable")
         by_part = state.score(batch)
-        for number, tag in enumerate(tags.vocabulary):
-            tokens, own = np.flatnonzero(tags.ids == number), places.get(tag, slice(None))
-            yield tokens, self.labels.ids[own], by_part[tokens, : self.width] @ parts[own].T + biases[own]
+        for tag, (start, stop) in zip(tags.vocabulary, pairwise(offsets_of(np.bincount(tags.ids))), strict=True):
+            first, end = places.get(tag, (0, len(biases)))
+            for at in range(start, stop, _RUN):
+                tokens = order[at : min(at + _RUN, stop)]
+                scores = np.zeros((end - first, len(tokens)), np.float32)
+                if end - first > 1:
+                    own = np.ascontiguousarray(by_part[tokens].T, np.float32)
+                    sum_parts(own, offsets[first : end + 1], parts, biases[first:end], scores)
+                yield tokens, self.labels.ids[first:end], scores.T
         linear.decoder.give_back(state)

@@ -12,7 +12,7 @@ def _lower(word: str) -> str:
 
 
 def _lower_turkic(word: str) -> str:
-    return _lower(word.replace("I", "ı"))
+    return word.replace("I", "ı").replace("İ", "i").lower()
 
 
 # The first of each is for most languages, and the second for those in which I and İ are ı and i.

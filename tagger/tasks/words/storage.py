@@ -11,16 +11,19 @@ from tagger.tasks.words.choices import Choices
 from tagger.tasks.words.linear import CompositeModel, Dictionary, EditModel
 from tagger.tasks.words.model import WordModel
 
-MOST_CELLS = 50_000_000  # Of choices times parts.
+MOST_CHOICES = 50_000  # Pairs of tag and label.
 
 
 def rebuild(contents: Contents) -> WordModel:
     """The model in a file, checked."""
     plain, (manifest, arrays, _) = tokens.rebuild(contents), contents
-    choices = Choices(manifest["choices"], len(plain.linear.label_set))
+    choices = Choices(manifest["choices"])
     if not (choices.by_tag and all(choices.by_tag.values()) and are_all(choices.labels.vocabulary, str)):
         raise ValueError("a tag has no labels")
-    if len(choices.labels) * choices.width > MOST_CELLS or not np.isfinite(choices.tables[2]).all():
+    _, _, parts, biases = choices.tables
+    if parts.ndim != 1 or parts.max(initial=0) >= len(plain.linear.label_set):
+        raise ValueError("a label has a part that is no outcome")
+    if biases.ndim != 1 or len(biases) > MOST_CHOICES or not np.isfinite(biases).all():
         raise ValueError("its labels are too many, or have no scores")
     members = {member.name: getattr(plain.linear, member.name) for member in fields(plain.linear)}
     if plain.task != "lemma":

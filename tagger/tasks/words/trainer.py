@@ -36,7 +36,7 @@ from tagger.tasks.words.choices import ZERO, Choices
 from tagger.tasks.words.edits import Edit, has_turkic_case, parts_of_edit
 from tagger.tasks.words.linear import CompositeModel, Dictionary, EditModel, lone_words, pair_keys
 from tagger.tasks.words.model import WordModel, is_given
-from tagger.tasks.words.storage import MOST_CELLS
+from tagger.tasks.words.storage import MOST_CHOICES
 from tagger.text.batch import Batch
 from tagger.text.strings import Strings
 
@@ -82,8 +82,10 @@ def train_words(
     outcomes, parts = _parts(labels.take(np.flatnonzero(is_known)), parts_of)
     names = [labels.vocabulary[label] for label in (pairs % size).tolist()]
     own_parts = [parts.get(name, []) for name in names]
-    if len(pairs) * len(outcomes) > MOST_CELLS:
-        raise TaggerError(f"{len(pairs):,} pairs of tag and label are too many. Check the order of the columns.")
+    if len(pairs) > MOST_CHOICES:
+        raise TaggerError(
+            f"{len(pairs):,} pairs of tag and label, and the limit is {MOST_CHOICES:,}. Check the columns."
+        )
     bounds = (pairs // size).searchsorted(np.arange(len(tags.vocabulary) + 2))
     flat = np.array([part for each in own_parts for part in each], np.uint32)
     candidates = Candidates(bounds, offsets_of(map(len, own_parts)), flat)
@@ -99,7 +101,7 @@ def train_words(
         every = list(zip(names, own_parts, _rounded(solution.prior).tolist(), strict=True))
         by_tag = {tag: own for at, tag in enumerate(tags.vocabulary) if (own := every[bounds[at] : bounds[at + 1]])}
         weights = replace(weights, values=_rounded(weights.values))
-        return WordModel(task, make(generators, outcomes, weights, choices=Choices(by_tag, len(outcomes))))
+        return WordModel(task, make(generators, outcomes, weights, choices=Choices(by_tag)))
 
     learner = Learner("maxent", "adagrad", partial(composites.learn, candidates, groups, TUNED[task]), grid={})
     problem = Problem(events, len(index), outcomes.legal, is_chain=False)
