@@ -201,8 +201,8 @@ def write(passage: Passage) -> bytes:
     fields['"tokens": [%b]'] = quoted(passage.multiwords.forms if passage.multiwords else words, lines)
     for name, layer in zip([*passage.layer_names, "labels"], layers, strict=False):
         values = quoted(layer.labels, lines, by_kernel=not passage.is_whole)
-        own = WORD_KEYS.get(layer.task) if len(layers) > 1 else None
-        for key in [own, *[name] * (name == "labels")] if own else [name]:
+        called = WORD_KEYS.get(layer.task) if len(layers) > 1 else None
+        for key in [called, *[name] * (name == "labels")] if called else [name]:
             fields[f'"{key}": [%b]'] = values
     for depth, labels in enumerate(passage.inner, 1):
         fields[f'"{INNER_KEY.format(depth)}": [%b]'] = quoted(labels, lines)

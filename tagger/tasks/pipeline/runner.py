@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from tagger.corpora import Column, Corpus, Spans, schemes
 from tagger.corpora.corpus import batch_of
 from tagger.corpora.standoff.alignment import as_served, has_raw_text
-from tagger.corpora.tasks import SPAN_TASKS
+from tagger.corpora.tasks import SPAN_TASKS, WORD_TASKS
 from tagger.corpora.words import Words
 from tagger.engine.decode_options import DecodeOptions
 from tagger.engine.labels import TAGS
@@ -21,7 +21,7 @@ from tagger.tasks.families import ALL, need_tokens
 from tagger.tasks.pipeline.rules import Rules, overruled, spaced_out, split_at
 from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.tokens.annotation import Category
-from tagger.tasks.tokens.layers import Entities, Layer, spans_in
+from tagger.tasks.tokens.layers import Deferred, Entities, Layer, changed, spans_in
 from tagger.tasks.tokens.model import Model, label_and_find
 from tagger.tasks.trained import Trained, Weighted
 from tagger.tasks.treebank.multiwords import Multiwords
@@ -188,7 +188,7 @@ class Runner:
     def layers_of(self, texts: Sequence[str], threads: int | None) -> tuple[CutTexts, list[Layer], Words | None]:
         batch, _, bases = cut = self.cutter.cut_many(texts, threads=threads)
         words = self.words_in(batch, threads)
-        found = self._found(batch, threads, words)
+        found = self._found(batch, threads, words, defer=True)
         if not self.rules:
             layers = [Layer.of(model.task, *each, batch.words) for model, each in zip(self.models, found, strict=True)]
             return cut, layers or [Layer("", Column([""], np.zeros(batch.words.size, np.int32)))], words
@@ -197,14 +197,24 @@ class Runner:
         offsets = np.append(batch.words.starts.searchsorted(bases), batch.words.size)
         return CutTexts(batch, offsets, bases), layers, words and words.cut_further(batch.words)
 
-    def _found(self, batch: Batch, threads: int | None, words: Words | None = None) -> Found:
-        """Tags are given to `words`, if there are any, and spans are found in the tokens as they were typed."""
+    def _found(self, batch: Batch, threads: int | None, words: Words | None = None, defer: bool = False) -> Found:
+        """Tags are given to `words`, if there are any, and spans are found in the tokens as they were typed.
+
+        With `defer`, features and lemmas wait until they are read, so entities alone do not pay for them.
+        """
         results, of_words = [], words.batch(batch) if words else batch
         for number, (model, decoding) in enumerate(self._taggers):
             is_of_words = words and model.task not in SPAN_TASKS
-            labels, spans = label_and_find(model, of_words if is_of_words else batch, threads=threads, **decoding)
+            labels: Column
+            if defer and model.task in WORD_TASKS and not self.inputs:
+                labels, spans = (
+                    Deferred(partial(_labels_of, model, of_words if words else batch, threads)),
+                    Spans.of([]),
+                )
+            else:
+                labels, spans = label_and_find(model, of_words if is_of_words else batch, threads=threads, **decoding)
             if words and is_of_words:
-                of_words, labels = self._handed_on(of_words, number, labels), words.of_pieces(labels)
+                of_words, labels = self._handed_on(of_words, number, labels), changed(labels, words.of_pieces)
             results.append((labels, spans))
             batch = self._handed_on(batch, number, labels)
         return results
@@ -222,7 +232,11 @@ class Runner:
             entities, spans = Entities.of(rest, batch.words), rest
             if task == "ner" and "ner" not in tasks[number + 1 :]:
                 entities, spans = Entities.merged([matches, entities]), both
-            labels = schemes.encode(spans, batch.sentence_offsets) if task in SPAN_TASKS else labels.take(origins)
+            labels = (
+                schemes.encode(spans, batch.sentence_offsets)
+                if task in SPAN_TASKS
+                else changed(labels, lambda each: each.take(origins))
+            )
             results.append((labels, spans))
             layers.append(Layer(task, labels, entities))
         return batch, results, layers
@@ -231,6 +245,10 @@ class Runner:
         task = self.models[number].task
         is_read = any(task in later.inputs for later in self.models[number + 1 :])
         return batch._replace(columns={**batch.columns, task: labels.strings()}) if is_read else batch
+
+
+def _labels_of(model: Model, batch: Batch, threads: int | None) -> Column:
+    return label_and_find(model, batch, threads=threads)[0]
 
 
 def _finds_spans(model: object) -> bool:

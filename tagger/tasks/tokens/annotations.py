@@ -1,6 +1,7 @@
 """The annotations of many texts, held as one set of arrays."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, overload
 
@@ -12,7 +13,7 @@ from tagger.corpora.words import Words
 from tagger.support.arrays import Offsets
 from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.annotation import Annotation, Category, masked
-from tagger.tasks.tokens.layers import Entities, Layer, entities_in
+from tagger.tasks.tokens.layers import Entities, Layer, changed, entities_in
 from tagger.text.cutter import CutTexts
 
 
@@ -40,7 +41,8 @@ class Annotations(Sequence[Annotation]):
             _, self._starts, self._ends = words.places
             self._sentences, self._token_offsets = words.moved(self._sentences), words.moved(self._token_offsets)
             self._layers = [
-                each._replace(labels=words.of_words(each.labels, are_spans=each.task in SPAN_TASKS)) for each in layers
+                each._replace(labels=changed(each.labels, partial(words.of_words, are_spans=each.task in SPAN_TASKS)))
+                for each in layers
             ]
 
     def table(self) -> dict[str, list[Any]]:

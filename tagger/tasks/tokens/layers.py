@@ -1,8 +1,8 @@
 """What models and rules found in a batch, as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,6 +60,28 @@ class Entities(NamedTuple):
 NO_ENTITIES = Entities(np.empty(0, np.int64), np.empty(0, np.int64), Column.of([]), np.empty(0))
 
 
+class Deferred(Column):
+    """Labels that are computed when they are first read."""
+
+    def __init__(self, compute: Callable[[], Column]) -> None:
+        vars(self)["_compute"] = compute
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("vocabulary", "ids"):
+            raise AttributeError(name)
+        column = self._compute()
+        vars(self).update(vocabulary=column.vocabulary, ids=column.ids)
+        return vars(self)[name]
+
+    def __reduce__(self) -> tuple[type, tuple[Sequence[str], Ids]]:
+        return Column, (self.vocabulary, self.ids)
+
+
+def changed(labels: Column, change: Callable[[Column], Column]) -> Column:
+    """The result of a change, which is deferred if the labels are."""
+    return Deferred(partial(change, labels)) if type(labels) is Deferred else change(labels)
+
+
 class Layer(NamedTuple):
     """One model's result: a label for each token and, unless those are plain tags, the spans that they mark."""
 
@@ -73,7 +95,7 @@ class Layer(NamedTuple):
 
     def part(self, tokens: slice, start: int, end: int) -> "Layer":
         """The share of one text, which has these tokens and these characters."""
-        labels = Column(self.labels.vocabulary, self.labels.ids[tokens])
+        labels = changed(self.labels, lambda whole: Column(whole.vocabulary, whole.ids[tokens]))
         return Layer(
             self.task, labels, self.entities.take(slice(*self.entities.starts.searchsorted((start, end))), start)
         )

@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 from io import BytesIO, StringIO
 from itertools import pairwise
@@ -129,6 +130,15 @@ def test_span_models_and_rules_can_follow(model):
         line.split("\t") for line in tagged(joined, doc.text, format="text").splitlines() if line[:2] in ("5\t", "6\t")
     ]
     assert [(row[1], row[9]) for row in rows] == [("de", "NER=B-X"), ("le", "NER=I-X")]
+
+
+def test_features_and_lemmas_wait_until_they_are_read(model, monkeypatch):
+    lemmatizer, calls = type(model.models[-1].linear), []
+    label = lemmatizer.label
+    monkeypatch.setattr(lemmatizer, "label", lambda *given, **named: calls.append(1) or label(*given, **named))
+    docs = tagger.Pipeline([model], rules={"X": "chat"}).annotate_many([TEXT] * 3)
+    assert [len(doc.entities) for doc in docs] == [2, 2, 2] and not calls
+    assert [pickle.loads(pickle.dumps(doc)).tokens[1].lemma for doc in docs] == ["parler"] * 3 and len(calls) == 1
 
 
 def test_the_command_gives_the_figures_of_the_ud_scorer(model, folder, capfd):

@@ -41,13 +41,13 @@ def treebank(bench: Bench) -> Iterator[Row]:
         train, test = _files(bench, name)
         tagger.train(test, task="all", iterations=1)  # Loads the kernels.
         seconds, model = timed(lambda: tagger.train(train, task="all"))  # noqa: B023
-        model.annotate("The first call builds the tables.")
+        model.annotate("The first call builds the tables.").as_dict()
         theirs = peer(bench, name)
         yield Row(
             f"{name}, training", seconds, "s", "UDPipe 1, one iteration of its tagger", theirs["seconds"], under(20)
         )
         text, gold = text_of(Treebank.of(test, "test"))
-        seconds, _ = timed(lambda: model.annotate(text, threads=1))  # noqa: B023
+        seconds, _ = timed(lambda: [len(each.labels) for each in model.annotate(text, threads=1)])  # noqa: B023
         work = f"{name}, from raw text to lemmas, new text, one thread"
         yield Row(work, len(gold.words) / seconds, "tokens/s", "UDPipe 1, its tagger alone", theirs["speed"], times(50))
         for figure, ours, other in zip(FIGURES[2:], on_gold_words(model, test), case.on_gold_words, strict=True):
