@@ -19,6 +19,7 @@ from tagger.text.batch import Batch
 from tagger.text.strings import Strings
 
 INSIDE, OUTSIDE, BEGINS = 1, 2, 3  # The values of ENT_IOB.
+NESTED_KEY = "entities"
 INPUT_ATTRIBUTES = {"pos": ("TAG", "POS"), "lemma": ("LEMMA",)}  # The first that a Doc has is taken.
 
 
@@ -74,13 +75,13 @@ def _find_spans(docs: Sequence[Doc], model: Model, spans_key: str) -> None:
     is_raw = [may_cut and not doc.to_array("SPACY").all() for doc in docs]
     if raw := list(compress(docs, is_raw)):
         tokens = _Tokens(raw)
-        _set_entities(tokens, _spans_in_text(tokens, model))
+        _set_all_entities(tokens, _spans_in_text(tokens, model), model)
     if given := [doc for doc, is_cut in zip(docs, is_raw, strict=True) if not is_cut]:
         _annotate_tokens(_Tokens(given), model, spans_key)
 
 
 def _spans_in_text(tokens: "_Tokens", model: Model) -> Spans:
-    """Each span takes all the tokens that it touches. Of two that share a token, the first stays."""
+    """Each span takes all the tokens that it touches. Of two that only so come to share one, the first stays."""
     cut, offsets, bases = model.cutter.cut_many([doc.text for doc in tokens.docs], threads=1)
     sizes, words = np.diff(tokens.offsets), cut.words
     places = tokens.get("IDX").astype(np.int64) + bases.repeat(sizes)
@@ -89,21 +90,34 @@ def _spans_in_text(tokens: "_Tokens", model: Model) -> Spans:
     ruled = cut.sentence_offsets[:-1]
     sentences = np.unique(np.concatenate([offsets, own, ruled[~has_own.repeat(np.diff(offsets))[ruled]]]))
     batch = Batch(words, sentences, np.unique(np.searchsorted(sentences, offsets)), {})
-    found = model.linear.spans_in(model.linear.label(batch), sentences)
+    found = _found(model, batch)
     starts = np.searchsorted(places, words.starts[found.starts], "right") - 1
     ends = np.searchsorted(places, words.ends[found.ends - 1])
-    return Spans(starts, ends, found.type_ids, found.types).take(starts >= np.append(0, ends)[:-1])
+    ended = np.searchsorted(np.sort(found.ends), found.starts, side="right")  # How many spans end before each.
+    return Spans(starts, ends, found.type_ids, found.types).take(starts >= np.append(0, np.sort(ends))[ended])
 
 
 def _annotate_tokens(tokens: "_Tokens", model: Model, spans_key: str) -> None:
     batch = tokens.batch(model.cutter, model.inputs)
-    labels = model.linear.label(batch)
-    found = model.linear.spans_in(labels, batch.sentence_offsets)
+    found = _found(model, batch)
     spans = Spans(tokens.words[found.starts], tokens.words[found.ends - 1] + 1, found.type_ids, found.types)
     if model.task == "chunk":
         _set_group(tokens, spans, spans_key)
     else:
-        _set_entities(tokens, spans)
+        _set_all_entities(tokens, spans, model)
+
+
+def _found(model: Model, batch: Batch) -> Spans:
+    return (
+        model.find(batch) if model.inner else model.linear.spans_in(model.linear.label(batch), batch.sentence_offsets)
+    )
+
+
+def _set_all_entities(tokens: "_Tokens", spans: Spans, model: Model) -> None:
+    """`doc.ents` cannot nest, so a model of nested spans also fills a group."""
+    _set_entities(tokens, spans.outermost())
+    if model.inner:
+        _set_group(tokens, spans, NESTED_KEY)
 
 
 class _Tokens:

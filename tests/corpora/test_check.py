@@ -15,6 +15,7 @@ CLEAN = "Ada B-PER\nleft O\n\n"
 WORD = "1\tAda\t_\t{}\t_\t_\t_\t_\t_\t_\n\n"
 ROW = '{"tokens": ["a"], "labels": ["O"]}\n'
 TEXT = '{"text": "ab", "label": [[0, 2, "X"]]}\n'
+CROSSING = '{"text": "abc", "label": [[0, 2, "X"], [1, 3, "Y"]]}\n'
 # A name, a good record, and bad ones whose fault is on their first line.
 FAULTY = [
     ("a.conll", CLEAN, ["New York B-LOC\n\n", "Ada B_PER\n\n", "lonely\n\n", "Ada b-per\n\n"]),
@@ -22,7 +23,7 @@ FAULTY = [
     ("a.txt", "<START:per> Ada <END> left\n", ["<START:per> Ada\n", "Ada <END> <END>\n", "<START:per>Ada <END>\n"]),
     ("a.csv", "Ada,B-PER\nleft,O\n\n", ["a,b,O\n\n", "lonely\n\n", "Ada,\n\n", "Ada,B_PER\n\n"]),
     ("a.jsonl", ROW, ['{"tokens": ["a"\n', ROW.replace('"O"', ""), '{"tokens": 3}\n', ROW.replace('"O"', '"B_X"')]),
-    ("b.jsonl", TEXT, ['{"text": "a\n', TEXT.replace("2", "9"), TEXT.replace("]]", '], [0, 1, "Y"]]'), "{}\n"]),
+    ("b.jsonl", TEXT, ['{"text": "a\n', TEXT.replace("2", "9"), CROSSING, "{}\n"]),
     ("a.pos", "Ada_NNP left_VBD\n", ["Ada left_VBD\n", "Ada_ left_VBD\n"]),
 ]
 
@@ -74,7 +75,7 @@ def test_parallel_files_report_each_line_that_differs(file):
 
 def test_brat_files_report_each_annotation(file):
     file("a.txt", "Ada left Rome")
-    name = file("a.ann", "T1\tPER 0 3\tAda\nwhat\nT2\tX 4 8\twent\nT3\tX 9 99\tRome\nT4\tX 0 8\tAda left\n")
+    name = file("a.ann", "T1\tPER 4 13\tleft Rome\nwhat\nT2\tX 4 8\twent\nT3\tX 9 99\tRome\nT4\tX 0 8\tAda left\n")
     assert lines_of(tagger.check(name)["errors"]) == [1, 2, 3, 4]
 
 

@@ -88,3 +88,12 @@ def test_inline_output_has_the_outermost(model):
 def test_suggestions_have_nested_spans(model, tmp_path):
     (pool := tmp_path / "pool.txt").write_text(TEXT)
     assert len(tagger.suggest(model, pool, n=1).spans()) == 3
+
+
+def test_spacy_gets_the_outermost_as_ents_and_all_as_a_group(model):
+    spacy = pytest.importorskip("spacy")
+    from tagger.integrations.spacy_docs import annotate
+
+    annotate([doc := spacy.blank("en")(TEXT)], model, "chunks")
+    assert [(span.label_, span.text) for span in doc.spans["entities"]] == FOUND
+    assert [span.text for span in doc.ents] == ["Bank of New York"]
