@@ -377,7 +377,7 @@ def _are_alike(one: Corpus, other: Corpus) -> bool:
     """A file of only O shows no task, so it goes with chunks as well as with entities."""
     if one.task in SPAN_TASKS and other.task in SPAN_TASKS:
         return one.task == other.task or not (len(one.spans()) and len(other.spans()))
-    return (one.task == "pos", one.labels is None) == (other.task == "pos", other.labels is None)
+    return one.task == other.task if one.labels is not None and other.labels is not None else one.labels is other.labels
 
 
 def indices(which: Selection, size: int) -> Array:

@@ -42,12 +42,13 @@ def first_calls(model: Trained) -> list[Call]:
     columns: dict[str, Any] = {name: [["0"] * len(tokens) for tokens in _SENTENCES] for name in model.inputs}
     weigh: Callable[..., object] = model.marginals if model.linear.label_set.scheme == TAGS else model.spans
     weigh = model.tag if model.task in WORD_TASKS else weigh  # Those give no probabilities.
+    on_words_alone: list[Call] = [partial(model.tag, _SENTENCES[0]), partial(_annotate, model)]
     return [
         partial(model.tag_many, _SENTENCES, **columns),
         partial(model.cutter.cut, TEXT),
         partial(model.tag_document, _SENTENCES, **columns),
         partial(weigh, _SENTENCES[0], **{name: column[0] for name, column in columns.items()}),
-        *([] if columns else [partial(model.tag, _SENTENCES[0]), partial(_annotate, model)]),
+        *([] if columns else on_words_alone),
     ]
 
 

@@ -118,8 +118,8 @@ def _sorted(label: str) -> str:
     return "|".join(sorted(label.split("|"), key=lambda part: part.lower().partition("=")))
 
 
-def _parts_of_features(label: str) -> list[str]:
-    return [] if label == NO_LABEL else label.split("|")
+def _parts_of_features(text: str) -> list[str]:
+    return [] if text == NO_LABEL else text.split("|")
 
 
 def _parts(labels: Column, parts_of: Callable[[str], list[str]]) -> tuple[LabelSet, dict[str, list[int]]]:

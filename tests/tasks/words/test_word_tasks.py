@@ -139,3 +139,8 @@ def test_what_they_cannot_do_is_refused(models, treebank, task):
     ]:
         with pytest.raises(TaggerError, match=message):
             call()
+
+
+def test_lemmas_and_features_are_not_joined_into_one_corpus(treebank):
+    with pytest.raises(TaggerError):
+        tagger.Corpus.concatenate([tagger.read(treebank, task=task) for task in ("lemma", "morph")])
