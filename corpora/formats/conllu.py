@@ -138,9 +138,9 @@ def read(source: Source, options: Options) -> tuple[Corpus, str]:
     if own:
         if own not in filled:
             raise TaggerError(f"{source.name}: no word has {own}. Choose another --task.")
-        pos = (options.label or ("upos" if is_filled(upos) else "xpos")).upper()
-        tag_field(pos)
-        return with_lines(rows.corpus(words, misc, pos_input([tags[pos]])), own, pos), f"labels from {own}"
+        field = (options.label or ("upos" if is_filled(upos) else "xpos")).upper()
+        tag_field(field)
+        return with_lines(rows.corpus(words, misc, pos_input([tags[field]])), own, field), f"labels from {own}"
     spans = {key: misc.map(partial(misc_value, key)) for task, key in MISC_KEYS.items() if options.task in (task, None)}
     if options.label is not None:
         tag_field(options.label)

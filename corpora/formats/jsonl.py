@@ -22,7 +22,7 @@ from tagger.corpora.source import Source
 from tagger.corpora.spans import Spans
 from tagger.corpora.standoff.own_tokens import aligned
 from tagger.corpora.tables.headings import HEAD_ROWS
-from tagger.corpora.tasks import holds_spans
+from tagger.corpora.tasks import WORD_TASKS, holds_spans
 from tagger.corpora.texts import Origins, Texts
 from tagger.corpora.writers.joining import gaps, join_utf8, repeated, spelled
 from tagger.corpora.writers.passage import Passage
@@ -60,7 +60,7 @@ def read_rows(
     """`names_of` gives the names of a field's numbered labels, if they are known."""
     word_key = "words" if rows and "tokens" not in rows[0][1] and "words" in rows[0][1] else "tokens"
     keys = {key for _, row in rows for key in row}
-    wanted = [*TASK_KEYS[options.task], *PLAIN_KEYS] if options.task else LABEL_KEYS
+    wanted = [*(TASK_KEYS.get(options.task) or [WORD_KEYS[options.task]]), *PLAIN_KEYS] if options.task else LABEL_KEYS
     key = options.label or next((key for key in wanted if key in keys), None)
     label_names = given_names(options) or names_of(key) if key else None
     if faults.is_collecting():
@@ -74,7 +74,7 @@ def read_rows(
 
     labels = column(key, label_names) if key else None
     inputs, pos = {}, None
-    if labels is not None and holds_spans(labels):
+    if labels is not None and (holds_spans(labels) or options.task in WORD_TASKS):
         if options.task == "pos":
             raise TaggerError(f'{source.name}: "{key}" holds span labels, not pos labels. Choose another --task.')
         if pos := next((key for key in TASK_KEYS["pos"] if key in keys), None):

@@ -144,3 +144,11 @@ def test_what_they_cannot_do_is_refused(models, treebank, task):
 def test_lemmas_and_features_are_not_joined_into_one_corpus(treebank):
     with pytest.raises(TaggerError):
         tagger.Corpus.concatenate([tagger.read(treebank, task=task) for task in ("lemma", "morph")])
+
+
+@pytest.mark.parametrize(("task", "label"), [("lemma", "cat"), ("morph", "Number=Plur")])
+def test_json_lines_give_the_field_of_the_task(tmp_path, task, label):
+    record = '{"tokens": ["cats"], "pos": ["NOUN"], "feats": ["Number=Plur"], "lemma": ["cat"]}\n'
+    (path := tmp_path / "train.jsonl").write_text(record)
+    corpus = tagger.read(path, task=task)
+    assert (corpus.labels.tolist(), corpus.columns["pos"].tolist()) == ([label], ["NOUN"])
