@@ -33,6 +33,8 @@ PENN = frozenset(
 
 def check_task(task: str | None) -> None:
     """Refuse a task that is not one of labelled tokens."""
+    if task == "all":
+        raise TaggerError("the task all is for train and evaluate, which take the path of a CoNLL-U file.")
     if task in _OTHER_READERS:
         raise TaggerError(
             f"the task {task} is for train and evaluate. In Python, read its data with {_OTHER_READERS[task]}."

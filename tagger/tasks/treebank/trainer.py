@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from random import Random
 from typing import Any
 
 from tagger.corpora import Corpus
@@ -10,12 +11,14 @@ from tagger.corpora.tasks import SENTENCES, TOKENIZE
 from tagger.corpora.words import ALONE, CONTINUES, JOINS
 from tagger.support.errors import log
 from tagger.tasks.families import ALL, MULTIWORDS
-from tagger.tasks.segments.reading import samples_of
+from tagger.tasks.segments.reading import Sentence, samples_of
 from tagger.tasks.segments.segments import Segments
 from tagger.tasks.segments.trainer import OneOutcomeError
 from tagger.tasks.trained import Trained
 from tagger.tasks.treebank import multiwords
 from tagger.tasks.treebank.reading import Treebank
+
+ENOUGH_SENTENCES = 10_000
 
 
 def train_members(
@@ -33,7 +36,8 @@ def train_members(
     for keyword, task in cutting.items():
         try:
             if for_tags[keyword] is None:
-                for_tags[keyword] = train(Segments.of(samples_of(data.sentences, task)), task=task, **shared)
+                more = _shuffled(data.sentences, shared["seed"]) if task == SENTENCES else []
+                for_tags[keyword] = train(Segments.of(samples_of([*data.sentences, *more], task)), task=task, **shared)
         except OneOutcomeError:
             log.info(f"The treebank is too plain to learn the task {task} from, so rules will do it.")
     tagger = labeller("pos", **for_tags)
@@ -43,6 +47,12 @@ def train_members(
         members.insert(0, multiwords.Multiwords(MULTIWORDS, model.linear, model.record))
     layers = {"morph": "FEATS", "lemma": "LEMMA"}
     return [*members, *(labeller(task) for task, field in layers.items() if data.has(COLUMNS[field]))]
+
+
+def _shuffled(sentences: list[Sentence], seed: int) -> list[Sentence]:
+    """A small treebank's sentences once more, in another order, which shows the detector new boundaries."""
+    count = min(len(sentences), max(0, ENOUGH_SENTENCES - len(sentences)))
+    return [each._replace(opens_paragraph=False) for each in Random(seed).sample(sentences, count)]
 
 
 def _pieces(data: Treebank) -> Corpus | None:
