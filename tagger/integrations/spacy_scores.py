@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from spacy.pipeline.lemmatizer import lemmatizer_score
-from spacy.pipeline.morphologizer import morphologizer_score
+from spacy.pipeline.morphologizer import morphologizer_score  # type: ignore[import-not-found]
 from spacy.scorer import Scorer, get_ner_prf
 from spacy.training import Example
 

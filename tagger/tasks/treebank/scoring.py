@@ -20,7 +20,8 @@ def score_treebank(gold: Treebank, annotate: Callable[[str], Annotation]) -> Tre
 
 def text_of(gold: Treebank) -> tuple[str, Analysis]:
     """The sentences run together, with an empty line before each paragraph, and the gold analysis of that text."""
-    parts, words, sentences, size, gap = [], [], [], 0, ""
+    parts: list[str] = []
+    words, sentences, size, gap = [], [], 0, ""
     for sentence in gold.sentences:
         parts += ["\n\n" if sentence.opens_paragraph and parts else gap, sentence.text]
         base, gap = size + len(parts[-2]), " " * sentence.space_after

@@ -57,7 +57,8 @@ def _shuffled(sentences: list[Sentence], seed: int) -> list[Sentence]:
 
 def _pieces(data: Treebank) -> Corpus | None:
     """The pieces that a faultless tokenizer would give, labelled with their marks. None if each is just a word."""
-    sentences, gaps, pieces, marks = [], [], [], []
+    pieces: list[str] = []
+    sentences, gaps, marks = [], [], []
     for sentence in data.sentences:
         first, own, last_end = len(pieces), [], -2
         for token in sentence.tokens:
