@@ -129,7 +129,8 @@ def test_conllu_from_text_is_what_filling_in_an_empty_file_gives(ner, pos, chunk
     assert output.startswith(
         "# newdoc\n# sent_id = 1\n# text = The dog barks\n1\tThe\t_\tDET\t_\t_\t_\t_\t_\tChunk=B-NP|NER=O\n2\tdog\t"
     )
-    assert output.replace("# newdoc", "# text = x") == tagged(models, CONLLU + "\n", format="conllu")
+    rows = output.partition("barks\n")[2]
+    assert f"# text = x\n{rows}" == tagged(models, CONLLU + "\n", format="conllu")
     assert tagged(models, "\n\n", format="lines", to="conllu") == ""
     with pytest.raises(TaggerError, match="one field for two"):
         tagged([pos, pos], "The dog", to="conllu")
