@@ -282,6 +282,7 @@ def train(
     data: Data | str,
     *,
     task: str | None = None,
+    silver: Data | str | None = None,
     dev: Data | str | None = None,
     dev_columns: Columns | None = None,
     weights: Iterable[float] | None = None,
@@ -313,6 +314,7 @@ def train(
     data: Any,
     *,
     task: str | None = None,
+    silver: Data | str | None = None,
     dev: Any = None,
     dev_columns: Columns | None = None,
     weights: Iterable[float] | None = None,
@@ -351,6 +353,8 @@ def train(
         task: "ner", "chunk", "pos", "sentences", "tokenize", "categorize", "language" or "parse". By default it follows
             from the data. Segments need it. "all" learns a whole pipeline from a treebank, and the options that
             choose features or a learner then apply to its part-of-speech tagger.
+        silver: Tokens that a machine labelled, in any form that `data` takes, to learn from as well. With `dev`, the
+            model of `data` alone comes back if it scores better. By default none.
         dev: Held-out data, scored after each iteration. The best iteration is kept. By default the last is.
         dev_columns: The input columns of `dev` pairs, as in `{"pos": tag_lists}`. By default none.
         weights: A weight for each sentence. By default 1.
@@ -424,7 +428,9 @@ def train(
     if task == ALL:
         from tagger.tasks.treebank.trainer import train_members
 
-        refuse_unused(task, {"start": start, "dev_columns": dev_columns, "weights": weights, **columns})
+        refuse_unused(
+            task, {"start": start, "silver": silver, "dev_columns": dev_columns, "weights": weights, **columns}
+        )
         shared = {"seed": seed, "threads": threads, "iterations": iterations, "callback": callback}
         for_tags = {
             name: value
@@ -443,7 +449,7 @@ def train(
         from tagger.tasks.words.trainer import train_words
 
         unused = {name: value for name, value in for_tokens.items() if name not in columns}
-        refuse_unused(own_task, {"start": start, "features": features, **unused})
+        refuse_unused(own_task, {"start": start, "silver": silver, "features": features, **unused})
         return train_words(data, str(own_task), columns, dev, dev_columns, options, callback)
     if family is TOKENS:
         from tagger.tasks.tokens.trainer import train_tagger
@@ -451,7 +457,8 @@ def train(
         tokens = token_data(data, task, features, start=earlier, **for_tokens)
         if earlier is None:  # A model that goes on may learn from counterexamples alone.
             need_spans(tokens.given)
-        model = train_tagger(tokens, dev, dev_columns, options, callback)
+        silver = resolve_corpus(silver, "train", tokens.corpus.task)
+        model = train_tagger(tokens, dev, dev_columns, options, callback, silver=silver)
         if model.linear.beam:
             from tagger.opennlp.export import with_strings_if_exportable
 
@@ -459,7 +466,7 @@ def train(
         layout = tokens.given.layout
         return replace(model, record={**model.record, "columns": layout}) if layout else model
 
-    refuse_unused(task, {"start": start, "dev_columns": dev_columns, **for_tokens})
+    refuse_unused(task, {"start": start, "silver": silver, "dev_columns": dev_columns, **for_tokens})
     arguments: tuple[Any, ...] = data, str(task), resolve_corpus(dev, "dev", task), features, options, callback
     if family is DOCUMENTS:
         from tagger.tasks.documents.trainer import train_categorizer

@@ -12,7 +12,7 @@ from tagger.cli.parameters import Option
 from tagger.cli.streams import located
 from tagger.engine.options import DECLARED, Options
 from tagger.support.errors import TaggerError, log
-from tagger.tasks.families import ALL_TASKS
+from tagger.tasks.families import ALL_TASKS, TOKENS, family_of, refuse_unused
 
 if TYPE_CHECKING:
     from tagger.features.sets import FeatureSpec
@@ -92,7 +92,9 @@ class Training(NamedTuple):
     def files(self) -> list[str | None]:
         return [*self.data, *self.features.files, self.guidance.start, self.guidance.weights, *(self.plugins or [])]
 
-    def arguments(self, task: str | None, dev: list[str] | None = None) -> dict[str, Any]:
+    def arguments(
+        self, task: str | None, dev: list[str] | None = None, silver: list[str] | None = None
+    ) -> dict[str, Any]:
         """The keywords of `train`, with the labelled data read."""
         from tagger.api import read_labelled, resolve_start
         from tagger.corpora.catalogue import with_split
@@ -111,6 +113,10 @@ class Training(NamedTuple):
         if dev:
             files = [located(with_split(name, "dev")) for name in dev]
             arguments["dev"] = read_labelled(files, getattr(corpus, "task", task), "dev", **how)
+        if silver:
+            if family_of(own_task := task or getattr(corpus, "task", None)) is not TOKENS:
+                refuse_unused(own_task, {"silver": silver})
+            arguments["silver"] = read_labelled(map(located, silver), corpus.task, "train", **how)
         learning = {name: getattr(self.learning, name) for name, declared in DECLARED.items() if declared.is_shared}
         return arguments | self.features.arguments() | learning
 

@@ -5,6 +5,7 @@ from tagger.cli import options
 from tagger.cli.groups import declared
 from tagger.cli.learning import Training
 from tagger.cli.outputs import check_model_output, print_result
+from tagger.cli.parameters import Option
 from tagger.cli.progress import showing_progress
 from tagger.support.errors import log
 from tagger.tasks.families import DOCUMENTS, SEGMENTS, TREEBANKS, TREES, family_of
@@ -17,6 +18,9 @@ def command(
     *,
     output: options.ModelOutput,
     task: Annotated[str | None, options.task(TREEBANKS, SEGMENTS, DOCUMENTS, TREES)] = None,
+    silver: Annotated[
+        list[str] | None, Option(metavar="DATA", help="Data that a machine labelled, to learn from as well.")
+    ] = None,
     dev: options.Dev = None,
     head_rules: Annotated[str | None, declared("head_rules")] = None,
     json: options.Json = False,
@@ -38,11 +42,11 @@ def command(
         --plugin mine.py --features ner --features vowels
     """
     started = perf_counter()
-    check_model_output(output, training.files, dev, [head_rules])
+    check_model_output(output, training.files, silver, dev, [head_rules])
     import tagger
     from tagger.tasks.trained import sizes_of
 
-    arguments = training.arguments(task, dev)
+    arguments = training.arguments(task, dev, silver)
     with showing_progress(has_dev=bool(dev)) as callback:
         model = tagger.train(**arguments, head_rules=head_rules, callback=callback)
     model.save(output)

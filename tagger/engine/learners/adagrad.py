@@ -54,6 +54,8 @@ class Hyperparameters:
     epochs: int = 12  # Passes over an ample corpus.
     ample_tokens: int = 200_000  # Below this size, the passes grow as one over the square root of the tokens.
     most_epochs: int = 40  # The upper limit of the passes.
+    silver_passes: float = 4.0  # Over machine-labelled sentences, in all the epochs together.
+    gold_ending: float = 0.15  # The share of the epochs, at the end, that have none of those.
 
 
 TUNED = Hyperparameters()
@@ -120,13 +122,14 @@ def _learning(problem: Problem, options: Options, follows: bool) -> tuple[Floats
     # A step costs labels times states kept.
     floor = min(TUNED.floor * max(1, count / TUNED.floor_labels) ** 2, TUNED.highest_floor)
     random, epochs = np.random.default_rng(options.seed), options.iterations or _epochs(len(events.labels))
+    orders = _orders(problem, epochs, random)
 
     def run(epoch: int) -> Iteration:
         if problem.runs:
             trail.append(transitions.copy())
         if follows or not epoch:
             refresh_factors(transitions, lattice.factors)
-        order, seed = random.permutation(len(events.sequences) - 1), random.integers(1 << 63, dtype=np.uint64)
+        order, seed = next(orders), random.integers(1 << 63, dtype=np.uint64)
         schedule = Schedule(rate * (1 - epoch / epochs), TUNED.damping, TUNED.settled, floor, l1, l2)
         loss = adagrad_epoch(events, runs, order, seed, schedule, dropout, state, lattice, kept, supervision)
         return Iteration(epochs, loss, partial(solution, epoch == epochs - 1))
@@ -134,6 +137,19 @@ def _learning(problem: Problem, options: Options, follows: bool) -> tuple[Floats
     if problem.runs:
         release_freed()  # The tables are about to be filled.
     return transitions, map(run, range(epochs))
+
+
+def _orders(problem: Problem, epochs: int, random: np.random.Generator) -> Iterator[Array]:
+    """The sequences of each epoch: all the gold ones, among the next share of the silver. The last have gold alone."""
+    sequences = problem.events.sequences
+    gold = int(np.searchsorted(sequences, sequences[-1] - problem.silver_tokens))
+    silver, mixed = np.arange(gold, len(sequences) - 1), epochs - round(TUNED.gold_ending * epochs)
+    share, waiting = min(len(silver), math.ceil(len(silver) * TUNED.silver_passes / mixed)), silver[:0]
+    for epoch in range(epochs):
+        if len(waiting) < share:
+            waiting = np.append(waiting, random.permutation(silver))
+        taken, waiting = np.split(waiting, [share * (epoch < mixed)])
+        yield random.permutation(np.append(np.arange(gold), taken))
 
 
 def _steady(state: State, problem: Problem, base: Base) -> None:

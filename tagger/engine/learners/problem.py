@@ -40,6 +40,7 @@ class Problem:
     initials: Array | None = None  # [tokens]: a number for the kind of each word's first character.
     feature_counts: Array | None = None
     columns: int = 0  # That a row needs, if more than the labels.
+    silver_tokens: int = 0  # The last so many were labelled by a machine.
     is_chain: bool = True
     dtype: Any = np.float32
     # Only a learner that `takes_supervision` heeds these.

@@ -33,6 +33,7 @@ from tagger.support.errors import TaggerError, log
 from tagger.tasks.tokens.continuing import base_of, check_start, open_types, with_spans_of
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.outcomes import gold_of
+from tagger.tasks.tokens.silver import joined
 from tagger.tasks.training.options import choose_learner
 from tagger.tasks.training.selection import CountTable, Selection, count_table
 from tagger.text.batch import Batch
@@ -57,6 +58,8 @@ class Examples:
     weights: Floats | None = None  # Per sentence.
     start: Model | None = None
     kept: frozenset[str] = frozenset()  # The start model's types that the data leaves open.
+    silver_sentences: int = 0  # The last so many were labelled by a machine,
+    open_in_silver: frozenset[str] = frozenset()  # whose `O` says nothing about these types.
 
     @classmethod
     def of(
@@ -96,6 +99,20 @@ class Examples:
         spans = next((_SCHEMES[type(each)] for each in generators_in(generators) if type(each) in _SCHEMES), "bioes")
         default = spans if corpus.task in SPAN_TASKS else TAGS
         return cls(corpus, generators, *gold_of(corpus, corpus.labels, scheme or default), weights)
+
+    def with_silver(self, silver: Corpus) -> "Examples":
+        corpus, left_open = joined(self.corpus, silver, self.compiled.inputs)
+        if self.start and self.kept:
+            corpus = with_spans_of(self.start, self.kept, corpus)
+        assert corpus.labels is not None
+        gold = gold_of(corpus, corpus.labels, self.labels.scheme, self.labels.outcomes)
+        weights = None if self.weights is None else np.append(self.weights, np.ones(len(silver)))
+        left_open -= self.kept
+        return Examples(corpus, self.features, *gold, weights, self.start, self.kept, len(silver), left_open)
+
+    @property
+    def gold_sentences(self) -> int:
+        return len(self.corpus) - self.silver_sentences
 
     @cached_property
     def compiled(self) -> CompiledFeatures:
@@ -140,7 +157,16 @@ class Examples:
                 f"{learner.name} cannot sum out unknown labels. Use --algorithm crf, without outcome history, "
                 "or leave out the partly annotated sentences."
             )
-        for option, value in (("weights", self.weights), ("start", self.start)):
+        if self.open_in_silver and not is_chain:
+            raise TaggerError(
+                f"{learner.name} cannot leave open the types that the silver data lacks. "
+                "Use --algorithm crf, without outcome history."
+            )
+        for option, value in {
+            "weights": self.weights,
+            "start": self.start,
+            "silver": self.silver_sentences or None,
+        }.items():
             if value is not None and not learner.takes_supervision:
                 raise TaggerError(f"{learner.name} cannot take --{option}. Use crf or maxent, by adagrad or lbfgs.")
         if self.start and is_chain == bool(self.start.linear.beam):
@@ -205,9 +231,16 @@ class Examples:
         return None if self.weights is None else self.weights.repeat(np.diff(self.corpus.sentence_offsets))[tokens]
 
     def _posed(self, index: FeatureIndex | FoldedIndex, tokens: Flags | slice, weights: Floats | None) -> Problem:
-        words = self.corpus.words.ids
+        words, events, sets = self.corpus.words.ids, index.events, self.label_sets
+        is_silver = np.zeros(len(words), bool)
+        is_silver[self.corpus.sentence_offsets[self.gold_sentences] :] = True
+        if self.open_in_silver:  # Only the learner sees this set of labels, so the rows may still be folded.
+            outside = np.array([[role == "O" or kind in self.open_in_silver for role, kind in self.labels.parts]])
+            sets, labels = outside if sets is None else np.vstack([sets, outside]), events.labels.copy()
+            labels[is_silver[tokens] & (labels == self.labels.outside)] = len(self.labels) + len(sets) - 1
+            events = events._replace(labels=labels)
         return Problem(
-            index.events,
+            events,
             len(index),
             self.labels.legal,
             context_features=int(np.count_nonzero(index.needs_documents)),
@@ -216,7 +249,8 @@ class Examples:
             initials=_initials(self.corpus.words)[tokens],
             feature_counts=index.counts,
             weights=weights,
-            label_sets=self.label_sets,
+            label_sets=sets,
+            silver_tokens=int(np.count_nonzero(is_silver[tokens])),
         )
 
     def _without_mere_context(self, index: FeatureIndex) -> Flags | slice:

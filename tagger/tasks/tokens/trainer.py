@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -19,7 +20,7 @@ from tagger.engine.rarity import COMMON, long_passages, rare_features
 from tagger.engine.tolerance import Tolerance
 from tagger.features.sets import FeatureSpec
 from tagger.support.arrays import Flags, Floats
-from tagger.support.errors import TaggerError
+from tagger.support.errors import TaggerError, log
 from tagger.support.threads import map_in_threads, stop_if_abandoned
 from tagger.tasks.tokens.calibration import temperature_for
 from tagger.tasks.tokens.continuing import corrected, open_types, without_types
@@ -92,10 +93,26 @@ def train_tagger(
     options: Options,
     callback: Callback,
     tolerant: bool = True,
+    silver: Data | None = None,
 ) -> Model:
     examples = data.examples(options)
     held_out = as_dev(dev, dev_columns, data.corpus.task, examples.compiled.inputs)
-    return fit(examples, data.cutter, options, held_out, callback, tolerant=tolerant)
+    fitted = partial(fit, cutter=data.cutter, options=options, held_out=held_out, tolerant=tolerant)
+    if silver is None:
+        return fitted(examples, callback=callback)
+    more = as_served(as_corpus(silver, data.corpus.task, {}), data.cutter)[0]
+    model = fitted(examples.with_silver(more), callback=callback)
+    facts = {"sentences": len(more), "tokens": len(more.words), "kept": True}
+    if held_out is not None:
+        alone = fitted(examples)
+        scores = {"dev": model.record["dev"], "dev_without": alone.record["dev"]}
+        facts |= scores | {"kept": scores["dev"] >= scores["dev_without"]}
+        model = model if facts["kept"] else alone
+        log.info(
+            f"{100 * scores['dev']:.2f} on dev with the silver data, and {100 * scores['dev_without']:.2f} without"
+            f"{'' if facts['kept'] else ', so it is left out'}."
+        )
+    return replace(model, record={**model.record, "silver": facts})
 
 
 def fit(
@@ -123,7 +140,8 @@ def _fit_inner(examples: Examples, options: Options) -> InnerModel | None:
     earlier, depth = examples.start.inner if examples.start else None, len(examples.corpus.inner)
     if not depth:
         return earlier
-    corpus, weights = inner_corpus(examples.corpus, examples.weights)
+    gold = examples.corpus[: examples.gold_sentences] if examples.silver_sentences else examples.corpus
+    corpus, weights = inner_corpus(gold, examples.weights)
     start = Model("ner", earlier.linear) if earlier else None
     own = Examples.of(corpus, None if start else inner_features(), None, weights=weights, start=start)
     plain = Options(seed=options.seed, threads=options.threads)  # The user's settings are for the outermost layer.
