@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
@@ -26,27 +26,10 @@ FEWEST_SEQUENCES = 10  # Fewer may be a table's files, or the parts between its 
 LONGEST_MEAN_SEQUENCE = 100
 
 
-def check(
-    data: Data, *, test: Data | None = None, limit: int = 20, strict: bool = False, **options: Unpack[ReadOptions]
-) -> Report:
-    """Look for errors, likely typos and conflicting labels in data. Faults are listed, not raised.
-
-    Args:
-        data: A `Corpus`, or files as for `read`.
-        test: Held-out data, to check too and to compare with `data`. By default none.
-        limit: The most messages of each kind to keep; the rest are counted. By default 20.
-        strict: Whether to drop ill-formed spans. By default they are repaired.
-        **options: How to read files: `format`, `encoding`, `columns`, `label`, `text`, `task`, `overlaps`, `offsets`,
-            `label_names`, `scheme`, `partial` and `unknown_label`, with the meanings and defaults that they have in
-            `read`. Only `partial` differs: here it is true by default.
-
-    Returns:
-        A `Report`. Print it, or ask for `ok`, `as_dict()` or the findings of one kind.
-
-    Example:
-        >>> check(Corpus.of([(["Ada", "left"], ["B-PER", "O"])])).ok
-        True
-    """
+def examine(
+    data: Data, test: Data | None, limit: int, strict: bool, options: ReadOptions
+) -> tuple[Report, Corpus | None]:
+    """All that `check` finds without a model, and as much of the data as could be read."""
     if not isinstance(limit, int) or limit < 1:
         raise TaggerError(f"the limit must be a whole number of at least 1, not {limit!r}")
     check_task(options.get("task"))
@@ -62,7 +45,7 @@ def check(
             _check_labels(part)
         if corpus is not None and held_out is not None:
             _compare(corpus, held_out)
-    return Report({name: _summary(part) for name, part in parts.items()}, dict(found))
+    return Report({name: _summary(part) for name, part in parts.items()}, dict(found)), corpus
 
 
 def refuse_whole_texts(corpus: Corpus) -> None:

@@ -1,13 +1,14 @@
 """What `check` found, as text and as JSON."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
 
 from tagger.corpora.faults import ERRORS, ILLEGAL, REMARKS, Findings
 from tagger.corpora.tasks import SPAN_TASKS
+from tagger.support.terminal import printable
 
 TYPOS, CONFLICTS, OVERLAP, UNSEEN = "likely_typos", "conflicts", "overlap", "unseen_labels"
 HEADINGS = {
@@ -46,11 +47,32 @@ class Summary:
 
 
 @dataclass(frozen=True)
+class Suspect:
+    """Tokens whose labels are doubted by a model that was not trained on them."""
+
+    file: str | None  # None if the data came from no file, as is
+    line: int | None  # the line of the first token.
+    sentence: int  # Counted from 0 over all the data.
+    start: int  # The tokens are `[start:end]` of that sentence.
+    end: int
+    text: str
+    given: list[str]  # An IOB2 label or a tag for each token.
+    better: list[str]
+    log_odds: float  # Of the better label against the given one, at the token where they are highest.
+    context: str  # The nearby words, with the text in brackets.
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.file else f"sentence {self.sentence + 1}, token {self.start + 1}"
+        return printable(f"{place}: {' '.join(self.given)} -> {' '.join(self.better)}: {self.context}")
+
+
+@dataclass(frozen=True)
 class Report:
     """`report["conflicts"]` gives the findings of one kind; the kinds are the keys of `HEADINGS`."""
 
     summaries: Mapping[str, Summary]  # Of "data" and "test", as far as they could be read.
     _found: Mapping[str, Findings]
+    suspects: Sequence[Suspect] | None = None  # The likeliest error first. None if they were not looked for.
 
     def __getitem__(self, kind: str) -> Findings:
         if kind not in HEADINGS:
@@ -68,7 +90,8 @@ class Report:
             name: asdict(self.summaries[name]) if name in self.summaries else None for name in ("data", "test")
         }
         findings = {kind: {"count": self[kind].count, "messages": self[kind].messages} for kind in HEADINGS}
-        return {"ok": self.ok, **summaries, **findings}
+        suspects = {} if self.suspects is None else {"suspects": list(map(asdict, self.suspects))}
+        return {"ok": self.ok, **summaries, **findings, **suspects}
 
     def __str__(self) -> str:
         sections = [[name.capitalize(), *summary.lines()] for name, summary in self.summaries.items()]
@@ -76,6 +99,9 @@ class Report:
             if (found := self[kind]).count:
                 rest = found.count - len(found.messages)
                 sections.append([f"{heading}: {found.count:,}", *found.messages, *[f"and {rest:,} more"] * bool(rest)])
+        if self.suspects is not None:
+            heading = f"Suspect labels (given -> better), the likeliest error first: {len(self.suspects):,}"
+            sections.append([heading, *map(str, self.suspects)])
         verdict = (
             "No errors." if self.ok else "Correct the errors first: the other results lack what could not be read."
         )

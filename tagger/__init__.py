@@ -12,7 +12,7 @@ _HOMES = {
     "tasks.documents.model": ["Categorizer"],
     "workflows.clustering": ["cluster", "learn_vectors"],
     "corpora": ["Corpus", "Span", "read", "write"],
-    "corpora.checking": ["check"],
+    "workflows.checking": ["check"],
     "corpora.document_files": ["read_documents"],
     "corpora.documents": ["Documents"],
     "workflows.document_groups": ["cluster_documents"],
@@ -49,7 +49,6 @@ if TYPE_CHECKING:  # The same names, for editors and mypy.
     from tagger.corpora import Span as Span
     from tagger.corpora import read as read
     from tagger.corpora import write as write
-    from tagger.corpora.checking import check as check
     from tagger.corpora.document_files import read_documents as read_documents
     from tagger.corpora.documents import Documents as Documents
     from tagger.embedding.cluster_files import read_clusters as read_clusters
@@ -73,6 +72,7 @@ if TYPE_CHECKING:  # The same names, for editors and mypy.
     from tagger.workflows.analysis.explaining import explain as explain
     from tagger.workflows.analysis.inspection import inspect as inspect
     from tagger.workflows.analysis.reporting import report as report
+    from tagger.workflows.checking import check as check
     from tagger.workflows.clustering import cluster as cluster
     from tagger.workflows.clustering import learn_vectors as learn_vectors
     from tagger.workflows.document_groups import cluster_documents as cluster_documents

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.corpora import Column
-from tagger.engine.decode_options import DEFAULT_OPTIONS, DecodeOptions
+from tagger.engine.decode_options import DEFAULT_OPTIONS, DecodeOptions, keeping_spans
 from tagger.engine.decoder import Decoder, DecoderState
 from tagger.engine.nbest import chain_paths, incoming_of, path_scores
 from tagger.engine.weights import transition_matrix
@@ -147,6 +147,13 @@ class PosteriorDecoder:
         return Posteriors(outcomes, confidences, chances, 0.0)
 
     def _search(self, state: DecoderState, batch: Batch, scores: Floats, options: DecodeOptions) -> Ids:
-        if options.bias:
-            scores[: batch.words.size, self._labels.outside] -= options.bias * self._temperature
-        return state.search(batch, scores, allowed=options.allowed)
+        """Below 0, the bias weighs on each token in a span. Above 0, it is paid once for each further span."""
+        labels, allowed, own = self._labels, options.allowed, scores[: batch.words.size]
+        if options.bias < 0:
+            own[:, labels.outside] -= options.bias * self._temperature
+        elif options.bias > 0:  # Left to one search, a bias would stretch or split the spans that were right.
+            biased, opens = own.copy(), np.flatnonzero(labels.legal[START])
+            biased[:, opens[opens != labels.outside]] += options.bias * self._temperature
+            allowed = keeping_spans(labels, state.search(batch, scores, allowed=allowed), allowed)
+            own[:] = biased
+        return state.search(batch, scores, allowed=allowed)

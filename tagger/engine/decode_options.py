@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger.engine.labels import TAGS, LabelSet
 from tagger.kernels.decode.viterbi import END, START
-from tagger.support.arrays import Flags
+from tagger.support.arrays import Flags, Ids
 from tagger.support.errors import TaggerError
 
 LabelsAt: TypeAlias = Mapping[int, str | Iterable[str]]  # A token's position, and one label or several.
@@ -64,6 +64,18 @@ def without_dead_ends(allowed: Flags, legal: Flags) -> Flags:
     for t in range(len(alive) - 2, -1, -1):
         alive[t] &= follows[:, alive[t + 1]].any(axis=1)
     return alive
+
+
+def keeping_spans(labels: LabelSet, outcomes: Ids, allowed: Flags | None) -> Flags:
+    """[tokens, L]: the `allowed` outcomes that leave each span of this labelling as it is, and only fill the gaps."""
+    legal, inside = labels.legal, np.flatnonzero(outcomes != labels.outside)
+    starts = inside[legal[START, outcomes[inside]]]
+    kept = np.ones((len(outcomes), len(labels)), bool)
+    kept[starts[starts > 0] - 1] &= legal[END]
+    kept[inside[inside < len(outcomes) - 1] + 1] &= legal[START]
+    kept[inside] = False
+    kept[inside, outcomes[inside]] = True
+    return kept if allowed is None else without_dead_ends(kept & allowed, legal)
 
 
 def _outcomes_of(labels: LabelSet, named: str | Iterable[str], option: str) -> Flags:

@@ -175,13 +175,38 @@ def test_a_tag_dictionary_bounds_probabilities_and_pins():
         model.tag(["u", "v"], pin={0: "c"})
 
 
-@pytest.mark.parametrize("bias", [-3, -0.5, 0.5, 3])
-def test_the_bias_is_log_odds_for_each_token_in_a_span(bias):
+@pytest.mark.parametrize("bias", [-3, -0.5])
+def test_a_negative_bias_is_log_odds_for_each_token_in_a_span(bias):
     case = Case(SPANS["bioes"], 7)
     best = [
         max(case.alone(words), key=lambda row: np.log(row[1]) - bias * row[0].count("O"))[0] for words in case.words
     ]
     assert case.model.tag_many(case.words, bias=bias) == [case.model.tag(w, bias=bias) for w in case.words] == best
+
+
+@pytest.mark.parametrize("scheme", SPANS)
+@pytest.mark.parametrize("bias", [0.5, 3])
+def test_a_positive_bias_keeps_the_spans_and_is_log_odds_for_each_further_one(scheme, bias):
+    case = Case(SPANS[scheme], 7)
+    best = []
+    for table in map(case.alone, case.words):
+        keeping = [row for row in table if set(spans_of(table[0][0])) <= set(spans_of(row[0]))]
+        best.append(max(keeping, key=lambda row: np.log(row[1]) + bias * len(spans_of(row[0])))[0])
+    assert case.model.tag_many(case.words, bias=bias) == [case.model.tag(w, bias=bias) for w in case.words] == best
+
+
+@pytest.mark.parametrize("scheme", SPANS)
+@pytest.mark.parametrize("beam", [0, 1, 3])
+def test_a_positive_bias_loses_no_span_and_obeys_pins(scheme, beam):
+    for seed in range(4):
+        case = Case(SPANS[scheme], seed, beam=beam)
+        corpus = Corpus.from_documents([[(words, ["O"] * len(words)) for words in case.words]], task="ner")
+        assert set(case.model.find(corpus)) <= set(case.model.find(corpus, bias=50))
+        assert "O" not in case.model.predict(corpus, bias=50).labels.tolist()
+        for words in case.words:
+            plain, eager = (case.model.tag(words, pin={-1: "O"}, bias=bias) for bias in (0, 50))
+            assert set(spans_of(plain)) <= set(spans_of(eager))
+            assert [label == "O" for label in eager] == [False] * (len(words) - 1) + [True]
 
 
 def test_a_threshold_drops_the_weaker_spans_but_no_pinned_one():

@@ -15,6 +15,10 @@ def command(
     task: options.Task = None,
     test: Annotated[list[str] | None, Option(metavar="DATA", help="Check this too, and compare it with DATA.")] = None,
     limit: Annotated[int, Option(metavar="N", min=1, help="Show this many findings of each kind.")] = 20,
+    suspects: Annotated[
+        int | None, Option(metavar="N", min=1, help="List the N likeliest label errors. Trains models.")
+    ] = None,
+    threads: options.Threads = None,
     json: options.Json = False,
     reading: options.Reading,
 ) -> None:
@@ -25,12 +29,19 @@ def command(
     \b
     Example:
       tagger check train.conll --test test.conll
+      tagger check train.conll --suspects 20
     """
     from tagger import check
 
     task = task or task_shown_by(data[0], reading)
     report = check(
-        map(located, data), test=map(located, test) if test else None, limit=limit, task=task, **reading._asdict()
+        map(located, data),
+        test=map(located, test) if test else None,
+        limit=limit,
+        suspects=suspects,
+        threads=threads,
+        task=task,
+        **reading._asdict(),
     )
     print_report(report, json)
     if not report.ok:

@@ -1,9 +1,11 @@
 """Cross-validation and tuning of categorizers. Features are counted once, and each fold takes its rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from tagger.api import resolve_corpus
+from tagger.corpora import Column
 from tagger.corpora.documents import Documents
 from tagger.engine.learners.learner import Grid
 from tagger.engine.options import Options
@@ -40,6 +42,13 @@ class DocumentStudy(Study):
             raise TaggerError(f"{count} folds need as many documents, and the data has {size}. Lower --folds.")
         folds = stratified_folds(self._documents.labels, count, self.options.seed)
         return [(folds != fold, self._documents.select(folds == fold)) for fold in range(count)]
+
+    def predicted(self, model: Categorizer, documents: Array) -> tuple[Column, Array]:
+        labels = model.categorize_many(self._documents.select(documents), threads=1)
+        return Column.of(labels), documents.nonzero()[0]
+
+    def joined(self, parts: Sequence[Column], order: Array) -> Documents:
+        return replace(self._documents, labels=Column.concatenate(parts).take(order))
 
     def model(self, options: Options, dev: Documents | None, documents: Array | None = None) -> Categorizer:
         plan = Plan.of(self._task, options)

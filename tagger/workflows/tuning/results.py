@@ -6,15 +6,24 @@ from functools import cached_property
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
+from tagger.corpora import Corpus
+from tagger.corpora.documents import Documents
 from tagger.evaluation import Scores
 from tagger.tasks.tokens.model import Model
 
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """The result of `cross_validate`: the scores of each fold, in `folds`."""
+    """The result of `cross_validate`.
+
+    Attributes:
+        folds: The scores of each fold.
+        predictions: The data in its own order, each part labelled by the model that was not trained on it. It is a
+            `Corpus`, as `predict` gives, or `Documents` for a categorizer.
+    """
 
     folds: Sequence[Scores]
+    predictions: Corpus | Documents = field(repr=False, compare=False)
 
     @property
     def measure(self) -> str:
@@ -24,12 +33,12 @@ class CrossValidation:
     @property
     def mean(self) -> float:
         """The mean of the folds' scores, from 0 to 1."""
-        return fmean(fold.headline for fold in self.folds)
+        return mean_and_spread(self.folds)[0]
 
     @property
     def spread(self) -> float:
         """The folds' sample standard deviation."""
-        return stdev(fold.headline for fold in self.folds)
+        return mean_and_spread(self.folds)[1]
 
     def as_dict(self) -> dict[str, Any]:
         """The measure, mean, spread and each fold's scores, as plain JSON values."""
@@ -49,6 +58,11 @@ class Trial(NamedTuple):
     options: Mapping[str, Any]  # None leaves an option to the learner.
     score: float
     spread: float | None  # Over the folds, if there were any.
+
+
+def mean_and_spread(folds: Sequence[Scores]) -> tuple[float, float]:
+    headlines = [fold.headline for fold in folds]
+    return fmean(headlines), stdev(headlines)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from tagger.corpora.pairs import listed
 from tagger.engine.learners.learner import Grid
 from tagger.engine.options import TUNABLE, Options
@@ -13,6 +15,7 @@ from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError, check_number
 from tagger.support.threads import map_in_threads
 from tagger.tasks.tokens.inputs import Columns
+from tagger.workflows.tuning.results import CrossValidation
 
 MOST_TRIALS = MOST_FOLDS = 1000
 
@@ -41,6 +44,14 @@ class Study(ABC):
     @abstractmethod
     def model(self, options: Options, dev: Any, documents: Array | None = None) -> Any: ...
 
+    @abstractmethod
+    def predicted(self, model: Any, documents: Array) -> tuple[Any, Array]:
+        """The model's labels for the flagged documents, and the number that each document has in all the data."""
+
+    @abstractmethod
+    def joined(self, parts: Sequence[Any], order: Array) -> Any:
+        """Join the `predicted` parts, and take their documents in this order."""
+
     def choices(self, grid: Grid | None) -> list[dict[str, Any]]:
         fixed = {name for name in TUNABLE if getattr(self.options, name) is not None}
         if grid is None:
@@ -66,12 +77,24 @@ class Study(ABC):
         return map_in_threads(lambda job: work(*job), jobs, self.options.threads)
 
     def fold_scores(self, candidates: Sequence[Options], count: int) -> list[list[Scores]]:
+        def score(options: Options, fold: tuple[Array, Any]) -> Scores:
+            return self._score(options, self.model(options, None, fold[0]), fold[1])
+
         check_number("folds", count, 2, MOST_FOLDS, required=True)
-        scores = self.side_by_side(self._fold_score, candidates, self.folds(count))
+        scores = self.side_by_side(score, candidates, self.folds(count))
         return [scores[first : first + count] for first in range(0, len(scores), count)]
 
-    def _fold_score(self, options: Options, fold: tuple[Array, Any]) -> Scores:
+    def cross_validation(self, count: int) -> CrossValidation:
+        def work(options: Options, fold: tuple[Array, Any]) -> tuple[Scores, Any, Array]:
+            model = self.model(options, None, fold[0])
+            return self._score(options, model, fold[1]), *self.predicted(model, ~fold[0])
+
+        check_number("folds", count, 2, MOST_FOLDS, required=True)
+        scores, parts, numbers = zip(*self.side_by_side(work, [self.options], self.folds(count)), strict=True)
+        order = np.argsort(np.concatenate(numbers), kind="stable")
+        return CrossValidation(list(scores), self.joined(parts, order))
+
+    def _score(self, options: Options, model: Any, held_out: Any) -> Scores:
         """The fold is tagged as any new text is, so features that read labels get the model's own."""
-        documents, held_out = fold
-        scores: Scores = self.model(options, None, documents).evaluate(held_out, threads=1)
+        scores: Scores = model.evaluate(held_out, threads=1)
         return scores

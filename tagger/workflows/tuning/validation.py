@@ -1,6 +1,7 @@
 """Cross-validation and tuning. Features are indexed once, and each fold takes its rows from that index."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from tagger.tasks.tokens.inputs import Columns, Data, as_dev, fully_labelled, ne
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.trainer import TokenData, fit
 from tagger.tasks.training.options import check_options, pop_options
-from tagger.workflows.tuning.results import CrossValidation, Trial, Tuning
+from tagger.workflows.tuning.results import CrossValidation, Trial, Tuning, mean_and_spread
 from tagger.workflows.tuning.study import Study
 
 FOLDS = 5
@@ -37,7 +38,7 @@ def cross_validate(data: Data | Documents | str, *, folds: int = FOLDS, **option
         **options: The options and input columns of `train`, with its defaults, except `dev` and `callback`.
 
     Returns:
-        A `CrossValidation`, with each fold's scores, their mean and their standard deviation.
+        A `CrossValidation`, with each fold's scores, their mean and standard deviation, and the `predictions`.
 
     Example:
         >>> import tagger
@@ -46,9 +47,10 @@ def cross_validate(data: Data | Documents | str, *, folds: int = FOLDS, **option
         >>> result = tagger.cross_validate(data, folds=3)
         >>> len(result.folds), result.measure
         (3, 'F1')
+        >>> len(result.predictions) == len(data)
+        True
     """
-    study = _study_of(data, **options)
-    return CrossValidation(study.fold_scores([study.options], folds)[0])
+    return study_of(data, **options).cross_validation(folds)
 
 
 def tune(
@@ -83,17 +85,17 @@ def tune(
     """
     if dev is not None and folds is not None:
         raise TaggerError("tuning scores either on --dev or by --folds. Leave one out.")
-    study = _study_of(data, **options)
+    study = study_of(data, **options)
     choices = study.choices(grid)
     candidates = [study.options._replace(**choice) for choice in choices]
     for candidate in candidates:
         check_options(candidate)
     held_out = study.held_out(dev, dev_columns, candidates)
     if held_out is None:
-        results = list(map(CrossValidation, study.fold_scores(candidates, FOLDS if folds is None else folds)))
-        trials = [Trial(choice, each.mean, each.spread) for choice, each in zip(choices, results, strict=True)]
+        results = study.fold_scores(candidates, FOLDS if folds is None else folds)
+        trials = [Trial(choice, *mean_and_spread(each)) for choice, each in zip(choices, results, strict=True)]
         return Tuning(
-            trials, results[0].measure, lambda best: with_strings_if_exportable(study.model(candidates[best], None))
+            trials, results[0][0].measure, lambda best: with_strings_if_exportable(study.model(candidates[best], None))
         )
     models = study.side_by_side(lambda each, _: study.model(each, held_out), candidates, [None])
     trials = [Trial(choice, model.record["dev"], None) for choice, model in zip(choices, models, strict=True)]
@@ -108,7 +110,7 @@ def document_folds(corpus: Corpus, folds: int) -> Array:
     return np.arange(count) % folds if corpus.has_documents else np.arange(count) * folds // count
 
 
-def _study_of(data: Any, task: str | None = None, start: Start | None = None, **keywords: Any) -> Study:
+def study_of(data: Any, task: str | None = None, start: Start | None = None, **keywords: Any) -> Study:
     if refused := keywords.keys() & {"dev", "callback"}:
         raise TaggerError(f"{min(refused)} is an option of train, and has no use here. Leave it out.")
     options, earlier = pop_options(keywords), resolve_start(start)
@@ -165,8 +167,21 @@ class _TokenStudy(Study):
                 "and the scores would be too high. Leave out --start, or give data that is new to it."
             )
 
-    def _fold_score(self, options: Options, fold: tuple[Array, Any]) -> Scores:
-        return without_types(super()._fold_score(options, fold), self.examples(options).kept)
+    def _score(self, options: Options, model: Model, held_out: Corpus) -> Scores:
+        return without_types(super()._score(options, model, held_out), self.examples(options).kept)
+
+    def predicted(self, model: Model, documents: Array) -> tuple[Corpus, Array]:
+        given, numbers = self.corpus.select_documents(documents), np.flatnonzero(documents)
+        found = model.predict(given, threads=1)
+        if given.texts is None or found.texts is None or found.texts is given.texts:
+            return found, numbers
+        # Cut anew, a document may be several, or have no token left. Each text is still the same.
+        texts = found.texts.owners[found.sentence_offsets[found.document_offsets[:-1]]]
+        firsts = given.sentence_offsets[given.document_offsets]
+        return found, numbers[np.searchsorted(firsts, given.texts.token_offsets[texts], side="right") - 1]
+
+    def joined(self, parts: Sequence[Corpus], order: Array) -> Corpus:
+        return replace(Corpus.concatenate(parts).select_documents(order), skipped=self.corpus.skipped)
 
     def model(self, options: Options, dev: Corpus | None, documents: Array | None = None) -> Model:
         if self._is_raw:
