@@ -36,8 +36,9 @@ def test_the_command_names_the_file_the_line_and_both_labels(tmp_path, capsys, b
 
 
 def test_tags_are_ranked_and_unknown_ones_are_no_suspects():
-    rows = [(["the", "dog"], ["DT", "NN"])] * 60 + [(["a", "run"], ["DT", tag]) for tag in ["NN", "NN", "VB"] * 5]
-    rows[7], rows[40] = (["the", "dog"], ["DT", UNKNOWN]), (["the", "dog"], ["NN", "NN"])
+    rows = [(["the", "dog"], ["DT", "NN"])] * 75
+    rows[2::5] = [(["a", "run"], ["DT", tag]) for tag in ["NN", "NN", "VB"] * 5]
+    rows[8], rows[40] = (["the", "dog"], ["DT", UNKNOWN]), (["the", "dog"], ["NN", "NN"])
     corpus = Corpus.from_documents([rows], task="pos")  # Too few documents for the folds.
     found = tagger.check(corpus, suspects=3).suspects
     assert [(each.text, each.better) for each in found] == [("the", ["DT"]), ("run", ["NN"]), ("run", ["NN"])]
@@ -53,6 +54,11 @@ def test_a_suspect_in_raw_text_has_the_line_of_its_record(tmp_path):
 def test_a_span_that_only_one_fold_has_is_a_suspect():
     corpus = Corpus.of([(["Ada", "left"], ["B-PER", "O"])] + [(["it", "left"], ["O", "O"])] * 9)
     assert [each.text for each in tagger.check(corpus, suspects=3).suspects] == ["Ada"]
+
+
+def test_a_type_that_recurs_in_one_fold_alone_is_no_suspect():
+    corpus = Corpus.of([(["Rome", "fell"], ["B-LOC", "O"])] * 3 + [(["Ada", "left"], ["B-PER", "O"])] * 17)
+    assert tagger.check(corpus, suspects=3).suspects == []
 
 
 def test_suspects_need_enough_sound_data(tmp_path):

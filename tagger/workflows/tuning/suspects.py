@@ -45,8 +45,12 @@ def _out_of_fold(corpus: Corpus, threads: int | None) -> tuple[Column, Floats]:
     def predict(options: Options, fold: int) -> tuple[Column, Floats]:
         model, part = study.model(options, None, folds != fold), corpus.select_documents(folds == fold)
         predicted, table = model.predict(part, threads=1).labels, model.marginal_table(part, threads=1)
-        assert part.labels is not None
-        return predicted, _log_chances(table, model.labels, predicted) - _log_chances(table, model.labels, part.labels)
+        assert part.labels is not None and predicted is not None
+        given, known = part.labels, model.labels
+        log_odds = _log_chances(table, known, predicted) - _log_chances(table, known, given)
+        # A label that recurs in this fold alone is meant, and would fill the list.
+        log_odds[~given.where(known.__contains__) & (np.bincount(given.ids)[given.ids] > 1)] = -np.inf
+        return predicted, log_odds
 
     labels, log_odds = zip(*study.side_by_side(predict, [study.options], range(FOLDS)), strict=True)
     by_token = np.repeat(folds, np.diff(corpus.sentence_offsets[corpus.document_offsets]))
