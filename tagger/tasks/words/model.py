@@ -10,7 +10,7 @@ from tagger.corpora import Corpus
 from tagger.corpora.tasks import NO_LABEL, UNKNOWN
 from tagger.engine.decode_options import DecodeOptions
 from tagger.engine.lists import Tokens
-from tagger.evaluation import Scores, score_labels
+from tagger.evaluation import Scores
 from tagger.evaluation.labels import same_strings
 from tagger.evaluation.scores import Counts
 from tagger.support.arrays import Flags
@@ -54,13 +54,11 @@ class WordModel(Model):
         threads: int | None = None,
         **columns: Iterable[Tokens],
     ) -> Scores:
-        """Score the model with the data's own parts of speech. Lemmas are counted by tag, and only where given."""
+        """Score the model with the data's own parts of speech. Words that have a label are counted, by tag."""
         gold = as_corpus(gold_corpus(data, self.task, self.labels, columns), self.task, {})
         given = np.flatnonzero(is_given(gold))
         predicted = self.predict(gold, threshold=threshold, bias=bias, threads=threads)
         assert gold.labels is not None and predicted.labels is not None
-        if self.task != "lemma":
-            return score_labels(gold.labels, predicted.labels, gold.sentence_offsets, spans=False)
         tags, is_right = gold.columns["pos"].take(given), same_strings(gold.labels, predicted.labels)[given]
         totals, rights = (np.bincount(tags.ids, each).astype(int).tolist() for each in (None, is_right))
         by_tag = dict(sorted(zip(tags.vocabulary, map(Counts, totals, totals, rights), strict=True)))
