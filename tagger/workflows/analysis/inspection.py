@@ -30,6 +30,7 @@ class Inspection:
     beam: int  # 0 for a chain.
     inputs: Sequence[str]
     cutter: str  # How raw text is cut, in words. Empty if by the rules alone.
+    inner_layers: int  # How deep its inner model looks for nested spans. 0 if it has none.
     feature_count: int
     weight_count: int
     hashed_count: int  # The rare features, of which a file holds no strings.
@@ -50,6 +51,8 @@ class Inspection:
             ("Decoder", f"beam of {self.beam}" if self.beam else "exact"),
             ("Inputs", " ".join(["word", *self.inputs])),
             *[("Raw text", self.cutter)] * bool(self.cutter),
+            *[("Nested spans", f"an inner model finds them, in up to {1 + self.inner_layers} layers")]
+            * bool(self.inner_layers),
             ("Size", f"{self.feature_count:,} features, {self.weight_count:,} weights"),
             *[("Hashed", f"{self.hashed_count:,} rare features, listed by hash")] * bool(self.hashed_count),
         ]
@@ -126,6 +129,7 @@ def inspect(model: Weighted | Pipeline, top: int = 10) -> Inspection | PipelineI
         model.linear.beam,
         [] if isinstance(model, Categorizer) else list(model.linear.inputs),
         str(model.cutter) if isinstance(model, Model) and not model.cutter.is_plain else "",
+        model.inner.depth if isinstance(model, Model) and model.inner else 0,
         len(model.linear.weights),
         len(model.linear.weights.values),
         int(model.linear.weights.rare.sum()),
