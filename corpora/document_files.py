@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
+
 from tagger.corpora.catalogue import resolved
+from tagger.corpora.column import Column
 from tagger.corpora.detection import detect, opens_with_label_and_comma
 from tagger.corpora.documents import Documents, categories, label_name
 from tagger.corpora.inputs import data_files, files_at, folder_at, locations_of
@@ -13,6 +16,7 @@ from tagger.corpora.records.batch import Records
 from tagger.corpora.records.fields import LABEL_NAMES, NAME_THEM, FieldChoice
 from tagger.corpora.registry import formats, refuse_options
 from tagger.corpora.source import BOM, Location, Source, shown
+from tagger.corpora.texts import Origins
 from tagger.support.errors import TaggerError, log
 
 Example: TypeAlias = tuple[int, str, str]  # A line's number, a text and its label.
@@ -20,6 +24,7 @@ Example: TypeAlias = tuple[int, str, str]  # A line's number, a text and its lab
 FORMATS = ("opennlp", "tsv", "csv", "jsonl", "parquet")
 _SPLITS = {"train", "training", "dev", "valid", "validation", "test", "testing"}
 _LONGEST_LABEL, _FEW_LABELS = 200, 20
+PlacedPair = tuple[str, str, str, int]  # A text, its label, its file and its line.
 
 
 def read_documents(
@@ -63,7 +68,8 @@ def read_documents(
     pairs = [pair for each in locations for pair in _pairs(resolved(each, split), format, encoding, wanted)]
     if not pairs:
         raise TaggerError("no documents: every file is empty. Give files with a text on each line.")
-    return Documents([text for text, _ in pairs], categories([label for _, label in pairs]), task)
+    texts, labels, files, lines = map(list, zip(*pairs, strict=True))
+    return Documents(texts, categories(labels), task, Origins(Column.of(files), np.array(lines, np.int32)))
 
 
 def read_for_task(
@@ -83,14 +89,14 @@ def read_for_task(
     )
 
 
-def _pairs(location: Location, format: str | None, encoding: str, wanted: FieldChoice) -> list[tuple[str, str]]:
+def _pairs(location: Location, format: str | None, encoding: str, wanted: FieldChoice) -> list[PlacedPair]:
     folder = folder_at(location)
     if folder and not (format or wanted.columns or wanted.text or (wanted.task == "language" and _is_flat(folder))):
         return _folders(folder, encoding)
     return [pair for each in files_at(location) for pair in _file_pairs(Source(each, encoding), format, wanted)]
 
 
-def _file_pairs(file: Source, format: str | None, wanted: FieldChoice) -> list[tuple[str, str]]:
+def _file_pairs(file: Source, format: str | None, wanted: FieldChoice) -> list[PlacedPair]:
     is_guess = format is None
     if format is None:
         format, is_table = detect(file, "documents", wanted=wanted)
@@ -109,7 +115,7 @@ def _file_pairs(file: Source, format: str | None, wanted: FieldChoice) -> list[t
             cause = f"the label has over {_LONGEST_LABEL} characters. {NAME_THEM}" if label else "no label. Add one."
             raise TaggerError(f"{file.name}:{line}: {cause}")
         if text.strip():
-            pairs.append((text.strip(), label))
+            pairs.append((text.strip(), label, file.name, line))
         else:
             empty.append(line)
     if empty:
@@ -119,7 +125,7 @@ def _file_pairs(file: Source, format: str | None, wanted: FieldChoice) -> list[t
     elif not pairs:
         raise TaggerError(f"{file.name}: no documents. Give a file with a label and a text on each line.")
     if is_guess and format == "opennlp":
-        _check_first_words(file.name, Counter(label for _, label in pairs))
+        _check_first_words(file.name, Counter(label for _, label, _, _ in pairs))
     return pairs
 
 
@@ -136,7 +142,7 @@ def _is_flat(folder: Path) -> bool:
     return not any(path.is_dir() and path.name[0] != "." for path in folder.iterdir())
 
 
-def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
+def _folders(folder: Path, encoding: str) -> list[PlacedPair]:
     """Each file is a document, and the folder that it lies under is its label."""
     files = [(file, file.relative_to(folder).parts) for file in data_files(folder, prose=True)]
     labels = {parts[0] for _, parts in files if len(parts) > 1}
@@ -151,7 +157,8 @@ def _folders(folder: Path, encoding: str) -> list[tuple[str, str]]:
         )
     if loose := [parts[0] for _, parts in files if len(parts) == 1]:
         log.warning(f"{shown(folder)}: left out what lies in no category's folder: {', '.join(loose):.200}")
-    return [("".join(Source(file, encoding).texts()).strip(), parts[0]) for file, parts in files if len(parts) > 1]
+    sources = ((Source(file, encoding), parts[0]) for file, parts in files if len(parts) > 1)
+    return [("".join(source.texts()).strip(), label, source.name, 1) for source, label in sources]
 
 
 def _lines(file: Source) -> Iterator[tuple[int, str]]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tagger.corpora.column import Column
 from tagger.corpora.pairs import is_frame
+from tagger.corpora.texts import Origins
 from tagger.support.arrays import Array
 from tagger.support.errors import TaggerError
 
@@ -21,11 +22,13 @@ class Documents:
         texts: The raw texts.
         labels: The label of each text.
         task: What they were read for: "categorize" (the default) or "language".
+        origins: The file and line of each text. By default None, for texts that came from no file.
     """
 
     texts: Sequence[str]
     labels: Column
     task: str = "categorize"  # What they were read for.
+    origins: Origins | None = None
 
     @classmethod
     def of(cls, pairs: "Documents | Iterable[tuple[str, str | int]]") -> "Documents":
@@ -64,7 +67,8 @@ class Documents:
             The chosen documents, in the order asked for.
         """
         numbers = np.arange(len(self))[chosen]
-        return Documents([self.texts[number] for number in numbers.tolist()], self.labels.take(numbers), self.task)
+        origins = self.origins and Origins(self.origins.files.take(numbers), self.origins.lines[numbers])
+        return Documents([self.texts[n] for n in numbers.tolist()], self.labels.take(numbers), self.task, origins)
 
     def __len__(self) -> int:
         return len(self.texts)

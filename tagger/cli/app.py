@@ -24,7 +24,7 @@ from tagger.support.errors import TaggerError, log
 COMMANDS = {  # As `tagger --help` lists them. Each is a module of `commands`.
     "Train and tag": ("demo", "train", "evaluate", "tag", "compile"),
     "Prepare data": ("check", "convert", "corpora"),
-    "Look at results": ("explain", "inspect", "features", "score"),
+    "Look at results": ("explain", "inspect", "features", "score", "compare"),
     "Improve a model": ("cross-validate", "tune", "prune"),
     "Use unlabelled text": ("cluster", "suggest", "in-context", "self-train"),
     "Work with OpenNLP": ("opennlp", "export"),

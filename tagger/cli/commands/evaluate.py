@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 from tagger.cli import options
 from tagger.cli.inputs import doubt_full_marks, read_gold
-from tagger.cli.outputs import print_report
+from tagger.cli.outputs import print_report, print_result
 from tagger.cli.parameters import Option
 from tagger.cli.streams import STANDARD, check_writable, located
 from tagger.support.errors import TaggerError, log
@@ -15,6 +15,7 @@ def command(
     data: options.Data,
     *,
     json: options.Json = False,
+    errors: Annotated[bool, Option("--errors", help="Also list each error, with its file and line.")] = False,
     html: Annotated[
         str | None, Option(metavar="FILE", help="Also write a page with the scores and the errors.")
     ] = None,
@@ -30,11 +31,11 @@ def command(
     """Score a model on labelled data, and show its errors.
 
     The task and the label column follow from the model. One of --task all is scored from a treebank's raw text.
-    The errors are in the page that --html writes.
 
     \b
     Example:
       tagger evaluate ner.model test.conll
+      tagger evaluate ner.model test.conll --errors
       tagger evaluate ner.model test.conll --html errors.html
     """
     import tagger
@@ -44,17 +45,36 @@ def command(
 
     if train and html is None:
         raise TaggerError("--train is for the page that --html writes. Add --html FILE, or leave it out.")
+    if errors and html == STANDARD:
+        raise TaggerError("--errors and --html - would both write to standard output. Give --html a file name.")
     if html is not None:
         check_writable(html, [model, *data, *(train or []), *(plugins or [])])
     loaded: Any = tagger.load(model)
     main = runner_of(loaded).main if isinstance(loaded, tagger.Pipeline) else loaded
-    is_whole = isinstance(loaded, tagger.Pipeline) and runner_of(loaded).is_of_treebank and html is None
+    is_whole = isinstance(loaded, tagger.Pipeline) and runner_of(loaded).is_of_treebank and html is None and not errors
     if is_whole and not reading.label and _is_treebank(data[0], main.task, reading):
         places = [located(with_split(name, "test")) for name in data]
         treebank = read_labelled(places, ALL, "test", **reading._asdict())
         print_report(loaded.evaluate(treebank, threads=threads, **decode_options._asdict()), json)
         return
+    if errors:
+        from tagger.workflows.analysis.predictions import main_task
+
+        main_task(loaded, "--errors")
     gold = read_gold(main, data, "test", reading)
+
+    def show(scores: tagger.Scores) -> None:
+        if not errors:
+            print_report(scores, json)
+            return
+        from tagger.workflows.analysis.mistakes import list_errors
+
+        mistakes = list_errors(loaded, gold, threads=threads, **decode_options._asdict())
+        listed = "".join(f"{each}\n" for each in mistakes) + "\n" * bool(mistakes)
+        print_result(
+            scores.as_dict() | {"errors": [each.as_dict() for each in mistakes]} if json else f"{listed}{scores}"
+        )
+
     if html is None:
         decoding = {name: value for name, value in decode_options._asdict().items() if value}
         if not isinstance(loaded, tagger.Model | tagger.Pipeline):
@@ -62,7 +82,7 @@ def command(
         scores = loaded.evaluate(gold, threads=threads, **decoding)
         if family_of(loaded.task) is TOKENS and scores.accuracy == 1:
             doubt_full_marks(main, gold, data, reading)
-        print_report(scores, json)
+        show(scores)
         return
     seen = read_gold(main, train, "train", reading) if train else None
     found = tagger.report(loaded, gold, train=seen, threads=threads, **decode_options._asdict())
@@ -70,7 +90,7 @@ def command(
         doubt_full_marks(main, gold, data, reading)
     found.save(html, title=f"{Path(model).name} on {', '.join(Path(name).name for name in data)}")
     if html != STANDARD:
-        print_report(found.scores, json)
+        show(found.scores)
         log.info(f"Wrote {html}.")
 
 

@@ -25,17 +25,23 @@ class Excerpt(NamedTuple):
 
 def excerpts(corpus: Corpus, matching: Matching, errors: Mapping[str, Spans], most: int) -> Iterator[Excerpt]:
     """Excerpts of the text around the first `most` errors of each kind, in the order of the text."""
-    sentences, words = corpus.sentence_offsets, corpus.words.tolist()
+    words = corpus.words.tolist()
     listed = (
         (span.start, span.end, kind)
         for kind, spans in errors.items()
         for span in spans.take(np.arange(len(spans))[:most])
     )
     for start, end, kind in sorted(listed):
-        sentence = int(sentences.searchsorted(start, side="right"))
-        window = range(max(sentences[sentence - 1], start - _CONTEXT), min(sentences[sentence], end + _CONTEXT))
+        window = window_of(corpus, start, end)
         sides = (_pieces(words, window, side, start, end) for side in (matching.gold, matching.predicted))
         yield Excerpt(kind, corpus.place(start), *sides)
+
+
+def window_of(corpus: Corpus, start: int, end: int) -> range:
+    """The tokens from `start` to `end`, and their neighbours in the sentence."""
+    sentences = corpus.sentence_offsets
+    sentence = int(sentences.searchsorted(start, side="right"))
+    return range(max(sentences[sentence - 1], start - _CONTEXT), min(sentences[sentence], end + _CONTEXT))
 
 
 def _pieces(words: list[str], window: range, spans: Spans, start: int, end: int) -> list[Piece]:

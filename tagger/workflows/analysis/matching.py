@@ -28,11 +28,14 @@ class Matching:
         sentence_offsets: Offsets,
         has_spans: bool,
         inner: tuple[Sequence[Column], Sequence[Column]] = ((), ()),
+        known: Flags | None = None,
     ) -> "Matching":
+        """Of plain tags, only those count that are flagged as `known`, if that is given."""
         sides = [
             nesting.spans_in([labels, *layers], sentence_offsets) if has_spans else _one_a_token(labels)
             for labels, layers in zip((gold, predicted), inner, strict=True)
         ]
+        sides = sides if known is None else [side.take(known) for side in sides]
         columns = [Column.compact(side.types, side.type_ids) for side in sides]
         types = sorted({*columns[0].vocabulary, *columns[1].vocabulary})
         numbers = {name: number for number, name in enumerate(types)}
@@ -54,14 +57,18 @@ class Matching:
         """Whether each predicted span is a gold one."""
         return np.equal(self.twin_types[1], self.predicted.type_ids)
 
-    def errors(self) -> dict[str, Spans]:
-        """Each gold span that was not found is of one kind. A prediction is spurious if it touches no gold span."""
-        has_twin, is_touched = self.twin_types[0] != NO_TWIN, _is_touched(self.gold, self.predicted)
+    def errors(self, among: Flags | bool = True) -> dict[str, Spans]:
+        """Each gold span that was not found is of one kind. A wrong prediction is spurious if it touches none of those.
+
+        `among` flags the gold spans whose errors are wanted.
+        """
+        lost, wrong = ~self.is_found, self.predicted.take(~self.is_right)
+        wanted, has_twin, is_near = lost & among, self.twin_types[0] != NO_TWIN, is_touched(self.gold, wrong)
         return {
-            "missed": self.gold.take(~is_touched),
-            "spurious": self.predicted.take(~_is_touched(self.predicted, self.gold)),
-            "boundary": self.gold.take(is_touched & ~has_twin),
-            "type": self.gold.take(has_twin & ~self.is_found),
+            "missed": self.gold.take(wanted & ~is_near),
+            "spurious": wrong.take(~is_touched(wrong, self.gold.take(lost))),
+            "boundary": self.gold.take(wanted & is_near & ~has_twin),
+            "type": self.gold.take(wanted & has_twin),
         }
 
     def confusions(self) -> Array:
@@ -77,7 +84,8 @@ def touching(spans: Spans, starts: Array | int, ends: Array | int) -> tuple[Arra
     return np.asarray(spans.ends.searchsorted(starts, side="right")), np.asarray(spans.starts.searchsorted(ends))
 
 
-def _is_touched(spans: Spans, others: Spans) -> Flags:
+def is_touched(spans: Spans, others: Spans) -> Flags:
+    """Whether each span overlaps one of the others."""
     return np.less(*touching(others.outermost(), spans.starts, spans.ends))
 
 

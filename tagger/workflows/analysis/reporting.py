@@ -9,9 +9,7 @@ import numpy as np
 
 from tagger.api import Pipeline
 from tagger.corpora import Corpus, Spans
-from tagger.corpora.corpus import batch_of
 from tagger.corpora.outputs import data_output
-from tagger.corpora.standoff.alignment import has_raw_text, on_common_tokens
 from tagger.engine.labels import TAGS
 from tagger.evaluation import Counts, Scores
 from tagger.support.arrays import Array, Flags, Floats
@@ -20,21 +18,21 @@ from tagger.support.errors import TaggerError
 from tagger.support.terminal import printable
 from tagger.tasks.families import need_tokens
 from tagger.tasks.pipeline.model import runner_of
-from tagger.tasks.tokens.model import Model, cut_corpus, label_and_find
+from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import task_of
 from tagger.workflows.analysis.excerpts import excerpts
 from tagger.workflows.analysis.familiarity import seen_by, seen_in
 from tagger.workflows.analysis.matching import Matching
-from tagger.workflows.analysis.statistics import BINS, RESAMPLES, Calibration, bootstrap
+from tagger.workflows.analysis.predictions import predictions_of, units_of
+from tagger.workflows.analysis.statistics import BINS, RESAMPLES, Calibration, PrecisionRecall, bootstrap
 
 MOST_ERRORS = 2000  # Listed of each kind.
 MOST_CONFUSED = 50  # Types in the page's matrix.
-_FEWEST_DOCUMENTS = 30  # With fewer, resampling them would say little.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EvaluationReport:
-    """The result of `report`: `scores`, their intervals, the `errors` and the calibration."""
+    """The result of `report`: `scores`, their intervals, the `errors`, the calibration and the `curve`."""
 
     corpus: Corpus
     matching: Matching
@@ -44,6 +42,7 @@ class EvaluationReport:
     familiarity: Mapping[str, Counts]  # Of the "seen" and the "unseen". Empty if there is no telling.
     has_training_data: bool
     calibration: Calibration
+    curve: PrecisionRecall  # Without points for plain tags, which take no threshold.
 
     @property
     def errors(self) -> dict[str, Spans]:
@@ -129,15 +128,16 @@ def report(
     has_spans = isinstance(model, Pipeline) or model.linear.label_set.scheme != TAGS
     if train is not None and has_spans and not len(train.spans()):
         raise TaggerError("the training data marks no spans. Give the data that the model learned from, or none.")
-    scores = model.evaluate(data, threshold=threshold, bias=bias, threads=threads)
-    if data.labels is None or not len(data.labels):
-        raise TaggerError("the data has no tokens to report on")
-    found, confidences = _predictions(model, data, threshold, bias, threads)
-    if has_spans and has_raw_text(data):
-        data, found = on_common_tokens(data, found)
-    assert data.labels is not None and found.labels is not None
-    matching = Matching.of(data.labels, found.labels, data.sentence_offsets, has_spans, (data.inner, found.inner))
-    by_document = data.has_documents and data.document_count >= _FEWEST_DOCUMENTS
+    data, [(scores, matching, confidences)] = predictions_of([model], data, threshold, bias, threads)
+    curve = PrecisionRecall([]) if confidences is None else PrecisionRecall.of(confidences, matching, threshold)
+    if confidences is None:
+        if isinstance(model, Pipeline):
+            raise TaggerError("the HTML report of a pipeline is on its spans. For tags, give their model alone.")
+        tags = matching.predicted
+        numbers = {label: number for number, label in enumerate(model.labels)}
+        columns = np.array([numbers.get(name, 0) for name in tags.types])[tags.type_ids]
+        confidences = model.marginal_table(data, threads=threads)[tags.starts, columns]
+    unit, unit_offsets = units_of(data)
     if train is not None:
         is_seen: Callable[[Spans], Flags] | None = seen_in(train, has_spans, data.words)
     else:
@@ -146,31 +146,13 @@ def report(
         data,
         matching,
         scores,
-        "documents" if by_document else "sentences",
-        bootstrap(matching, data.sentence_offsets[data.document_offsets] if by_document else data.sentence_offsets),
+        unit,
+        bootstrap(matching, unit_offsets),
         _by_familiarity(matching, is_seen) if is_seen else {},
         train is not None,
         Calibration.of(confidences, matching.is_right),
+        curve,
     )
-
-
-def _predictions(
-    model: Model | Pipeline, data: Corpus, threshold: float, bias: float, threads: int | None
-) -> tuple[Corpus, Floats]:
-    """The data as it is served, and the confidence of each span or tag."""
-    if isinstance(model, Pipeline):
-        found, confidences = runner_of(Pipeline(model, threshold=threshold, bias=bias)).predicted(data, threads)
-        if confidences is None:
-            raise TaggerError("the HTML report of a pipeline is on its spans. For tags, give their model alone.")
-        return found, confidences
-    data = cut_corpus(model, data, threads=threads)
-    batch = batch_of(data, model.inputs)
-    labels, spans = label_and_find(model, batch, threshold=threshold, bias=bias, threads=threads)
-    if spans.confidences is not None:
-        return data.with_spans(spans, model.task), spans.confidences
-    found = data.with_labels(labels, model.task)
-    columns = np.array(list(map(model.labels.index, labels.vocabulary)))[labels.ids]
-    return found, model.marginal_table(batch, threads=threads)[np.arange(len(labels)), columns]
 
 
 def _by_familiarity(matching: Matching, is_seen: Callable[[Spans], Flags]) -> dict[str, Counts]:
