@@ -20,6 +20,7 @@ _HOMES = {
     "embedding.vector_files": ["read_vectors"],
     "support.errors": ["TaggerError"],
     "evaluation": ["Scores", "score"],
+    "integrations.teachers": ["distill"],
     "workflows.analysis.explaining": ["explain"],
     "workflows.analysis.inspection": ["inspect"],
     "workflows.analysis.reporting": ["report"],
@@ -55,6 +56,7 @@ if TYPE_CHECKING:  # The same names, for editors and mypy.
     from tagger.embedding.vector_files import read_vectors as read_vectors
     from tagger.evaluation import Scores as Scores
     from tagger.evaluation import score as score
+    from tagger.integrations.teachers import distill as distill
     from tagger.opennlp.export import export as export
     from tagger.support.errors import TaggerError as TaggerError
     from tagger.tasks.documents.model import Categorizer as Categorizer

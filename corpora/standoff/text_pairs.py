@@ -31,10 +31,10 @@ def _marked(sample: Any, place: Place) -> AnnotatedText:
         if "entities" not in spans:
             raise TaggerError(f'{place}: the spans must be under the key "entities", but the keys are {list(spans)}')
         spans = spans["entities"]
-    return AnnotatedText(str(text), [_mark(span, place) for span in listed(spans, f"{place}: the spans")], place)
+    return AnnotatedText(str(text), [as_mark(span, place) for span in listed(spans, f"{place}: the spans")], place)
 
 
-def _mark(span: Any, place: Place) -> CharSpan:
+def as_mark(span: Any, place: Place) -> CharSpan:
     """Make a span from (start, end, label), or from a mapping or an entity with those names."""
     names = "start", "end", "label", "text"
     if isinstance(span, Mapping):

@@ -26,7 +26,7 @@ COMMANDS = {  # As `tagger --help` lists them. Each is a module of `commands`.
     "Prepare data": ("check", "convert", "corpora"),
     "Look at results": ("explain", "inspect", "features", "score", "compare"),
     "Improve a model": ("cross-validate", "tune", "prune"),
-    "Use unlabelled text": ("cluster", "suggest", "in-context", "self-train"),
+    "Use unlabelled text": ("cluster", "suggest", "in-context", "self-train", "distill"),
     "Work with OpenNLP": ("opennlp", "export"),
 }
 USAGE_ERROR = 2

@@ -104,10 +104,12 @@ class Training(NamedTuple):
         weights = None if self.guidance.weights is None else _read_weights(self.guidance.weights)
         if self.plugins and not self.features.features and start is None:
             log.warning("The default features use no generator of --plugin. Add one: --features ner --features NAME.")
-        task = task or getattr(start, "task", None) or task_shown_by(self.data[0], self.reading)
+        task = (
+            task or getattr(start, "task", None) or (task_shown_by(self.data[0], self.reading) if self.data else None)
+        )
         how: dict[str, Any] = self.reading._asdict() | {"unknown_label": self.guidance.unknown_label}
-        corpus = read_labelled(map(located, self.data), task, "train", **how)
-        if task is None and self.reading.columns is None:
+        corpus: Any = read_labelled(map(located, self.data), task, "train", **how) if self.data else None
+        if self.data and task is None and self.reading.columns is None:
             refuse_whole_texts(corpus)
         arguments = {"data": corpus, "task": task, "start": start, "weights": weights, "threads": self.threads}
         if dev:
