@@ -21,6 +21,8 @@ _HOMES = {
     "support.errors": ["TaggerError"],
     "evaluation": ["Scores", "score"],
     "integrations.teachers": ["distill"],
+    "workflows.analysis.comparing": ["compare"],
+    "workflows.analysis.mistakes": ["list_errors"],
     "workflows.analysis.explaining": ["explain"],
     "workflows.analysis.inspection": ["inspect"],
     "workflows.analysis.reporting": ["report"],
@@ -71,8 +73,10 @@ if TYPE_CHECKING:  # The same names, for editors and mypy.
     from tagger.tasks.trees.reading import read_trees as read_trees
     from tagger.tasks.trees.scoring import score_trees as score_trees
     from tagger.tasks.trees.trees import Tree as Tree
+    from tagger.workflows.analysis.comparing import compare as compare
     from tagger.workflows.analysis.explaining import explain as explain
     from tagger.workflows.analysis.inspection import inspect as inspect
+    from tagger.workflows.analysis.mistakes import list_errors as list_errors
     from tagger.workflows.analysis.reporting import report as report
     from tagger.workflows.checking import check as check
     from tagger.workflows.clustering import cluster as cluster

@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.corpora.catalogue import is_named
 from tagger.corpora.documents import Documents
-from tagger.corpora.tasks import SPAN_TASKS
+from tagger.corpora.tasks import SPAN_TASKS, WORD_TASKS
 from tagger.engine.linear import CONTEXT_TOKENS
 from tagger.engine.lists import batch_of_one, checked_sentences
 from tagger.support.archive import read_entries
@@ -25,6 +25,7 @@ from tagger.tasks.tokens.model import Model, Tokens, gold_corpus, scored
 from tagger.tasks.trained import Trained, file_content
 from tagger.tasks.treebank.reading import Treebank, are_paths
 from tagger.tasks.treebank.scoring import score_treebank
+from tagger.tasks.words.model import scored_by_tag
 from tagger.text import Cutter
 
 
@@ -157,6 +158,8 @@ class Pipeline(Trained):
         main, tasks = self._runner.main, {step.task for step in self._runner.steps}
         gold = gold_corpus(data, main.task if isinstance(data, str) or len(tasks) == 1 else None, main.labels, columns)
         task = self._runner.task_for(gold)
+        if task in WORD_TASKS:
+            return scored_by_tag(gold, self._runner.predicted(gold, threads)[0])
         labels = [label for step in self._runner.steps if step.task == task for label in step.labels]
         return scored(
             gold, lambda corpus: self._runner.predicted(corpus, threads)[0], labels, has_spans=task in SPAN_TASKS

@@ -56,13 +56,7 @@ class WordModel(Model):
     ) -> Scores:
         """Score the model with the data's own parts of speech. Words that have a label are counted, by tag."""
         gold = as_corpus(gold_corpus(data, self.task, self.labels, columns), self.task, {})
-        given = np.flatnonzero(is_given(gold))
-        predicted = self.predict(gold, threshold=threshold, bias=bias, threads=threads)
-        assert gold.labels is not None and predicted.labels is not None
-        tags, is_right = gold.columns["pos"].take(given), same_strings(gold.labels, predicted.labels)[given]
-        totals, rights = (np.bincount(tags.ids, each).astype(int).tolist() for each in (None, is_right))
-        by_tag = dict(sorted(zip(tags.vocabulary, map(Counts, totals, totals, rights), strict=True)))
-        return Scores(sum(totals), sum(totals), sum(rights), by_tag, sum(totals), sum(rights), "tokens")
+        return scored_by_tag(gold, self.predict(gold, threshold=threshold, bias=bias, threads=threads))
 
     def _refuse(self, what: str) -> NoReturn:
         raise TaggerError(f"a model for the task {self.task} has no {what}. Use `tag(tokens, pos=tags)`.")
@@ -85,6 +79,19 @@ class WordModel(Model):
             contents.manifest.update(edits=edits, is_turkic=is_turkic)
             contents.arrays.update(known_words=words, known_edits=edit_ids, known_lemmas=lemmas)
         return contents._replace(compressed=[*contents.compressed, "values", "known_edits"])
+
+
+def scored_by_tag(gold: Corpus, predicted: Corpus) -> Scores:
+    """The accuracy of lemmas or features for each gold part of speech. A row for each label would fill pages."""
+    given = np.flatnonzero(is_given(gold))
+    assert gold.labels is not None and predicted.labels is not None
+    is_right, by_tag = same_strings(gold.labels, predicted.labels)[given], {}
+    if "pos" in gold.columns:
+        tags = gold.columns["pos"].take(given)
+        totals, rights = (np.bincount(tags.ids, each).astype(int).tolist() for each in (None, is_right))
+        by_tag = dict(sorted(zip(tags.vocabulary, map(Counts, totals, totals, rights), strict=True)))
+    total, right = len(given), int(is_right.sum())
+    return Scores(total, total, right, by_tag, total, right, "tokens")
 
 
 def is_given(corpus: Corpus) -> Flags:
