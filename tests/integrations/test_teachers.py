@@ -80,6 +80,15 @@ def test_the_budget_goes_to_what_the_student_is_unsure_of():
     assert odd in teacher.seen and len(teacher.seen) <= 3
 
 
+def test_types_that_match_no_gold_are_renamed_at_no_further_cost():
+    options = {"data": [("Then Bo left.", [(5, 7, "PER")])], "labels": "s.jsonl", "budget": 240}
+    with pytest.raises(tagger.TaggerError, match=r"GPE, PERSON cannot be learned.*--rename"):
+        tagger.distill(Rules(), "news.txt", **options)
+    Path("s.jsonl").write_text(Path("s.jsonl").read_text(), "utf-8-sig", newline="\r\n")  # As an editor may save it.
+    model = tagger.distill(teacher := Rules(), "news.txt", rename={"PERSON": "PER"}, **options)
+    assert (teacher.seen, model.record["distillation"]["agreement"]) == ([], 1)
+
+
 def test_a_long_document_is_given_in_whole_sentences():
     Path("news.txt").write_text(" ".join(TEXTS))
     tagger.distill(teacher := Rules(), "news.txt")

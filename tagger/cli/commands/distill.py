@@ -62,6 +62,8 @@ def command(
     model = tagger.distill(teacher, pool, labels=labels, budget=budget, rounds=rounds, rename=names, **arguments)
     model.save(output)
     log.info(f"Wrote {output}. The teacher's labels are in {labels}.")
+    if not model.record.get("silver", {}).get("kept", True):
+        log.warning("The student is the model of the gold data alone, which scored better on --dev.")
     print_result({"task": model.task, **model.record} if json else _summary(model.record["distillation"]))
 
 

@@ -69,6 +69,8 @@ def train_student(
         run.label(passages, cutter, budget, rounds, first)
         if not (silver := run.silver()) or not len(silver.spans()):
             raise TaggerError("the teacher found no span to learn from. Give more text or budget, or check --rename.")
+        if not run.learnable_types():
+            raise TaggerError(run.differing_types())
         teacher_dev = scored and _teacher_score(SavedLabels(teacher, dev_labels(path)), scored, rename)
         model = run.student(silver, dev=scored)
         assert model is not None
@@ -128,7 +130,8 @@ class _Distillation:
         if all(each.held_out for each in saved.answers.values()):
             held = self._fitting(shuffled, min(int(planned * _HELD_OUT_SHARE), _MOST_HELD_OUT))
             saved.ask(held, cutter, held_out=True, later=max(0, planned - saved.tokens - sum(held.values())))
-        self._compare_types()
+        if self._types() - self.learnable_types():  # Said early, while little has been spent.
+            log.warning(self.differing_types())
         rest = {text: size for text, size in passages.items() if text not in saved.answers}
         if budget is None or saved.tokens + sum(rest.values()) <= budget:
             saved.ask(rest, cutter)
@@ -141,7 +144,7 @@ class _Distillation:
             target = budget * number // rounds
             if target - saved.tokens < sentence_size:
                 continue
-            student = self.student(silver) if (silver := self.silver()) else first
+            student = self.student(silver) if self.learnable_types() and (silver := self.silver()) else first
             if student is None:
                 offered = shuffled
             else:
@@ -152,24 +155,30 @@ class _Distillation:
             saved.ask(picked, cutter, later=budget - target)
 
     def agreement(self, model: Model) -> float | None:
-        """The F1 against the teacher's held-out labels, over the types that the teacher gives."""
+        """The F1 against the teacher's held-out labels, over the types that could be learned from it."""
         if not (held := self.silver(held_out=True)) or not len(held.spans()):
             return None
-        types = self._types()
+        types = self.learnable_types()
         counts = [each for name, each in score(held, model.predict(held)).labels.items() if name in types]
-        return 2 * sum(each.correct for each in counts) / sum(each.gold + each.predicted for each in counts)
+        spans = sum(each.gold + each.predicted for each in counts)
+        return 2 * sum(each.correct for each in counts) / spans if spans else None
 
     def _types(self) -> set[str]:
         found = {label for each in self.saved.answers.values() for _, _, label in each.spans}
         return {self.rename.get(label, label) for label in found} - {"O"}
 
-    def _compare_types(self) -> None:
-        known = {span.label for span in self.gold.spans()} if self.gold else set()
-        if known and (new := self._types() - known):
-            log.warning(
-                f"The teacher gives {', '.join(sorted(new))}, and the gold data has {', '.join(sorted(known))}. "
-                "--rename OLD=NEW joins two types, and --rename OLD=O drops one."
-            )
+    def _gold_types(self) -> set[str]:
+        return {span.label for span in self.gold.spans()} if self.gold else set()
+
+    def learnable_types(self) -> set[str]:
+        """The teacher's types so far. Beside gold data, only the gold's are learned."""
+        return self._types() & self._gold_types() if self.gold else self._types()
+
+    def differing_types(self) -> str:
+        new, known = (", ".join(sorted(each)) for each in (self._types() - self._gold_types(), self._gold_types()))
+        return (
+            f"The gold data has {known}, so the teacher's {new} cannot be learned. Match types with --rename OLD=NEW."
+        )
 
     def _fitting(self, offered: dict[str, int], target: int) -> dict[str, int]:
         """The first new texts that together keep the labelled tokens within `target`."""
@@ -242,7 +251,7 @@ def _laid_out(corpus: Corpus) -> tuple[str, Offsets, Offsets]:
 
 def _passages(unlabelled: Unlabelled, cutter: Cutter) -> dict[str, int]:
     """Each distinct passage, with its number of tokens."""
-    passages = {}
+    passages: dict[str, int] = {}
     for block in as_pool(unlabelled).blocks(cutter, None, ()):
         words, sentences, documents, _ = block.batch
         if words.size:

@@ -100,7 +100,7 @@ class SavedLabels:
 
     def _recall(self, line: bytes, place: Place) -> None:
         try:
-            record = orjson.loads(line)
+            record = orjson.loads(line.decode("utf-8-sig"))
             name, spans = record["teacher"], [as_mark(span, place)[:3] for span in record["spans"]]
             self.answers[record["text"]] = Answer(
                 spans, int(record["token_count"]), float(record["seconds"]), record["held_out"]
