@@ -44,6 +44,7 @@ _AMPLE_FEATURES = 1_000_000  # Unless the user sets a cutoff. Only a corpus of o
 LONGEST_TOKEN = 100_000  # Characters. Each feature of a token may hold a copy of it.
 _STAND_INS = ("the", "Example", "of", "42", "well-known", "USA", "reading", ".")
 _PROBE_WORDS = 48
+_SILVER_WEIGHT = 0.25  # Of a machine-labelled sentence, against the average gold one.
 _UNSURE = "\ufdd0"  # A noncharacter: the label that generators see where the gold one is not certain.
 _SCHEMES = {OutcomeHistory: "opennlp", ChunkerContext: "iob2"}  # OpenNLP's history features go with its outcomes.
 
@@ -106,7 +107,8 @@ class Examples:
             corpus = with_spans_of(self.start, self.kept, corpus)
         assert corpus.labels is not None
         gold = gold_of(corpus, corpus.labels, self.labels.scheme, self.labels.outcomes)
-        weights = None if self.weights is None else np.append(self.weights, np.ones(len(silver)))
+        own = np.ones(len(self.corpus)) if self.weights is None else self.weights
+        weights = np.append(own, np.full(len(silver), _SILVER_WEIGHT * own.mean()))
         left_open -= self.kept
         return Examples(corpus, self.features, *gold, weights, self.start, self.kept, len(silver), left_open)
 
@@ -162,11 +164,8 @@ class Examples:
                 f"{learner.name} cannot leave open the types that the silver data lacks. "
                 "Use --algorithm crf, without outcome history."
             )
-        for option, value in {
-            "weights": self.weights,
-            "start": self.start,
-            "silver": self.silver_sentences or None,
-        }.items():
+        given = {"silver": self.silver_sentences or None, "weights": self.weights, "start": self.start}
+        for option, value in given.items():
             if value is not None and not learner.takes_supervision:
                 raise TaggerError(f"{learner.name} cannot take --{option}. Use crf or maxent, by adagrad or lbfgs.")
         if self.start and is_chain == bool(self.start.linear.beam):

@@ -20,7 +20,6 @@ from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
 from tagger.support.arrays import Flags, Floats
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.families import need_tokens
-from tagger.tasks.tokens.cutting import as_served
 from tagger.tasks.tokens.inputs import Data, as_corpus, weighted
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.resources import with_resources
@@ -29,7 +28,6 @@ from tagger.workflows.labelling.pool import Unlabelled, as_pool, need_inputs
 MOST_TOKENS = 2_000_000  # Of unlabelled text. Training holds the features of all.
 _FIRST_SHARE, _LAST_SHARE = 0.5, 0.8  # Of the predictions, the most confident that are taken.
 _SURELY_OUTSIDE = 0.8
-_WEIGHT = 0.2  # Of a sentence that the model labelled.
 _EPOCHS = 5  # Later ones would only learn the model's own mistakes by heart.
 _CRF_ONLY = "self-training needs --algorithm crf without outcome history, to sum out uncertain labels."
 
@@ -73,16 +71,10 @@ def self_train(
     log.info(f"Round 0: {100 * scores[0]:.2f} on dev, from the labelled data alone")
     if model.record["optimizer"] == "adagrad":
         options["iterations"] = options.get("iterations") or _EPOCHS
-    given, given_weights = weighted(corpus, weights)
-    corpus, served_weights = as_served(given, model.cutter, given_weights)
-    own_weights = [1.0] * len(corpus) if served_weights is None else served_weights.tolist()
-    options |= {"tokenizer": model.cutter, "sentences": None}  # The text was cut so.
-    usual = kind_counts(corpus) + kind_counts(options["dev"])
+    usual = kind_counts(weighted(corpus, weights)[0]) + kind_counts(options["dev"])
     for number, share in enumerate(np.linspace(_FIRST_SHARE, _LAST_SHARE, rounds).tolist(), 1):
         labels = confident_labels(model, text, share, usual, threshold)
-        more = text.with_labels(labels, corpus.task)
-        more = model.inner.filled(more) if model.inner else more
-        model = train(corpus + more, weights=own_weights + [_WEIGHT] * len(more), **options)
+        model = train(corpus, silver=text.with_labels(labels, corpus.task), weights=weights, **options)
         scores.append(model.record["dev"])
         best = model if scores[-1] > best.record["dev"] else best
         taken = np.count_nonzero(labels.where(UNKNOWN.__ne__))
