@@ -1,26 +1,45 @@
 """A Hugging Face token classifier as a teacher."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import regex
 
 from tagger.corpora.schemes import SPAN_LABEL
-from tagger.support.errors import TaggerError, needing
+from tagger.support.errors import TaggerError, log, needing
 from tagger.workflows.labelling.teacher import TextSpan
 
 with needing("transformers"):
     import torch
     from transformers import AutoModelForTokenClassification, AutoTokenizer
+    from transformers.utils import logging
 
 _LONGEST_WINDOW = 512  # Word pieces.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _WORD = regex.compile(rf"[^\W{_UNSPACED}]+|\S")
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Hide the library's bars and reports, whose control characters our standard error would spell out."""
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
+
+
 class TokenClassifier:
     """Finds spans in texts of any length, on the CPU. No code that comes with the model is run."""
 
+    @_quietly()
     def __init__(self, name: str) -> None:
+        log.info(f"Loading {name}.")
         try:
             self.tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             self.model, loading = AutoModelForTokenClassification.from_pretrained(

@@ -164,3 +164,16 @@ def test_bert_teaches_and_reads_past_its_window():
     assert entities(tagger.distill(bert, "news.txt"), texts[0]) == [("Angela Merkel", "PER"), ("London", "LOC")]
     bert.window, text = 32, " ".join(texts)
     assert [text[a:b] for a, b, _ in bert([text])[0]] == [name for city in CITIES for name in ("Angela Merkel", city)]
+
+
+def test_a_folder_without_a_trained_classifier_is_refused(capsys):
+    transformers = pytest.importorskip("transformers")
+    config = transformers.BertConfig(
+        hidden_size=12, num_hidden_layers=1, intermediate_size=4, id2label={0: "O", 1: "X"}
+    )
+    transformers.BertModel(config).save_pretrained("encoder")
+    transformers.AutoTokenizer.from_pretrained("dslim/bert-base-NER").save_pretrained("encoder")
+    capsys.readouterr()
+    with pytest.raises(tagger.TaggerError, match="not trained to label tokens"):
+        tagger.distill("encoder", "news.txt")
+    assert "Loading weights" not in capsys.readouterr().err

@@ -16,7 +16,9 @@ def command(
     data: Annotated[list[str] | None, Argument(metavar="[DATA...]", help="Gold data, if there is any.")] = None,
     *,
     output: options.ModelOutput,
-    task: options.Task = None,
+    task: Annotated[
+        str | None, Option(metavar="NAME", help="ner or chunk. By default it follows from the tokens' labels.")
+    ] = None,
     dev: Annotated[list[str] | None, options.DEV] = None,
     labels: Annotated[
         str | None,
