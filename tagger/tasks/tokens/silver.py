@@ -1,13 +1,20 @@
 """Machine-labelled sentences beside the gold ones. The gold data alone settles the labels and the input columns."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tagger.corpora import Column, Corpus
 from tagger.corpora.tasks import SPAN_TASKS, UNKNOWN
 from tagger.support.errors import TaggerError, log
+
+
+@dataclass(frozen=True)
+class Uncompared:
+    """Silver data from a caller that has its own model of the gold alone, so that none is trained to compare with."""
+
+    corpus: Corpus
 
 
 def joined(gold: Corpus, silver: Corpus, inputs: Sequence[str]) -> tuple[Corpus, frozenset[str]]:

@@ -30,6 +30,7 @@ from tagger.tasks.tokens.inner import InnerModel, inner_corpus, inner_features
 from tagger.tasks.tokens.inputs import Columns, Data, as_corpus, as_dev, weighted
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.resources import Resources
+from tagger.tasks.tokens.silver import Uncompared
 from tagger.tasks.tokens.tolerance import tolerance_for
 from tagger.tasks.trained import with_linear
 from tagger.tasks.training.iterating import Callback, iterate
@@ -93,17 +94,18 @@ def train_tagger(
     options: Options,
     callback: Callback,
     tolerant: bool = True,
-    silver: Data | None = None,
+    silver: Data | Uncompared | None = None,
 ) -> Model:
     examples = data.examples(options)
     held_out = as_dev(dev, dev_columns, data.corpus.task, examples.compiled.inputs)
     fitted = partial(fit, cutter=data.cutter, options=options, held_out=held_out, tolerant=tolerant)
     if silver is None:
         return fitted(examples, callback=callback)
-    more = as_served(as_corpus(silver, data.corpus.task, {}), data.cutter)[0]
+    given = silver.corpus if isinstance(silver, Uncompared) else as_corpus(silver, data.corpus.task, {})
+    more = as_served(given, data.cutter)[0]
     model = fitted(examples.with_silver(more), callback=callback)
     facts = {"sentences": len(more), "tokens": len(more.words), "kept": True}
-    if held_out is not None:
+    if held_out is not None and not isinstance(silver, Uncompared):
         alone = fitted(examples)
         scores = {"dev": model.record["dev"], "dev_without": alone.record["dev"]}
         facts |= scores | {"kept": scores["dev"] >= scores["dev_without"]}

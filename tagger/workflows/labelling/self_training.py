@@ -23,6 +23,7 @@ from tagger.tasks.families import need_tokens
 from tagger.tasks.tokens.inputs import Data, as_corpus, weighted
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.tokens.resources import with_resources
+from tagger.tasks.tokens.silver import Uncompared
 from tagger.workflows.labelling.pool import Unlabelled, as_pool, need_inputs
 
 MOST_TOKENS = 2_000_000  # Of unlabelled text. Training holds the features of all.
@@ -74,7 +75,7 @@ def self_train(
     usual = kind_counts(weighted(corpus, weights)[0]) + kind_counts(options["dev"])
     for number, share in enumerate(np.linspace(_FIRST_SHARE, _LAST_SHARE, rounds).tolist(), 1):
         labels = confident_labels(model, text, share, usual, threshold)
-        model = train(corpus, silver=text.with_labels(labels, corpus.task), weights=weights, **options)
+        model = train(corpus, silver=Uncompared(text.with_labels(labels, corpus.task)), weights=weights, **options)
         scores.append(model.record["dev"])
         best = model if scores[-1] > best.record["dev"] else best
         taken = np.count_nonzero(labels.where(UNKNOWN.__ne__))
