@@ -18,11 +18,12 @@ from tagger.support.arrays import Floats, Offsets
 from tagger.support.errors import TaggerError
 from tagger.tasks.documents.model import Categorizer
 from tagger.tasks.families import ALL, need_tokens
+from tagger.tasks.pipeline.findings import Findings
 from tagger.tasks.pipeline.rules import Rules, overruled, spaced_out, split_at
 from tagger.tasks.segments.model import Segmenter
 from tagger.tasks.tokens.annotation import Category
-from tagger.tasks.tokens.layers import Deferred, Entities, Layer, changed, spans_in
-from tagger.tasks.tokens.model import Model, label_and_find
+from tagger.tasks.tokens.layers import Deferred, Entities, Layer, spans_in
+from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import Trained, Weighted
 from tagger.tasks.treebank.multiwords import Multiwords
 from tagger.text import Cutter
@@ -125,6 +126,13 @@ class Runner:
         extras = self.rules or self.segmenters or self.categorizer or any(own for _, own in self.members)
         return bool(self.models) and not extras
 
+    @cached_property
+    def _waiting(self) -> list[bool]:
+        """Which layers of an annotation wait until they are read, so that entities alone do not pay for them."""
+        has_entities = any(model.task == "ner" for model in self.models)
+        waits = (model.task != "ner" if has_entities else model.task in WORD_TASKS for model in self.models)
+        return [each and not self.inputs for each in waits]
+
     def words_in(self, batch: Batch, threads: int | None) -> Words | None:
         """The words in a batch that was cut from raw text, or None if they are just its tokens."""
         return self.multiwords.words(batch, threads) if self.multiwords and batch.words.size else None
@@ -149,7 +157,7 @@ class Runner:
 
     def label_and_find(self, batch: Batch, *, threads: int | None = None, words: Words | None = None) -> Found:
         """Label a batch, giving the labels and the spans with their confidences for each of `steps`."""
-        found = self._found(batch, threads, words)
+        found = Findings(self._taggers, batch, words, threads).of_all()
         if not self.rules:
             return found
         spaced, sentences = spaced_out(batch)
@@ -162,7 +170,8 @@ class Runner:
 
         It also gives the new batch, and for each of its tokens the number of the old one.
         """
-        split, found, _ = self._ruled(batch, self._found(batch, threads, words), texts, split=True)
+        found = Findings(self._taggers, batch, words, threads).of_all()
+        split, found, _ = self._ruled(batch, found, texts, split=True)
         return split, batch.words.starts.searchsorted(split.words.starts, "right") - 1, found
 
     def task_for(self, corpus: Corpus) -> str:
@@ -188,36 +197,17 @@ class Runner:
     def layers_of(self, texts: Sequence[str], threads: int | None) -> tuple[CutTexts, list[Layer], Words | None]:
         batch, _, bases = cut = self.cutter.cut_many(texts, threads=threads)
         words = self.words_in(batch, threads)
-        found = self._found(batch, threads, words, defer=True)
+        findings = Findings(self._taggers, batch, words, threads)
         if not self.rules:
-            layers = [Layer.of(model.task, *each, batch.words) for model, each in zip(self.models, found, strict=True)]
+            layers = [
+                Deferred(model.task, partial(findings.layer, number)) if waits else findings.layer(number)
+                for number, (model, waits) in enumerate(zip(self.models, self._waiting, strict=True))
+            ]
             return cut, layers or [Layer("", Column([""], np.zeros(batch.words.size, np.int32)))], words
         ends = bases + np.fromiter(map(len, texts), np.int64, len(texts))
-        batch, _, layers = self._ruled(batch, found, Strings(batch.words.chars, bases, ends), split=True)
+        batch, _, layers = self._ruled(batch, findings.of_all(), Strings(batch.words.chars, bases, ends), split=True)
         offsets = np.append(batch.words.starts.searchsorted(bases), batch.words.size)
         return CutTexts(batch, offsets, bases), layers, words and words.cut_further(batch.words)
-
-    def _found(self, batch: Batch, threads: int | None, words: Words | None = None, defer: bool = False) -> Found:
-        """Tags are given to `words`, if there are any, and spans are found in the tokens as they were typed.
-
-        With `defer`, features and lemmas wait until they are read, so entities alone do not pay for them.
-        """
-        results, of_words = [], words.batch(batch) if words else batch
-        for number, (model, decoding) in enumerate(self._taggers):
-            is_of_words = words and model.task not in SPAN_TASKS
-            labels: Column
-            if defer and model.task in WORD_TASKS and not self.inputs:
-                labels, spans = (
-                    Deferred(partial(_labels_of, model, of_words if words else batch, threads)),
-                    Spans.of([]),
-                )
-            else:
-                labels, spans = label_and_find(model, of_words if is_of_words else batch, threads=threads, **decoding)
-            if words and is_of_words:
-                of_words, labels = self._handed_on(of_words, number, labels), changed(labels, words.of_pieces)
-            results.append((labels, spans))
-            batch = self._handed_on(batch, number, labels)
-        return results
 
     def _ruled(self, batch: Batch, found: Found, texts: Strings, split: bool) -> tuple[Batch, Found, list[Layer]]:
         """Tokens are split only after the models have run, so that a rule changes nothing beyond its matches."""
@@ -232,11 +222,7 @@ class Runner:
             entities, spans = Entities.of(rest, batch.words), rest
             if task == "ner" and "ner" not in tasks[number + 1 :]:
                 entities, spans = Entities.merged([matches, entities]), both
-            labels = (
-                schemes.encode(spans, batch.sentence_offsets)
-                if task in SPAN_TASKS
-                else changed(labels, lambda each: each.take(origins))
-            )
+            labels = schemes.encode(spans, batch.sentence_offsets) if task in SPAN_TASKS else labels.take(origins)
             results.append((labels, spans))
             layers.append(Layer(task, labels, entities))
         return batch, results, layers
@@ -245,10 +231,6 @@ class Runner:
         task = self.models[number].task
         is_read = any(task in later.inputs for later in self.models[number + 1 :])
         return batch._replace(columns={**batch.columns, task: labels.strings()}) if is_read else batch
-
-
-def _labels_of(model: Model, batch: Batch, threads: int | None) -> Column:
-    return label_and_find(model, batch, threads=threads)[0]
 
 
 def _finds_spans(model: object) -> bool:

@@ -13,7 +13,7 @@ from tagger.corpora.words import Words
 from tagger.support.arrays import Offsets
 from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.annotation import Annotation, Category, masked
-from tagger.tasks.tokens.layers import Entities, Layer, changed, entities_in
+from tagger.tasks.tokens.layers import Entities, Layer, entities_in
 from tagger.text.cutter import CutTexts
 
 
@@ -40,10 +40,7 @@ class Annotations(Sequence[Annotation]):
         if words:
             _, self._starts, self._ends = words.places
             self._sentences, self._token_offsets = words.moved(self._sentences), words.moved(self._token_offsets)
-            self._layers = [
-                each._replace(labels=changed(each.labels, partial(words.of_words, are_spans=each.task in SPAN_TASKS)))
-                for each in layers
-            ]
+            self._layers = [each.changed(partial(_of_words, words)) for each in layers]
 
     def table(self) -> dict[str, list[Any]]:
         """List the entities of all the texts, in a shape that `pandas.DataFrame` takes.
@@ -113,6 +110,10 @@ class Annotations(Sequence[Annotation]):
         """The text of each entity, and its start and end in that text."""
         rows = self._bases.searchsorted(entities.starts, "right") - 1
         return rows, entities.starts - self._bases[rows], entities.ends - self._bases[rows]
+
+
+def _of_words(words: Words, layer: Layer) -> Layer:
+    return Layer(layer.task, words.of_words(layer.labels, are_spans=layer.task in SPAN_TASKS), layer.entities)
 
 
 def one_text(text: object) -> list[str]:

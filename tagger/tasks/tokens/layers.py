@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,45 +60,53 @@ class Entities(NamedTuple):
 NO_ENTITIES = Entities(np.empty(0, np.int64), np.empty(0, np.int64), Column.of([]), np.empty(0))
 
 
-class Deferred(Column):
-    """Labels that are computed when they are first read."""
-
-    def __init__(self, compute: Callable[[], Column]) -> None:
-        vars(self)["_compute"] = compute
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in ("vocabulary", "ids"):
-            raise AttributeError(name)
-        column = self._compute()
-        vars(self).update(vocabulary=column.vocabulary, ids=column.ids)
-        return vars(self)[name]
-
-    def __reduce__(self) -> tuple[type, tuple[Sequence[str], Ids]]:
-        return Column, (self.vocabulary, self.ids)
-
-
-def changed(labels: Column, change: Callable[[Column], Column]) -> Column:
-    """The result of a change, which is deferred if the labels are."""
-    return Deferred(partial(change, labels)) if type(labels) is Deferred else change(labels)
-
-
-class Layer(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Layer:
     """One model's result: a label for each token and, unless those are plain tags, the spans that they mark."""
 
     task: str
     labels: Column
     entities: Entities = NO_ENTITIES
 
-    @classmethod
-    def of(cls, task: str, labels: Column, spans: Spans, words: Strings) -> "Layer":
-        return cls(task, labels, Entities.of(spans, words))
+    @staticmethod
+    def of(task: str, labels: Column, spans: Spans, words: Strings) -> "Layer":
+        return Layer(task, labels, Entities.of(spans, words))
+
+    def changed(self, change: Callable[["Layer"], "Layer"]) -> "Layer":
+        """The result of a change, which waits if this layer does."""
+        return change(self)
 
     def part(self, tokens: slice, start: int, end: int) -> "Layer":
         """The share of one text, which has these tokens and these characters."""
-        labels = changed(self.labels, lambda whole: Column(whole.vocabulary, whole.ids[tokens]))
-        return Layer(
-            self.task, labels, self.entities.take(slice(*self.entities.starts.searchsorted((start, end))), start)
-        )
+
+        def share(whole: Layer) -> Layer:
+            entities = whole.entities.take(slice(*whole.entities.starts.searchsorted((start, end))), start)
+            return Layer(whole.task, Column(whole.labels.vocabulary, whole.labels.ids[tokens]), entities)
+
+        return self.changed(share)
+
+    def __reduce__(self) -> tuple[type, tuple[str, Column, Entities]]:
+        return Layer, (self.task, self.labels, self.entities)
+
+
+class Deferred(Layer):
+    """A layer that is computed when it is first read."""
+
+    _compute: Callable[[], Layer]
+
+    def __init__(self, task: str, compute: Callable[[], Layer]) -> None:
+        vars(self).update(task=task, _compute=cache(compute))
+
+    @property
+    def labels(self) -> Column:  # type: ignore[override]
+        return self._compute().labels
+
+    @property
+    def entities(self) -> Entities:  # type: ignore[override]
+        return self._compute().entities
+
+    def changed(self, change: Callable[[Layer], Layer]) -> Layer:
+        return Deferred(self.task, lambda: change(self._compute()))
 
 
 @dataclass(eq=False)
