@@ -87,7 +87,7 @@ def trees_in(blocks: Iterable[Block]) -> Iterator[Tree]:
                     raise _fault(*beginning, f"this tree is over {MAX_DEPTH:,} brackets deep. Add the ) that it lacks.")
                 open_phrases.append((label, children))
                 children = []
-            elif stray:
+            elif stray and not stray.isspace():  # Some editors indent with no-break spaces.
                 raise _fault(block, item, f"{stray[:40]!r} is not the one word of a tag. {_SHAPE}")
     if open_phrases:
         raise _fault(*beginning, f"this tree is never closed. Add the {len(open_phrases):,} ) that it lacks.")
