@@ -105,4 +105,7 @@ def test_checksums_are_those_of_the_real_files(data):
     for name, entry in catalogue.entries().items():
         folder = data / name if (data / name).is_dir() else data / name.rpartition("-")[0]
         for split in entry.splits.values():
-            assert sha256((folder / split["file"]).read_bytes()).hexdigest() == split["sha256"]
+            file = split["file"]
+            if folder.name == "crossner":  # Its domains share one folder here.
+                file = f"{name.rpartition('-')[2]}.{file.removesuffix('.txt')}.conll"
+            assert sha256((folder / file).read_bytes()).hexdigest() == split["sha256"]
