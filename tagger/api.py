@@ -17,6 +17,7 @@ from tagger.corpora.documents import Documents
 from tagger.corpora.source import Location
 from tagger.corpora.tasks import WORD_TASKS, check_task
 from tagger.engine.options import Options
+from tagger.english import model_file
 from tagger.features.sets import Descriptor, FeatureSpec
 from tagger.support.archive import read_archive, read_entries
 from tagger.support.errors import TaggerError
@@ -100,16 +101,26 @@ _MODEL_SUFFIXES = (".model", ".bin", ".jar")
 
 
 @overload
-def load(path: File, content: bytes | None = None, *, warm: bool = False) -> Model: ...
+def load(path: File, content: bytes | None = None, *, task: str | None = None, warm: bool = False) -> Model: ...
 @overload
-def load(path: File, content: bytes | None = None, *, kind: type[AnyTrained], warm: bool = False) -> AnyTrained: ...
-def load(path: File, content: bytes | None = None, *, kind: type[Trained] = Trained, warm: bool = False) -> Trained:
+def load(
+    path: File, content: bytes | None = None, *, kind: type[AnyTrained], task: str | None = None, warm: bool = False
+) -> AnyTrained: ...
+def load(
+    path: File,
+    content: bytes | None = None,
+    *,
+    kind: type[Trained] = Trained,
+    task: str | None = None,
+    warm: bool = False,
+) -> Trained:
     """Open a model file of any task, be it ours or OpenNLP's. No code from the file is run.
 
     Args:
-        path: The file.
+        path: The file, or "en" for the bundled English pipeline, unless there is a file of that name.
         content: Its bytes, if they are at hand. `path` then only names it in messages. By default the file is read.
         kind: The class that it must have, such as `Parser`, which a type checker learns too. By default any.
+        task: Of a pipeline, open only the models that this task needs, such as "ner" or "lemma". By default all.
         warm: Whether to load or compile its kernels now, so that its first call is as quick as any. By default False.
 
     Returns:
@@ -121,41 +132,43 @@ def load(path: File, content: bytes | None = None, *, kind: type[Trained] = Trai
         ['B-PER', 'O']
     """
     try:
-        entries = read_entries(path if content is None else BytesIO(content))
+        entries = read_entries(model_file(path) if content is None else BytesIO(content))
         if entries.keys() & {"manifest.properties", "model.properties"}:
             from tagger.opennlp.container import Container
             from tagger.opennlp.loading import model_of
 
             model: Trained = model_of(Container.of(entries))
         else:
-            model = rebuild(Contents(*read_archive(entries)))
+            model = rebuild(Contents(*read_archive(entries)), task)
     except TaggerError as error:
         raise TaggerError(f"{path}: {error}") from error
     if not isinstance(model, kind):
         raise TaggerError(f"{path}: this is a model for the task {model.task}, and not a {kind.__name__}.")
+    if task and model.task not in (task, PIPELINE):
+        raise TaggerError(f"{path}: this is a model for the task {model.task}, and not {task}.")
     for call in first_calls(model) if warm else ():
         call()
     return model
 
 
-def rebuild(contents: Contents) -> Trained:
-    """Build and check the model that one of our own files holds."""
+def rebuild(contents: Contents, wanted: str | None = None) -> Trained:
+    """Build and check the model that one of our own files holds: of a pipeline, what the task `wanted` needs."""
     try:
-        return _rebuild(contents)
+        return _rebuild(contents, wanted)
     except TaggerError:
         raise
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise TaggerError(f"the model is damaged ({error!r}). Train or copy it again.") from error
 
 
-def _rebuild(contents: Contents) -> Trained:
+def _rebuild(contents: Contents, wanted: str | None) -> Trained:
     task = contents.manifest["task"]
     if "embedded-tagger" in str(contents.manifest.get("features")):
         import tagger.opennlp.embedded  # noqa: F401 - it declares that generator.
     if task == PIPELINE:
         from tagger.tasks.pipeline import storage as pipelines
 
-        return pipelines.rebuild(contents, Pipeline, rebuild)
+        return pipelines.rebuild(contents, Pipeline, rebuild, wanted)
     if task in SEGMENTS.tasks:
         return _rebuild_segmenter(contents)
     if task == MULTIWORDS:
@@ -214,7 +227,7 @@ def resolve_corpus(data: Any, split: str, task: str | None) -> Any:
 
 def resolve_start(start: Start | None) -> Model | None:
     """The model that training is to continue from, opened if it is a file."""
-    model = load(start) if isinstance(start, str | PathLike) else start
+    model: Model | None = pipeline.entity_model(load(start) if isinstance(start, str | PathLike) else start)
     need_tokens(getattr(model, "task", None), "--start")
     return model
 

@@ -40,6 +40,9 @@ Json: TypeAlias = Annotated[bool, Option("--json", help="Print the result as one
 Top: TypeAlias = Annotated[int, Option(metavar="N", min=0, help="How many features to show for each label.")]
 
 Task: TypeAlias = Annotated[str | None, task()]
+Only: TypeAlias = Annotated[
+    str | None, Option(metavar="TASK", help="Of a pipeline, run only what this task needs, such as pos.")
+]
 Documents: TypeAlias = Annotated[
     bool, Option("--documents", help="The text is a tokenised sentence a line, and an empty line ends a document.")
 ]

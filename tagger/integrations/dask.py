@@ -18,6 +18,7 @@ from uuid import uuid4
 
 import tagger
 from tagger.api import Pipeline, load
+from tagger.english import model_file
 from tagger.integrations.file_jobs import FileJob, plan
 from tagger.streaming import tag_stream
 from tagger.support.errors import TaggerError, log, needing
@@ -212,6 +213,6 @@ def _packed(file: Trained | File) -> _Packed:
             file.save(path := Path(folder, "model"))
             return _Packed(repr(file), path.read_bytes())
     try:
-        return _Packed(str(Path(file).absolute()), Path(file).read_bytes())
+        return _Packed(str(Path(file).absolute()), model_file(file).read_bytes())
     except OSError as error:
         raise TaggerError(f"{file}: cannot read it: {error.strerror}. Check the path.") from error

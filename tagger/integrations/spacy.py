@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from tagger.english import model_file
 from tagger.support.errors import TaggerError, needing
 from tagger.support.files import atomic_write
 
@@ -29,7 +30,7 @@ class Component:
     def __init__(self, path: str | None, spans_key: str) -> None:
         self.path, self.spans_key = path, spans_key
         # A saved pipeline is built from its old config before it is loaded, so a missing file is no error yet.
-        self._content = Path(path).read_bytes() if path and Path(path).is_file() else None
+        self._content = model_file(path).read_bytes() if path and model_file(path).is_file() else None
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))

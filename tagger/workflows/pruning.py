@@ -13,6 +13,7 @@ from tagger.engine.weights import Weights
 from tagger.support.arrays import Array, Floats, offsets_of
 from tagger.support.errors import TaggerError
 from tagger.tasks.families import TREES
+from tagger.tasks.pipeline.model import entity_model
 from tagger.tasks.storage import PRUNED_TO
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import AnyWeighted, Weighted, file_content, task_of, with_linear
@@ -45,6 +46,7 @@ def prune(model: AnyWeighted, size: int | float | str) -> AnyWeighted:
         >>> tagger.prune(model, "20kB").labels == model.labels
         True
     """
+    model = entity_model(model)
     if task_of(model, "prune") in TREES.tasks:
         raise TaggerError("this model is a parser, which cannot be pruned. Give any other kind of model.")
     limit = bytes_in(size)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ def command(
     model: options.Model,
     data: options.Data,
     *,
+    only: options.Only = None,
     json: options.Json = False,
     errors: Annotated[bool, Option("--errors", help="Also list each error, with its file and line.")] = False,
     html: Annotated[
@@ -41,6 +43,7 @@ def command(
     import tagger
     from tagger.api import read_labelled
     from tagger.corpora.catalogue import with_split
+    from tagger.corpora.tasks import infer_task
     from tagger.tasks.pipeline.model import runner_of
 
     if train and html is None:
@@ -49,10 +52,10 @@ def command(
         raise TaggerError("--errors and --html - would both write to standard output. Give --html a file name.")
     if html is not None:
         check_writable(html, [model, *data, *(train or []), *(plugins or [])])
-    loaded: Any = tagger.load(model)
+    loaded: Any = tagger.load(model, task=only)
     main = runner_of(loaded).main if isinstance(loaded, tagger.Pipeline) else loaded
     is_whole = isinstance(loaded, tagger.Pipeline) and runner_of(loaded).is_of_treebank and html is None and not errors
-    if is_whole and not reading.label and _is_treebank(data[0], main.task, reading):
+    if is_whole and not only and not reading.label and _is_treebank(data[0], main.task, reading):
         places = [located(with_split(name, "test")) for name in data]
         treebank = read_labelled(places, ALL, "test", **reading._asdict())
         print_report(loaded.evaluate(treebank, threads=threads, **decode_options._asdict()), json)
@@ -62,6 +65,8 @@ def command(
 
         main_task(loaded, "--errors")
     gold = read_gold(main, data, "test", reading)
+    if main.task == "ner" and "chunk" in (each.task for each in getattr(loaded, "models", ())):
+        gold = replace(gold, task="chunk") if infer_task(gold.labels) == "chunk" else gold
 
     def show(scores: tagger.Scores) -> None:
         if not errors:

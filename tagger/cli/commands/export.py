@@ -23,9 +23,10 @@ def command(
     """
     from tagger import load
     from tagger.opennlp.export import container_of
+    from tagger.tasks.pipeline.model import entity_model
 
     with writing(output, [model, *(plugins or [])]) as stream:
-        loaded = load(model)
+        loaded = entity_model(load(model))
         try:
             stream.write(container_of(loaded, lang).to_bytes())
         except TaggerError as error:

@@ -29,12 +29,13 @@ def command(
       tagger prune ner.model --size 1.5MB -o small.model --dev dev.conll
     """
     from tagger import load
+    from tagger.tasks.pipeline.model import entity_model
     from tagger.tasks.trained import file_content
     from tagger.workflows.pruning import bytes_in, prune
 
     limit = bytes_in(size)
     check_model_output(output, [model], dev, plugins)
-    large = load(model)
+    large = entity_model(load(model))
     gold = read_gold(large, dev, "dev", reading) if dev else None
     small = prune(large, limit)
     scores = None if gold is None else [each.evaluate(gold, threads=threads).headline for each in (large, small)]

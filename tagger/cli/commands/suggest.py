@@ -33,9 +33,10 @@ def command(
     """
     import tagger
     from tagger.corpora.inputs import inputs_of
+    from tagger.tasks.pipeline.model import entity_model
 
     target = CorpusOutput.checked(output, to, [model, *inputs, *(exclude or []), *(plugins or [])])
-    loaded = tagger.load(model)
+    loaded = entity_model(tagger.load(model))
     done = None
     if exclude:
         how: dict[str, Any] = {

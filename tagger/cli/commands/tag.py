@@ -7,6 +7,7 @@ from tagger.cli import options
 from tagger.cli.groups import headed
 from tagger.cli.parameters import Argument, Option
 from tagger.cli.streams import STANDARD, located, writing
+from tagger.english import is_bundled
 from tagger.support.errors import TaggerError, log
 from tagger.support.terminal import Escaping, colouring
 from tagger.tasks.families import PIPELINE, TREES
@@ -27,7 +28,7 @@ class _Ruling(NamedTuple):
 
 def command(
     models: Annotated[
-        list[str] | None, Argument(metavar="MODEL...", help="Model files, which run in the order given.")
+        list[str] | None, Argument(metavar="MODEL...", help="Model files, which run in the order given. en is English.")
     ] = None,
     *,
     inputs: Annotated[
@@ -35,6 +36,7 @@ def command(
     ] = None,
     output: options.Output = STANDARD,
     to: options.To = None,
+    only: options.Only = None,
     scheme: options.Scheme = None,
     documents: options.Documents = False,
     decode_options: options.DecodeOptions,
@@ -74,7 +76,7 @@ def command(
 
     \b
     Example:
-      echo "Ada Lovelace lived in London." | tagger tag ner.model
+      echo "Ada Lovelace lived in London." | tagger tag en
       tagger tag pos.model chunk.model -i news.txt -o news.jsonl
       tagger tag ner.model -i tickets.csv --text body --to spans
       tagger tag ner.model -i news.txt --rule 'YEAR=[0-9]{4}' --to redacted
@@ -86,9 +88,11 @@ def command(
         raise TaggerError("there is nothing to tag with. Name a model, as in `tagger tag ner.model`, or give a --rule.")
     models, rules, inputs = models or [], ruling.rules or [], inputs or [STANDARD]
     if scheduler is None:
-        _tag_here(models, rules, inputs, output, plugins or [], to=to, nbest=nbest, **settings)
+        _tag_here(models, rules, inputs, output, plugins or [], to=to, only=only, nbest=nbest, **settings)
     else:
         _refuse_nbest(nbest)
+        if only:
+            raise TaggerError("--only is for a run on this machine. Leave it out, or leave out --scheduler.")
         _tag_on_cluster(models, rules, inputs, output, scheduler=scheduler, plugins=plugins or [], to=to, **settings)
 
 
@@ -107,6 +111,7 @@ def _tag_here(
     output: str,
     plugins: list[str],
     to: str | None,
+    only: str | None,
     **settings: Any,
 ) -> None:
     with writing(
@@ -116,8 +121,16 @@ def _tag_here(
         from tagger.corpora.registry import format_for
 
         shown = format_for(output)
+        if not only and len(names) == 1 and is_bundled(names[0]):
+            only = None if _wants_all_layers(to, shown, inputs, settings["format"]) else "ner"
         to = f"{to}.{shown}" if to in ("spans", "redacted") and shown else to or shown
-        models: list[Trained] = [*map(load, names[:1]), *map(_further_model, names[1:]), *_of_rules(rules)]
+        if only and len(names) != 1:
+            raise TaggerError("--only chooses among the models of one pipeline. Name one file.")
+        models: list[Trained] = [
+            *(load(name, task=only) for name in names[:1]),
+            *map(_further_model, names[1:]),
+            *_of_rules(rules),
+        ]
         if STANDARD in inputs and sys.stdin.isatty():
             log.info("Reading what you type. An empty line ends a paragraph, and Ctrl-D ends the input.")
         if isinstance(stream, Escaping) and to is None:
@@ -125,6 +138,13 @@ def _tag_here(
         for part in _tagged(models, map(located, inputs), to=to, **settings):
             stream.write(part)
             stream.flush()
+
+
+def _wants_all_layers(to: str | None, by_name: str | None, inputs: list[str], format: str | None) -> bool:
+    """Whether the output is to have tags, lemmas and chunks, and not entities alone."""
+    if to or by_name:
+        return to == "jsonl" or (to or by_name) in ("conll", "conllu")
+    return format == "conllu" or any(".conllu" in Path(each).suffixes for each in inputs)
 
 
 def _of_rules(given: list[str]) -> list["Pipeline"]:

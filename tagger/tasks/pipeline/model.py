@@ -1,6 +1,7 @@
 """Several models over the same tokens, each seeing what those before it found, and rules that win over them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from typing import Any
@@ -195,3 +196,12 @@ class Pipeline(Trained):
 def runner_of(pipeline: Pipeline) -> Runner:
     """The steps inside a pipeline, for code that works on batches or looks at its members."""
     return pipeline._runner
+
+
+def entity_model(model: Any) -> Any:
+    """Where one tagger is needed, a whole language's pipeline, such as "en", stands for its model of entities."""
+    if isinstance(model, Pipeline) and model._runner.is_of_treebank and not model.rules:
+        main = model._runner.main
+        if main.task == "ner" and not main.inputs:
+            return replace(main, cutter=model.cutter)
+    return model

@@ -7,6 +7,7 @@ import numpy as np
 from tagger.support.errors import TaggerError
 from tagger.tasks.documents.model import Categorizer, scorer_of
 from tagger.tasks.families import need_tokens
+from tagger.tasks.pipeline.model import entity_model
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import task_of
 from tagger.workflows.analysis.explanation import PRIOR, Decision, Explanation, Reason, explain_tokens
@@ -34,6 +35,7 @@ def explain(model: Model | Categorizer, tokens: Sequence[str] | str, /, **column
     """
     if isinstance(model, Categorizer):
         return _explain_category(model, tokens, **columns)
+    model = entity_model(model)
     need_tokens(task_of(model, "explain"), "explain")
     return explain_tokens(model, tokens, **columns)
 

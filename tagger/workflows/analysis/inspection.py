@@ -17,6 +17,7 @@ from tagger.tasks.pipeline.model import runner_of
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import Weighted, task_of
 
+CREDITS = "credits"  # In a model's record: the sources that it learned from, and its licence.
 _LONGEST_SETTING = 60  # A gazetteer's entries or a table of clusters would fill the screen.
 
 
@@ -58,7 +59,9 @@ class Inspection:
         ]
         generators = self.feature_set["of"] if self.feature_set["generator"] == "features" else None
         sections: dict[str, list[tuple[str, ...]]] = {
-            "Training": [(key, _brief(value)) for key, value in self.record.items() if value is not None],
+            "Training": [
+                (key, _brief(value)) for key, value in self.record.items() if value is not None and key != CREDITS
+            ],
             "Feature set": [(_brief(generator),) for generator in generators or [self.feature_set]],
             **{
                 f"Strongest features for {outcome}": [(f"{weight:+7.2f}", name) for name, weight in features]
@@ -67,7 +70,8 @@ class Inspection:
             "Strongest transitions": [(f"{weight:+7.2f}", f"{a} -> {b}") for a, b, weight in self.transitions],
         }
         blocks = [[printable(title), *aligned(rows)] for title, rows in sections.items() if rows]
-        return "\n\n".join(map("\n".join, [aligned(facts, indent=""), *blocks]))
+        credits = [list(map(printable, str(self.record[CREDITS]).splitlines()))] if CREDITS in self.record else []
+        return "\n\n".join(map("\n".join, [aligned(facts, indent=""), *blocks, *credits]))
 
 
 @dataclass(frozen=True, repr=False)

@@ -17,6 +17,7 @@ from tagger.corpora.texts import Texts
 from tagger.support.arrays import Floats, Hashes, Ids, Offsets, offsets_of
 from tagger.support.errors import TaggerError, log
 from tagger.tasks.families import need_tokens
+from tagger.tasks.pipeline.model import entity_model
 from tagger.tasks.tokens.inputs import Data, as_corpus
 from tagger.tasks.tokens.model import Model
 from tagger.tasks.trained import task_of
@@ -70,6 +71,7 @@ def suggest(
         >>> len(tagger.suggest(tagger.train(data), held_out, 5))
         5
     """
+    model = entity_model(model)
     need_tokens(task_of(model, "suggest"), "suggest")
     if not (isinstance(n, Integral) and n >= 1):
         raise TaggerError(f"n must be a whole number from 1, not {n!r}")
