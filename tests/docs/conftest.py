@@ -27,6 +27,7 @@ train train.conll --task pos -o pos.model
 train train.conll --task chunk -o chunk.model
 convert train.conll --columns word,_,_,label --to opennlp -o names.train
 convert train.conll --columns word,_,_,label --to doccano -o export.json
+convert test.conll --columns word,_,_,label --to doccano -o held-out.json
 opennlp TokenNameFinderTrainer -lang en -params gis.params -data names.train -model names.bin
 convert train.conll --task pos --to word_tag -o pos.train
 opennlp POSTaggerTrainer -lang en -params gis.params -data pos.train -model en-pos-perceptron.bin
