@@ -1,6 +1,5 @@
 """`distill`: the one place that knows every kind of teacher."""
 
-import runpy
 import zlib
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -11,6 +10,7 @@ from typing import Any
 from tagger.api import File, load
 from tagger.corpora.tasks import SPAN_TASKS
 from tagger.support.errors import TaggerError, needing
+from tagger.support.plugins import run_file
 from tagger.tasks.families import PIPELINE
 from tagger.tasks.tokens.inputs import Data
 from tagger.tasks.tokens.model import Model
@@ -78,7 +78,9 @@ def as_teacher(given: Any) -> Teacher:
 def _named(name: str) -> Teacher:
     path, (script, _, function) = Path(name), name.rpartition(":")
     if script.endswith(".py"):
-        if not callable(found := runpy.run_path(script).get(function)):
+        if not Path(script).is_file():
+            raise TaggerError(f"{script}: no such file. Give FILE.py:FUNCTION.")
+        if not callable(found := getattr(run_file(script, "teacher"), function, None)):
             raise TaggerError(f"{script} has no function {function!r}. Give FILE.py:FUNCTION.")
         return Teacher(f"{Path(script).name}:{function}", found)
     if path.suffix == ".py":
@@ -89,11 +91,11 @@ def _named(name: str) -> Teacher:
     if (path / "config.cfg").is_file() or _is_spacy_package(name):
         with needing("spacy"):
             import spacy
-        return as_teacher(spacy.load(name))._replace(name=name)
+        return as_teacher(spacy.load(name))._replace(name=name, is_folder=path.is_dir())
     if path.is_dir() or (name.count("/") == 1 and path.suffix not in (".model", ".bin", ".jar")):
         from tagger.integrations.transformers import TokenClassifier
 
-        return Teacher(path.as_posix(), TokenClassifier(name))
+        return Teacher(path.as_posix(), TokenClassifier(name), path.is_dir())
     try:
         return _of_model(load(name, warm=True), name)
     except (TaggerError, OSError) as error:

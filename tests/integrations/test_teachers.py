@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -145,7 +146,44 @@ def test_a_spacy_pipeline_teaches():
     nlp = pytest.importorskip("spacy").blank("en")
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "LOC", "pattern": city} for city in CITIES])
     nlp.to_disk("pipeline")
-    assert entities(tagger.distill("pipeline", "news.txt")) == [("Oslo", "LOC")]
+    student = tagger.distill(Path("pipeline").resolve(), "news.txt")
+    assert entities(student) == [("Oslo", "LOC")]
+    assert student.record["distillation"]["teacher"] == "pipeline"  # Not where it was.
+
+
+@pytest.mark.parametrize("ending", [b"\r", b"\r\n"])
+def test_labels_with_other_line_ends_are_kept(ending):
+    tagger.distill(Rules(), "news.txt", labels="s.jsonl")
+    content = Path("s.jsonl").read_bytes().replace(b"\n", ending).rstrip()
+    Path("s.jsonl").write_bytes(content)
+    tagger.distill(Rules(calls=0), "news.txt", labels="s.jsonl")
+    assert Path("s.jsonl").read_bytes().rstrip() == content
+
+
+def test_a_saved_label_without_a_text_is_refused():
+    Path("s.jsonl").write_text(
+        '{"teacher":"Rules","text":null,"spans":[],"token_count":1,"seconds":1,"held_out":false}'
+    )
+    with pytest.raises(tagger.TaggerError, match="no line that distill saved"):
+        tagger.distill(Rules(), "news.txt", labels="s.jsonl")
+
+
+def test_renaming_a_type_that_never_came_is_pointed_out(caplog):
+    tagger.distill(Rules(), "news.txt", rename={"PERSONS": "O", "GPE": "LOC"})
+    assert "--rename names PERSONS, but the teacher gave only GPE, PERSON." in caplog.text
+
+
+def test_a_script_imports_its_neighbours_and_its_failure_names_the_line(monkeypatch):
+    monkeypatch.setattr("sys.path", sys.path.copy())
+    Path("own").mkdir()
+    with pytest.raises(tagger.TaggerError, match="no such file"):
+        as_teacher("own/ask.py:ask")
+    Path("own/teacher_prompts.py").write_text("def ask(texts):\n    return [[] for _ in texts]\n")
+    Path("own/ask.py").write_text("from teacher_prompts import ask\n")
+    assert as_teacher("own/ask.py:ask").find_spans(["a"]) == [[]]
+    Path("own/ask.py").write_text("\nKEY = {}['KEY']\n")
+    with pytest.raises(tagger.TaggerError, match=r"ask\.py:2: the teacher failed: KeyError"):
+        as_teacher("own/ask.py:ask")
 
 
 def test_pieces_join_in_any_scheme():

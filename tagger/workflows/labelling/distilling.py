@@ -67,6 +67,7 @@ def train_student(
             )
         passages = _passages(unlabelled, cutter)
         run.label(passages, cutter, budget, rounds, first)
+        run.check_renaming()
         if not (silver := run.silver()) or not len(silver.spans()):
             raise TaggerError("the teacher found no span to learn from. Give more text or budget, or check --rename.")
         if not run.learnable_types():
@@ -76,7 +77,7 @@ def train_student(
         assert model is not None
     answers = saved.answers.values()
     facts = {
-        "teacher": teacher.name,
+        "teacher": teacher.public_name,
         "tokens": saved.tokens,
         "held_out_tokens": sum(each.tokens for each in answers if each.held_out),
         "agreement": run.agreement(model),
@@ -163,9 +164,17 @@ class _Distillation:
         spans = sum(each.gold + each.predicted for each in counts)
         return 2 * sum(each.correct for each in counts) / spans if spans else None
 
+    def check_renaming(self) -> None:
+        if (found := self._given_types()) and (unused := self.rename.keys() - found):
+            log.warning(
+                f"--rename names {', '.join(sorted(unused))}, but the teacher gave only {', '.join(sorted(found))}."
+            )
+
+    def _given_types(self) -> set[str]:
+        return {label for each in self.saved.answers.values() for _, _, label in each.spans}
+
     def _types(self) -> set[str]:
-        found = {label for each in self.saved.answers.values() for _, _, label in each.spans}
-        return {self.rename.get(label, label) for label in found} - {"O"}
+        return {self.rename.get(label, label) for label in self._given_types()} - {"O"}
 
     def _gold_types(self) -> set[str]:
         return {span.label for span in self.gold.spans()} if self.gold else set()

@@ -26,6 +26,12 @@ _OPENING = b'{"teacher":'  # Of every line.
 class Teacher(NamedTuple):
     name: str  # Tells its saved labels from another's.
     find_spans: Callable[[list[str]], Iterable[Any]]
+    is_folder: bool = False
+
+    @property
+    def public_name(self) -> str:
+        """The name for the student's file, which is passed on and so must not tell where a folder was."""
+        return Path(self.name).name if self.is_folder else self.name
 
 
 class Answer(NamedTuple):
@@ -44,7 +50,7 @@ class SavedLabels:
         self.teacher, self.path = teacher, path
         self.answers: dict[str, Answer] = {}
         content = path.read_bytes() if path.is_file() else b""
-        *lines, last = content.split(b"\n")
+        *lines, last = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n").split(b"\n")
         is_torn = bool(last) and _OPENING.startswith(last[: len(_OPENING)]) and not _is_json(last)
         for number, line in enumerate(lines if is_torn else [*lines, last], 1):
             if line.strip():
@@ -102,9 +108,9 @@ class SavedLabels:
         try:
             record = orjson.loads(line.decode("utf-8-sig"))
             name, spans = record["teacher"], [as_mark(span, place)[:3] for span in record["spans"]]
-            self.answers[record["text"]] = Answer(
-                spans, int(record["token_count"]), float(record["seconds"]), record["held_out"]
-            )
+            if not isinstance(text := record["text"], str):
+                raise TypeError
+            self.answers[text] = Answer(spans, int(record["token_count"]), float(record["seconds"]), record["held_out"])
         except (ValueError, LookupError, TypeError):
             raise TaggerError(f"{place}: this is no line that distill saved. Give --labels another file.") from None
         if name != self.teacher.name:
