@@ -10,8 +10,9 @@ from tagger.corpora import Corpus
 from tagger.corpora.documents import Documents
 from tagger.corpora.tasks import WORD_TASKS
 from tagger.evaluation import Counts
-from tagger.support.errors import TaggerError
+from tagger.support.errors import TaggerError, log
 from tagger.support.terminal import printable
+from tagger.tasks.pipeline.model import Pipeline
 from tagger.workflows.analysis.matching import Matching, is_touched
 from tagger.workflows.analysis.mistakes import Mistake, mistakes_of
 from tagger.workflows.analysis.predictions import Labeller, main_task, predictions_of, units_of
@@ -110,7 +111,9 @@ def compare(a: Labeller, b: Labeller, data: Corpus | Documents, *, threads: int 
         >>> tagger.compare(tagger.train(data[:10]), tagger.train(data), held_out).scores["f1"].low > 0
         True
     """
-    shared_task(a, b)
+    task = shared_task(a, b)
+    if any(isinstance(model, Pipeline) and len(model.models) > 1 for model in (a, b)):
+        log.warning(f"Of a pipeline's models, only the one for the task {task} is scored in the comparison.")
     corpus, (first, second) = predictions_of([a, b], data, 0, 0, threads)
     unit, offsets = units_of(corpus)
     names = [] if corpus.task in WORD_TASKS else sorted({*first.scores.labels, *second.scores.labels})

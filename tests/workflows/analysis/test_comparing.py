@@ -112,6 +112,13 @@ def test_categories_from_the_command_line(tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out.startswith("test.csv:5: type: cheap pills [spam] -> [ham]\n\n")
 
 
+def test_comparing_a_pipeline_says_which_task_is_scored(ner, pos, held_out, caplog):
+    tagger.compare(ner, tagger.Pipeline([ner]), held_out)
+    assert "only the one for the task" not in caplog.text
+    tagger.compare(ner, tagger.Pipeline([pos, ner]), held_out)
+    assert "only the one for the task ner is scored" in caplog.text
+
+
 def test_models_of_different_tasks_are_refused(ner, pos, held_out):
     with pytest.raises(tagger.TaggerError, match="task ner, and the second for pos"):
         tagger.compare(ner, pos, held_out)
