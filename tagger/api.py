@@ -225,9 +225,9 @@ def resolve_corpus(data: Any, split: str, task: str | None) -> Any:
     return read_labelled([file_of(data, split)], task, split) if isinstance(data, str) else data
 
 
-def resolve_start(start: Start | None) -> Model | None:
+def resolve_start(start: Start | None, task: str | None) -> Model | None:
     """The model that training is to continue from, opened if it is a file."""
-    model: Model | None = pipeline.entity_model(load(start) if isinstance(start, str | PathLike) else start)
+    model: Model | None = pipeline.entity_model(load(start) if isinstance(start, str | PathLike) else start, task)
     need_tokens(getattr(model, "task", None), "--start")
     return model
 
@@ -454,7 +454,7 @@ def train(
         return Pipeline(
             train_members(train, treebank, held_out, shared, for_tags | for_tokens | {"features": features})
         )
-    earlier = resolve_start(start)
+    earlier = resolve_start(start, task or getattr(data, "task", None))
     data = list(data) if isinstance(data, Iterator) or hasattr(data, "dtype") else data  # So that its kind shows.
     task, family = resolve_task(task, earlier, data, dev)
     data = resolve_corpus(data, "train", task)

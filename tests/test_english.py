@@ -105,6 +105,31 @@ def test_training_from_it_keeps_what_it_knew(en):
     assert names(tagger.train(data, start=en).annotate(f"{TEXT} She took aspirin.")) == [*NAMES, ("aspirin", "DRUG")]
 
 
+def test_training_goes_on_from_the_layer_of_its_task(en):
+    data = [(["Dogs", "bark"], ["NOUN", "VERB"])]
+    assert tagger.train(data, task="pos", start=en, iterations=1).tag(["in", "London"]) == ["ADP", "PROPN"]
+
+
+def test_tags_cannot_go_on_from_spans_nor_spans_from_tags():
+    data = {"pos": [(["a", "b"], ["NOUN", "VERB"])], "ner": [(["a", "b"], ["B-A", "O"])]}
+    for first, then in [("pos", "ner"), ("ner", "pos")]:
+        with pytest.raises(tagger.TaggerError, match=f"for the task {first}, not {then}"):
+            tagger.train(data[then], task=then, start=tagger.train(data[first]))
+
+
+@pytest.mark.parametrize("line", ["compare en en gold.conllu", "evaluate en gold.conllu --errors"])
+def test_a_treebank_is_examined_one_layer_at_a_time(command, capfd, line):
+    Path("gold.conllu").write_text("1\tLondon\tLondon\tPROPN\t_\t_\t_\t_\t_\t_\n\n")
+    assert run(line.split()) == 1 and "Add --only pos" in capfd.readouterr().err
+    assert "PROPN" in command(f"{line} --only pos")
+
+
+def test_confidences_of_chunks_are_rounded_in_records(command):
+    Path("a.jsonl").write_text(json.dumps({"text": TEXT}))
+    found = [chunk["confidence"] for chunk in json.loads(command("tag en -i a.jsonl --to jsonl"))["chunks"]]
+    assert len(found) == 4 and found == [round(each, 4) for each in found]
+
+
 def test_it_runs_in_spacy():
     nlp = pytest.importorskip("spacy").blank("en")
     nlp.add_pipe("seqtagger", config={"model": "en"})

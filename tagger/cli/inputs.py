@@ -79,3 +79,32 @@ def task_shown_by(name: str, reading: options.Reading) -> str | None:
                 log.info(f"{name}: Penn trees, task parse")
                 return "parse"
     return None
+
+
+def is_for_every_layer(model: object, name: str, reading: options.Reading) -> bool:
+    """Whether a treebank's pipeline meets a treebank, and nothing says which of its layers is meant."""
+    from tagger.tasks.pipeline.model import Pipeline, runner_of
+
+    if not isinstance(model, Pipeline) or reading.label:
+        return False
+    return runner_of(model).is_of_treebank and _is_treebank(name, runner_of(model).main.task, reading)
+
+
+def choose_layer(what: str) -> TaggerError:
+    return TaggerError(f"{what} covers one layer of a treebank. Add --only pos, --only morph or --only lemma.")
+
+
+def _is_treebank(name: str, task: str, reading: options.Reading) -> bool:
+    """Whether the data is CoNLL-U without the spans of this task. A pipe cannot be looked at, so the task decides."""
+    from tagger.corpora.detection import detect
+    from tagger.corpora.formats.conllu import MISC_ITEMS, MISC_KEYS
+    from tagger.corpora.source import Source
+
+    if reading.columns or reading.format not in (None, "conllu"):
+        return False
+    if not Path(name).is_file():
+        return task not in MISC_KEYS
+    source = Source(name, reading.encoding)
+    miscs = (line.rpartition(b"\t")[2].decode(errors="ignore") for line in source.sample())
+    has_spans = task in MISC_KEYS and any(map(MISC_ITEMS[MISC_KEYS[task]].search, miscs))
+    return (reading.format or detect(source).format) == "conllu" and not has_spans

@@ -100,7 +100,7 @@ class Training(NamedTuple):
         from tagger.corpora.catalogue import with_split
         from tagger.corpora.checking import refuse_whole_texts
 
-        start = resolve_start(self.guidance.start)
+        start = resolve_start(self.guidance.start, task)
         weights = None if self.guidance.weights is None else _read_weights(self.guidance.weights)
         if self.plugins and not self.features.features and start is None:
             log.warning("The default features use no generator of --plugin. Add one: --features ner --features NAME.")

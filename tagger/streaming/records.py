@@ -132,7 +132,9 @@ def _with_spans(pipeline: Pipeline, records: Records) -> Records:
         spans = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
         added[SPANS] = [spans[a:b] for a, b in pairwise(np.searchsorted(rows, np.arange(len(records) + 1)).tolist())]
     if "chunk" in tasks and (pipeline.rules or "ner" in tasks):
-        added["chunks"] = [[chunk.as_dict() for chunk in each.chunks] for each in found]
+        added["chunks"] = [
+            [chunk.as_dict() | {"confidence": round(chunk.confidence, 4)} for chunk in each.chunks] for each in found
+        ]
     if not tasks <= set(SPAN_TASKS) or (not added and found.categories is None):
         added["tokens"] = [[token.as_dict() for token in each.tokens] for each in found]
     if found.categories is not None:

@@ -71,7 +71,7 @@ def prune(model: AnyWeighted, size: int | float | str) -> AnyWeighted:
     if (least := size_of(ranking.best(1, coarsest))) > limit:
         raise TaggerError(
             f"the model cannot fit in {limit:,} bytes: with one feature left it takes {least:,}, for its labels, "
-            "generators and any word lists or vectors. Give a larger size, such as 1.5MB, or train it with less."
+            "generators and any word lists or vectors. Give a size above that, or train it with less."
         )
     count = _most_that_fit(lambda count: size_of(ranking.best(count, coarsest)), limit, (1, least), (total, most))
     return having(ranking.best(count, coarsest))

@@ -1,7 +1,7 @@
 from typing import Annotated, Any
 
 from tagger.cli import options
-from tagger.cli.inputs import read_gold
+from tagger.cli.inputs import choose_layer, is_for_every_layer, read_gold
 from tagger.cli.outputs import print_result
 from tagger.cli.parameters import Argument, Option
 
@@ -11,6 +11,7 @@ def command(
     b: Annotated[str, Argument(metavar="B", help="Another, for the same task.")],
     data: options.Data,
     *,
+    only: options.Only = None,
     examples: Annotated[
         int, Option(metavar="N", min=0, help="How much to show of what each alone gets right. --json has all.")
     ] = 5,
@@ -31,8 +32,10 @@ def command(
     from tagger.tasks.pipeline.model import runner_of
     from tagger.workflows.analysis.comparing import compare, shared_task
 
-    models: list[Any] = [tagger.load(a), tagger.load(b)]
+    models: list[Any] = [tagger.load(a, task=only), tagger.load(b, task=only)]
     shared_task(*models)
+    if not only and any(is_for_every_layer(model, data[0], reading) for model in models):
+        raise choose_layer("compare")
     neediest = max(models, key=lambda model: len(getattr(model, "inputs", ())))  # The data is read once, for both.
     gold = read_gold(
         runner_of(neediest).main if isinstance(neediest, tagger.Pipeline) else neediest, data, "test", reading

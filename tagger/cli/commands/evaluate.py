@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from tagger.cli import options
-from tagger.cli.inputs import doubt_full_marks, read_gold
+from tagger.cli.inputs import choose_layer, doubt_full_marks, is_for_every_layer, read_gold
 from tagger.cli.outputs import print_report, print_result
 from tagger.cli.parameters import Option
 from tagger.cli.streams import STANDARD, check_writable, located
@@ -54,8 +54,9 @@ def command(
         check_writable(html, [model, *data, *(train or []), *(plugins or [])])
     loaded: Any = tagger.load(model, task=only)
     main = runner_of(loaded).main if isinstance(loaded, tagger.Pipeline) else loaded
-    is_whole = isinstance(loaded, tagger.Pipeline) and runner_of(loaded).is_of_treebank and html is None and not errors
-    if is_whole and not only and not reading.label and _is_treebank(data[0], main.task, reading):
+    if not only and is_for_every_layer(loaded, data[0], reading):
+        if errors or html is not None:
+            raise choose_layer("--errors" if errors else "--html")
         places = [located(with_split(name, "test")) for name in data]
         treebank = read_labelled(places, ALL, "test", **reading._asdict())
         print_report(loaded.evaluate(treebank, threads=threads, **decode_options._asdict()), json)
@@ -97,19 +98,3 @@ def command(
     if html != STANDARD:
         show(found.scores)
         log.info(f"Wrote {html}.")
-
-
-def _is_treebank(name: str, task: str, reading: options.Reading) -> bool:
-    """Whether the data is CoNLL-U without the spans of this task. A pipe cannot be looked at, so the task decides."""
-    from tagger.corpora.detection import detect
-    from tagger.corpora.formats.conllu import MISC_ITEMS, MISC_KEYS
-    from tagger.corpora.source import Source
-
-    if reading.columns or reading.format not in (None, "conllu"):
-        return False
-    if not Path(name).is_file():
-        return task not in MISC_KEYS
-    source = Source(name, reading.encoding)
-    miscs = (line.rpartition(b"\t")[2].decode(errors="ignore") for line in source.sample())
-    has_spans = task in MISC_KEYS and any(map(MISC_ITEMS[MISC_KEYS[task]].search, miscs))
-    return (reading.format or detect(source).format) == "conllu" and not has_spans

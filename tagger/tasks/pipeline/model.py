@@ -198,10 +198,13 @@ def runner_of(pipeline: Pipeline) -> Runner:
     return pipeline._runner
 
 
-def entity_model(model: Any) -> Any:
-    """Where one tagger is needed, a whole language's pipeline, such as "en", stands for its model of entities."""
+def entity_model(model: Any, task: str | None = None) -> Any:
+    """Where one tagger is needed, a whole language's pipeline, such as "en", stands for its model of entities.
+
+    If it has a model for the given `task`, it stands for that one.
+    """
     if isinstance(model, Pipeline) and model._runner.is_of_treebank and not model.rules:
-        main = model._runner.main
-        if main.task == "ner" and not main.inputs:
+        main = next((each for each in reversed(model.models) if each.task == task), model._runner.main)
+        if main.task == task or (main.task == "ner" and not main.inputs):
             return replace(main, cutter=model.cutter)
     return model

@@ -7,6 +7,7 @@ import numpy as np
 
 from tagger.corpora import Column, Corpus
 from tagger.corpora.corpus import batch_of
+from tagger.corpora.tasks import SPAN_TASKS
 from tagger.engine.decoder import Quirks
 from tagger.engine.indexing import FeatureIndex
 from tagger.engine.labels import TAGS, LabelSet
@@ -18,13 +19,15 @@ from tagger.support.errors import TaggerError
 from tagger.tasks.tokens.model import Model
 
 
-def check_start(start: Model, features: object, scheme: str | None) -> None:
+def check_start(start: Model, task: str, features: object, scheme: str | None) -> None:
     if not isinstance(start, Model):
         raise TaggerError(f"start takes a model or the path of one, not {type(start).__name__}.")
     if start.linear.quirks != Quirks() or start.linear.weights.prior is not None:
         raise TaggerError(
             "training cannot continue from a naive Bayes model or one of OpenNLP's. Train on all the data."
         )
+    if (start.task in SPAN_TASKS) != (task in SPAN_TASKS):
+        raise TaggerError(f"the start model is for the task {start.task}, not {task}. Give one for {task}, or none.")
     if features is not None or scheme not in (None, start.linear.label_set.scheme):
         raise TaggerError("the start model brings its own features, resources and inner scheme. Leave those out.")
 

@@ -84,7 +84,7 @@ class Examples:
         refuse_word_task(corpus.task, "this")
         _check_tokens(corpus)
         if start is not None:
-            check_start(start, further or features, scheme)
+            check_start(start, corpus.task, further or features, scheme)
             _check_columns(corpus, start.linear.features)
             if kept := open_types(start, corpus):
                 log.info(f"Not labelled in this data, so kept as the start model has them: {', '.join(sorted(kept))}")

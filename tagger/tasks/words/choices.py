@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from tagger.corpora import Column
+from tagger.corpora.tasks import NO_LABEL, UPOS
 from tagger.engine.linear import LinearModel
 from tagger.kernels.decode.composites import sum_parts
 from tagger.support.arrays import Array, Floats, Offsets, offsets_of
@@ -17,6 +18,7 @@ from tagger.text.strings import Strings
 
 # The decoder may measure scores from the last outcome's, so that one has no weights and is part of no label.
 ZERO = "<zero>"
+_ONLY_UNIVERSAL = UPOS - {"SYM", "X"}  # Other tag sets have these two as well.
 _RUN = 250  # Tokens. Their scores stay in the cache.
 Choice = tuple[str, Sequence[int], float]  # A label, the outcomes that are its parts, and its bias.
 
@@ -38,7 +40,7 @@ def tags_of(batch: Batch) -> Strings:
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """For each tag, the labels that training saw with it. A tag that it never saw may take any of them."""
+    """For each tag, the labels that training saw with it. A new tag of the same set may take any of them."""
 
     by_tag: Mapping[str, Sequence[Choice]]
 
@@ -58,6 +60,7 @@ class Choices:
     def scores(self, linear: LinearModel, batch: Batch) -> Iterator[tuple[Array, Array, Floats]]:
         """For runs of tokens with one tag: the tokens, the ids of the tag's labels, and [tokens, labels] scores."""
         tags, (places, offsets, parts, biases) = distinct(tags_of(batch)), self.tables
+        self._check_tag_set(tags.vocabulary)
         state, order = linear.decoder.borrow(batch.words.size), np.argsort(tags.ids, kind="stable")
         by_part = state.score(batch)
         for tag, (start, stop) in zip(tags.vocabulary, pairwise(offsets_of(np.bincount(tags.ids))), strict=True):
@@ -70,3 +73,16 @@ class Choices:
                     sum_parts(own, offsets[first : end + 1], parts, biases[first:end], scores)
                 yield tokens, self.labels.ids[first:end], scores.T
         linear.decoder.give_back(state)
+
+    def _check_tag_set(self, tags: Sequence[str]) -> None:
+        """Refuse other tags for a model of UD's, and UD's for a model of others. A rare tag may simply be new."""
+        own = self.by_tag.keys() - {NO_LABEL}
+        for tag in tags if own else ():
+            if tag in own or tag == NO_LABEL:
+                continue
+            is_universal = UPOS.issuperset(tag.split("+"))  # Some taggers join those of a multiword token.
+            if (own <= UPOS and not is_universal) or (tag in _ONLY_UNIVERSAL and own.isdisjoint(_ONLY_UNIVERSAL)):
+                raise TaggerError(
+                    f"the model never saw the part of speech {tag!r}, which is of another tag set than its own: "
+                    f"{', '.join(sorted(own)[:17])}{', ...' * (len(own) > 17)}. Give such tags, or train it on yours."
+                )

@@ -113,7 +113,7 @@ def document_folds(corpus: Corpus, folds: int) -> Array:
 def study_of(data: Any, task: str | None = None, start: Start | None = None, **keywords: Any) -> Study:
     if refused := keywords.keys() & {"dev", "callback"}:
         raise TaggerError(f"{min(refused)} is an option of train, and has no use here. Leave it out.")
-    options, earlier = pop_options(keywords), resolve_start(start)
+    options, earlier = pop_options(keywords), resolve_start(start, task or getattr(data, "task", None))
     task, family = resolve_task(task, earlier, data)
     if family is TOKENS:
         tokens = token_data(resolve_corpus(data, "train", task), task, start=earlier, **keywords)

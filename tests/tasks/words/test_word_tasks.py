@@ -63,7 +63,7 @@ def test_features_of_new_words_come_from_context_and_are_sorted(models):
         ("_", "SYM", "_"),
         ("s", "NOUN", "s"),
         ("", "NOUN", ""),
-        ("zin", "UNHEARD-OF", "zin"),
+        ("zin", "INTJ", "zin"),
         (unicodedata.normalize("NFD", "cafés"), "NOUN", "café"),
     ],
 )
@@ -105,6 +105,15 @@ def test_a_file_gives_the_same_labels_and_spells_no_rare_word(models, treebank, 
         assert copy.tag_many(words, pos=tags) == models[task].tag_many(words, pos=tags)
     with zipfile.ZipFile(path) as archive:
         assert not any(b"yxwv" in archive.read(name).replace(b"\0", b"") for name in archive.namelist())
+
+
+@pytest.mark.parametrize("task", ["morph", "lemma"])
+def test_tags_of_another_set_are_refused_but_not_rare_ones(models, task):
+    penn = tagger.train([(["cats", "dogs"], ["cat", "dog"])], task=task, pos=[["NNS", "NNS"]])
+    for model, foreign, rare in [(models[task], "NNS", ["INTJ", "PRON+AUX", "_"]), (penn, "NOUN", ["UH", "SYM", "_"])]:
+        with pytest.raises(TaggerError, match=f"'{foreign}', which is of another tag set"):
+            model.tag(["zins"], pos=[foreign])
+        assert len(model.tag(["zins"] * 3, pos=rare)) == 3
 
 
 def test_a_pipeline_gives_them_their_tags(models):
