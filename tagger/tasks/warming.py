@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
 
-from tagger.corpora.tasks import WORD_TASKS
+from tagger.corpora.tasks import NO_LABEL, WORD_TASKS
 from tagger.engine.labels import TAGS
 from tagger.tasks.documents.model import Categorizer
 from tagger.tasks.pipeline.model import Pipeline, runner_of
@@ -39,7 +39,8 @@ def first_calls(model: Trained) -> list[Call]:
     if not isinstance(model, Model):
         parser: Any = model
         return [partial(parser.nbest_many, _SENTENCES, 2), partial(parser.tagger.cutter.cut, TEXT)]
-    columns: dict[str, Any] = {name: [["0"] * len(tokens) for tokens in _SENTENCES] for name in model.inputs}
+    blank = NO_LABEL if model.task in WORD_TASKS else "0"  # Other models may read a column as numbers.
+    columns: dict[str, Any] = {name: [[blank] * len(tokens) for tokens in _SENTENCES] for name in model.inputs}
     weigh: Callable[..., object] = model.marginals if model.linear.label_set.scheme == TAGS else model.spans
     weigh = model.tag if model.task in WORD_TASKS else weigh  # Those give no probabilities.
     on_words_alone: list[Call] = [partial(model.tag, _SENTENCES[0]), partial(_annotate, model)]

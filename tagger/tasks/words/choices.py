@@ -78,7 +78,7 @@ class Choices:
         """Refuse other tags for a model of UD's, and UD's for a model of others. A rare tag may simply be new."""
         own = self.by_tag.keys() - {NO_LABEL}
         for tag in tags if own else ():
-            if tag in own or tag == NO_LABEL:
+            if tag in own or tag in (NO_LABEL, ""):
                 continue
             is_universal = UPOS.issuperset(tag.split("+"))  # Some taggers join those of a multiword token.
             if (own <= UPOS and not is_universal) or (tag in _ONLY_UNIVERSAL and own.isdisjoint(_ONLY_UNIVERSAL)):
