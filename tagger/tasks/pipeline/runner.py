@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -205,7 +205,12 @@ class Runner:
             ]
             return cut, layers or [Layer("", Column([""], np.zeros(batch.words.size, np.int32)))], words
         ends = bases + np.fromiter(map(len, texts), np.int64, len(texts))
-        batch, _, layers = self._ruled(batch, findings.of_all(), Strings(batch.words.chars, bases, ends), split=True)
+        ruled = partial(self._ruled, batch, texts=Strings(batch.words.chars, bases, ends), split=True)
+        blank = Column(["O"], np.zeros(batch.words.size, np.int32)), Spans.of([])
+        batch, _, layers = ruled([blank if waits else findings.of(at) for at, waits in enumerate(self._waiting)])
+        whole = cache(lambda: ruled(findings.of_all())[2])
+        for at in np.flatnonzero(self._waiting).tolist():
+            layers[at] = Deferred(layers[at].task, partial(lambda number: whole()[number], at))
         offsets = np.append(batch.words.starts.searchsorted(bases), batch.words.size)
         return CutTexts(batch, offsets, bases), layers, words and words.cut_further(batch.words)
 
