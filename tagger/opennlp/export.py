@@ -50,7 +50,7 @@ def export(model: Model, path: str | PathLike[str], language: str | None = None)
 
 
 def container_of(model: Model, language: str | None = None) -> Container:
-    task = task_of(model, "export")
+    task = task_of(model, "export", takes_word_tasks=True)
     container = _container_of(model, task, language or str(model.record.get("language") or "en"))
     if model.linear.weights.hashes is not None:
         raise TaggerError(f"OpenNLP needs every feature's string, and this model has hashes for some. {_REMEDY}.")
