@@ -26,6 +26,13 @@ class _Ruling(NamedTuple):
     ] = None
 
 
+@headed("On several machines")
+class _Cluster(NamedTuple):
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Tag the files on this Dask cluster, into the folder --output.")
+    ] = None
+
+
 def command(
     models: Annotated[
         list[str] | None, Argument(metavar="MODEL...", help="Model files, which run in the order given. en is English.")
@@ -41,10 +48,8 @@ def command(
     documents: options.Documents = False,
     decode_options: options.DecodeOptions,
     nbest: Annotated[int | None, Option(metavar="N", help="For a parser: the N best trees, with scores.")] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Tag the files on this Dask cluster, into the folder --output.")
-    ] = None,
     ruling: _Ruling,
+    cluster: _Cluster,
     reading: options.Reading,
     plugins: options.Plugins = None,
     threads: options.Threads = None,
@@ -87,7 +92,7 @@ def command(
     if not models and not ruling.rules:
         raise TaggerError("there is nothing to tag with. Name a model, as in `tagger tag ner.model`, or give a --rule.")
     models, rules, inputs = models or [], ruling.rules or [], inputs or [STANDARD]
-    if scheduler is None:
+    if (scheduler := cluster.scheduler) is None:
         _tag_here(models, rules, inputs, output, plugins or [], to=to, only=only, nbest=nbest, **settings)
     else:
         _refuse_nbest(nbest)

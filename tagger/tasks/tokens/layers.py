@@ -98,11 +98,11 @@ class Deferred(Layer):
         vars(self).update(task=task, _compute=cache(compute))
 
     @property
-    def labels(self) -> Column:  # type: ignore[override]
+    def labels(self) -> Column:
         return self._compute().labels
 
     @property
-    def entities(self) -> Entities:  # type: ignore[override]
+    def entities(self) -> Entities:
         return self._compute().entities
 
     def changed(self, change: Callable[[Layer], Layer]) -> Layer:
