@@ -59,7 +59,8 @@ def peer(bench: Bench) -> Figures:
             [f"{each.ent_iob_}-{FROM_SPACY[each.ent_type_]}" if each.ent_type_ in FROM_SPACY else "O" for each in doc]
             for doc in tokens_of(gold)
         ]
-        figures[name] = 100 * tagger.score([labels for _, labels in gold], found).f1
+        predicted = Corpus.of(zip((words for words, _ in gold), found, strict=True), task="ner")
+        figures[name] = 100 * tagger.score(gold, predicted).f1
     for name, file in TREEBANKS.items():
         truth = text_of(Treebank.of(bench.data / file, "test"))[1]
         tokens = (token for doc in tokens_of(tagger.read(bench.data / file)) for token in doc)
