@@ -77,9 +77,7 @@ def test_the_demo_runs_beside_a_users_own_features_py(origin, request, tmp_path)
     # The user's folder comes first, as it does for their scripts. Dependencies come from this environment.
     options = {"cwd": work, "env": os.environ | {"PYTHONPATH": os.pathsep.join([str(work), str(site)])}}
 
-    where = (
-        "from tagger import corpora, errors, features\nfor module in corpora, errors, features: print(module.__file__)"
-    )
+    where = "from tagger import corpora, text, features\nfor module in corpora, text, features: print(module.__file__)"
     files = run(sys.executable, "-c", where, **options).splitlines()
     assert [Path(file).is_relative_to(site) for file in files] == [True] * 3
 
